@@ -1,0 +1,3 @@
+//! The `hlslc` program.
+
+fn main() {}

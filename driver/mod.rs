@@ -1,0 +1,1 @@
+//! Options, the compile sequence and its outputs.

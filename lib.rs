@@ -1,0 +1,7 @@
+//! Compiles HLSL to signed DXIL.
+
+mod codegen;
+mod driver;
+#[allow(unsafe_code)]
+mod ffi;
+mod passes;

@@ -1,0 +1,1 @@
+//! The optimisation pipeline and the passes that legalize IR for DXIL.
