@@ -1,0 +1,288 @@
+//! HLSL's types, interned so that equal types have equal ids.
+
+use rustc_hash::FxHashMap;
+
+use crate::builtins::ObjectKind;
+use crate::hir::{Modifiers, Semantic};
+use crate::{Span, Symbol};
+
+/// A type in [`Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TypeId(u32);
+
+/// A struct in [`Types`]. Each instance of a class template is a struct of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StructId(pub u32);
+
+/// An enum in [`Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EnumId(pub u32);
+
+/// The element of a scalar, vector or matrix.
+///
+/// With `-enable-16bit-types`, `half` and the minimum-precision names stand for the true 16-bit types,
+/// so `Half` and the `Min` kinds occur only without that flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    F32,
+    F64,
+    /// `half` as a 32-bit float that overloads apart from `float`.
+    Half,
+    Min12Int,
+    Min16Int,
+    Min16Uint,
+    Min10Float,
+    Min16Float,
+    /// `int8_t4_packed`
+    PackedI8,
+    /// `uint8_t4_packed`
+    PackedU8,
+    /// An unsuffixed integer that no context has given a type; it computes as `int64_t`.
+    LiteralInt,
+    /// An unsuffixed float that no context has given a type; it computes as `double`.
+    LiteralFloat,
+}
+
+/// How a scalar's bits are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ScalarClass {
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+}
+
+impl Scalar {
+    /// The spelling, class and width of the value. A `bool` takes 32 bits in memory.
+    const fn facts(self) -> (&'static str, ScalarClass, u32) {
+        use ScalarClass::{Bool, Float, Signed, Unsigned};
+        match self {
+            Self::Bool => ("bool", Bool, 32),
+            Self::I16 => ("int16_t", Signed, 16),
+            Self::U16 => ("uint16_t", Unsigned, 16),
+            Self::I32 => ("int", Signed, 32),
+            Self::U32 => ("uint", Unsigned, 32),
+            Self::I64 => ("int64_t", Signed, 64),
+            Self::U64 => ("uint64_t", Unsigned, 64),
+            Self::F16 => ("half", Float, 16),
+            Self::F32 => ("float", Float, 32),
+            Self::F64 => ("double", Float, 64),
+            Self::Half => ("half", Float, 32),
+            Self::Min12Int => ("min12int", Signed, 16),
+            Self::Min16Int => ("min16int", Signed, 16),
+            Self::Min16Uint => ("min16uint", Unsigned, 16),
+            Self::Min10Float => ("min10float", Float, 16),
+            Self::Min16Float => ("min16float", Float, 16),
+            Self::PackedI8 => ("int8_t4_packed", Unsigned, 32),
+            Self::PackedU8 => ("uint8_t4_packed", Unsigned, 32),
+            Self::LiteralInt => ("literal int", Signed, 64),
+            Self::LiteralFloat => ("literal float", Float, 64),
+        }
+    }
+
+    pub const fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    pub const fn class(self) -> ScalarClass {
+        self.facts().1
+    }
+
+    pub const fn bits(self) -> u32 {
+        self.facts().2
+    }
+
+    pub fn is_float(self) -> bool {
+        self.class() == ScalarClass::Float
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self.class(), ScalarClass::Signed | ScalarClass::Unsigned)
+    }
+
+    pub fn is_signed(self) -> bool {
+        self.class() == ScalarClass::Signed
+    }
+
+    pub fn is_literal(self) -> bool {
+        matches!(self, Self::LiteralInt | Self::LiteralFloat)
+    }
+
+    /// Whether this computes in at least 16 bits but takes 32 in buffers.
+    pub fn is_min_precision(self) -> bool {
+        matches!(self, Self::Min12Int | Self::Min16Int | Self::Min16Uint | Self::Min10Float | Self::Min16Float)
+    }
+}
+
+/// How a matrix lies in buffers and signatures. Values are always in row order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Orientation {
+    RowMajor,
+    ColumnMajor,
+}
+
+/// `snorm` or `unorm`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Normalized {
+    Signed,
+    Unsigned,
+}
+
+/// `globallycoherent` or `reordercoherent`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Coherence {
+    #[default]
+    None,
+    Global,
+    Reorder,
+}
+
+/// An instance of a built-in object type: a resource, sampler, stream, patch, ray query, node object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub kind: ObjectKind,
+    /// The type argument.
+    pub element: Option<TypeId>,
+    /// The value arguments, such as a sample count, a patch's size or a ray query's flags; 0 where absent.
+    pub values: [u32; 2],
+    pub normalized: Option<Normalized>,
+    pub coherence: Coherence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// The type of an expression that was already reported.
+    Error,
+    Void,
+    String,
+    Scalar(Scalar),
+    Vector(Scalar, u32),
+    Matrix {
+        scalar: Scalar,
+        rows: u32,
+        columns: u32,
+        orientation: Orientation,
+    },
+    /// The length is `None` for an unbounded array of resources.
+    Array(TypeId, Option<u32>),
+    Struct(StructId),
+    Enum(EnumId),
+    Object(Object),
+}
+
+/// An argument of a template instance, kept for names and mangling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TemplateArgument {
+    Type(TypeId),
+    Value(TypeId, i64),
+}
+
+/// A name with the namespaces and classes around it, outermost first.
+#[derive(Clone, Debug, Default)]
+pub struct Path {
+    pub segments: Vec<PathSegment>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PathSegment {
+    /// `None` for an anonymous struct or namespace.
+    pub name: Option<Symbol>,
+    pub template_arguments: Vec<TemplateArgument>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    pub path: Path,
+    pub span: Span,
+    pub is_class: bool,
+    /// What takes storage, in order. A base class comes first, as a field.
+    pub fields: Vec<Field>,
+    pub attributes: Vec<crate::hir::Attribute>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Symbol,
+    pub span: Span,
+    pub ty: TypeId,
+    pub is_base: bool,
+    /// If not empty, this field is the integer that holds these adjacent bit-fields.
+    pub bit_fields: Vec<BitField>,
+    pub modifiers: Modifiers,
+    pub normalized: Option<Normalized>,
+    pub semantic: Option<Semantic>,
+    pub payload_access: Vec<crate::hir::PayloadAccess>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BitField {
+    /// `None` for padding.
+    pub name: Option<Symbol>,
+    pub ty: TypeId,
+    pub offset: u32,
+    pub width: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub path: Path,
+    pub underlying: Scalar,
+    pub is_scoped: bool,
+}
+
+/// Every type of a program.
+#[derive(Debug, Default)]
+pub struct Types {
+    list: Vec<Type>,
+    ids: FxHashMap<Type, TypeId>,
+    pub structs: Vec<Struct>,
+    pub enums: Vec<Enum>,
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        *self.ids.entry(ty).or_insert_with(|| {
+            self.list.push(ty);
+            TypeId(self.list.len() as u32 - 1)
+        })
+    }
+
+    pub fn get(&self, id: TypeId) -> Type {
+        self.list[id.0 as usize]
+    }
+
+    /// The fields of a struct type; none for any other type.
+    pub fn fields(&self, id: TypeId) -> &[Field] {
+        match self.get(id) {
+            Type::Struct(id) => &self.structs[id.0 as usize].fields,
+            _ => &[],
+        }
+    }
+
+    /// The element and the number of components of a scalar, vector, matrix or enum.
+    pub fn numeric(&self, id: TypeId) -> Option<(Scalar, u32)> {
+        match self.get(id) {
+            Type::Scalar(scalar) => Some((scalar, 1)),
+            Type::Vector(scalar, length) => Some((scalar, length)),
+            Type::Matrix { scalar, rows, columns, .. } => Some((scalar, rows * columns)),
+            Type::Enum(id) => Some((self.enums[id.0 as usize].underlying, 1)),
+            _ => None,
+        }
+    }
+
+    /// The type left when all array dimensions are removed.
+    pub fn without_arrays(&self, mut id: TypeId) -> TypeId {
+        while let Type::Array(element, _) = self.get(id) {
+            id = element;
+        }
+        id
+    }
+}
