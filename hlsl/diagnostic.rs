@@ -1,0 +1,63 @@
+//! Errors and warnings, as data. The driver filters and renders them.
+
+use crate::Span;
+
+/// Whether a diagnostic stops the compile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+/// A message about the user's program.
+///
+/// Stages report every warning they find; `-W` options and pragmas are applied afterwards, by group.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// DXC's name for the warning, without `-W`. An error that has one can be turned off like a warning.
+    pub group: Option<&'static str>,
+    /// Where it is; `Span::default()` if it is about no place in the source.
+    pub span: Span,
+    pub message: String,
+    /// Other places that explain it.
+    pub labels: Vec<(Span, String)>,
+    /// Advice that belongs to no place.
+    pub notes: Vec<String>,
+}
+
+impl Diagnostic {
+    /// An error at `span`.
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, group: None, span, message, labels: Vec::new(), notes: Vec::new() }
+    }
+
+    /// A warning at `span` that `-Wno-<group>` turns off.
+    pub fn warning(group: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message).in_group(group) }
+    }
+
+    /// Puts the diagnostic under the control of `-W<group>`.
+    pub fn in_group(mut self, group: &'static str) -> Self {
+        self.group = Some(group);
+        self
+    }
+
+    /// Points at a related place.
+    pub fn with_label(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.labels.push((span, message.into()));
+        self
+    }
+
+    /// Adds a line of advice.
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Whether this is an error.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
