@@ -1,1 +1,6 @@
 //! DXIL: its typed IR, bitcode and container. It knows nothing of LLVM 22 or HLSL.
+
+pub mod flags;
+pub mod program;
+
+pub use program::{Program, ShaderModel, Stage, ValidatorVersion};

@@ -1,0 +1,171 @@
+//! Shader stages, shader models and validator versions.
+
+use super::coded_enum;
+use std::fmt;
+
+coded_enum! {
+    /// What a shader is for.
+    pub enum Stage {
+        Pixel, Vertex, Geometry, Hull, Domain, Compute, Library, RayGeneration, Intersection, AnyHit,
+        ClosestHit, Miss, Callable, Mesh, Amplification, Node,
+    }
+}
+
+impl Stage {
+    /// The name in `[shader("...")]`, the prefix of its profile, and the first shader model to have it.
+    const fn facts(self) -> (&'static str, Option<&'static str>, u8) {
+        match self {
+            Self::Pixel => ("pixel", Some("ps"), 0),
+            Self::Vertex => ("vertex", Some("vs"), 0),
+            Self::Geometry => ("geometry", Some("gs"), 0),
+            Self::Hull => ("hull", Some("hs"), 0),
+            Self::Domain => ("domain", Some("ds"), 0),
+            Self::Compute => ("compute", Some("cs"), 0),
+            Self::Library => ("library", Some("lib"), 1),
+            Self::RayGeneration => ("raygeneration", None, 3),
+            Self::Intersection => ("intersection", None, 3),
+            Self::AnyHit => ("anyhit", None, 3),
+            Self::ClosestHit => ("closesthit", None, 3),
+            Self::Miss => ("miss", None, 3),
+            Self::Callable => ("callable", None, 3),
+            Self::Mesh => ("mesh", Some("ms"), 5),
+            Self::Amplification => ("amplification", Some("as"), 5),
+            Self::Node => ("node", None, 8),
+        }
+    }
+
+    /// The name that `[shader("...")]` gives the stage.
+    pub const fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    /// The start of the stage's profiles, such as `ps`; none for stages that live only in libraries.
+    pub const fn prefix(self) -> Option<&'static str> {
+        self.facts().1
+    }
+
+    /// The minor version of the first shader model that has the stage.
+    pub const fn first_minor(self) -> u8 {
+        self.facts().2
+    }
+
+    /// The stage that `[shader("name")]` asks for.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|stage| *stage != Self::Library && stage.name() == name)
+    }
+
+    pub fn from_prefix(prefix: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|stage| stage.prefix() == Some(prefix))
+    }
+
+    pub fn is_ray(self) -> bool {
+        (Self::RayGeneration..=Self::Callable).contains(&self)
+    }
+
+    /// Whether the stage is part of a rasterising pipeline.
+    pub fn is_graphics(self) -> bool {
+        self <= Self::Domain || matches!(self, Self::Mesh | Self::Amplification)
+    }
+
+    /// Whether the stage runs in thread groups.
+    pub fn has_thread_groups(self) -> bool {
+        matches!(self, Self::Compute | Self::Mesh | Self::Amplification | Self::Node)
+    }
+
+    /// The stage's bit in a mask of stages.
+    pub const fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}
+
+/// A target profile such as `ps_6_6`. The major version is always 6.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ShaderModel {
+    pub stage: Stage,
+    pub minor: u8,
+}
+
+impl ShaderModel {
+    pub const MAJOR: u8 = 6;
+    pub const LATEST_MINOR: u8 = 9;
+    /// The `x` of `lib_6_x`: a library that only the linker can use.
+    pub const OFFLINE_MINOR: u8 = 15;
+
+    /// Reads a profile such as `ps_6_0` or `lib_6_x`; none if there is no such profile.
+    pub fn parse(profile: &str) -> Option<Self> {
+        let (prefix, minor) = profile.split_once("_6_")?;
+        let minor = match minor.as_bytes() {
+            [b'x'] => Self::OFFLINE_MINOR,
+            [digit @ b'0'..=b'9'] => digit - b'0',
+            _ => return None,
+        };
+        Self::new(Stage::from_prefix(prefix)?, minor)
+    }
+
+    /// The profile of `stage` in shader model 6.`minor`, if there is one.
+    pub fn new(stage: Stage, minor: u8) -> Option<Self> {
+        let released = (stage.first_minor()..=Self::LATEST_MINOR).contains(&minor);
+        let offline = stage == Stage::Library && minor == Self::OFFLINE_MINOR;
+        (stage.prefix().is_some() && (released || offline)).then_some(Self { stage, minor })
+    }
+
+    pub fn is_library(self) -> bool {
+        self.stage == Stage::Library
+    }
+
+    pub fn is_offline(self) -> bool {
+        self.minor == Self::OFFLINE_MINOR
+    }
+
+    /// Whether this is shader model 6.`minor` or later.
+    pub fn at_least(self, minor: u8) -> bool {
+        self.minor >= minor
+    }
+
+    /// The minor version of DXIL 1.x that goes with the shader model.
+    pub fn dxil_minor(self) -> u8 {
+        self.minor.min(Self::LATEST_MINOR)
+    }
+
+    /// The oldest validator that knows the shader model.
+    pub fn min_validator(self) -> ValidatorVersion {
+        if self.is_offline() { ValidatorVersion::NONE } else { ValidatorVersion { major: 1, minor: self.minor.into() } }
+    }
+
+    /// The validator version to record when the user names none. Libraries older than 6.3 are never validated.
+    pub fn default_validator(self) -> ValidatorVersion {
+        let linker_only = self.is_offline() || self.is_library() && self.minor < 3;
+        if linker_only { ValidatorVersion::NONE } else { ValidatorVersion::LATEST }
+    }
+}
+
+impl fmt::Display for ShaderModel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}_6_", self.stage.prefix().unwrap_or(self.stage.name()))?;
+        if self.is_offline() { f.write_str("x") } else { write!(f, "{}", self.minor) }
+    }
+}
+
+/// The validator whose rules and record formats a program follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ValidatorVersion {
+    pub major: u32,
+    pub minor: u32,
+}
+
+impl ValidatorVersion {
+    pub const LATEST: Self = Self { major: 1, minor: 9 };
+    /// The program is not to be validated or signed. It uses the newest formats.
+    pub const NONE: Self = Self { major: 0, minor: 0 };
+
+    /// Whether the formats and rules of validator 1.`minor` apply.
+    pub fn at_least(self, minor: u32) -> bool {
+        self.major != 1 || self.minor >= minor
+    }
+}
+
+impl fmt::Display for ValidatorVersion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
