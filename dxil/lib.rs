@@ -4,3 +4,9 @@ pub mod flags;
 pub mod program;
 
 pub use program::{Program, ShaderModel, Stage, ValidatorVersion};
+
+pub mod ir;
+pub mod op;
+
+pub use ir::Module;
+pub use op::Op;

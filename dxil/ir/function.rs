@@ -1,0 +1,117 @@
+//! Functions: their attributes, and their bodies as one run of instructions.
+
+use std::ops::{Index, Range};
+
+use super::instruction::coded_enum;
+use super::{BlockId, Instruction, InstructionId, Linkage, Type, TypeId, Types, Value};
+
+coded_enum! {
+    /// An attribute without a value. The discriminant is its code in bitcode.
+    Keyword {
+        AlwaysInline = 2 "alwaysinline", ByVal = 3 "byval", InlineHint = 4 "inlinehint", NoAlias = 9 "noalias",
+        NoCapture = 11 "nocapture", NoDuplicate = 12 "noduplicate", NoInline = 14 "noinline", NoReturn = 17 "noreturn",
+        NoUnwind = 18 "nounwind", ReadNone = 20 "readnone", ReadOnly = 21 "readonly", Returned = 22 "returned",
+        SignExt = 24 "signext", StructRet = 29 "sret", ZeroExt = 34 "zeroext", OptNone = 37 "optnone",
+        NonNull = 39 "nonnull", Convergent = 43 "convergent", ArgMemOnly = 45 "argmemonly",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Attribute {
+    Keyword(Keyword),
+    Align(u64),
+    Dereferenceable(u64),
+    /// `"key"="value"`, or `"key"` if the value is empty.
+    String(String, String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attributes {
+    pub function: Vec<Attribute>,
+    pub result: Vec<Attribute>,
+    /// By parameter. It may be shorter than the parameter list.
+    pub parameters: Vec<Vec<Attribute>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    pub name: String,
+    /// A [`Type::Function`].
+    pub ty: TypeId,
+    /// The pointer to `ty`, which is the function's type as a value.
+    pub pointer_type: TypeId,
+    pub linkage: Linkage,
+    pub attributes: Attributes,
+    /// The instructions of all blocks, in order. A declaration has none.
+    pub instructions: Vec<Instruction>,
+    /// For each block, the index that follows its terminator.
+    pub block_ends: Vec<u32>,
+}
+
+impl Index<InstructionId> for Function {
+    type Output = Instruction;
+
+    fn index(&self, id: InstructionId) -> &Instruction {
+        &self.instructions[id.index()]
+    }
+}
+
+impl Function {
+    /// An external declaration without attributes.
+    pub fn new(types: &mut Types, name: impl Into<String>, result: TypeId, parameters: Vec<TypeId>) -> Self {
+        let ty = types.intern(Type::Function { result, parameters });
+        Function {
+            name: name.into(),
+            ty,
+            pointer_type: types.pointer(ty, 0),
+            linkage: Linkage::External,
+            attributes: Attributes::default(),
+            instructions: Vec::new(),
+            block_ends: Vec::new(),
+        }
+    }
+
+    pub fn is_declaration(&self) -> bool {
+        self.instructions.is_empty()
+    }
+
+    /// Appends an instruction. A terminator ends the block, and the next instruction starts another.
+    pub fn push(&mut self, instruction: Instruction) -> Value {
+        let id = InstructionId::new(self.instructions.len());
+        if instruction.opcode.is_terminator() {
+            self.block_ends.push(id.0 + 1);
+        }
+        self.instructions.push(instruction);
+        Value::Instruction(id)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (InstructionId, &Instruction)> {
+        self.instructions.iter().enumerate().map(|(index, instruction)| (InstructionId::new(index), instruction))
+    }
+
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
+        (0..self.block_ends.len()).map(BlockId::new)
+    }
+
+    /// The indices of a block's instructions.
+    pub fn block_range(&self, block: BlockId) -> Range<usize> {
+        let start = block.index().checked_sub(1).map_or(0, |previous| self.block_ends[previous]);
+        start as usize..self.block_ends[block.index()] as usize
+    }
+
+    pub fn block_of(&self, instruction: InstructionId) -> BlockId {
+        BlockId::new(self.block_ends.partition_point(|&end| end <= instruction.0))
+    }
+
+    pub fn terminator(&self, block: BlockId) -> &Instruction {
+        &self.instructions[self.block_ends[block.index()] as usize - 1]
+    }
+
+    /// The instruction that computes `value`, if one does.
+    pub fn definition(&self, value: Value) -> Option<&Instruction> {
+        match value {
+            Value::Instruction(id) => Some(&self[id]),
+            _ => None,
+        }
+    }
+}

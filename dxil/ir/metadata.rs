@@ -1,0 +1,143 @@
+//! Metadata: the strings, values and nodes that describe a program, and its debug information.
+
+use super::{MetadataId, Module, TypeId, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Metadata {
+    /// Bytes, as embedded sources need not be UTF-8.
+    String(Vec<u8>),
+    /// A constant, global variable or function.
+    Value(Value),
+    /// A tuple, in which `None` is `null`. A distinct node equals no other, and may contain itself.
+    Node { operands: Vec<Option<MetadataId>>, distinct: bool },
+    /// A node of debug information: its bitcode record's code and the fields that follow `distinct` there.
+    Debug { code: u32, fields: Vec<DebugField>, distinct: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DebugField {
+    Number(u64),
+    Node(Option<MetadataId>),
+}
+
+impl Metadata {
+    /// The metadata that this refers to.
+    pub fn references(&self) -> impl Iterator<Item = MetadataId> + '_ {
+        let (operands, fields): (&[_], &[_]) = match self {
+            Metadata::Node { operands, .. } => (operands, &[]),
+            Metadata::Debug { fields, .. } => (&[], fields),
+            Metadata::String(_) | Metadata::Value(_) => (&[], &[]),
+        };
+        let nodes = fields.iter().filter_map(|field| match field {
+            DebugField::Node(node) => *node,
+            DebugField::Number(_) => None,
+        });
+        operands.iter().flatten().copied().chain(nodes)
+    }
+}
+
+/// A place in the source, for debuggers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DebugLocation {
+    pub line: u32,
+    pub column: u32,
+    pub scope: MetadataId,
+    pub inlined_at: Option<MetadataId>,
+}
+
+impl Module {
+    /// Adds metadata, or finds its equal.
+    pub fn intern_metadata(&mut self, metadata: Metadata) -> MetadataId {
+        MetadataId(self.metadata.intern(metadata))
+    }
+
+    /// Adds metadata that is never shared, so that [`Module::redefine_metadata`] can close a cycle through it.
+    pub fn reserve_metadata(&mut self) -> MetadataId {
+        self.metadata.items.push(Metadata::Node { operands: Vec::new(), distinct: true });
+        MetadataId::new(self.metadata.items.len() - 1)
+    }
+
+    /// Fills in what [`Module::reserve_metadata`] gave.
+    pub fn redefine_metadata(&mut self, id: MetadataId, metadata: Metadata) {
+        self.metadata.items[id.index()] = metadata;
+    }
+
+    /// One more than the highest [`MetadataId`].
+    pub fn metadata_count(&self) -> usize {
+        self.metadata.items.len()
+    }
+
+    pub fn md_string(&mut self, text: impl AsRef<[u8]>) -> MetadataId {
+        self.intern_metadata(Metadata::String(text.as_ref().to_vec()))
+    }
+
+    pub fn md_value(&mut self, value: Value) -> MetadataId {
+        self.intern_metadata(Metadata::Value(value))
+    }
+
+    pub fn md_int(&mut self, ty: TypeId, value: u64) -> MetadataId {
+        let constant = self.int(ty, value);
+        self.md_value(constant)
+    }
+
+    pub fn md_i32(&mut self, value: u32) -> MetadataId {
+        self.md_int(TypeId::I32, value.into())
+    }
+
+    /// A tuple of ids, or of optional ids.
+    pub fn md_node(&mut self, operands: impl IntoIterator<Item = impl Into<Option<MetadataId>>>) -> MetadataId {
+        let operands = operands.into_iter().map(Into::into).collect();
+        self.intern_metadata(Metadata::Node { operands, distinct: false })
+    }
+
+    /// A distinct tuple whose first operand is itself, as loop and branch hints are.
+    pub fn md_self_node(&mut self, rest: impl IntoIterator<Item = MetadataId>) -> MetadataId {
+        let id = self.reserve_metadata();
+        let operands = [id].into_iter().chain(rest).map(Some).collect();
+        self.redefine_metadata(id, Metadata::Node { operands, distinct: true });
+        id
+    }
+
+    /// The operands of a tuple.
+    pub fn md_operands(&self, id: MetadataId) -> Option<&[Option<MetadataId>]> {
+        match &self[id] {
+            Metadata::Node { operands, .. } => Some(operands),
+            _ => None,
+        }
+    }
+
+    pub fn md_as_bytes(&self, id: MetadataId) -> Option<&[u8]> {
+        match &self[id] {
+            Metadata::String(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    pub fn md_as_str(&self, id: MetadataId) -> Option<&str> {
+        str::from_utf8(self.md_as_bytes(id)?).ok()
+    }
+
+    pub fn md_as_value(&self, id: MetadataId) -> Option<Value> {
+        match self[id] {
+            Metadata::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn md_as_int(&self, id: MetadataId) -> Option<u64> {
+        self.as_int(self.md_as_value(id)?)
+    }
+
+    /// The nodes of named metadata, such as `dx.entryPoints`; none if there is no such name.
+    pub fn named(&self, name: &str) -> &[MetadataId] {
+        self.named_metadata.iter().find(|(other, _)| other == name).map_or(&[], |(_, nodes)| nodes)
+    }
+
+    /// Sets named metadata. A name that is already there keeps its place.
+    pub fn set_named(&mut self, name: &str, nodes: Vec<MetadataId>) {
+        match self.named_metadata.iter_mut().find(|(other, _)| other == name) {
+            Some((_, old)) => *old = nodes,
+            None => self.named_metadata.push((name.to_owned(), nodes)),
+        }
+    }
+}

@@ -1,0 +1,296 @@
+//! The typed IR of DXIL: the part of LLVM 3.7 that shaders use, in arenas behind typed indices.
+//!
+//! Types, constants and metadata are interned, and only those that something uses are written out.
+
+mod arena;
+mod function;
+mod instruction;
+pub(crate) mod layout;
+mod metadata;
+mod types;
+
+use std::ops::{Index, IndexMut};
+
+use crate::Op;
+use arena::Interner;
+pub use arena::{BlockId, ConstantId, FunctionId, GlobalId, InstructionId, MetadataId, TypeId};
+pub use function::{Attribute, Attributes, Function, Keyword};
+use instruction::coded_enum;
+pub use instruction::{AtomicOp, BinaryOp, CastOp, Instruction, Opcode, Operands, Predicate, attachment};
+pub use metadata::{DebugField, DebugLocation, Metadata};
+pub use types::{Type, Types};
+
+/// The address spaces beside the default, 0.
+pub mod address_space {
+    pub const GROUP_SHARED: u32 = 3;
+    pub const NODE_RECORD: u32 = 6;
+}
+
+/// An operand. Arguments and instructions are those of the function that uses them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Constant(ConstantId),
+    /// The address of a global variable.
+    Global(GlobalId),
+    Function(FunctionId),
+    Argument(u32),
+    Instruction(InstructionId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Constant {
+    pub ty: TypeId,
+    pub kind: ConstantKind,
+}
+
+/// The constants inside a constant have lower ids than it has.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ConstantKind {
+    Undef,
+    /// A null pointer, or an aggregate of zeros. A scalar zero is an `Int` or a `Float`.
+    Zero,
+    /// Zero-extended.
+    Int(u64),
+    /// The bits, in the format of the constant's type.
+    Float(u64),
+    /// The members of a structure, array or vector.
+    Aggregate(Vec<Value>),
+    /// The bits of each element of an array or vector of scalars.
+    Data(Vec<u64>),
+    Cast(CastOp, Value),
+    /// The operands are the pointer, then the indices.
+    GetElementPtr {
+        in_bounds: bool,
+        operands: Vec<Value>,
+    },
+}
+
+impl ConstantKind {
+    pub fn operands(&self) -> &[Value] {
+        match self {
+            Self::Aggregate(operands) | Self::GetElementPtr { operands, .. } => operands,
+            Self::Cast(_, operand) => std::slice::from_ref(operand),
+            _ => &[],
+        }
+    }
+}
+
+coded_enum! {
+    /// Who can see a global variable or function. The discriminant is the code in bitcode.
+    Linkage {
+        External = 0 "external", Appending = 2 "appending", Internal = 3 "internal", Private = 9 "private",
+        LinkOnce = 19 "linkonce_odr",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Global {
+    pub name: String,
+    /// The type of the contents.
+    pub ty: TypeId,
+    /// The pointer to `ty`, which is the variable's type as a value.
+    pub pointer_type: TypeId,
+    pub address_space: u32,
+    pub linkage: Linkage,
+    pub constant: bool,
+    pub unnamed_address: bool,
+    /// `None` for a declaration.
+    pub initializer: Option<Value>,
+    /// In bytes, and 0 if none is given.
+    pub align: u32,
+}
+
+impl Global {
+    /// An external declaration of a variable.
+    pub fn new(types: &mut Types, name: impl Into<String>, ty: TypeId, address_space: u32) -> Self {
+        Global {
+            name: name.into(),
+            ty,
+            pointer_type: types.pointer(ty, address_space),
+            address_space,
+            linkage: Linkage::External,
+            constant: false,
+            unnamed_address: false,
+            initializer: None,
+            align: 0,
+        }
+    }
+}
+
+/// A DXIL module. Index it with any module-level id.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Whether `half` and `i16` are true 16-bit types, and not minimum precision. It selects the data layout.
+    pub native_16_bit: bool,
+    pub types: Types,
+    constants: Interner<Constant>,
+    pub globals: Vec<Global>,
+    pub functions: Vec<Function>,
+    metadata: Interner<Metadata>,
+    pub named_metadata: Vec<(String, Vec<MetadataId>)>,
+    /// What [`Instruction::location`] means to a debugger. Empty in a module without debug information.
+    pub locations: Vec<Option<DebugLocation>>,
+}
+
+macro_rules! index_by {
+    ($($id:ty => $item:ty: $($field:ident).+;)+) => {$(
+        impl Index<$id> for Module {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$($field).+[id.index()]
+            }
+        }
+    )+};
+}
+
+index_by! {
+    ConstantId => Constant: constants.items;
+    GlobalId => Global: globals;
+    FunctionId => Function: functions;
+    MetadataId => Metadata: metadata.items;
+}
+
+impl IndexMut<FunctionId> for Module {
+    fn index_mut(&mut self, id: FunctionId) -> &mut Function {
+        &mut self.functions[id.index()]
+    }
+}
+
+impl Module {
+    pub fn add_global(&mut self, global: Global) -> GlobalId {
+        self.globals.push(global);
+        GlobalId::new(self.globals.len() - 1)
+    }
+
+    pub fn add_function(&mut self, function: Function) -> FunctionId {
+        self.functions.push(function);
+        FunctionId::new(self.functions.len() - 1)
+    }
+
+    pub fn function_named(&self, name: &str) -> Option<FunctionId> {
+        self.functions.iter().position(|function| function.name == name).map(FunctionId::new)
+    }
+
+    /// The functions that have a body.
+    pub fn definitions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        let all = self.functions.iter().enumerate().map(|(index, function)| (FunctionId::new(index), function));
+        all.filter(|(_, function)| !function.is_declaration())
+    }
+
+    pub fn constant(&mut self, ty: TypeId, kind: ConstantKind) -> Value {
+        Value::Constant(ConstantId(self.constants.intern(Constant { ty, kind })))
+    }
+
+    /// One more than the highest [`ConstantId`].
+    pub fn constant_count(&self) -> usize {
+        self.constants.items.len()
+    }
+
+    /// An integer constant, truncated to its type.
+    pub fn int(&mut self, ty: TypeId, value: u64) -> Value {
+        let mask = u64::MAX >> (64 - self.types.bits(ty).clamp(1, 64));
+        self.constant(ty, ConstantKind::Int(value & mask))
+    }
+
+    pub fn i32(&mut self, value: u32) -> Value {
+        self.constant(TypeId::I32, ConstantKind::Int(value.into()))
+    }
+
+    pub fn f32(&mut self, value: f32) -> Value {
+        self.constant(TypeId::F32, ConstantKind::Float(value.to_bits().into()))
+    }
+
+    pub fn undef(&mut self, ty: TypeId) -> Value {
+        self.constant(ty, ConstantKind::Undef)
+    }
+
+    pub fn zero(&mut self, ty: TypeId) -> Value {
+        let kind = match self.types[ty] {
+            Type::Int(_) => ConstantKind::Int(0),
+            Type::Half | Type::Float | Type::Double => ConstantKind::Float(0),
+            _ => ConstantKind::Zero,
+        };
+        self.constant(ty, kind)
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<&Constant> {
+        match value {
+            Value::Constant(id) => Some(&self[id]),
+            _ => None,
+        }
+    }
+
+    /// The zero-extended value of an integer constant.
+    pub fn as_int(&self, value: Value) -> Option<u64> {
+        match self.as_constant(value)?.kind {
+            ConstantKind::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The sign-extended value of an integer constant.
+    pub fn as_signed(&self, value: Value) -> Option<i64> {
+        let unused = 64 - self.types.bits(self.as_constant(value)?.ty).clamp(1, 64);
+        Some((self.as_int(value)? << unused) as i64 >> unused)
+    }
+
+    /// The value of a floating-point constant.
+    pub fn as_float(&self, value: Value) -> Option<f64> {
+        match *self.as_constant(value)? {
+            Constant { ty, kind: ConstantKind::Float(bits) } => Some(float_value(ty, bits)),
+            _ => None,
+        }
+    }
+
+    /// An integer member of a constant aggregate, such as a `dx.types.ResBind`.
+    pub fn member_as_int(&self, aggregate: Value, index: usize) -> Option<u64> {
+        match &self.as_constant(aggregate)?.kind {
+            ConstantKind::Zero => Some(0),
+            ConstantKind::Aggregate(members) => self.as_int(*members.get(index)?),
+            ConstantKind::Data(elements) => elements.get(index).copied(),
+            _ => None,
+        }
+    }
+
+    pub fn is_undef(&self, value: Value) -> bool {
+        self.as_constant(value).is_some_and(|constant| constant.kind == ConstantKind::Undef)
+    }
+
+    /// The type of a constant, global variable or function; `None` for a value that belongs to a function.
+    pub fn constant_type(&self, value: Value) -> Option<TypeId> {
+        match value {
+            Value::Constant(id) => Some(self[id].ty),
+            Value::Global(id) => Some(self[id].pointer_type),
+            Value::Function(id) => Some(self[id].pointer_type),
+            Value::Argument(_) | Value::Instruction(_) => None,
+        }
+    }
+
+    /// The type of a value that `function` uses.
+    pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
+        match value {
+            Value::Argument(index) => self.types.signature(function.ty).1[index as usize],
+            Value::Instruction(id) => function[id].ty,
+            _ => self.constant_type(value).unwrap_or(TypeId::VOID),
+        }
+    }
+
+    /// The DXIL operation that an instruction calls, and the operands that follow its opcode: one for each of
+    /// [`Op::operands`].
+    pub fn as_op<'a>(&self, instruction: &'a Instruction) -> Option<(Op, &'a [Value])> {
+        let Opcode::Call(callee) = instruction.opcode else { return None };
+        let (&code, operands) = instruction.operands.split_first()?;
+        let op = Op::from_code(self.as_int(code)?.try_into().ok()?)?;
+        (self[callee].name.starts_with("dx.op.") && operands.len() == op.operands().len()).then_some((op, operands))
+    }
+}
+
+/// The number that `bits` encodes in the floating-point type `ty`.
+pub fn float_value(ty: TypeId, bits: u64) -> f64 {
+    match ty {
+        TypeId::F16 => half::f16::from_bits(bits as u16).to_f64(),
+        TypeId::F32 => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits),
+    }
+}

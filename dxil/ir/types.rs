@@ -1,0 +1,192 @@
+//! Types, interned so that equal types have equal ids.
+
+use std::ops::Index;
+
+use super::TypeId;
+use super::arena::Interner;
+
+/// A type of LLVM 3.7, where pointers know their pointee.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Label,
+    Metadata,
+    Half,
+    Float,
+    Double,
+    Int(u32),
+    Pointer {
+        pointee: TypeId,
+        address_space: u32,
+    },
+    Array {
+        element: TypeId,
+        length: u64,
+    },
+    Vector {
+        element: TypeId,
+        length: u32,
+    },
+    /// The writer makes names unique, should two different structures share one.
+    Struct {
+        name: Option<String>,
+        fields: Vec<TypeId>,
+        packed: bool,
+    },
+    /// A structure whose fields are not known.
+    Opaque {
+        name: String,
+    },
+    Function {
+        result: TypeId,
+        parameters: Vec<TypeId>,
+    },
+}
+
+impl Type {
+    /// The types that this one is built from.
+    pub fn parts(&self) -> impl Iterator<Item = TypeId> + '_ {
+        let (first, rest): (_, &[TypeId]) = match self {
+            Type::Pointer { pointee: part, .. }
+            | Type::Array { element: part, .. }
+            | Type::Vector { element: part, .. } => (Some(*part), &[]),
+            Type::Struct { fields, .. } => (None, fields),
+            Type::Function { result, parameters } => (Some(*result), parameters),
+            _ => (None, &[]),
+        };
+        first.into_iter().chain(rest.iter().copied())
+    }
+}
+
+impl TypeId {
+    pub const VOID: TypeId = TypeId(0);
+    pub const I1: TypeId = TypeId(1);
+    pub const I8: TypeId = TypeId(2);
+    pub const I16: TypeId = TypeId(3);
+    pub const I32: TypeId = TypeId(4);
+    pub const I64: TypeId = TypeId(5);
+    pub const F16: TypeId = TypeId(6);
+    pub const F32: TypeId = TypeId(7);
+    pub const F64: TypeId = TypeId(8);
+    pub const METADATA: TypeId = TypeId(9);
+}
+
+/// The types of a module. A type's parts have lower ids than it has, so none contains itself.
+#[derive(Clone, Debug)]
+pub struct Types(Interner<Type>);
+
+impl Default for Types {
+    fn default() -> Self {
+        use Type::{Double, Float, Half, Int, Metadata, Void};
+        let mut types = Types(Interner::default());
+        for ty in [Void, Int(1), Int(8), Int(16), Int(32), Int(64), Half, Float, Double, Metadata] {
+            types.intern(ty);
+        }
+        types
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.0.items[id.index()]
+    }
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        TypeId(self.0.intern(ty))
+    }
+
+    /// Every type, parts first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (TypeId, &Type)> {
+        self.0.items.iter().enumerate().map(|(index, ty)| (TypeId::new(index), ty))
+    }
+
+    pub fn pointer(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
+        self.intern(Type::Pointer { pointee, address_space })
+    }
+
+    pub fn array(&mut self, element: TypeId, length: u64) -> TypeId {
+        self.intern(Type::Array { element, length })
+    }
+
+    pub fn vector(&mut self, element: TypeId, length: u32) -> TypeId {
+        self.intern(Type::Vector { element, length })
+    }
+
+    pub fn named_struct(&mut self, name: impl Into<String>, fields: Vec<TypeId>) -> TypeId {
+        self.intern(Type::Struct { name: Some(name.into()), fields, packed: false })
+    }
+
+    /// `scalar`, or a vector of it if `shape` is a vector.
+    pub fn shaped_like(&mut self, shape: TypeId, scalar: TypeId) -> TypeId {
+        match self[shape] {
+            Type::Vector { length, .. } => self.vector(scalar, length),
+            _ => scalar,
+        }
+    }
+
+    /// The element of a vector; any other type itself.
+    pub fn scalar(&self, ty: TypeId) -> TypeId {
+        match self[ty] {
+            Type::Vector { element, .. } => element,
+            _ => ty,
+        }
+    }
+
+    pub fn is_vector(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Vector { .. })
+    }
+
+    /// Whether this is a floating-point type or a vector of one.
+    pub fn is_float(&self, ty: TypeId) -> bool {
+        matches!(self.scalar(ty), TypeId::F16 | TypeId::F32 | TypeId::F64)
+    }
+
+    /// The width of a scalar or of a vector's element; 0 for other types.
+    pub fn bits(&self, ty: TypeId) -> u32 {
+        match self[self.scalar(ty)] {
+            Type::Half => 16,
+            Type::Float => 32,
+            Type::Double => 64,
+            Type::Int(bits) => bits,
+            _ => 0,
+        }
+    }
+
+    /// A pointer's pointee and address space.
+    pub fn pointee(&self, ty: TypeId) -> Option<(TypeId, u32)> {
+        match self[ty] {
+            Type::Pointer { pointee, address_space } => Some((pointee, address_space)),
+            _ => None,
+        }
+    }
+
+    /// The type of a structure's field, or of any element of an array or vector.
+    pub fn member(&self, ty: TypeId, index: usize) -> Option<TypeId> {
+        match &self[ty] {
+            Type::Array { element, .. } | Type::Vector { element, .. } => Some(*element),
+            Type::Struct { fields, .. } => fields.get(index).copied(),
+            _ => None,
+        }
+    }
+
+    /// The name of a named structure.
+    pub fn name(&self, ty: TypeId) -> Option<&str> {
+        match &self[ty] {
+            Type::Struct { name, .. } => name.as_deref(),
+            Type::Opaque { name } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// A function type's result and parameters; `void` and none for other types.
+    pub fn signature(&self, ty: TypeId) -> (TypeId, &[TypeId]) {
+        match &self[ty] {
+            Type::Function { result, parameters } => (*result, parameters),
+            _ => (TypeId::VOID, &[]),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! DXIL operations: the calls of `dx.op.*` functions, and what is known about each.
+
+mod table;
+mod types;
+
+use bitflags::bitflags;
+
+use crate::ir::{Type, TypeId, Types};
+pub use table::Op;
+
+/// The type of an operation's result or operand. Most are named after their `dx.types` structure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Slot {
+    Void,
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    F16,
+    F32,
+    F64,
+    /// The overload type.
+    T,
+    /// The element of a vector overload.
+    Element,
+    /// `i1`, or as many of them as a vector overload has elements.
+    I1Like,
+    /// `i32`, or as many of them as a vector overload has elements.
+    I32Like,
+    /// Four of the overload type, or one vector, and then a status.
+    ResRet,
+    /// One 16-byte row of the overload type.
+    CBufRet,
+    /// Four of the overload type.
+    Four,
+    Handle,
+    HitObject,
+    NodeHandle,
+    NodeRecordHandle,
+    NodeInfo,
+    NodeRecordInfo,
+    ResourceProperties,
+    ResBind,
+    Dimensions,
+    SamplePos,
+    I32Carry,
+    TwoI32,
+    FourI32,
+    SplitDouble,
+}
+
+/// The attribute that an operation's declaration carries beside `nounwind`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// `readnone`
+    Pure,
+    /// `readonly`
+    ReadOnly,
+    /// `argmemonly`
+    ArgumentMemory,
+    /// `noduplicate`
+    NoDuplicate,
+    /// `noreturn`
+    NoReturn,
+    /// No attribute: it may do anything.
+    Any,
+}
+
+bitflags! {
+    /// A set of shader stages. A stage's bit is its shader kind's number, as in RDAT's stage masks.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Stages: u32 {
+        const PIXEL = 1 << 0;
+        const VERTEX = 1 << 1;
+        const GEOMETRY = 1 << 2;
+        const HULL = 1 << 3;
+        const DOMAIN = 1 << 4;
+        const COMPUTE = 1 << 5;
+        const LIBRARY = 1 << 6;
+        const RAY_GENERATION = 1 << 7;
+        const INTERSECTION = 1 << 8;
+        const ANY_HIT = 1 << 9;
+        const CLOSEST_HIT = 1 << 10;
+        const MISS = 1 << 11;
+        const CALLABLE = 1 << 12;
+        const MESH = 1 << 13;
+        const AMPLIFICATION = 1 << 14;
+        const NODE = 1 << 15;
+
+        /// Stages that run in thread groups.
+        const GROUPS = Self::COMPUTE.bits() | Self::MESH.bits() | Self::AMPLIFICATION.bits() | Self::NODE.bits();
+        /// Stages whose lanes can form quads.
+        const QUADS = Self::GROUPS.bits() | Self::PIXEL.bits() | Self::LIBRARY.bits();
+        /// Stages that may trace a ray.
+        const TRACING =
+            Self::LIBRARY.bits() | Self::RAY_GENERATION.bits() | Self::CLOSEST_HIT.bits() | Self::MISS.bits();
+        /// Stages that have a current hit.
+        const HIT = Self::LIBRARY.bits() | Self::INTERSECTION.bits() | Self::ANY_HIT.bits() | Self::CLOSEST_HIT.bits();
+        /// Stages that have a current ray.
+        const RAY = Self::HIT.bits() | Self::MISS.bits();
+        /// Stages of a ray-tracing pipeline.
+        const RAY_TRACING = Self::RAY.bits() | Self::RAY_GENERATION.bits() | Self::CALLABLE.bits();
+    }
+
+    /// Properties that shader flags, the validator and optimisations ask about.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Traits: u8 {
+        /// Depends on the other lanes of the wave or quad.
+        const WAVE = 1 << 0;
+        /// Needs derivatives, explicit or implied.
+        const GRADIENT = 1 << 1;
+        /// Is itself a derivative.
+        const DERIVATIVE = 1 << 2;
+        /// Writes sampler feedback.
+        const FEEDBACK = 1 << 3;
+        const BARRIER = 1 << 4;
+        /// Linking for an older shader model rewrites it, so a library that uses it still suits model 6.0.
+        const TRANSLATED = 1 << 5;
+    }
+}
+
+struct Class {
+    name: &'static str,
+    operand_names: &'static [&'static str],
+    operands: &'static [Slot],
+    result: Slot,
+    effect: Effect,
+}
+
+struct Row {
+    name: &'static str,
+    overloads: &'static str,
+    minor: u8,
+    stages: Stages,
+    traits: Traits,
+}
+
+impl Row {
+    const fn new(name: &'static str) -> Self {
+        Row { name, overloads: "", minor: 0, stages: Stages::all(), traits: Traits::empty() }
+    }
+
+    const fn on(self, overloads: &'static str) -> Self {
+        Row { overloads, ..self }
+    }
+
+    const fn since(self, minor: u8) -> Self {
+        Row { minor, ..self }
+    }
+
+    const fn only(self, stages: Stages) -> Self {
+        Row { stages, ..self }
+    }
+
+    const fn with(self, traits: Traits) -> Self {
+        Row { traits: self.traits.union(traits), ..self }
+    }
+}
+
+impl Op {
+    /// The name in the specification, such as `FAbs`.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// The middle of the function's name, such as the `unary` of `dx.op.unary.f32`.
+    pub fn class_name(self) -> &'static str {
+        self.class().name
+    }
+
+    pub fn result(self) -> Slot {
+        self.class().result
+    }
+
+    /// The operands that follow the opcode.
+    pub fn operands(self) -> &'static [Slot] {
+        self.class().operands
+    }
+
+    /// The names of [`Op::operands`].
+    pub fn operand_names(self) -> &'static [&'static str] {
+        self.class().operand_names
+    }
+
+    pub fn effect(self) -> Effect {
+        self.class().effect
+    }
+
+    pub fn traits(self) -> Traits {
+        self.row().traits
+    }
+
+    pub fn stages(self) -> Stages {
+        self.row().stages
+    }
+
+    /// The `x` of the first shader model 6.x that has the operation.
+    pub fn minor_model(self) -> u8 {
+        self.row().minor
+    }
+
+    /// The overloads, a letter each: `h`alf, `f`loat, `d`ouble, i`1`, i`8`, `w` for i16, `i` for i32, `l` for i64,
+    /// `u` for a pointer to a user's structure and `o` for a resource object. Letters after `<` are vector elements.
+    /// Empty if the operation is not overloaded.
+    pub fn overloads(self) -> &'static str {
+        self.row().overloads
+    }
+
+    /// Whether `overload` is one of [`Op::overloads`]. An operation that has none accepts only `void`.
+    pub fn accepts(self, types: &Types, overload: TypeId) -> bool {
+        let (scalars, elements) = self.overloads().split_once('<').unwrap_or((self.overloads(), ""));
+        let letter = |ty: TypeId| match types[ty] {
+            Type::Half => 'h',
+            Type::Float => 'f',
+            Type::Double => 'd',
+            Type::Int(1) => '1',
+            Type::Int(8) => '8',
+            Type::Int(16) => 'w',
+            Type::Int(32) => 'i',
+            Type::Int(64) => 'l',
+            Type::Pointer { .. } => 'u',
+            Type::Struct { .. } => 'o',
+            _ => '?',
+        };
+        match types[overload] {
+            Type::Void => self.overloads().is_empty(),
+            Type::Vector { element, .. } => elements.contains(letter(element)),
+            _ => scalars.contains(letter(overload)),
+        }
+    }
+}
