@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const PACK_ROW_MAJOR = 1 << 3;
         /// `#pragma pack_matrix(column_major)` is in force here.
         const PACK_COLUMN_MAJOR = 1 << 4;
+        /// It may be written across several lines.
+        const CONTINUED = 1 << 5;
     }
 }
 

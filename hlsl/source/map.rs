@@ -97,7 +97,7 @@ impl SourceMap {
     }
 
     /// Every inclusion in order, the main file among them.
-    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+    pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
         (0..self.files.len() as u32).map(FileId)
     }
 

@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 
 pub use map::{Expansion, FileId, FileRange, Location, SourceMap};
 
+use crate::lexer::Outline;
+
 /// A stretch of source, which a [`SourceMap`] resolves. The default span is nowhere.
 ///
 /// Every inclusion of a file and every expansion of a macro has positions of its own, so they say nothing of order.
@@ -36,11 +38,12 @@ impl Span {
     }
 }
 
-/// The decoded text of a file. Compiles on several threads can share one.
+/// The decoded text of a file. Compiles on several threads can share one, and then split it into tokens only once.
 #[derive(Debug)]
 pub struct SourceText {
     text: String,
     line_starts: OnceLock<Vec<u32>>,
+    outline: OnceLock<Outline>,
 }
 
 impl SourceText {
@@ -51,7 +54,11 @@ impl SourceText {
 
     /// Wraps text that is already decoded.
     pub fn new(text: String) -> Self {
-        Self { text, line_starts: OnceLock::new() }
+        Self { text, line_starts: OnceLock::new(), outline: OnceLock::new() }
+    }
+
+    pub(crate) fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::new(&self.text))
     }
 
     /// The whole text.

@@ -136,9 +136,9 @@ predefine! {
     IFDEF = "ifdef",
     IFNDEF = "ifndef",
     INCLUDE = "include",
-    INCLUDE_NEXT = "include_next",
     PRAGMA = "pragma",
     UNDEF = "undef",
     WARNING = "warning",
+    PRAGMA_OPERATOR = "_Pragma",
     VA_ARGS = "__VA_ARGS__",
 }

@@ -1,0 +1,179 @@
+//! Finds and enters the files that `#include` names.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Preprocessor;
+use crate::{Diagnostic, SourceText, Span, Token, TokenKind};
+
+const MAX_INCLUDE_DEPTH: usize = 200;
+const MAX_INCLUSIONS: usize = 100_000;
+/// The folder that the bundled headers appear to be in.
+const BUNDLED: &str = "<built-in>";
+
+/// Where the preprocessor gets files from. Paths have forward slashes.
+pub trait FileLoader {
+    /// The file at `path`, or `None` if there is none.
+    fn load(&self, path: &str) -> io::Result<Option<Arc<SourceText>>>;
+
+    /// The existing paths that differ from `path` only in letter case, sorted. Asked when no exact match exists.
+    fn paths_ignoring_case(&self, _path: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether two paths that have the same contents lead to one file, which `#pragma once` needs to know.
+    fn is_same_file(&self, first: &str, second: &str) -> bool {
+        normalize_path(first).eq_ignore_ascii_case(&normalize_path(second))
+    }
+}
+
+/// `path` with forward slashes, and with `.` and `..` resolved as if there were no symbolic links.
+pub fn normalize_path(path: &str) -> String {
+    let mut parts = Vec::new();
+    for (index, part) in path.split(['/', '\\']).enumerate() {
+        match part {
+            "." => {}
+            "" if index > 0 => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// Keeps `..`, which only the file system can resolve.
+fn join(directory: &str, name: &str) -> String {
+    let directory = if Path::new(name).has_root() || Path::new(name).is_absolute() { "" } else { directory };
+    let separator = if directory.is_empty() || directory.ends_with(['/', '\\']) { "" } else { "/" };
+    let path = [directory, separator, name].concat().replace('\\', "/").replace("/./", "/");
+    path.strip_prefix("./").map_or(path.as_str(), |rest| rest.trim_start_matches('/')).to_owned()
+}
+
+fn directory_of(path: &str) -> &str {
+    path.rfind(['/', '\\']).map_or("", |slash| &path[..=slash])
+}
+
+struct HeaderName {
+    name: String,
+    angled: bool,
+    span: Span,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn include(&mut self, word: Token, operand: &[Token]) {
+        let Some(header) = self.header_name(word, operand) else { return };
+        let limit = |what| Diagnostic::error(header.span, format!("#include exceeds the limit of {what}"));
+        match self.find(&header) {
+            Err(error) => self.stop(error),
+            Ok(None) => self.stop(self.not_found(&header)),
+            Ok(Some((path, text))) if self.was_included_once(&path, &text) => {}
+            Ok(Some(_)) if self.files.len() > MAX_INCLUDE_DEPTH => {
+                let error = limit(format!("{MAX_INCLUDE_DEPTH} nested files"));
+                self.stop(error.with_note("headers that include each other need guards or #pragma once"));
+            }
+            Ok(Some(_)) if self.output.sources.files().len() > MAX_INCLUSIONS => {
+                self.stop(limit(format!("{MAX_INCLUSIONS} inclusions")));
+            }
+            Ok(Some((path, text))) => drop(self.enter_file(path.into(), text, header.span)),
+        }
+    }
+
+    pub(super) fn has_include(&mut self, word: Token, operand: &[Token]) -> bool {
+        let Some(header) = self.header_name(word, operand) else { return false };
+        self.find(&header).map_err(|error| self.report(error)).is_ok_and(|found| found.is_some())
+    }
+
+    fn header_name(&mut self, word: Token, operand: &[Token]) -> Option<HeaderName> {
+        let expanded;
+        let mut tokens = operand;
+        if operand.first().is_some_and(|first| first.kind == TokenKind::Identifier) {
+            expanded = self.expand_all(operand);
+            tokens = &expanded;
+        }
+        let last = match tokens.first().map(|first| first.kind) {
+            Some(TokenKind::String) => Some(0),
+            Some(TokenKind::Less) => tokens.iter().position(|token| token.kind == TokenKind::Greater),
+            _ => None,
+        };
+        let Some(last) = last else {
+            self.error(operand.first().unwrap_or(&word).span, "expected a file name in quotes or angle brackets");
+            return None;
+        };
+        self.expect_end_of_line(&tokens[last + 1..]);
+        let written = self.spell(&tokens[..=last]);
+        let span = tokens[0].span.to(tokens[last].span);
+        Some(HeaderName { name: written[1..written.len() - 1].to_owned(), angled: last > 0, span })
+    }
+
+    /// As in DXC and MSVC, a name in quotes is looked for beside every open file, innermost first, and then in `-I`.
+    fn candidates(&self, header: &HeaderName) -> Vec<String> {
+        let includers = self.files.iter().rev().filter(|_| !header.angled);
+        let beside_includers = includers.map(|file| directory_of(self.output.sources.name(file.id)));
+        let directories = beside_includers.chain(self.options.include_directories.iter().map(String::as_str));
+        let mut paths: Vec<String> = directories.map(|directory| join(directory, &header.name)).collect();
+        if paths.is_empty() && Path::new(&header.name).has_root() {
+            paths.push(join("", &header.name));
+        }
+        paths.dedup();
+        paths
+    }
+
+    fn find(&mut self, header: &HeaderName) -> Result<Option<(String, Arc<SourceText>)>, Diagnostic> {
+        let mut candidates = self.candidates(header);
+        if header.angled {
+            candidates.push(join(BUNDLED, &header.name));
+        }
+        for path in &candidates {
+            if let Some(text) = self.load(path, header.span)? {
+                return Ok(Some((path.clone(), text)));
+            }
+        }
+        for path in candidates.iter().filter(|path| !path.starts_with(BUNDLED)) {
+            match self.loader.paths_ignoring_case(path).as_slice() {
+                [] => {}
+                [only] => return Ok(self.load(only, header.span)?.map(|text| (only.clone(), text))),
+                [first, second, ..] => {
+                    let message =
+                        format!("'{}' could be '{first}' or '{second}', which differ only in case", header.name);
+                    return Err(Diagnostic::error(header.span, message));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn load(&mut self, path: &str, span: Span) -> Result<Option<Arc<SourceText>>, Diagnostic> {
+        if let Some(known) = self.loaded.get(path) {
+            return Ok(known.clone());
+        }
+        let text = match path.strip_prefix(BUNDLED) {
+            Some(name) => crate::headers::bundled_header(normalize_path(name).trim_start_matches('/'))
+                .map(|text| Arc::new(SourceText::new(text.to_owned()))),
+            None => self
+                .loader
+                .load(path)
+                .map_err(|error| Diagnostic::error(span, format!("cannot read '{path}': {error}")))?,
+        };
+        self.loaded.insert(path.to_owned(), text.clone());
+        Ok(text)
+    }
+
+    fn not_found(&self, header: &HeaderName) -> Diagnostic {
+        let error = Diagnostic::error(header.span, format!("file '{}' not found", header.name));
+        match self.candidates(header).join(", ") {
+            tried if tried.is_empty() => {
+                error.with_note("a name in angle brackets is looked for only in -I directories")
+            }
+            tried => error.with_note(format!("tried {tried}")),
+        }
+    }
+
+    fn was_included_once(&self, path: &str, text: &Arc<SourceText>) -> bool {
+        let sources = &self.output.sources;
+        self.included_once.iter().any(|&file| {
+            sources.name(file) == path
+                || sources.text(file).as_str() == text.as_str() && self.loader.is_same_file(sources.name(file), path)
+        })
+    }
+}
