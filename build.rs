@@ -1,0 +1,90 @@
+//! Finds LLVM 22, builds the C++ shim and links both statically.
+
+use std::env;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+const LLVM_MAJOR: &str = "22";
+const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
+const COMPONENTS: [&str; 3] = ["passes", "irreader", "bitwriter"];
+const SHIM_SOURCES: [&str; 1] = ["ffi/shim/ir.cpp"];
+
+fn main() -> ExitCode {
+    println!("cargo::rerun-if-changed=ffi/shim");
+    println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
+    match LlvmConfig::find() {
+        Ok(llvm) => {
+            build_shim(&llvm);
+            link_llvm(&llvm);
+            ExitCode::SUCCESS
+        }
+        Err(problem) => {
+            eprintln!(
+                "hlslc needs LLVM {LLVM_MAJOR}, but {problem}.\n\
+                 Install it with `sudo apt-get install llvm-{LLVM_MAJOR}-dev`, or with\n\
+                 `micromamba create -n llvm -c conda-forge llvmdev={LLVM_MAJOR}` and set {PREFIX_VARIABLE} to that environment."
+            );
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The `llvm-config` program of the installation that we build against.
+struct LlvmConfig(String);
+
+impl LlvmConfig {
+    fn find() -> Result<Self, String> {
+        let candidates = match env::var(PREFIX_VARIABLE) {
+            Ok(prefix) => vec![Path::new(&prefix).join("bin").join("llvm-config").display().to_string()],
+            Err(_) => vec![format!("llvm-config-{LLVM_MAJOR}"), "llvm-config".to_owned()],
+        };
+        let mut problem = format!("{} was not found", candidates[0]);
+        for candidate in candidates.into_iter().map(Self) {
+            match candidate.try_query(&["--version"]) {
+                Some(version) if version.split('.').next() == Some(LLVM_MAJOR) => return Ok(candidate),
+                Some(version) => problem = format!("{} is version {version}", candidate.0),
+                None => {}
+            }
+        }
+        Err(problem)
+    }
+
+    fn try_query(&self, arguments: &[&str]) -> Option<String> {
+        let output = Command::new(&self.0).args(arguments).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
+    fn query(&self, arguments: &[&str]) -> String {
+        self.try_query(arguments).unwrap_or_else(|| panic!("`{} {}` failed", self.0, arguments.join(" ")))
+    }
+}
+
+fn build_shim(llvm: &LlvmConfig) {
+    let mut build = cc::Build::new();
+    // The linker may pick the shim's copy of any inline function for all of LLVM, so it is optimised in every profile.
+    build.cpp(true).opt_level(2).debug(false).warnings(false).define("NDEBUG", None);
+    build.include(llvm.query(&["--includedir"]));
+    for flag in llvm.query(&["--cxxflags"]).split_whitespace().filter(|flag| flag.starts_with(['-', '/'])) {
+        if !flag.starts_with("-I") {
+            build.flag(flag);
+        }
+    }
+    build.files(SHIM_SOURCES).compile("hlslc_shim");
+}
+
+fn link_llvm(llvm: &LlvmConfig) {
+    println!("cargo::rustc-link-search=native={}", llvm.query(&["--libdir"]));
+    for archive in llvm.query(&[&["--link-static", "--libnames"][..], &COMPONENTS].concat()).split_whitespace() {
+        println!("cargo::rustc-link-lib=static:-bundle,+verbatim={archive}");
+    }
+    for library in llvm.query(&["--link-static", "--system-libs"]).split_whitespace() {
+        let name = library.strip_prefix("-l").or_else(|| library.strip_suffix(".lib"));
+        // Only parts of LLVM that we do not link use libxml2 and Z3, which is named by its path.
+        if let Some(name) = name.filter(|name| !name.contains("xml2")) {
+            println!("cargo::rustc-link-lib={name}");
+        }
+    }
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
+        println!("cargo::rustc-link-lib=stdc++");
+    }
+}

@@ -1,0 +1,347 @@
+//! Builds instructions. Operations on constants give constants.
+
+use std::cell::Cell;
+use std::mem::ManuallyDrop;
+use std::ptr::null_mut;
+
+use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
+use llvm_sys::core::*;
+use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc};
+use llvm_sys::prelude::*;
+
+use super::bindings::*;
+use super::{AtomicOp, Block, Context, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, UNNAMED, Value};
+
+/// Inserts instructions at a position, each with the current location and fast-math setting.
+///
+/// It sets no flag that makes poison (`nsw`, `inbounds`, `nnan`). Dropping it never touches the module.
+pub struct Builder {
+    raw: LLVMBuilderRef,
+    context: Context,
+    /// The instruction that new ones go before; `None` at the end of a block.
+    before: Cell<Option<Value>>,
+    location: Cell<LLVMMetadataRef>,
+    fast: Cell<bool>,
+}
+
+/// Defines one method for each binary opcode.
+macro_rules! binary_operations {
+    ($($name:ident: $opcode:ident),*) => {$(
+        pub fn $name(&self, left: Value, right: Value) -> Value {
+            self.binary(Opcode::$opcode, left, right)
+        }
+    )*};
+}
+
+impl Builder {
+    /// A builder without a position, with fast math on.
+    pub fn new(context: Context) -> Self {
+        let raw = unsafe { LLVMCreateBuilderInContext(context.0) };
+        Self { raw, context, before: Cell::new(None), location: Cell::new(null_mut()), fast: Cell::new(true) }
+    }
+
+    /// A builder for what replaces `instruction`: before it, with its location, and precise if it is.
+    pub fn before(instruction: Value) -> Self {
+        let builder = Self::new(instruction.context());
+        builder.take_place_of(instruction);
+        builder
+    }
+
+    /// Moves to where [`Builder::before`] starts.
+    pub fn take_place_of(&self, instruction: Value) {
+        self.position_before(instruction);
+        self.location.set(unsafe { LLVMInstructionGetDebugLoc(instruction.0) });
+        self.fast.set(instruction.is_fast() || !instruction.is_float_math());
+    }
+
+    pub fn context(&self) -> Context {
+        self.context
+    }
+
+    /// The block that instructions go to.
+    pub fn block(&self) -> Block {
+        let block = unsafe { LLVMGetInsertBlock(self.raw) };
+        assert!(!block.is_null(), "the builder has no position");
+        Block(block)
+    }
+
+    pub fn function(&self) -> Function {
+        self.block().function()
+    }
+
+    pub fn module(&self) -> ManuallyDrop<Module> {
+        self.function().module()
+    }
+
+    pub fn position_at_end(&self, block: Block) {
+        self.before.set(None);
+        unsafe { LLVMPositionBuilderAtEnd(self.raw, block.0) }
+    }
+
+    pub fn position_before(&self, instruction: Value) {
+        self.before.set(Some(instruction));
+        unsafe {
+            LLVMPositionBuilderBefore(self.raw, instruction.0);
+            // LLVM's builder would track the location, and then could not be dropped after the module.
+            LLVMSetCurrentDebugLocation2(self.raw, null_mut());
+        }
+    }
+
+    /// After the phis of a block.
+    pub fn position_at_start(&self, block: Block) {
+        self.position_in(block, block.first_after_phis());
+    }
+
+    /// At the first place where the result of `instruction` can be used.
+    pub fn position_after(&self, instruction: Value) {
+        if instruction.is(Opcode::Phi) {
+            self.position_at_start(instruction.block());
+        } else {
+            self.position_in(instruction.block(), instruction.next());
+        }
+    }
+
+    fn position_in(&self, block: Block, before: Option<Value>) {
+        match before {
+            Some(instruction) => self.position_before(instruction),
+            None => self.position_at_end(block),
+        }
+    }
+
+    /// Runs `build`, which may move the builder, and returns to the current position.
+    pub fn elsewhere<T>(&self, build: impl FnOnce() -> T) -> T {
+        let (block, before) = (self.block(), self.before.get());
+        let result = build();
+        self.position_in(block, before);
+        result
+    }
+
+    /// Sets the id that [`Value::location`] gives for the instructions that follow.
+    pub fn set_location(&self, id: u32) {
+        // Line 0 is what LLVM leaves when it merges locations.
+        self.location.set(unsafe { hlslc_location(self.context.0, id + 1) });
+    }
+
+    /// Turns fast-math flags on or off for the instructions that follow, and returns the old setting.
+    pub fn set_fast_math(&self, fast: bool) -> bool {
+        self.fast.replace(fast)
+    }
+
+    fn finish(&self, raw: LLVMValueRef) -> Value {
+        let value = Value(raw);
+        if value.is_instruction() {
+            unsafe { LLVMInstructionSetDebugLoc(raw, self.location.get()) };
+            if self.fast.get() {
+                value.set_fast(true);
+            }
+        }
+        value
+    }
+
+    pub fn binary(&self, opcode: Opcode, left: Value, right: Value) -> Value {
+        debug_assert_eq!(left.ty(), right.ty(), "operands of {opcode:?}");
+        self.finish(unsafe { LLVMBuildBinOp(self.raw, opcode.raw(), left.0, right.0, UNNAMED) })
+    }
+
+    binary_operations!(add: Add, sub: Sub, mul: Mul, and: And, or: Or, xor: Xor, shl: Shl, lshr: LShr, ashr: AShr);
+    binary_operations!(fadd: FAdd, fsub: FSub, fmul: FMul, fdiv: FDiv);
+
+    pub fn not(&self, value: Value) -> Value {
+        self.xor(value, value.ty().all_ones())
+    }
+
+    pub fn neg(&self, value: Value) -> Value {
+        self.sub(value.ty().zero(), value)
+    }
+
+    pub fn fneg(&self, value: Value) -> Value {
+        self.finish(unsafe { LLVMBuildFNeg(self.raw, value.0, UNNAMED) })
+    }
+
+    pub fn icmp(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
+        debug_assert_eq!(left.ty(), right.ty(), "operands of icmp");
+        self.finish(unsafe { LLVMBuildICmp(self.raw, predicate.raw(), left.0, right.0, UNNAMED) })
+    }
+
+    pub fn fcmp(&self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
+        debug_assert_eq!(left.ty(), right.ty(), "operands of fcmp");
+        self.finish(unsafe { LLVMBuildFCmp(self.raw, predicate.raw(), left.0, right.0, UNNAMED) })
+    }
+
+    /// A constant condition, or equal choices, give the choice itself.
+    pub fn select(&self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        debug_assert_eq!(if_true.ty(), if_false.ty(), "choices of select");
+        match condition.as_int() {
+            Some(0) => if_false,
+            Some(_) => if_true,
+            None if if_true == if_false => if_true,
+            None => self.finish(unsafe { LLVMBuildSelect(self.raw, condition.0, if_true.0, if_false.0, UNNAMED) }),
+        }
+    }
+
+    /// A value that has the type already is returned as it is.
+    pub fn cast(&self, opcode: Opcode, value: Value, to: Type) -> Value {
+        if value.ty() == to {
+            return value;
+        }
+        self.finish(unsafe { LLVMBuildCast(self.raw, opcode.raw(), value.0, to.0, UNNAMED) })
+    }
+
+    pub fn bitcast(&self, value: Value, to: Type) -> Value {
+        self.cast(Opcode::BitCast, value, to)
+    }
+
+    /// Truncates or extends an integer.
+    pub fn resize(&self, value: Value, to: Type, signed: bool) -> Value {
+        let extension = if signed { Opcode::SExt } else { Opcode::ZExt };
+        self.cast(if to.bits() < value.ty().bits() { Opcode::Trunc } else { extension }, value, to)
+    }
+
+    pub fn freeze(&self, value: Value) -> Value {
+        self.finish(unsafe { LLVMBuildFreeze(self.raw, value.0, UNNAMED) })
+    }
+
+    pub fn extract_element(&self, vector: Value, index: Value) -> Value {
+        self.finish(unsafe { LLVMBuildExtractElement(self.raw, vector.0, index.0, UNNAMED) })
+    }
+
+    pub fn insert_element(&self, vector: Value, element: Value, index: Value) -> Value {
+        self.finish(unsafe { LLVMBuildInsertElement(self.raw, vector.0, element.0, index.0, UNNAMED) })
+    }
+
+    /// A vector of these scalars.
+    pub fn vector(&self, lanes: &[Value]) -> Value {
+        let empty = lanes[0].ty().vector(lanes.len() as u32).undef();
+        (0..)
+            .zip(lanes)
+            .fold(empty, |vector, (index, &lane)| self.insert_element(vector, lane, self.context.const_i32(index)))
+    }
+
+    /// The scalars of a vector, or a scalar alone.
+    pub fn lanes(&self, value: Value) -> Vec<Value> {
+        if !value.ty().is_vector() {
+            return vec![value];
+        }
+        (0..value.ty().member_count() as u32)
+            .map(|lane| self.extract_element(value, self.context.const_i32(lane)))
+            .collect()
+    }
+
+    pub fn extract_value(&self, aggregate: Value, index: u32) -> Value {
+        self.finish(unsafe { LLVMBuildExtractValue(self.raw, aggregate.0, index, UNNAMED) })
+    }
+
+    pub fn insert_value(&self, aggregate: Value, member: Value, index: u32) -> Value {
+        self.finish(unsafe { LLVMBuildInsertValue(self.raw, aggregate.0, member.0, index, UNNAMED) })
+    }
+
+    /// A local variable, placed at the start of the function wherever the builder is.
+    pub fn alloca(&self, ty: Type) -> Value {
+        let entry = self.function().entry();
+        self.elsewhere(|| {
+            self.position_in(entry, entry.first());
+            self.finish(unsafe { LLVMBuildAlloca(self.raw, ty.0, UNNAMED) })
+        })
+    }
+
+    pub fn gep(&self, ty: Type, pointer: Value, indices: &[Value]) -> Value {
+        let (raw, count) = (Value::raw(indices), indices.len() as u32);
+        self.finish(unsafe { LLVMBuildGEP2(self.raw, ty.0, pointer.0, raw, count, UNNAMED) })
+    }
+
+    pub fn load(&self, ty: Type, pointer: Value) -> Value {
+        self.finish(unsafe { LLVMBuildLoad2(self.raw, ty.0, pointer.0, UNNAMED) })
+    }
+
+    pub fn store(&self, value: Value, pointer: Value) -> Value {
+        self.finish(unsafe { LLVMBuildStore(self.raw, value.0, pointer.0) })
+    }
+
+    /// Copies between places that are equal or disjoint.
+    pub fn memcpy(&self, to: Value, from: Value, bytes: Value, alignment: u32) -> Value {
+        self.finish(unsafe { LLVMBuildMemCpy(self.raw, to.0, alignment, from.0, alignment, bytes.0) })
+    }
+
+    pub fn memset(&self, to: Value, byte: Value, bytes: Value, alignment: u32) -> Value {
+        self.finish(unsafe { LLVMBuildMemSet(self.raw, to.0, byte.0, bytes.0, alignment) })
+    }
+
+    /// Gives the old value.
+    pub fn atomic_rmw(&self, op: AtomicOp, pointer: Value, value: Value) -> Value {
+        self.finish(unsafe { LLVMBuildAtomicRMW(self.raw, op.raw(), pointer.0, value.0, SEQUENTIAL, 0) })
+    }
+
+    /// Gives the pair of the old value and whether it was replaced.
+    pub fn cmpxchg(&self, pointer: Value, expected: Value, new: Value) -> Value {
+        self.finish(unsafe {
+            LLVMBuildAtomicCmpXchg(self.raw, pointer.0, expected.0, new.0, SEQUENTIAL, SEQUENTIAL, 0)
+        })
+    }
+
+    pub fn call(&self, function: Function, arguments: &[Value]) -> Value {
+        debug_assert!(
+            function.parameters().map(Value::ty).eq(arguments.iter().map(|argument| argument.ty())),
+            "{} is {}, but is called with {arguments:?}",
+            function.name(),
+            function.ty()
+        );
+        let (raw, count) = (Value::raw(arguments), arguments.len() as u32);
+        self.finish(unsafe { LLVMBuildCall2(self.raw, function.ty().0, function.0, raw, count, UNNAMED) })
+    }
+
+    /// Calls an LLVM intrinsic, such as `llvm.ctpop`, overloaded on the given types.
+    pub fn intrinsic(&self, name: &str, overloads: &[Type], arguments: &[Value]) -> Value {
+        let function = unsafe {
+            let id = LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
+            assert!(id != 0, "LLVM has no intrinsic {name}");
+            Function(LLVMGetIntrinsicDeclaration(self.module().0, id, Type::raw(overloads), overloads.len()))
+        };
+        self.call(function, arguments)
+    }
+
+    /// Inserts a copy of an instruction, with its operands, flags and metadata.
+    pub fn copy(&self, instruction: Value) -> Value {
+        unsafe {
+            let copy = LLVMInstructionClone(instruction.0);
+            LLVMInsertIntoBuilder(self.raw, copy);
+            Value(copy)
+        }
+    }
+
+    /// An empty phi at the start of `block`, wherever the builder is.
+    pub fn phi(&self, block: Block, ty: Type) -> Value {
+        self.elsewhere(|| {
+            self.position_in(block, block.first());
+            self.finish(unsafe { LLVMBuildPhi(self.raw, ty.0, UNNAMED) })
+        })
+    }
+
+    pub fn br(&self, target: Block) -> Value {
+        self.finish(unsafe { LLVMBuildBr(self.raw, target.0) })
+    }
+
+    pub fn cond_br(&self, condition: Value, if_true: Block, if_false: Block) -> Value {
+        self.finish(unsafe { LLVMBuildCondBr(self.raw, condition.0, if_true.0, if_false.0) })
+    }
+
+    /// See [`Value::add_case`].
+    pub fn switch(&self, value: Value, default: Block) -> Value {
+        self.finish(unsafe { LLVMBuildSwitch(self.raw, value.0, default.0, 4) })
+    }
+
+    pub fn ret(&self, value: Option<Value>) -> Value {
+        self.finish(unsafe {
+            value.map_or_else(|| LLVMBuildRetVoid(self.raw), |value| LLVMBuildRet(self.raw, value.0))
+        })
+    }
+
+    pub fn unreachable(&self) -> Value {
+        self.finish(unsafe { LLVMBuildUnreachable(self.raw) })
+    }
+}
+
+impl Drop for Builder {
+    fn drop(&mut self) {
+        unsafe { LLVMDisposeBuilder(self.raw) }
+    }
+}

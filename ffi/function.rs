@@ -1,0 +1,232 @@
+//! Functions and their basic blocks.
+
+use llvm_sys::LLVMAttributeFunctionIndex;
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+
+use super::bindings::*;
+use super::{Context, Layout, Linkage, Module, Opcode, Type, UNNAMED, Value, borrow_name, walk};
+
+/// A defined or declared function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Function(pub(super) LLVMValueRef);
+
+/// Which memory a function may touch. Hidden memory is what no pointer reaches: resources, outputs, ray queries.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Memory {
+    None,
+    ReadHidden,
+    Hidden,
+    Read,
+    ArgumentsAndHidden,
+    Any,
+}
+
+/// The function attributes that we set or read.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Attribute {
+    Convergent,
+    MinSize,
+    NoDuplicate,
+    NoInline,
+    NoMerge,
+    NoReturn,
+    NoUnwind,
+    OptSize,
+    Speculatable,
+    WillReturn,
+}
+
+impl Attribute {
+    fn kind(self) -> u32 {
+        let name = match self {
+            Self::Convergent => "convergent",
+            Self::MinSize => "minsize",
+            Self::NoDuplicate => "noduplicate",
+            Self::NoInline => "noinline",
+            Self::NoMerge => "nomerge",
+            Self::NoReturn => "noreturn",
+            Self::NoUnwind => "nounwind",
+            Self::OptSize => "optsize",
+            Self::Speculatable => "speculatable",
+            Self::WillReturn => "willreturn",
+        };
+        unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
+    }
+}
+
+impl Function {
+    pub fn as_value(self) -> Value {
+        Value(self.0)
+    }
+
+    pub fn context(self) -> Context {
+        self.as_value().context()
+    }
+
+    /// The module that holds this function, borrowed.
+    pub fn module(self) -> std::mem::ManuallyDrop<Module> {
+        Module::borrow(unsafe { LLVMGetGlobalParent(self.0) })
+    }
+
+    pub fn layout(self) -> Layout {
+        self.module().layout()
+    }
+
+    pub fn name(&self) -> &str {
+        let mut length = 0;
+        unsafe {
+            let start = LLVMGetValueName2(self.0, &mut length);
+            borrow_name(start, length)
+        }
+    }
+
+    /// The function type.
+    pub fn ty(self) -> Type {
+        Type(unsafe { LLVMGlobalGetValueType(self.0) })
+    }
+
+    pub fn linkage(self) -> Linkage {
+        self.as_value().linkage()
+    }
+
+    pub fn is_declaration(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.0) != 0 }
+    }
+
+    pub fn parameter(self, index: u32) -> Value {
+        assert!(index < unsafe { LLVMCountParams(self.0) }, "{} has no parameter {index}", self.name());
+        Value(unsafe { LLVMGetParam(self.0, index) })
+    }
+
+    pub fn parameters(self) -> impl ExactSizeIterator<Item = Value> {
+        (0..unsafe { LLVMCountParams(self.0) }).map(move |index| self.parameter(index))
+    }
+
+    pub fn add_attribute(self, attribute: Attribute) {
+        unsafe {
+            let attribute = LLVMCreateEnumAttribute(self.context().0, attribute.kind(), 0);
+            LLVMAddAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute);
+        }
+    }
+
+    pub fn has_attribute(self, attribute: Attribute) -> bool {
+        !unsafe { LLVMGetEnumAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute.kind()) }.is_null()
+    }
+
+    pub fn set_memory(self, memory: Memory) {
+        let raw = match memory {
+            Memory::None => HlslcMemoryNone,
+            Memory::ReadHidden => HlslcMemoryReadHidden,
+            Memory::Hidden => HlslcMemoryHidden,
+            Memory::Read => HlslcMemoryRead,
+            Memory::ArgumentsAndHidden => HlslcMemoryArgumentsAndHidden,
+            Memory::Any => HlslcMemoryAny,
+        };
+        unsafe { hlslc_set_memory(self.0, raw) }
+    }
+
+    /// Records what a pointer parameter points to, for passes and export.
+    pub fn set_pointee(self, parameter: u32, pointee: Type) {
+        unsafe {
+            let attribute = LLVMCreateTypeAttribute(self.context().0, pointee_attribute(), pointee.0);
+            LLVMAddAttributeAtIndex(self.0, parameter + 1, attribute);
+        }
+    }
+
+    /// What [`Function::set_pointee`] recorded.
+    pub fn pointee(self, parameter: u32) -> Option<Type> {
+        let attribute = unsafe { LLVMGetEnumAttributeAtIndex(self.0, parameter + 1, pointee_attribute()) };
+        (!attribute.is_null()).then(|| Type(unsafe { LLVMGetTypeAttributeValue(attribute) }))
+    }
+
+    /// Adds a block at the end. The first one is the entry.
+    pub fn append_block(self) -> Block {
+        Block(unsafe { LLVMAppendBasicBlockInContext(self.context().0, self.0, UNNAMED) })
+    }
+
+    /// Of a defined function.
+    pub fn entry(self) -> Block {
+        Block(unsafe { LLVMGetEntryBasicBlock(self.0) })
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block> {
+        walk(unsafe { LLVMGetFirstBasicBlock(self.0) }, LLVMGetNextBasicBlock).map(Block)
+    }
+
+    /// In layout order. The current instruction may be erased.
+    pub fn instructions(self) -> impl Iterator<Item = Value> {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    /// Returns whether there were any.
+    pub fn remove_unreachable_blocks(self) -> bool {
+        unsafe { hlslc_remove_unreachable_blocks(self.0) }
+    }
+}
+
+/// `byref` names a pointee type without implying a copy.
+fn pointee_attribute() -> u32 {
+    unsafe { LLVMGetEnumAttributeKindForName(c"byref".as_ptr(), "byref".len()) }
+}
+
+/// A basic block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Block(pub(super) LLVMBasicBlockRef);
+
+impl Block {
+    pub fn function(self) -> Function {
+        Function(unsafe { LLVMGetBasicBlockParent(self.0) })
+    }
+
+    /// The current instruction may be erased.
+    pub fn instructions(self) -> impl Iterator<Item = Value> {
+        walk(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction).map(Value)
+    }
+
+    pub fn first(self) -> Option<Value> {
+        Value::non_null(unsafe { LLVMGetFirstInstruction(self.0) })
+    }
+
+    pub fn last(self) -> Option<Value> {
+        Value::non_null(unsafe { LLVMGetLastInstruction(self.0) })
+    }
+
+    pub fn phis(self) -> impl Iterator<Item = Value> {
+        self.instructions().take_while(|instruction| instruction.is(Opcode::Phi))
+    }
+
+    pub fn first_after_phis(self) -> Option<Value> {
+        self.instructions().find(|instruction| !instruction.is(Opcode::Phi))
+    }
+
+    pub fn terminator(self) -> Option<Value> {
+        Value::non_null(unsafe { LLVMGetBasicBlockTerminator(self.0) })
+    }
+
+    /// One item for each edge.
+    pub fn successors(self) -> impl DoubleEndedIterator<Item = Block> {
+        self.terminator().into_iter().flat_map(Value::successors)
+    }
+
+    /// One item for each edge.
+    pub fn predecessors(self) -> impl Iterator<Item = Block> {
+        Value(unsafe { LLVMBasicBlockAsValue(self.0) }).users().filter(|user| user.is_instruction()).map(Value::block)
+    }
+
+    /// Adds a block right after this one.
+    pub fn insert_after(self) -> Block {
+        let block = self.function().append_block();
+        block.move_after(self);
+        block
+    }
+
+    pub fn move_after(self, position: Block) {
+        unsafe { LLVMMoveBasicBlockAfter(self.0, position.0) }
+    }
+
+    /// Deletes a block that nothing branches to and whose values are unused.
+    pub fn erase(self) {
+        unsafe { LLVMDeleteBasicBlock(self.0) }
+    }
+}

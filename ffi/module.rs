@@ -1,0 +1,164 @@
+//! The module, which owns its context, and its data layout.
+
+use std::fmt;
+use std::mem::ManuallyDrop;
+
+use llvm_sys::core::*;
+use llvm_sys::debuginfo::LLVMStripModuleDebugInfo;
+use llvm_sys::prelude::*;
+use llvm_sys::target::*;
+
+use super::bindings::*;
+use super::{Context, Function, Type, Value, c_string, take_message, walk};
+
+/// The layout that we optimise under. LLVM refuses DXIL's own, in which a byte is aligned to 32 bits.
+const DATA_LAYOUT: &std::ffi::CStr = c"e-m:e-p:32:32-i1:32-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n32";
+
+/// Whether other modules can see a function or global variable.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Linkage {
+    Internal,
+    External,
+}
+
+/// An LLVM module with a context of its own. Dropping it ends every handle into it.
+pub struct Module(pub(super) LLVMModuleRef);
+
+impl Module {
+    /// An empty module for one compile. Its instructions, blocks and arguments keep no names.
+    pub fn new(name: &str) -> Self {
+        unsafe {
+            let context = LLVMContextCreate();
+            LLVMContextSetDiscardValueNames(context, 1);
+            let module = LLVMModuleCreateWithNameInContext(c_string(name).as_ptr(), context);
+            LLVMSetDataLayout(module, DATA_LAYOUT.as_ptr());
+            Self(module)
+        }
+    }
+
+    pub(super) fn borrow(raw: LLVMModuleRef) -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self(raw))
+    }
+
+    pub fn context(&self) -> Context {
+        Context(unsafe { LLVMGetModuleContext(self.0) })
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout(unsafe { LLVMGetModuleDataLayout(self.0) })
+    }
+
+    /// Declares a function, which a first block makes a definition. If the name is taken, LLVM appends a number.
+    pub fn add_function(&self, name: &str, ty: Type, linkage: Linkage) -> Function {
+        let function = Function(unsafe { LLVMAddFunction(self.0, c_string(name).as_ptr(), ty.0) });
+        function.as_value().set_linkage(linkage);
+        function
+    }
+
+    pub fn function(&self, name: &str) -> Option<Function> {
+        Value::non_null(unsafe { LLVMGetNamedFunctionWithLength(self.0, name.as_ptr().cast(), name.len()) })?
+            .as_function()
+    }
+
+    /// Declarations too. The current function may be erased.
+    pub fn functions(&self) -> impl Iterator<Item = Function> + use<> {
+        walk(unsafe { LLVMGetFirstFunction(self.0) }, LLVMGetNextFunction).map(Function)
+    }
+
+    /// The functions that have a body.
+    pub fn definitions(&self) -> impl Iterator<Item = Function> + use<> {
+        self.functions().filter(|function| !function.is_declaration())
+    }
+
+    /// Adds a global variable that starts as `initializer`, which may be `undef`. Without one it is only declared.
+    pub fn add_global(
+        &self,
+        name: &str,
+        ty: Type,
+        address_space: u32,
+        linkage: Linkage,
+        initializer: Option<Value>,
+    ) -> Value {
+        let global =
+            Value(unsafe { LLVMAddGlobalInAddressSpace(self.0, ty.0, c_string(name).as_ptr(), address_space) });
+        global.set_linkage(linkage);
+        if let Some(initializer) = initializer {
+            global.set_initializer(initializer);
+        }
+        global
+    }
+
+    pub fn global(&self, name: &str) -> Option<Value> {
+        Value::non_null(unsafe { LLVMGetNamedGlobalWithLength(self.0, name.as_ptr().cast(), name.len()) })
+    }
+
+    /// The current global may be erased.
+    pub fn globals(&self) -> impl Iterator<Item = Value> + use<> {
+        walk(unsafe { LLVMGetFirstGlobal(self.0) }, LLVMGetNextGlobal).map(Value)
+    }
+
+    /// What a load of `ty` at `offset` bytes into `constant` gives.
+    pub fn fold_load(&self, constant: Value, ty: Type, offset: i64) -> Option<Value> {
+        Value::non_null(unsafe { hlslc_fold_load(self.0, constant.0, ty.0, offset) })
+    }
+
+    /// Runs LLVM's verifier.
+    pub fn verify(&self) -> Result<(), String> {
+        let message = unsafe { hlslc_verify(self.0) };
+        if message.is_null() { Ok(()) } else { Err(unsafe { take_message(message) }) }
+    }
+
+    /// The text of the module without debug locations, which in a compile are ids and mean nothing outside.
+    pub fn to_text(&self) -> String {
+        unsafe {
+            let copy = LLVMCloneModule(self.0);
+            LLVMStripModuleDebugInfo(copy);
+            let text = take_message(LLVMPrintModuleToString(copy));
+            LLVMDisposeModule(copy);
+            text
+        }
+    }
+}
+
+impl fmt::Display for Module {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&unsafe { take_message(LLVMPrintModuleToString(self.0)) })
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // A context deletes its modules.
+        unsafe { LLVMContextDispose(self.context().0) }
+    }
+}
+
+/// Sizes and offsets, in bytes, as LLVM sees them. They are not those of DXIL or of any buffer.
+#[derive(Clone, Copy)]
+pub struct Layout(LLVMTargetDataRef);
+
+impl Layout {
+    /// The distance between array elements of this type.
+    pub fn size_of(self, ty: Type) -> u64 {
+        unsafe { LLVMABISizeOfType(self.0, ty.0) }
+    }
+
+    /// The bytes that a store of this type writes.
+    pub fn store_size_of(self, ty: Type) -> u64 {
+        unsafe { LLVMStoreSizeOfType(self.0, ty.0) }
+    }
+
+    pub fn alignment_of(self, ty: Type) -> u32 {
+        unsafe { LLVMABIAlignmentOfType(self.0, ty.0) }
+    }
+
+    /// Where a field of a struct starts.
+    pub fn offset_of(self, ty: Type, field: u32) -> u64 {
+        unsafe { LLVMOffsetOfElement(self.0, ty.0, field) }
+    }
+
+    /// The last field of a struct that starts at or before `offset`.
+    pub fn field_at(self, ty: Type, offset: u64) -> u32 {
+        unsafe { LLVMElementAtOffset(self.0, ty.0, offset) }
+    }
+}

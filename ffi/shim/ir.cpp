@@ -1,0 +1,101 @@
+// What LLVM's C interface lacks for building and editing IR.
+#include "ir.h"
+
+#include <llvm-c/Core.h>
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+static MemoryEffects effects(HlslcMemory memory) {
+  switch (memory) {
+  case HlslcMemoryNone: return MemoryEffects::none();
+  case HlslcMemoryReadHidden: return MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref);
+  case HlslcMemoryHidden: return MemoryEffects::inaccessibleMemOnly();
+  case HlslcMemoryRead: return MemoryEffects::readOnly();
+  case HlslcMemoryArgumentsAndHidden: return MemoryEffects::inaccessibleOrArgMemOnly();
+  case HlslcMemoryAny: break;
+  }
+  return MemoryEffects::unknown();
+}
+
+void hlslc_set_memory(LLVMValueRef function, HlslcMemory memory) {
+  unwrap<Function>(function)->setMemoryEffects(effects(memory));
+}
+
+LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line) {
+  LLVMContext &c = *unwrap(context);
+  auto *scope = DISubprogram::get(c, nullptr, StringRef(), StringRef(), nullptr, 0, nullptr, 0, nullptr, 0, 0,
+                                  DINode::FlagZero, DISubprogram::SPFlagZero, nullptr);
+  return wrap(DILocation::get(c, line, 0, scope));
+}
+
+LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first) {
+  auto *instruction = unwrap<Instruction>(first);
+  return wrap(instruction->getParent()->splitBasicBlock(instruction));
+}
+
+void hlslc_move_before(LLVMValueRef instruction, LLVMValueRef position) {
+  unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position)->getIterator());
+}
+
+bool hlslc_comes_before(LLVMValueRef instruction, LLVMValueRef other) {
+  return unwrap<Instruction>(instruction)->comesBefore(unwrap<Instruction>(other));
+}
+
+void hlslc_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block) {
+  unwrap<PHINode>(phi)->setIncomingBlock(index, unwrap(block));
+}
+
+void hlslc_remove_incoming(LLVMValueRef phi, unsigned index) {
+  unwrap<PHINode>(phi)->removeIncomingValue(index, /*DeletePHIIfEmpty=*/false);
+}
+
+void hlslc_remove_case(LLVMValueRef switch_, unsigned index) {
+  auto *instruction = unwrap<SwitchInst>(switch_);
+  instruction->removeCase(instruction->case_begin() + index);
+}
+
+bool hlslc_remove_unreachable_blocks(LLVMValueRef function) {
+  return EliminateUnreachableBlocks(*unwrap<Function>(function));
+}
+
+void hlslc_erase_if_dead(LLVMValueRef instruction) { RecursivelyDeleteTriviallyDeadInstructions(unwrap(instruction)); }
+
+void hlslc_drop_poison_flags(LLVMValueRef instruction) { unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags(); }
+
+// LLVMSetFastMathFlags can only add flags.
+void hlslc_replace_fast_math_flags(LLVMValueRef instruction, unsigned flags) {
+  unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
+  LLVMSetFastMathFlags(instruction, flags);
+}
+
+void hlslc_remove_dead_constant_users(LLVMValueRef constant) { unwrap<Constant>(constant)->removeDeadConstantUsers(); }
+
+void hlslc_expand_constant_users(LLVMValueRef constant) {
+  convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)});
+}
+
+bool hlslc_may_read_memory(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayReadFromMemory(); }
+
+bool hlslc_may_write_memory(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
+
+bool hlslc_has_side_effects(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayHaveSideEffects(); }
+
+LLVMValueRef hlslc_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type, long long offset) {
+  return wrap(ConstantFoldLoadFromConst(unwrap<Constant>(constant), unwrap(type), APInt(64, offset, true),
+                                        unwrap(module)->getDataLayout()));
+}
+
+char *hlslc_verify(LLVMModuleRef module) {
+  std::string message;
+  raw_string_ostream stream(message);
+  bool broken_debug_info;
+  return verifyModule(*unwrap(module), &stream, &broken_debug_info) ? LLVMCreateMessage(message.c_str()) : nullptr;
+}

@@ -1,0 +1,51 @@
+// What LLVM's C interface lacks for building and editing IR.
+#pragma once
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Which memory a function may touch.
+typedef enum {
+  HlslcMemoryNone,
+  HlslcMemoryReadHidden,
+  HlslcMemoryHidden,
+  HlslcMemoryRead,
+  HlslcMemoryArgumentsAndHidden,
+  HlslcMemoryAny,
+} HlslcMemory;
+
+void hlslc_set_memory(LLVMValueRef function, HlslcMemory memory);
+
+// A debug location that holds nothing but `line`.
+LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line);
+
+// Moves `first` and what follows it to a new block, which the old block then branches to.
+LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first);
+void hlslc_move_before(LLVMValueRef instruction, LLVMValueRef position);
+bool hlslc_comes_before(LLVMValueRef instruction, LLVMValueRef other);
+void hlslc_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block);
+void hlslc_remove_incoming(LLVMValueRef phi, unsigned index);
+void hlslc_remove_case(LLVMValueRef switch_, unsigned index);
+bool hlslc_remove_unreachable_blocks(LLVMValueRef function);
+void hlslc_erase_if_dead(LLVMValueRef instruction);
+void hlslc_drop_poison_flags(LLVMValueRef instruction);
+void hlslc_replace_fast_math_flags(LLVMValueRef instruction, unsigned flags);
+void hlslc_remove_dead_constant_users(LLVMValueRef constant);
+// Turns the constant expressions that use `constant` into instructions.
+void hlslc_expand_constant_users(LLVMValueRef constant);
+bool hlslc_may_read_memory(LLVMValueRef instruction);
+bool hlslc_may_write_memory(LLVMValueRef instruction);
+bool hlslc_has_side_effects(LLVMValueRef instruction);
+// What a load of `type` at `offset` bytes into `constant` gives, or null.
+LLVMValueRef hlslc_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type, long long offset);
+
+// Null for a valid module; otherwise a message for LLVMDisposeMessage. Debug information is not checked.
+char *hlslc_verify(LLVMModuleRef module);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,308 @@
+//! The context, its types, and the constants of each type.
+
+use std::ffi::CStr;
+use std::fmt;
+
+use llvm_sys::LLVMTypeKind;
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+
+use super::{Value, c_string, take_message};
+
+/// Makes types and constants. It belongs to one [`super::Module`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Context(pub(super) LLVMContextRef);
+
+impl Context {
+    pub fn void(self) -> Type {
+        Type(unsafe { LLVMVoidTypeInContext(self.0) })
+    }
+
+    pub fn int(self, bits: u32) -> Type {
+        Type(unsafe { LLVMIntTypeInContext(self.0, bits) })
+    }
+
+    pub fn i1(self) -> Type {
+        self.int(1)
+    }
+
+    pub fn i8(self) -> Type {
+        self.int(8)
+    }
+
+    pub fn i16(self) -> Type {
+        self.int(16)
+    }
+
+    pub fn i32(self) -> Type {
+        self.int(32)
+    }
+
+    pub fn i64(self) -> Type {
+        self.int(64)
+    }
+
+    pub fn f16(self) -> Type {
+        Type(unsafe { LLVMHalfTypeInContext(self.0) })
+    }
+
+    pub fn f32(self) -> Type {
+        Type(unsafe { LLVMFloatTypeInContext(self.0) })
+    }
+
+    pub fn f64(self) -> Type {
+        Type(unsafe { LLVMDoubleTypeInContext(self.0) })
+    }
+
+    pub fn pointer(self, address_space: u32) -> Type {
+        Type(unsafe { LLVMPointerTypeInContext(self.0, address_space) })
+    }
+
+    /// A struct without a name, identified by its fields.
+    pub fn tuple(self, fields: &[Type]) -> Type {
+        Type(unsafe { LLVMStructTypeInContext(self.0, Type::raw(fields), fields.len() as u32, 0) })
+    }
+
+    pub fn find_struct(self, name: &str) -> Option<Type> {
+        let found = unsafe { LLVMGetTypeByName2(self.0, c_string(name).as_ptr()) };
+        (!found.is_null()).then_some(Type(found))
+    }
+
+    /// A new named struct. If the name is taken, LLVM appends a number.
+    pub fn new_struct(self, name: &str, fields: &[Type]) -> Type {
+        unsafe {
+            let created = LLVMStructCreateNamed(self.0, c_string(name).as_ptr());
+            LLVMStructSetBody(created, Type::raw(fields), fields.len() as u32, 0);
+            Type(created)
+        }
+    }
+
+    /// The struct of this name, made from `fields` on first use.
+    pub fn named_struct(self, name: &str, fields: &[Type]) -> Type {
+        self.find_struct(name).unwrap_or_else(|| self.new_struct(name, fields))
+    }
+
+    pub fn const_bool(self, value: bool) -> Value {
+        self.i1().const_int(value.into())
+    }
+
+    pub fn const_i8(self, value: u8) -> Value {
+        self.i8().const_int(value.into())
+    }
+
+    pub fn const_i32(self, value: u32) -> Value {
+        self.i32().const_int(value.into())
+    }
+
+    pub fn const_f32(self, value: f32) -> Value {
+        self.f32().const_float(value.into())
+    }
+}
+
+/// An LLVM type. Equal types are the same handle.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Type(pub(super) LLVMTypeRef);
+
+/// What a [`Type`] is made of.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum TypeKind {
+    Void,
+    /// An integer of this many bits.
+    Int(u32),
+    /// An IEEE float of 16, 32 or 64 bits.
+    Float(u32),
+    /// A pointer into this address space.
+    Pointer(u32),
+    Vector(Type, u32),
+    Array(Type, u64),
+    Struct,
+    Function,
+    Other,
+}
+
+impl Type {
+    pub(super) fn raw(types: &[Type]) -> *mut LLVMTypeRef {
+        types.as_ptr().cast_mut().cast()
+    }
+
+    pub fn context(self) -> Context {
+        Context(unsafe { LLVMGetTypeContext(self.0) })
+    }
+
+    pub fn kind(self) -> TypeKind {
+        use LLVMTypeKind::*;
+        unsafe {
+            match LLVMGetTypeKind(self.0) {
+                LLVMVoidTypeKind => TypeKind::Void,
+                LLVMIntegerTypeKind => TypeKind::Int(LLVMGetIntTypeWidth(self.0)),
+                LLVMHalfTypeKind => TypeKind::Float(16),
+                LLVMFloatTypeKind => TypeKind::Float(32),
+                LLVMDoubleTypeKind => TypeKind::Float(64),
+                LLVMPointerTypeKind => TypeKind::Pointer(LLVMGetPointerAddressSpace(self.0)),
+                LLVMVectorTypeKind => TypeKind::Vector(Type(LLVMGetElementType(self.0)), LLVMGetVectorSize(self.0)),
+                LLVMArrayTypeKind => TypeKind::Array(Type(LLVMGetElementType(self.0)), LLVMGetArrayLength2(self.0)),
+                LLVMStructTypeKind => TypeKind::Struct,
+                LLVMFunctionTypeKind => TypeKind::Function,
+                _ => TypeKind::Other,
+            }
+        }
+    }
+
+    pub fn is_void(self) -> bool {
+        self.kind() == TypeKind::Void
+    }
+
+    pub fn is_int(self) -> bool {
+        matches!(self.kind(), TypeKind::Int(_))
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self.kind(), TypeKind::Float(_))
+    }
+
+    pub fn is_pointer(self) -> bool {
+        matches!(self.kind(), TypeKind::Pointer(_))
+    }
+
+    pub fn is_vector(self) -> bool {
+        matches!(self.kind(), TypeKind::Vector(..))
+    }
+
+    /// Whether this is a struct or an array.
+    pub fn is_aggregate(self) -> bool {
+        matches!(self.kind(), TypeKind::Struct | TypeKind::Array(..))
+    }
+
+    /// The width of an integer, a float or a whole vector of them; 0 for any other type.
+    pub fn bits(self) -> u32 {
+        match self.kind() {
+            TypeKind::Int(bits) | TypeKind::Float(bits) => bits,
+            TypeKind::Vector(element, lanes) => element.bits() * lanes,
+            _ => 0,
+        }
+    }
+
+    /// The element of a vector; any other type itself.
+    pub fn scalar(self) -> Type {
+        if let TypeKind::Vector(element, _) = self.kind() { element } else { self }
+    }
+
+    /// `scalar`, or a vector of it that is as long as this one.
+    pub fn with_scalar(self, scalar: Type) -> Type {
+        if let TypeKind::Vector(_, lanes) = self.kind() { scalar.vector(lanes) } else { scalar }
+    }
+
+    pub fn vector(self, lanes: u32) -> Type {
+        Type(unsafe { LLVMVectorType(self.0, lanes) })
+    }
+
+    pub fn array(self, length: u64) -> Type {
+        Type(unsafe { LLVMArrayType2(self.0, length) })
+    }
+
+    /// The type of a function that returns this type.
+    pub fn function(self, parameters: &[Type]) -> Type {
+        Type(unsafe { LLVMFunctionType(self.0, Type::raw(parameters), parameters.len() as u32, 0) })
+    }
+
+    /// The number of fields or elements; 0 for a type that has none.
+    pub fn member_count(self) -> u64 {
+        match self.kind() {
+            TypeKind::Vector(_, lanes) => lanes.into(),
+            TypeKind::Array(_, length) => length,
+            TypeKind::Struct => unsafe { LLVMCountStructElementTypes(self.0) }.into(),
+            _ => 0,
+        }
+    }
+
+    /// The type of a field or element.
+    pub fn member(self, index: u32) -> Type {
+        match self.kind() {
+            TypeKind::Vector(element, _) | TypeKind::Array(element, _) => element,
+            _ => {
+                assert!(u64::from(index) < self.member_count(), "{self} has no member {index}");
+                Type(unsafe { LLVMStructGetTypeAtIndex(self.0, index) })
+            }
+        }
+    }
+
+    /// The types of all fields or elements.
+    pub fn members(self) -> impl ExactSizeIterator<Item = Type> {
+        (0..self.member_count() as u32).map(move |index| self.member(index))
+    }
+
+    /// The name of a named struct.
+    pub fn name(&self) -> Option<&str> {
+        if self.kind() != TypeKind::Struct {
+            return None;
+        }
+        let name = unsafe { LLVMGetStructName(self.0) };
+        if name.is_null() { None } else { unsafe { CStr::from_ptr(name) }.to_str().ok() }
+    }
+
+    /// The result type of a function type.
+    pub fn result(self) -> Type {
+        Type(unsafe { LLVMGetReturnType(self.0) })
+    }
+
+    /// Zero, null, or an aggregate of them.
+    pub fn zero(self) -> Value {
+        Value(unsafe { LLVMConstNull(self.0) })
+    }
+
+    pub fn all_ones(self) -> Value {
+        Value(unsafe { LLVMConstAllOnes(self.0) })
+    }
+
+    pub fn undef(self) -> Value {
+        Value(unsafe { LLVMGetUndef(self.0) })
+    }
+
+    /// An integer constant, truncated to this type's width. A vector type gives a splat.
+    pub fn const_int(self, value: u64) -> Value {
+        let scalar = self.scalar();
+        let unused_bits = 64u32.saturating_sub(scalar.bits());
+        self.splat(Value(unsafe { LLVMConstInt(scalar.0, value << unused_bits >> unused_bits, 0) }))
+    }
+
+    /// A float constant, rounded to this type. A vector type gives a splat.
+    pub fn const_float(self, value: f64) -> Value {
+        self.splat(Value(unsafe { LLVMConstReal(self.scalar().0, value) }))
+    }
+
+    /// The integer or float constant with this bit pattern.
+    pub fn const_bits(self, bits: u64) -> Value {
+        let pattern = self.with_scalar(self.context().int(self.scalar().bits())).const_int(bits);
+        Value(unsafe { LLVMConstBitCast(pattern.0, self.0) })
+    }
+
+    fn splat(self, scalar: Value) -> Value {
+        if self.is_vector() { self.const_aggregate(&vec![scalar; self.member_count() as usize]) } else { scalar }
+    }
+
+    /// A constant vector, array or struct.
+    pub fn const_aggregate(self, members: &[Value]) -> Value {
+        assert_eq!(members.len() as u64, self.member_count(), "members of a constant {self}");
+        let raw = Value::raw(members);
+        Value(unsafe {
+            match self.kind() {
+                TypeKind::Vector(_, lanes) => LLVMConstVector(raw, lanes),
+                TypeKind::Array(element, length) => LLVMConstArray2(element.0, raw, length),
+                _ => LLVMConstNamedStruct(self.0, raw, members.len() as u32),
+            }
+        })
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&unsafe { take_message(LLVMPrintTypeToString(self.0)) })
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
