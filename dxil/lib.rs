@@ -2,6 +2,7 @@
 
 pub mod flags;
 pub mod program;
+pub mod signature;
 
 pub use program::{Program, ShaderModel, Stage, ValidatorVersion};
 

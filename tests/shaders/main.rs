@@ -1,0 +1,100 @@
+//! Compiles each file in `tests/execute` and `tests/inspect` at `-Od` and `-O3`, and checks what its
+//! comments expect: values from running it, or text in its disassembly. See `docs/testing.md`.
+
+#[path = "../runner/job.rs"]
+mod job;
+mod script;
+mod values;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+
+use job::{Job, Reply};
+use script::{Compile, Script};
+
+fn main() {
+    let mut trials = Vec::new();
+    for folder in ["execute", "inspect"] {
+        let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder)).unwrap();
+        let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+        files.retain(|file| file.extension().is_some_and(|extension| extension == "hlsl"));
+        files.sort();
+        for file in files {
+            let name = format!("{folder}/{}", file.file_stem().unwrap().display());
+            trials.push(Trial::ignorable_test(name, move || check(&file)));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn check(file: &Path) -> Result<Completion, Failed> {
+    let script = Script::parse(&fs::read_to_string(file)?)?;
+    for level in ["-Od", "-O3"] {
+        let at_level = |failure: Failed| format!("at {level}: {}", failure.message().unwrap_or_default());
+        if let Some(extension) = check_at(file, &script, level).map_err(at_level)? {
+            return Ok(Completion::ignored_with(format!("the Vulkan driver lacks {extension}")));
+        }
+    }
+    Ok(Completion::Completed)
+}
+
+/// Returns the name of a missing Vulkan extension if the shaders could not be run.
+fn check_at(file: &Path, script: &Script, level: &str) -> Result<Option<String>, Failed> {
+    let containers = script.compiles.iter().map(|it| compile(file, it, level)).collect::<Result<_, _>>()?;
+    if script.expected.is_empty() {
+        return Ok(None);
+    }
+    match execute(&Job { containers, work: script.work, resources: script.resources.clone() })? {
+        Reply::Unsupported(extension) => Ok(Some(extension)),
+        Reply::Done(contents) => {
+            for (name, expected) in &script.expected {
+                values::compare(expected, &contents[name], script.tolerance).map_err(|it| format!("{name}: {it}"))?;
+            }
+            Ok(None)
+        }
+    }
+}
+
+fn compile(file: &Path, compile: &Compile, level: &str) -> Result<Vec<u8>, Failed> {
+    let scratch = tempfile::tempdir()?;
+    let (object, listing) = (scratch.path().join("shader.dxil"), scratch.path().join("shader.txt"));
+    // The disassembly is checked only when optimised, since that is what it describes.
+    let inspects = level == "-O3" && !compile.checks.is_empty();
+    let mut command = Command::new(env::var_os("HLSLC").unwrap_or(env!("CARGO_BIN_EXE_hlslc").into()));
+    command.arg(level).args(&compile.arguments).arg(file).arg("-Fo").arg(&object);
+    if inspects {
+        command.arg("-Fc").arg(&listing);
+    }
+    succeeded(command.output()?)?;
+    if let Some(folder) = env::var_os("DXC_BIN") {
+        succeeded(Command::new(Path::new(&folder).join("dxv")).arg(&object).output()?)?;
+    }
+    if inspects {
+        let text = fs::read_to_string(listing)?;
+        if let Some(check) = compile.checks.iter().find(|check| !check.holds(&text)) {
+            return Err(format!("{check:?} fails on:\n{text}").into());
+        }
+    }
+    Ok(fs::read(object)?)
+}
+
+fn execute(job: &Job) -> Result<Reply, Failed> {
+    let runner = env::var_os("HLSLC_RUNNER").map(PathBuf::from).ok_or("HLSLC_RUNNER is not set; use `./x test`")?;
+    let mut child = (Command::new(runner).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))
+        // Waves of eight lanes on every processor.
+        .envs([("LP_NATIVE_VECTOR_WIDTH", "256"), ("LP_NUM_THREADS", "1"), ("MESA_SHADER_CACHE_DISABLE", "true")])
+        .spawn()?;
+    child.stdin.take().unwrap().write_all(&serde_json::to_vec(job)?)?;
+    Ok(serde_json::from_slice(&succeeded(child.wait_with_output()?)?)?)
+}
+
+fn succeeded(output: Output) -> Result<Vec<u8>, Failed> {
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&[output.stdout, output.stderr].concat())).into())
+}

@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# Builds, runs, tests and packs hlslc. On Debian and Ubuntu it first installs what is missing.
+set -euo pipefail
+
+usage() {
+    cat <<'TEXT'
+usage: ./x COMMAND [ARGUMENTS]
+
+  run ARGUMENTS    build the compiler and run it, with dxc's arguments
+  test [FILTER]    run the tests; with DXC_BIN set, also Microsoft's validator
+  lint             check formatting, clippy and the API documentation
+  bench ARGUMENTS  time hlslc beside dxc (./x bench --help)
+  compare ARGS     execute our output and dxc's, and compare (./x compare --help)
+  fuzz ARGUMENTS   check generated programs, or fuzz one parser (docs/testing.md)
+  dist             pack an archive into target/dist
+TEXT
+}
+
+root=$(cd "$(dirname "$0")" && pwd)
+target=${CARGO_TARGET_DIR:-$root/target}
+# Tools that take minutes to set up are shared by all checkouts.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/hlslc
+mesa_version=26.2.3
+
+has() { command -v "$1" >/dev/null; }
+
+# Installs those of the named Debian packages that are absent.
+install_packages() {
+    has apt-get || { echo "x: no apt-get here; assuming the equivalents of: $*" >&2; return; }
+    local package missing=() sudo=()
+    for package; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "x: installing ${missing[*]}" >&2
+    [ "$(id -u)" = 0 ] || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq >&2 || echo "x: some package lists could not be refreshed" >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+install_build_tools() {
+    [ -n "${LLVM_SYS_221_PREFIX:-}" ] || install_packages g++ llvm-22-dev zlib1g-dev libzstd-dev
+}
+
+# Runs a cargo command on this workspace without leaving the caller's folder.
+workspace() { cargo "$1" --manifest-path "$root/Cargo.toml" "${@:2}"; }
+
+build_compiler() {
+    install_build_tools
+    workspace build --release --bin hlslc
+}
+
+# Execution tests run on lavapipe. Debian 12's lacks mesh shaders and ray tracing, so conda-forge's
+# is preferred; without it those tests are reported as ignored.
+install_vulkan() {
+    local mesa=$cache/mesa-$mesa_version
+    if [ ! -e "$mesa/lib/libvulkan_lvp.so" ] && has micromamba; then
+        micromamba create --quiet --yes --prefix "$mesa" --override-channels --channel conda-forge \
+            "mesa-lavapipe=$mesa_version" libvulkan-loader >&2
+    fi
+    if [ -e "$mesa/lib/libvulkan_lvp.so" ]; then
+        export VK_DRIVER_FILES=$mesa/share/vulkan/icd.d HLSLC_VULKAN_LOADER=$mesa/lib/libvulkan.so.1
+    else
+        install_packages libvulkan1 mesa-vulkan-drivers
+    fi
+}
+
+build_runner() {
+    [ -z "${HLSLC_RUNNER:-}" ] || return 0
+    install_vulkan
+    (cd "$root/tests/runner" && cargo build --release --target-dir "$cache/runner")
+    export HLSLC_RUNNER=$cache/runner/release/hlslc-runner
+}
+
+dist() {
+    install_build_tools
+    workspace build --release --workspace
+    local version name stage shell
+    version=$(workspace pkgid -p hlslc | sed 's/.*[#@]//')
+    name=hlslc-$version-$(rustc --print host-tuple)
+    stage=$target/dist/$name
+    rm -rf "$stage"
+    mkdir -p "$stage"/{bin,lib/cmake,share/completions,share/licenses}
+    cp "$target/release/hlslc" "$stage/bin/"
+    ln -s hlslc "$stage/bin/dxc"
+    cp "$target/release/libdxcompiler.so" "$stage/lib/"
+    strip "$stage/bin/hlslc" "$stage/lib/libdxcompiler.so"
+    cp -r "$root/cmake" "$stage/lib/cmake/hlslc"
+    for shell in bash zsh fish powershell; do
+        "$stage/bin/hlslc" completions "$shell" >"$stage/share/completions/hlslc.$shell"
+    done
+    cp "$root"/LICENSE-* "$stage/share/licenses/"
+    cp -r "$root/README.md" "$root/docs" "$stage/"
+    tar -C "$target/dist" -czf "$stage.tar.gz" "$name"
+    echo "$stage.tar.gz"
+}
+
+command=${1:-}
+[ $# -eq 0 ] || shift
+case $command in
+run)
+    build_compiler
+    exec "$target/release/hlslc" "$@"
+    ;;
+test)
+    install_build_tools
+    install_packages g++ cmake make ninja-build llvm-22 libclang1-22 libclang-common-22-dev
+    build_runner
+    workspace test --workspace --no-fail-fast "$@"
+    ;;
+lint)
+    install_build_tools
+    workspace fmt --all --check
+    cargo fmt --manifest-path "$root/tests/runner/Cargo.toml" --check
+    workspace clippy --workspace --all-targets -- -D warnings
+    RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
+    ;;
+bench | compare)
+    build_compiler
+    HLSLC=${HLSLC:-$target/release/hlslc} workspace run --release -p "hlslc-$command" -- "$@"
+    ;;
+dist) dist ;;
+help | -h | --help) usage ;;
+*)
+    usage >&2
+    exit 2
+    ;;
+esac
