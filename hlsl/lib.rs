@@ -1,14 +1,20 @@
 //! The HLSL front end: source text in, a typed tree out. It knows nothing of LLVM or DXIL.
 
+pub mod builtins;
 mod diagnostic;
 mod headers;
+pub mod hir;
+pub mod layout;
 mod lexer;
+mod options;
 mod preprocess;
 mod source;
 mod symbol;
 mod token;
+pub mod types;
 
 pub use diagnostic::{Diagnostic, Severity};
+pub use options::{CheckOptions, Version};
 pub use preprocess::{
     FileLoader, PreprocessOptions, Preprocessed, WarningControl, WarningPragma, normalize_path, preprocess,
     print_tokens,

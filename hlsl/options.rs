@@ -1,0 +1,65 @@
+//! What the command line tells the parser and the checker.
+
+use crate::types::Orientation;
+
+/// A version of the language, as `-HV` names it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Version {
+    V2016,
+    V2017,
+    V2018,
+    #[default]
+    V2021,
+    V202x,
+}
+
+impl Version {
+    /// The value of `-HV` that selects it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::V2016 => "2016",
+            Self::V2017 => "2017",
+            Self::V2018 => "2018",
+            Self::V2021 => "2021",
+            Self::V202x => "202x",
+        }
+    }
+}
+
+/// The settings that change what a program means or whether it is accepted.
+#[derive(Clone, Debug)]
+pub struct CheckOptions {
+    pub version: Version,
+    /// `-enable-16bit-types`
+    pub native_16_bit_types: bool,
+    /// The orientation of a matrix that neither a keyword nor a pragma orients: `-Zpr` or `-Zpc`.
+    pub orientation: Orientation,
+    /// The target, such as `ps_6_0`, which picks among `register(ps, …)` annotations.
+    pub profile: String,
+    /// The minor version of the shader model.
+    pub shader_model_minor: u32,
+    /// The entry point; `None` for a library.
+    pub entry: Option<String>,
+    /// `-Gec`: with HLSL 2016, global variables can be written.
+    pub legacy_compatibility: bool,
+    /// Whether payload access qualifiers are in force.
+    pub payload_qualifiers: bool,
+    /// `-Wuninitialized`, which costs a pass of its own.
+    pub warn_uninitialized: bool,
+}
+
+impl Default for CheckOptions {
+    fn default() -> Self {
+        Self {
+            version: Version::default(),
+            native_16_bit_types: false,
+            orientation: Orientation::ColumnMajor,
+            profile: "lib_6_8".to_owned(),
+            shader_model_minor: 8,
+            entry: None,
+            legacy_compatibility: false,
+            payload_qualifiers: true,
+            warn_uninitialized: false,
+        }
+    }
+}

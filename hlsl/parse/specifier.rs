@@ -1,0 +1,292 @@
+//! Types as they are written: keywords, names, structs and enums.
+
+use super::decl::Place;
+use super::names::Meaning;
+use super::{Parsed, Parser, is_name};
+use crate::ast::{BaseType, Dimensions, Enum, Ident, Keywords, Name, Record, RecordKind, Specifier, TypeName};
+use crate::types::Orientation;
+use crate::{Symbol, TokenFlags, TokenKind, Version, sym};
+
+fn keyword(word: Symbol) -> Option<Keywords> {
+    Some(match word {
+        sym::CENTER => Keywords::CENTER,
+        sym::CENTROID => Keywords::CENTROID,
+        sym::COLUMN_MAJOR => Keywords::COLUMN_MAJOR,
+        sym::CONST => Keywords::CONST,
+        sym::EXPORT => Keywords::EXPORT,
+        sym::EXTERN => Keywords::EXTERN,
+        sym::GLOBALLYCOHERENT => Keywords::GLOBALLYCOHERENT,
+        sym::GROUPSHARED => Keywords::GROUPSHARED,
+        sym::IN => Keywords::IN,
+        sym::INDICES => Keywords::INDICES,
+        sym::INLINE => Keywords::INLINE,
+        sym::INOUT => Keywords::IN.union(Keywords::OUT),
+        sym::LINE => Keywords::LINE,
+        sym::LINEADJ => Keywords::LINEADJ,
+        sym::LINEAR => Keywords::LINEAR,
+        sym::NOINTERPOLATION => Keywords::NOINTERPOLATION,
+        sym::NOPERSPECTIVE => Keywords::NOPERSPECTIVE,
+        sym::OUT => Keywords::OUT,
+        sym::PAYLOAD => Keywords::PAYLOAD,
+        sym::POINT => Keywords::POINT,
+        sym::PRECISE => Keywords::PRECISE,
+        sym::PRIMITIVES => Keywords::PRIMITIVES,
+        sym::REORDERCOHERENT => Keywords::REORDERCOHERENT,
+        sym::ROW_MAJOR => Keywords::ROW_MAJOR,
+        sym::SAMPLE => Keywords::SAMPLE,
+        sym::SHARED => Keywords::SHARED,
+        sym::SNORM => Keywords::SNORM,
+        sym::STATIC => Keywords::STATIC,
+        sym::TRIANGLE => Keywords::TRIANGLE,
+        sym::TRIANGLEADJ => Keywords::TRIANGLEADJ,
+        sym::TYPEDEF => Keywords::TYPEDEF,
+        sym::UNIFORM => Keywords::UNIFORM,
+        sym::UNORM => Keywords::UNORM,
+        sym::UNSIGNED => Keywords::UNSIGNED,
+        sym::VERTICES => Keywords::VERTICES,
+        sym::VOLATILE => Keywords::VOLATILE,
+        _ => return None,
+    })
+}
+
+impl<'a> Parser<'a, '_> {
+    /// The keyword at the current token. Words such as `sample` are keywords only before more of the declaration.
+    fn keyword(&mut self) -> Option<Keywords> {
+        if !self.at(TokenKind::Identifier) {
+            return None;
+        }
+        let keyword = keyword(self.token.symbol)?;
+        let is_plain_name =
+            self.at_name() && (self.peek(1).kind != TokenKind::Identifier || self.meaning(self.token.symbol).is_type());
+        (!is_plain_name).then_some(keyword)
+    }
+
+    pub(super) fn at_decltype(&self) -> bool {
+        matches!(self.token.symbol, sym::DECLTYPE | sym::GNU_DECLTYPE) && self.peek(1).kind == TokenKind::LeftParen
+    }
+
+    /// Whether the current token is a keyword that can only begin a type.
+    pub(super) fn at_type_keyword(&mut self) -> bool {
+        use sym::{AUTO, CLASS, ENUM, INTERFACE, STRUCT, TYPENAME};
+        self.at(TokenKind::Identifier)
+            && (matches!(self.token.symbol, AUTO | CLASS | ENUM | INTERFACE | STRUCT | TYPENAME)
+                || self.keyword().is_some()
+                || self.at_decltype())
+    }
+
+    /// Whether a type starts here, and not a constructor call.
+    pub(super) fn at_type_name(&mut self) -> bool {
+        if self.token.is_word(sym::TYPENAME) {
+            let end = self.scan_name(self.position + 1).map(|(_, end)| end);
+            return end.is_none_or(|end| self.token_at(end).kind != TokenKind::LeftParen);
+        }
+        self.at_type_keyword()
+            || self
+                .scan_name(self.position)
+                .is_some_and(|(meaning, end)| meaning.is_type() && self.token_at(end).kind != TokenKind::LeftParen)
+    }
+
+    pub(super) fn type_name(&mut self) -> Parsed<&'a TypeName<'a>> {
+        let specifier = self.specifier()?;
+        self.refuse_pointer()?;
+        let dimensions = self.dimensions()?;
+        Ok(self.alloc(TypeName { specifier, dimensions }))
+    }
+
+    pub(super) fn refuse_pointer(&mut self) -> Parsed<()> {
+        match self.token.kind {
+            TokenKind::Star => self.fail(self.token.span, "HLSL has no pointers"),
+            TokenKind::Amp | TokenKind::AmpAmp => self.fail(self.token.span, "HLSL has no references; use `inout`"),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn dimensions(&mut self) -> Parsed<Dimensions<'a>> {
+        let mut dimensions = smallvec::SmallVec::<[_; 2]>::new();
+        while self.at(TokenKind::LeftBracket) && self.peek(1).kind != TokenKind::LeftBracket {
+            self.advance();
+            let is_sized = !self.at(TokenKind::RightBracket);
+            dimensions.push(is_sized.then(|| self.bracketed(Self::assignment)).transpose()?);
+            self.expect(TokenKind::RightBracket)?;
+        }
+        Ok(self.alloc_slice(&dimensions))
+    }
+
+    pub(super) fn specifier(&mut self) -> Parsed<Specifier<'a>> {
+        Ok(self.specifier_with_meaning()?.0)
+    }
+
+    /// A specifier, and what a typedef of it would mean.
+    pub(super) fn specifier_with_meaning(&mut self) -> Parsed<(Specifier<'a>, Meaning)> {
+        let mut keywords = Keywords::empty();
+        self.keywords(&mut keywords)?;
+        let start = self.token;
+        let packing = match start.flags {
+            flags if flags.contains(TokenFlags::PACK_ROW_MAJOR) => Some(Orientation::RowMajor),
+            flags if flags.contains(TokenFlags::PACK_COLUMN_MAJOR) => Some(Orientation::ColumnMajor),
+            _ => None,
+        };
+        let (base, meaning) = if keywords.contains(Keywords::UNSIGNED) && !self.at_known_type() {
+            (BaseType::Named(Name::plain(Ident { symbol: sym::INT, span: self.previous_span() })), Meaning::Unknown)
+        } else {
+            self.base_type()?
+        };
+        let span = match base {
+            BaseType::Named(name) => name.span(),
+            _ => start.span,
+        };
+        self.keywords(&mut keywords)?;
+        Ok((Specifier { keywords, base, packing, span }, Meaning::Type(meaning.scope())))
+    }
+
+    fn at_known_type(&mut self) -> bool {
+        self.scan_name(self.position).is_some_and(|(meaning, _)| meaning.is_type())
+    }
+
+    fn keywords(&mut self, keywords: &mut Keywords) -> Parsed<()> {
+        while let Some(keyword) = self.keyword() {
+            let token = self.advance();
+            if keywords.intersects(keyword) {
+                let message = format!("`{}` repeats an earlier keyword", &self.interner[token.symbol]);
+                match keyword {
+                    _ if keyword.intersects(Keywords::IN | Keywords::OUT) => self.error(token.span, message),
+                    Keywords::CONST | Keywords::STATIC | Keywords::INLINE | Keywords::EXTERN => {
+                        self.warn("duplicate-decl-specifier", token.span, message);
+                    }
+                    Keywords::PRECISE | Keywords::UNIFORM | Keywords::GROUPSHARED | Keywords::EXPORT => {}
+                    _ => self.warn("ignored-attributes", token.span, message),
+                }
+            }
+            *keywords |= keyword;
+            self.skip_cxx_attributes()?;
+        }
+        Ok(())
+    }
+
+    fn base_type(&mut self) -> Parsed<(BaseType<'a>, Meaning)> {
+        if self.at_decltype() {
+            self.seek(self.position + 2);
+            let operand = self.bracketed(Self::expression)?;
+            self.expect(TokenKind::RightParen)?;
+            return Ok((BaseType::Decltype(operand), Meaning::Unknown));
+        }
+        match (self.token.kind, self.token.symbol) {
+            (TokenKind::Identifier, sym::STRUCT) => self.record(RecordKind::Struct, false),
+            (TokenKind::Identifier, sym::CLASS) => self.record(RecordKind::Class, false),
+            (TokenKind::Identifier, sym::INTERFACE) => self.record(RecordKind::Interface, false),
+            (TokenKind::Identifier, sym::ENUM) => self.enumeration(),
+            (TokenKind::Identifier, sym::AUTO) => {
+                self.advance();
+                Ok((BaseType::Auto, Meaning::Unknown))
+            }
+            _ => {
+                if self.token.is_word(sym::TYPENAME) {
+                    self.require(Version::V2021, "`typename`");
+                    self.advance();
+                }
+                if self.token.is_word(sym::OPERATOR) {
+                    self.ident_or_operator()?;
+                }
+                if !self.at_name() && !self.at(TokenKind::ColonColon) {
+                    return self.expected("a type");
+                }
+                let (name, meaning) = self.name(true)?;
+                Ok((BaseType::Named(name), meaning))
+            }
+        }
+    }
+
+    /// The name after `struct` or `enum`, which may be absent.
+    fn tag_name(&mut self) -> Parsed<(Name<'a>, Meaning)> {
+        match self.at_name() || self.at(TokenKind::ColonColon) {
+            true => self.name(false),
+            false => Ok((Name::plain(self.no_ident()), Meaning::Unknown)),
+        }
+    }
+
+    /// A struct, class or interface, from its keyword on.
+    pub(super) fn record(&mut self, kind: RecordKind, is_template: bool) -> Parsed<(BaseType<'a>, Meaning)> {
+        self.advance();
+        let attributes = self.attributes()?;
+        let (name, known) = self.tag_name()?;
+        let has_body = self.at(TokenKind::LeftBrace) || (self.at(TokenKind::Colon) && !self.at_semantic_of_unnamed());
+        if !has_body && name.symbol() == sym::EMPTY {
+            return self.expected("a name or `{`");
+        }
+        let mut record = Record { kind, attributes, name, bases: &[], members: None };
+        if !has_body && known.is_type() && !self.at(TokenKind::Semicolon) {
+            return Ok((BaseType::Record(self.alloc(record)), known));
+        }
+        let earlier = if name.as_plain().is_some() { self.names.declared_here(name.symbol()) } else { Some(known) };
+        // A specialization's members join the template's, which is close enough to tell types from values.
+        let scope = earlier.and_then(Meaning::scope).unwrap_or_else(|| self.names.new_scope());
+        let meaning = if is_template { Meaning::TypeTemplate(Some(scope)) } else { Meaning::Type(Some(scope)) };
+        if name.as_plain().is_some() {
+            self.names.declare(name.symbol(), meaning);
+        }
+        if has_body {
+            let mark = self.names.enter(Some(scope));
+            let body = self.record_body(&mut record);
+            self.names.leave(mark);
+            body?;
+        }
+        Ok((BaseType::Record(self.alloc(record)), meaning))
+    }
+
+    /// Tells `struct S : SEMANTIC)` of an unnamed parameter from a list of bases.
+    fn at_semantic_of_unnamed(&self) -> bool {
+        self.peek(2).kind == TokenKind::RightParen
+    }
+
+    fn record_body(&mut self, record: &mut Record<'a>) -> Parsed<()> {
+        let mut bases = Vec::new();
+        let mut separator = TokenKind::Colon;
+        while self.eat(separator) {
+            if matches!(self.token.symbol, sym::PUBLIC | sym::PRIVATE | sym::PROTECTED | sym::VIRTUAL) {
+                let message = self.expectation("a base type");
+                let span = self.advance().span;
+                self.error(span, message);
+            }
+            let (base, meaning) = self.name(true)?;
+            if let Some(scope) = meaning.scope() {
+                self.names.import(scope);
+            }
+            bases.push(base);
+            separator = TokenKind::Comma;
+        }
+        record.bases = self.alloc_slice(&bases);
+        record.members = Some(self.declarations(Place::Record)?);
+        Ok(())
+    }
+
+    fn enumeration(&mut self) -> Parsed<(BaseType<'a>, Meaning)> {
+        self.require(Version::V2017, "`enum`");
+        self.advance();
+        let is_scoped = self.eat_word(sym::CLASS) || self.eat_word(sym::STRUCT);
+        let (name, mut meaning) = self.tag_name()?;
+        let has_type = self.at(TokenKind::Colon) && (is_name(self.peek(1)) || self.peek(1).is_word(sym::UNSIGNED));
+        let underlying = has_type.then(|| self.advance()).map(|_| self.nested(Self::specifier)).transpose()?;
+        let mut enumerators = None;
+        if self.at(TokenKind::LeftBrace) || self.at(TokenKind::Semicolon) {
+            meaning = Meaning::Type(None);
+            self.names.declare(name.symbol(), meaning);
+        }
+        if self.eat(TokenKind::LeftBrace) {
+            let mark = self.names.mark();
+            let list = self.separated(TokenKind::RightBrace, |parser| {
+                let name = parser.ident()?;
+                let value = parser.eat(TokenKind::Equal).then(|| parser.bracketed(Self::conditional)).transpose()?;
+                match is_scoped {
+                    true => parser.names.show(name.symbol, Meaning::Value),
+                    false => parser.names.declare(name.symbol, Meaning::Value),
+                }
+                Ok((name, value))
+            });
+            if is_scoped {
+                self.names.leave(mark);
+            }
+            enumerators = Some(list?);
+        }
+        Ok((BaseType::Enum(self.alloc(Enum { name, is_scoped, underlying, enumerators })), meaning))
+    }
+}
