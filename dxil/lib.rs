@@ -6,6 +6,7 @@ pub mod signature;
 
 pub use program::{Program, ShaderModel, Stage, ValidatorVersion};
 
+pub mod bitcode;
 pub mod ir;
 pub mod op;
 

@@ -96,8 +96,9 @@ pub enum Opcode {
     CompareExchange,
     /// `[arguments...]`. For a DXIL operation the first is its opcode.
     Call(FunctionId),
-    /// `[value]`, or `[]` once optimised away: a call of `llvm.dbg.value` or `llvm.dbg.declare`.
-    Debug { callee: FunctionId, variable: MetadataId, expression: MetadataId },
+    /// `[value]`, or `[]` once optimised away: a call of `llvm.dbg.value` or `llvm.dbg.declare`. Only the
+    /// former has an offset.
+    Debug { callee: FunctionId, offset: Option<ConstantId>, variable: MetadataId, expression: MetadataId },
     /// `[a value for each block]`
     Phi(Vec<BlockId>),
     /// `[]`

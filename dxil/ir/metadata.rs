@@ -1,6 +1,6 @@
 //! Metadata: the strings, values and nodes that describe a program, and its debug information.
 
-use super::{MetadataId, Module, TypeId, Value};
+use super::{DebugKind, Instruction, MetadataId, Module, TypeId, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Metadata {
@@ -10,8 +10,8 @@ pub enum Metadata {
     Value(Value),
     /// A tuple, in which `None` is `null`. A distinct node equals no other, and may contain itself.
     Node { operands: Vec<Option<MetadataId>>, distinct: bool },
-    /// A node of debug information: its bitcode record's code and the fields that follow `distinct` there.
-    Debug { code: u32, fields: Vec<DebugField>, distinct: bool },
+    /// A node of debug information, with a field for each of [`DebugKind::fields`].
+    Debug { kind: DebugKind, fields: Vec<DebugField>, distinct: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +46,11 @@ pub struct DebugLocation {
 }
 
 impl Module {
+    /// Where a debugger shows an instruction, if the module has debug information.
+    pub fn debug_location(&self, instruction: &Instruction) -> Option<DebugLocation> {
+        *self.locations.get(instruction.location? as usize)?
+    }
+
     /// Adds metadata, or finds its equal.
     pub fn intern_metadata(&mut self, metadata: Metadata) -> MetadataId {
         MetadataId(self.metadata.intern(metadata))

@@ -3,6 +3,7 @@
 //! Types, constants and metadata are interned, and only those that something uses are written out.
 
 mod arena;
+mod debug_kind;
 mod function;
 mod instruction;
 pub(crate) mod layout;
@@ -14,11 +15,15 @@ use std::ops::{Index, IndexMut};
 use crate::Op;
 use arena::Interner;
 pub use arena::{BlockId, ConstantId, FunctionId, GlobalId, InstructionId, MetadataId, TypeId};
+pub use debug_kind::{DebugKind, FieldForm};
 pub use function::{Attribute, Attributes, Function, Keyword};
 use instruction::coded_enum;
 pub use instruction::{AtomicOp, BinaryOp, CastOp, Instruction, Opcode, Operands, Predicate, attachment};
 pub use metadata::{DebugField, DebugLocation, Metadata};
 pub use types::{Type, Types};
+
+/// The `target triple` of every module.
+pub const TRIPLE: &str = "dxil-ms-dx";
 
 /// The address spaces beside the default, 0.
 pub mod address_space {

@@ -27,7 +27,6 @@ pub enum Type {
         element: TypeId,
         length: u32,
     },
-    /// The writer makes names unique, should two different structures share one.
     Struct {
         name: Option<String>,
         fields: Vec<TypeId>,
@@ -118,6 +117,10 @@ impl Types {
 
     pub fn named_struct(&mut self, name: impl Into<String>, fields: Vec<TypeId>) -> TypeId {
         self.intern(Type::Struct { name: Some(name.into()), fields, packed: false })
+    }
+
+    pub fn unnamed_struct(&mut self, fields: Vec<TypeId>) -> TypeId {
+        self.intern(Type::Struct { name: None, fields, packed: false })
     }
 
     /// `scalar`, or a vector of it if `shape` is a vector.

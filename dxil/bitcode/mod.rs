@@ -1,0 +1,10 @@
+//! LLVM 3.7 bitcode, the encoding of a DXIL module.
+
+mod codes;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use read::{ReadError, read};
+pub use write::write;
