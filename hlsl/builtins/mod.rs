@@ -1,12 +1,19 @@
-//! The built-in objects, functions and methods.
+//! The built-in objects, constants, functions and methods: static tables that are consulted on demand.
 
-/// A built-in object type, without its template arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ObjectKind {
-    ConstantBuffer,
-    TextureBuffer,
-}
+pub mod constants;
+mod functions;
+mod intrinsic;
+mod methods;
+mod objects;
+mod resolve;
+mod signature;
 
-/// A built-in function, method or operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Intrinsic {}
+pub use constants::{BuiltinValue, is_flag_type, struct_fields, value, value_names};
+pub use intrinsic::{
+    Atomic, BufferOp, Derivative, Gather, Inside, Intrinsic, Level, Math, PatchDomain, RayField, RayOp, RaySource,
+    Reduction, StageOp, TextureOp, WaveOp,
+};
+pub use objects::{Access, Dimension, NodeKind, ObjectKind, ResourceClass, SubobjectKind, Topology};
+pub use resolve::{
+    Argument, CallSite, Mismatch, Receiver, Resolved, Yields, common_scalar, is_callable, names, resolve,
+};
