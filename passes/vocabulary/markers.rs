@@ -1,0 +1,210 @@
+//! The markers: calls that hide undefined behaviour from LLVM, or carry what the source said to a pass.
+
+use dxil::op::Slot;
+
+use super::{fold_marker, push_type_name};
+use crate::ffi::{Attribute, Builder, Linkage, LoopHint, Memory, Opcode, Type, Value};
+
+/// The tag of a branch or switch that has a [`BranchHint`].
+pub const BRANCH_HINT: &str = "dx.controlflow.hints";
+
+/// An attribute of an `if` or `switch`. The discriminants are DXIL's.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum BranchHint {
+    Branch = 1,
+    Flatten = 2,
+    FastOpt = 3,
+    AllowUavCondition = 4,
+    ForceCase = 5,
+    Call = 6,
+}
+
+/// A function of ours that is no DXIL operation.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Marker {
+    /// `(range, index, non_uniform) -> handle`. At export the range and the flag are constants.
+    Handle,
+    /// Gives its operand: `NonUniformResourceIndex`.
+    NonUniform,
+    /// Gives its operand, which is to be computed without fast math.
+    Precise,
+    /// Stands for this instruction, of which LLVM would assume too much.
+    Guarded(Opcode),
+    /// Gives its operand, and hides where it came from.
+    Opaque,
+    /// `(hint) -> token`, in the header of a loop.
+    Loop,
+    /// `(token)`, before a jump out of that loop.
+    Leave,
+    /// `() -> true`, which LLVM does not know.
+    Break,
+    /// `(hint)`, in an arm of a branch that must stay one.
+    Arm,
+}
+
+const NAMES: [(Marker, &str); 16] = [
+    (Marker::Handle, "handle"),
+    (Marker::NonUniform, "nonuniform"),
+    (Marker::Precise, "precise"),
+    (Marker::Guarded(Opcode::UDiv), "udiv"),
+    (Marker::Guarded(Opcode::SDiv), "sdiv"),
+    (Marker::Guarded(Opcode::URem), "urem"),
+    (Marker::Guarded(Opcode::SRem), "srem"),
+    (Marker::Guarded(Opcode::FPToUI), "fptoui"),
+    (Marker::Guarded(Opcode::FPToSI), "fptosi"),
+    (Marker::Guarded(Opcode::FPExt), "fpext"),
+    (Marker::Guarded(Opcode::FPTrunc), "fptrunc"),
+    (Marker::Opaque, "opaque"),
+    (Marker::Loop, "loop"),
+    (Marker::Leave, "leave"),
+    (Marker::Break, "break"),
+    (Marker::Arm, "arm"),
+];
+
+impl Marker {
+    pub(super) fn from_name(name: &str) -> Option<Self> {
+        NAMES.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
+
+    fn name(self) -> &'static str {
+        NAMES.iter().find(|row| row.0 == self).expect("only divisions and float conversions are guarded").1
+    }
+
+    fn attributes(self) -> (Memory, Option<Attribute>) {
+        match self {
+            Self::Handle => (Memory::None, None),
+            Self::NonUniform | Self::Precise | Self::Guarded(_) | Self::Opaque => {
+                (Memory::None, Some(Attribute::Speculatable))
+            }
+            Self::Loop | Self::Leave | Self::Break => (Memory::Hidden, None),
+            // It must not hide a store from a load, so it is kept alive by not promising to return.
+            Self::Arm => (Memory::None, Some(Attribute::Convergent)),
+        }
+    }
+}
+
+impl LoopHint {
+    /// The operand of [`Marker::Loop`].
+    fn encode(hint: Option<Self>) -> u32 {
+        match hint {
+            None => 0,
+            Some(Self::DontUnroll) => 1,
+            Some(Self::Unroll) => 2,
+            Some(Self::UnrollCount(count)) => count.saturating_add(3),
+        }
+    }
+
+    /// The hint of a call of [`Marker::Loop`].
+    pub fn of_marker(call: Value) -> Option<Self> {
+        match call.operand(0).as_int()? as u32 {
+            0 => None,
+            1 => Some(Self::DontUnroll),
+            2 => Some(Self::Unroll),
+            code => Some(Self::UnrollCount(code - 3)),
+        }
+    }
+}
+
+impl Builder {
+    /// Calls a marker, unless it folds.
+    pub(in crate::passes) fn mark(&self, marker: Marker, result: Type, arguments: &[Value]) -> Value {
+        if let Some(folded) = fold_marker(self, marker, result, arguments) {
+            return folded;
+        }
+        let mut name = String::with_capacity(32);
+        name.extend(["hl.", marker.name()]);
+        if matches!(marker, Marker::NonUniform | Marker::Precise | Marker::Guarded(_) | Marker::Opaque) {
+            push_type_name(&mut name, result);
+            if arguments[0].ty() != result {
+                push_type_name(&mut name, arguments[0].ty());
+            }
+        }
+        let module = self.module();
+        let function = module.function(&name).unwrap_or_else(|| {
+            let parameters: Vec<Type> = arguments.iter().map(|argument| argument.ty()).collect();
+            let function = module.add_function(&name, result.function(&parameters), Linkage::External);
+            let (memory, extra) = marker.attributes();
+            function.set_memory(memory);
+            let returns = (marker != Marker::Arm).then_some(Attribute::WillReturn);
+            [Some(Attribute::NoUnwind), returns, extra]
+                .into_iter()
+                .flatten()
+                .for_each(|attribute| function.add_attribute(attribute));
+            function
+        });
+        self.call(function, arguments)
+    }
+
+    /// The handle of element `index` of a range of resources. Call it right before each use.
+    pub fn handle(&self, range: Value, index: Value) -> Value {
+        let context = self.context();
+        self.mark(
+            Marker::Handle,
+            context.slot_type(Slot::Handle, context.void()),
+            &[range, index, context.const_bool(false)],
+        )
+    }
+
+    /// `NonUniformResourceIndex`, of a scalar of any type.
+    pub fn non_uniform(&self, index: Value) -> Value {
+        self.mark(Marker::NonUniform, index.ty(), &[index])
+    }
+
+    /// Marks a scalar that is stored to something `precise`. All that it is computed from loses fast math.
+    pub fn precise(&self, value: Value) -> Value {
+        self.mark(Marker::Precise, value.ty(), &[value])
+    }
+
+    /// `udiv`, `sdiv`, `urem` or `srem`, defined for every divisor.
+    pub fn divide(&self, opcode: Opcode, dividend: Value, divisor: Value) -> Value {
+        self.mark(Marker::Guarded(opcode), dividend.ty(), &[dividend, divisor])
+    }
+
+    /// `shl`, `lshr` or `ashr` by the low bits of `amount`, which may be an integer of any width.
+    pub fn shift(&self, opcode: Opcode, value: Value, amount: Value) -> Value {
+        let ty = value.ty();
+        let amount = self.and(self.resize(amount, ty, false), ty.const_int((ty.scalar().bits() - 1).into()));
+        self.binary(opcode, value, amount)
+    }
+
+    /// Converts a float to an integer. It is defined for every value, and constants saturate as they do on a GPU.
+    pub fn float_to_int(&self, value: Value, to: Type, signed: bool) -> Value {
+        self.mark(Marker::Guarded(if signed { Opcode::FPToSI } else { Opcode::FPToUI }), to, &[value])
+    }
+
+    /// Converts between floats. With `min_precision`, a half stands for "at least 16 bits", so LLVM must not move
+    /// arithmetic across a conversion to or from it.
+    pub fn resize_float(&self, value: Value, to: Type, min_precision: bool) -> Value {
+        let (from_bits, to_bits) = (value.ty().scalar().bits(), to.scalar().bits());
+        let opcode = if to_bits < from_bits { Opcode::FPTrunc } else { Opcode::FPExt };
+        if min_precision && (from_bits == 16) != (to_bits == 16) {
+            self.mark(Marker::Guarded(opcode), to, &[value])
+        } else {
+            self.cast(opcode, value, to)
+        }
+    }
+
+    /// The value of a variable that nothing has written. LLVM deletes code that branches on `undef`, so it is zero.
+    pub fn uninitialized(&self, ty: Type) -> Value {
+        ty.zero()
+    }
+
+    /// Call this in the header of every loop, at the loop's location. It gives the token for [`Builder::leave_loop`].
+    pub fn begin_loop(&self, hint: Option<LoopHint>) -> Value {
+        let context = self.context();
+        self.mark(Marker::Loop, context.i32(), &[context.const_i32(LoopHint::encode(hint))])
+    }
+
+    /// Call this right before the branch of a `break` or `return` that leaves loops, with the innermost one's token.
+    /// The code that leads here then stays inside the loop where that matters.
+    pub fn leave_loop(&self, token: Value) {
+        self.mark(Marker::Leave, self.context().void(), &[token]);
+    }
+}
+
+impl Value {
+    /// Gives a conditional branch or a switch the attribute of its statement.
+    pub fn set_branch_hint(self, hint: BranchHint) {
+        self.set_tag(BRANCH_HINT, hint as u32);
+    }
+}

@@ -1,0 +1,67 @@
+//! The functions that code generation may call: DXIL operations, and markers that keep LLVM from changing a meaning.
+//!
+//! An operation is `dx.<Name>.<overload>`, without its opcode operand, so that each has attributes of its own. A marker
+//! is `hl.<name>.<types>`. The pipeline removes every marker but [`Marker::Handle`]. The methods that this module adds
+//! to the builder are the only way to call either, and they fold constants on the spot.
+
+mod fold;
+mod markers;
+mod operations;
+
+use dxil::Op;
+pub use fold::{fold_marker, fold_operation};
+pub use markers::{BRANCH_HINT, BranchHint, Marker};
+pub use operations::{Access, pointee_of};
+
+use crate::ffi::{Function, Type, TypeKind, Value};
+
+/// What a declaration stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Callee {
+    Operation(Op),
+    Marker(Marker),
+}
+
+impl Callee {
+    /// `None` for a user's function or an LLVM intrinsic.
+    pub fn of(function: Function) -> Option<Self> {
+        let mut parts = function.name().split('.');
+        match (parts.next()?, parts.next()?) {
+            ("dx", name) => Op::from_name(name).map(Self::Operation),
+            ("hl", name) => Marker::from_name(name).map(Self::Marker),
+            _ => None,
+        }
+    }
+}
+
+impl Value {
+    /// The DXIL operation that this value is a call of.
+    pub fn operation(self) -> Option<Op> {
+        match Callee::of(self.callee()?)? {
+            Callee::Operation(op) => Some(op),
+            Callee::Marker(_) => None,
+        }
+    }
+
+    /// The marker that this value is a call of.
+    pub fn marker(self) -> Option<Marker> {
+        match Callee::of(self.callee()?)? {
+            Callee::Marker(marker) => Some(marker),
+            Callee::Operation(_) => None,
+        }
+    }
+}
+
+/// Appends the part of a name that stands for a type, such as `.f32` or `.v4i16`.
+fn push_type_name(name: &mut String, ty: Type) {
+    use std::fmt::Write;
+    name.push('.');
+    if let TypeKind::Vector(_, lanes) = ty.kind() {
+        _ = write!(name, "v{lanes}");
+    }
+    _ = match ty.scalar().kind() {
+        TypeKind::Int(bits) => write!(name, "i{bits}"),
+        TypeKind::Float(bits) => write!(name, "f{bits}"),
+        _ => name.write_str(ty.name().unwrap_or("void")),
+    };
+}
