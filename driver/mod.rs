@@ -1,1 +1,17 @@
 //! Options, the compile sequence and its outputs.
+
+pub(crate) mod cli;
+mod compile;
+mod files;
+mod message;
+pub(crate) mod options;
+mod output;
+mod source;
+mod stages;
+mod text_formats;
+
+pub use compile::Compiler;
+pub use files::{FileLoader, FileSystem};
+pub use message::{Location, Message, Note, Severity};
+pub use options::{Options, UsageError};
+pub use output::{Artifact, Output, Status};

@@ -1,0 +1,145 @@
+//! The library's entry point: runs the job that the options name, and contains whatever goes wrong in it.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use hlsl::SourceText;
+
+use super::files::SourceCache;
+use super::options::Action;
+use super::source::Unit;
+use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, stages, text_formats};
+
+/// The stack that a compile needs at the limits of nesting. Only the part that is used takes memory.
+pub(crate) const STACK_SIZE: usize = 256 << 20;
+
+/// Compiles shaders from the files of a loader.
+///
+/// A compiler reads each file once and then remembers it, so make a new one after files change. It can be shared
+/// between threads if its loader can.
+pub struct Compiler<L> {
+    pub(crate) files: SourceCache<L>,
+}
+
+/// Why a job ended early.
+pub(crate) enum Failure {
+    /// The diagnostics say why.
+    Reported,
+    /// An error that is about no place in a source.
+    Rejected(String),
+    Bug(String),
+}
+
+impl<L: FileLoader> Compiler<L> {
+    /// A compiler that gets the input and its includes from `loader`.
+    pub fn new(loader: L) -> Self {
+        Self { files: SourceCache::new(loader) }
+    }
+
+    /// Compiles the input that `options` name.
+    pub fn compile(&self, options: &Options) -> Output {
+        run(options, |output| match options.action {
+            Action::Load | Action::Link => self.process_containers(options, None, output),
+            _ => self.translate(options, read_input(options, &self.files)?, output),
+        })
+    }
+
+    /// Compiles `source` as if it were the contents of the input that `options` name.
+    pub fn compile_source(&self, options: &Options, source: impl AsRef<[u8]>) -> Output {
+        run(options, |output| match options.action {
+            Action::Load | Action::Link => self.process_containers(options, Some(source.as_ref()), output),
+            _ => self.translate(options, Arc::new(SourceText::decode(source.as_ref())), output),
+        })
+    }
+
+    fn process_containers(
+        &self,
+        _options: &Options,
+        _input: Option<&[u8]>,
+        _output: &mut Output,
+    ) -> Result<(), Failure> {
+        Err(Failure::Rejected("-dumpbin and -link are not supported yet".to_owned()))
+    }
+
+    fn translate(&self, options: &Options, text: Arc<SourceText>, output: &mut Output) -> Result<(), Failure> {
+        let unit = Unit::preprocess(options, text, &self.files);
+        output.dependencies = unit.dependencies();
+        translate_unit(options, unit, &self.files.loader, output)
+    }
+}
+
+pub(crate) fn read_input(options: &Options, loader: &dyn hlsl::FileLoader) -> Result<Arc<SourceText>, Failure> {
+    match (options.input.as_str(), loader.load(&options.input)) {
+        (_, Ok(Some(text))) => Ok(text),
+        ("", _) => Err(Failure::Rejected("no input file".to_owned())),
+        (path, Ok(None)) => Err(Failure::Rejected(format!("file '{path}' not found"))),
+        (path, Err(error)) => Err(Failure::Rejected(format!("cannot read '{path}': {error}"))),
+    }
+}
+
+/// Takes a preprocessed source as far as the options ask.
+pub(crate) fn translate_unit(
+    options: &Options,
+    mut unit: Unit,
+    loader: &dyn FileLoader,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    if options.inspection.includes {
+        output.report(&unit.include_tree());
+    }
+    if options.wants(Artifact::Preprocessed) {
+        output.add(Artifact::Preprocessed, hlsl::print_tokens(&unit.preprocessed, &unit.interner));
+    }
+    let result = match options.action {
+        _ if unit.preprocessed.incomplete => Err(Failure::Reported),
+        Action::Preprocess | Action::ListDependencies => Ok(()),
+        _ => stages::run(options, &mut unit, loader, output),
+    };
+    output.messages.extend(unit.reporter(options).messages(&unit.diagnostics));
+    result
+}
+
+/// Runs `job` on a large stack, turns a panic into an error, and completes the output.
+pub(crate) fn run(options: &Options, job: impl FnOnce(&mut Output) -> Result<(), Failure>) -> Output {
+    let mut output = Output::default();
+    if !options.warnings.silent {
+        output
+            .messages
+            .extend(options.remarks.iter().map(|remark| Message::unplaced(Severity::Warning, remark.clone())));
+    }
+    let guarded = || panic::catch_unwind(AssertUnwindSafe(|| job(&mut output)));
+    let result = stacker::maybe_grow(STACK_SIZE / 2, STACK_SIZE, guarded).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Failure::Bug(text.unwrap_or("panic").to_owned()))
+    });
+    let has_error = output.messages.iter().any(|message| message.severity == Severity::Error);
+    output.status = match result {
+        Ok(()) if !has_error => Status::Success,
+        Ok(()) | Err(Failure::Reported) if has_error => Status::Rejected,
+        Ok(()) | Err(Failure::Reported) => report_bug(&mut output, "a stage failed and did not say why"),
+        Err(Failure::Bug(text)) => report_bug(&mut output, &text),
+        Err(Failure::Rejected(text)) => {
+            output.messages.push(Message::error(text));
+            Status::Rejected
+        }
+    };
+    if output.status != Status::Success {
+        output.artifacts.retain(|(artifact, _)| *artifact == Artifact::Report);
+    } else if options.wants(Artifact::Dependencies) {
+        let target =
+            [Artifact::Object, Artifact::Header, Artifact::Disassembly].into_iter().find_map(|made| options.path(made));
+        output
+            .add(Artifact::Dependencies, text_formats::depfile(target.unwrap_or(&options.input), &output.dependencies));
+    }
+    if options.wants(Artifact::Messages) {
+        let text = output.format_messages(options.style.format);
+        output.add(Artifact::Messages, anstream::adapter::strip_str(&text).to_string());
+    }
+    output
+}
+
+fn report_bug(output: &mut Output, text: &str) -> Status {
+    let advice = "This is a bug in hlslc. Please report it, with the command line and the file that -P writes.";
+    output.messages.push(Message::error(format!("internal compiler error: {text}\n{advice}")));
+    Status::InternalError
+}

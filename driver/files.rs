@@ -1,0 +1,135 @@
+//! Where sources come from: the disk, or a loader of the caller's.
+
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fs, io};
+
+use hlsl::SourceText;
+
+/// Supplies the files that a compile reads. Paths have forward slashes.
+///
+/// Functions from a path to its bytes are loaders, and so are maps of paths to contents.
+pub trait FileLoader {
+    /// The bytes of a file. After [`io::ErrorKind::NotFound`], an `#include` goes on to the next directory.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The existing paths that differ from `path` only in letter case. Asked when an `#include` has no exact match.
+    fn paths_ignoring_case(&self, _path: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether two paths that have the same contents lead to one file, for `#pragma once`.
+    fn is_same_file(&self, first: &str, second: &str) -> bool {
+        hlsl::normalize_path(first).eq_ignore_ascii_case(&hlsl::normalize_path(second))
+    }
+}
+
+impl<F: Fn(&str) -> io::Result<Vec<u8>>> FileLoader for F {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
+impl<Contents: AsRef<[u8]>, S: BuildHasher> FileLoader for HashMap<String, Contents, S> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let contents = self.get(path).or_else(|| self.get(&hlsl::normalize_path(path)));
+        Ok(contents.ok_or(io::ErrorKind::NotFound)?.as_ref().to_vec())
+    }
+}
+
+/// Loads files from the disk. Names in the wrong letter case are found, as they are on Windows.
+#[derive(Clone, Debug, Default)]
+pub struct FileSystem {
+    directory: PathBuf,
+}
+
+impl FileSystem {
+    /// Takes paths as relative to `directory`. The default is the working directory.
+    pub fn new(directory: impl Into<PathBuf>) -> Self {
+        Self { directory: directory.into() }
+    }
+
+    /// The names in `directory` that equal `name` but for case; `name` alone if it exists.
+    fn names_ignoring_case(&self, directory: &str, name: &str) -> Vec<String> {
+        let directory = self.directory.join(directory).join(".");
+        if name.is_empty() || directory.join(name).exists() {
+            return vec![name.to_owned()];
+        }
+        let wanted = name.to_lowercase();
+        let names = fs::read_dir(directory)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        names.filter(|name| name.to_lowercase() == wanted).collect()
+    }
+}
+
+impl FileLoader for FileSystem {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let path = self.directory.join(path);
+        // Windows denies access to a directory, where Unix says what it is.
+        fs::read(&path).map_err(|error| match error.kind() {
+            io::ErrorKind::PermissionDenied if path.is_dir() => io::ErrorKind::IsADirectory.into(),
+            _ => error,
+        })
+    }
+
+    fn paths_ignoring_case(&self, path: &str) -> Vec<String> {
+        let mut found = vec![String::new()];
+        for part in path.split_inclusive('/') {
+            let (name, slash) = part.strip_suffix('/').map_or((part, ""), |name| (name, "/"));
+            let extend = |prefix: &String| -> Vec<String> {
+                self.names_ignoring_case(prefix, name).iter().map(|name| [prefix, name, slash].concat()).collect()
+            };
+            found = found.iter().flat_map(extend).collect();
+        }
+        found.retain(|path| self.directory.join(path).is_file());
+        found.sort();
+        found
+    }
+
+    fn is_same_file(&self, first: &str, second: &str) -> bool {
+        let canonical = |path: &str| Path::canonicalize(&self.directory.join(path)).ok();
+        canonical(first) == canonical(second)
+    }
+}
+
+/// A loader's files as decoded text. Each is read once, however many compiles on however many threads include it.
+pub(crate) struct SourceCache<L> {
+    pub loader: L,
+    texts: Mutex<HashMap<String, Option<Arc<SourceText>>>>,
+}
+
+impl<L> SourceCache<L> {
+    pub fn new(loader: L) -> Self {
+        Self { loader, texts: Mutex::default() }
+    }
+}
+
+impl<L: FileLoader> hlsl::FileLoader for SourceCache<L> {
+    fn load(&self, path: &str) -> io::Result<Option<Arc<SourceText>>> {
+        use io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+        let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = texts.get(path) {
+            return Ok(known.clone());
+        }
+        let text = match self.loader.read(path) {
+            Ok(bytes) => Some(Arc::new(SourceText::decode(&bytes))),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory | InvalidFilename) => None,
+            Err(error) => return Err(error),
+        };
+        texts.insert(path.to_owned(), text.clone());
+        Ok(text)
+    }
+
+    fn paths_ignoring_case(&self, path: &str) -> Vec<String> {
+        self.loader.paths_ignoring_case(path)
+    }
+
+    fn is_same_file(&self, first: &str, second: &str) -> bool {
+        self.loader.is_same_file(first, second)
+    }
+}

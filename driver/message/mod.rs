@@ -1,0 +1,255 @@
+//! Errors and warnings as users see them.
+
+mod snippet;
+mod warnings;
+
+use std::fmt;
+
+use hlsl::{Diagnostic, Interner, SourceMap, Span, WarningPragma};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use warnings::WarningOptions;
+
+/// An error or warning. It displays as text with the source line, without colour.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Message {
+    /// Whether it fails the compile.
+    pub severity: Severity,
+    /// One sentence, without the location.
+    pub text: String,
+    /// The name by which `-W` controls it.
+    pub group: Option<String>,
+    /// Where it is, unless it is about no place in the source.
+    pub location: Option<Location>,
+    /// Related places and advice.
+    pub notes: Vec<Note>,
+    /// The human format, with ANSI colours.
+    rendered: String,
+}
+
+/// How serious a [`Message`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The compile goes on.
+    Warning,
+    /// The compile fails.
+    Error,
+}
+
+/// A place in a source file, as `#line` directives count it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// The path by which the file was found.
+    pub file: String,
+    /// From one.
+    pub line: u32,
+    /// In bytes, from one.
+    pub column: u32,
+}
+
+/// Something that explains a [`Message`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// What there is to say.
+    pub text: String,
+    /// The place that it is said of.
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum MessageFormat {
+    #[default]
+    Human,
+    Short,
+    Msvc,
+    Json,
+    Github,
+}
+
+impl MessageFormat {
+    pub const NAMES: &[(&str, Self)] = &[
+        ("human", Self::Human),
+        ("short", Self::Short),
+        ("clang", Self::Short),
+        ("vi", Self::Short),
+        ("msvc", Self::Msvc),
+        ("msvc-fallback", Self::Msvc),
+        ("json", Self::Json),
+        ("github", Self::Github),
+    ];
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MessageStyle {
+    pub format: MessageFormat,
+    /// Zero for no limit.
+    pub error_limit: usize,
+    pub show_groups: bool,
+}
+
+impl Default for MessageStyle {
+    fn default() -> Self {
+        Self { format: MessageFormat::Human, error_limit: 20, show_groups: true }
+    }
+}
+
+/// What turns diagnostics into messages.
+pub(crate) struct Reporter<'a> {
+    pub sources: &'a SourceMap,
+    pub interner: &'a Interner,
+    pub pragmas: &'a [WarningPragma],
+    pub warnings: &'a WarningOptions,
+    pub style: MessageStyle,
+}
+
+impl Reporter<'_> {
+    /// Whether any of `diagnostics` ends up as an error.
+    pub fn has_error(&self, diagnostics: &[Diagnostic]) -> bool {
+        diagnostics.iter().any(|diagnostic| self.severity(diagnostic) == Some(Severity::Error))
+    }
+
+    /// The messages to show, each once, up to the limit on errors.
+    pub fn messages(&self, diagnostics: &[Diagnostic]) -> Vec<Message> {
+        let mut seen = FxHashSet::default();
+        let mut messages = Vec::new();
+        let mut errors = 0;
+        for diagnostic in diagnostics.iter().filter(|diagnostic| seen.insert((diagnostic.span, &diagnostic.message))) {
+            let Some(severity) = self.severity(diagnostic) else { continue };
+            errors += usize::from(severity == Severity::Error);
+            if self.style.error_limit != 0 && errors > self.style.error_limit {
+                messages.push(Message::error("further errors are left out; -ferror-limit=0 shows all"));
+                break;
+            }
+            messages.push(self.message(diagnostic, severity));
+        }
+        messages
+    }
+
+    fn severity(&self, diagnostic: &Diagnostic) -> Option<Severity> {
+        Some(match self.warnings.severity(diagnostic, self.pragmas, self.sources)? {
+            hlsl::Severity::Warning => Severity::Warning,
+            hlsl::Severity::Error => Severity::Error,
+        })
+    }
+
+    fn message(&self, diagnostic: &Diagnostic, severity: Severity) -> Message {
+        let mut labels: Vec<(Span, String)> =
+            diagnostic.labels.iter().filter(|(span, _)| !span.is_nowhere()).cloned().collect();
+        let macros = ends_of(self.sources.expansions(diagnostic.span));
+        labels.extend(macros.iter().map(|step| (step.spelled_at, format!("in macro '{}'", &self.interner[step.name]))));
+        let note = |span, text: &str| Note { text: text.to_owned(), location: self.location(span) };
+        let includes = ends_of(self.sources.include_chain(diagnostic.span).collect());
+        let advice = diagnostic.notes.iter().map(|text| note(Span::default(), text));
+        let footnotes: Vec<Note> =
+            includes.into_iter().map(|span| note(span, "included from here")).chain(advice).collect();
+        let mut message = Message {
+            severity,
+            text: diagnostic.message.clone(),
+            group: diagnostic.group.filter(|_| self.style.show_groups).map(str::to_owned),
+            location: self.location(diagnostic.span),
+            notes: labels.iter().map(|(span, text)| note(*span, text)).chain(footnotes.iter().cloned()).collect(),
+            rendered: String::new(),
+        };
+        message.rendered = snippet::render(self.sources, &message, diagnostic.span, &labels, &footnotes);
+        message
+    }
+
+    fn location(&self, span: Span) -> Option<Location> {
+        let hlsl::Location { file, line, column } = self.sources.location(span)?;
+        Some(Location { file: file.to_owned(), line, column })
+    }
+}
+
+/// Drops the middle of a long chain.
+fn ends_of<T>(mut chain: Vec<T>) -> Vec<T> {
+    const KEPT_AT_EACH_END: usize = 4;
+    if chain.len() > 2 * KEPT_AT_EACH_END {
+        chain.drain(KEPT_AT_EACH_END..chain.len() - KEPT_AT_EACH_END);
+    }
+    chain
+}
+
+impl Message {
+    /// An error that is about no place in a source.
+    pub(crate) fn error(text: impl Into<String>) -> Self {
+        Self::unplaced(Severity::Error, text.into())
+    }
+
+    pub(crate) fn unplaced(severity: Severity, text: String) -> Self {
+        let mut message =
+            Self { severity, text, group: None, location: None, notes: Vec::new(), rendered: String::new() };
+        message.rendered = snippet::render(&SourceMap::default(), &message, Span::default(), &[], &[]);
+        message
+    }
+
+    fn headline(&self) -> String {
+        match &self.group {
+            Some(group) => format!("{} [-W{group}]", self.text),
+            None => self.text.clone(),
+        }
+    }
+
+    /// The message as whole lines. Only the human format has colours.
+    pub(crate) fn format(&self, format: MessageFormat) -> String {
+        let lines = |place: fn(&Location) -> String| {
+            let line = |location: &Option<Location>, kind: &str, text: &str| {
+                format!("{}: {kind}: {text}\n", location.as_ref().map_or("hlslc".to_owned(), place))
+            };
+            let notes = self.notes.iter().map(|note| line(&note.location, "note", &note.text));
+            line(&self.location, self.severity.name(), &self.headline()) + &notes.collect::<String>()
+        };
+        match format {
+            MessageFormat::Human => self.rendered.clone(),
+            MessageFormat::Short => lines(Location::to_string),
+            MessageFormat::Msvc => lines(|at| format!("{}({},{})", at.file, at.line, at.column)),
+            MessageFormat::Json => format!("{}\n", self.to_json()),
+            MessageFormat::Github => self.github_annotation(),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        let mut json = serde_json::json!(Self { rendered: self.to_string(), ..self.clone() });
+        json["version"] = 1.into();
+        json
+    }
+
+    fn github_annotation(&self) -> String {
+        let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        let place = self.location.as_ref().map_or(String::new(), |at| {
+            format!(
+                " file={},line={},col={}",
+                escape(&at.file).replace(':', "%3A").replace(',', "%2C"),
+                at.line,
+                at.column
+            )
+        });
+        format!("::{}{place}::{}\n", self.severity.name(), escape(&self.headline()))
+    }
+}
+
+impl Severity {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        anstream::adapter::strip_str(&self.rendered).fmt(f)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}

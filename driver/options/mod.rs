@@ -1,0 +1,200 @@
+//! What a compile is asked to do, read from dxc's command-line arguments.
+
+mod parse;
+mod resolve;
+pub(crate) mod table;
+
+use std::fmt;
+
+use dxil::program::ModuleOptions;
+use dxil::{ShaderModel, ValidatorVersion};
+
+use super::Artifact;
+use super::message::{MessageStyle, WarningOptions};
+
+/// The options of one compile.
+///
+/// ```
+/// let options = hlslc::Options::parse(["-T", "ps_6_0", "-D", "FOG=1", "lit.hlsl"])?;
+/// assert_eq!(options.input(), "lit.hlsl");
+/// # Ok::<(), hlslc::UsageError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) action: Action,
+    pub(crate) input: String,
+    /// The arguments as given, without the input, for debug information.
+    pub(crate) arguments: Vec<String>,
+    pub(crate) defines: Vec<String>,
+    pub(crate) include_directories: Vec<String>,
+    pub(crate) legacy_macro_expansion: bool,
+    pub(crate) ignore_line_directives: bool,
+    pub(crate) settings: Settings,
+    pub(crate) warnings: WarningOptions,
+    pub(crate) style: MessageStyle,
+    /// What to make besides the object, and the file for it if one was named.
+    pub(crate) outputs: Vec<(Artifact, Option<String>)>,
+    pub(crate) header_variable: Option<String>,
+    pub(crate) edits: ContainerEdits,
+    pub(crate) inspection: Inspection,
+    /// Warnings about the command line itself.
+    pub(crate) remarks: Vec<String>,
+}
+
+/// The job that the input is given to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Action {
+    #[default]
+    Compile,
+    Preprocess,
+    ListDependencies,
+    /// Stop after the checker.
+    Check,
+    /// The input is a container.
+    Load,
+    Link,
+    Help,
+    Version,
+}
+
+/// What `-T` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    Shader(ShaderModel),
+    /// The root signature in the macro that `-E` names.
+    RootSignature,
+}
+
+/// The options that decide what program the preprocessed source becomes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub target: Option<Target>,
+    pub entry: String,
+    pub language: hlsl::Version,
+    /// `-Gec`
+    pub backward_compatible: bool,
+    /// `-Zpr`
+    pub row_major: bool,
+    pub payload_qualifiers: bool,
+    /// What the module itself records.
+    pub module: ModuleOptions,
+    /// `-O0` to `-O3`.
+    pub optimization: u8,
+    /// `-Gis` or `-fno-finite-math-only`: every operation is `precise`.
+    pub ieee_strict: bool,
+    /// The semantics of `-precise-output`.
+    pub precise_outputs: Vec<String>,
+    /// `-Gfp` is `Some(true)` and `-Gfa` is `Some(false)`.
+    pub prefer_flow_control: Option<bool>,
+    /// `any`, `preserve` or `ftz`.
+    pub denormals: Option<&'static str>,
+    pub pack_optimized: bool,
+    pub legacy_resource_reservation: bool,
+    /// The values of `-exports`, unparsed.
+    pub exports: Vec<String>,
+    pub export_shaders_only: bool,
+    /// `-default-linkage`: whether it is `external`.
+    pub external_linkage: Option<bool>,
+    pub root_signature_macro: Option<String>,
+    /// Root signatures have version 1.0 rather than 1.1.
+    pub root_signature_1_0: bool,
+    pub validator: Option<ValidatorVersion>,
+    pub skip_validation: bool,
+    pub debug: DebugSettings,
+    pub strip_reflection: bool,
+}
+
+/// What debug information is made, and where it goes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DebugSettings {
+    /// `-Zi`
+    pub full: bool,
+    /// `-Zs`
+    pub sources_only: bool,
+    /// The container gets an ILDB part.
+    pub embed: bool,
+    /// `-Zss`
+    pub hash_sources: bool,
+    /// `-Qpdb_in_private`
+    pub pdb_in_private: bool,
+}
+
+/// Changes to a finished container. The strings are paths.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ContainerEdits {
+    pub strip_debug: bool,
+    pub strip_private: bool,
+    pub strip_root_signature: bool,
+    pub set_private: Option<String>,
+    pub set_root_signature: Option<String>,
+    pub verify_root_signature: Option<String>,
+    pub extract_root_signature: bool,
+}
+
+/// What to report about the compiler's own work.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Inspection {
+    pub includes: bool,
+    /// Names of passes, or `all`.
+    pub print_after: Vec<String>,
+    pub time_passes: bool,
+    pub statistics: bool,
+}
+
+impl Options {
+    /// Reads arguments as dxc spells them. `@file` is left to the program, since it needs the file system.
+    pub fn parse<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, UsageError> {
+        let arguments = arguments.into_iter().map(|argument| argument.as_ref().to_owned()).collect();
+        parse::parse(arguments).and_then(resolve::Draft::resolve).map_err(UsageError)
+    }
+
+    /// The path of the source; empty if the arguments named none.
+    pub fn input(&self) -> &str {
+        &self.input
+    }
+
+    /// Asks for `artifact` to be in the [`Output`](crate::Output) where it applies, although no option names a file.
+    #[must_use]
+    pub fn with(mut self, artifact: Artifact) -> Self {
+        if !self.wants(artifact) {
+            self.outputs.push((artifact, None));
+        }
+        self
+    }
+
+    /// The file that an option names for `artifact`.
+    pub fn path(&self, artifact: Artifact) -> Option<&str> {
+        self.outputs.iter().find(|(wanted, _)| *wanted == artifact)?.1.as_deref()
+    }
+
+    pub(crate) fn wants(&self, artifact: Artifact) -> bool {
+        self.outputs.iter().any(|(wanted, _)| *wanted == artifact)
+    }
+
+    fn set_path(&mut self, artifact: Artifact, path: &str) {
+        self.outputs.retain(|(wanted, _)| *wanted != artifact);
+        self.outputs.push((artifact, Some(path.to_owned())));
+    }
+}
+
+impl Settings {
+    /// The shader model, unless the target is a root signature or absent.
+    pub fn model(&self) -> Option<ShaderModel> {
+        match self.target? {
+            Target::Shader(model) => Some(model),
+            Target::RootSignature => None,
+        }
+    }
+}
+
+/// Arguments that are unknown, unsupported or contradictory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UsageError(String);
+
+impl fmt::Display for UsageError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for UsageError {}

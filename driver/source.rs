@@ -1,0 +1,94 @@
+//! The first step of a compile: from the input's name to tokens.
+
+use std::sync::Arc;
+
+use dxil::{ShaderModel, Stage};
+use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceText};
+use rustc_hash::FxHashSet;
+
+use super::message::Reporter;
+use super::options::{Action, Options, Settings, Target};
+
+/// The macros that do not depend on options. Sources test them to learn what the compiler can do, so they are DXC's.
+const PREDEFINED: &[&str] = &[
+    "__hlsl_dx_compiler",
+    "__hlslc__",
+    "__DXC_VERSION_MAJOR=1",
+    "__DXC_VERSION_MINOR=9",
+    "__DXC_VERSION_RELEASE=0",
+    "__DXC_VERSION_COMMITS=5466",
+];
+
+/// A preprocessed source, and what has been said about it so far.
+pub(crate) struct Unit {
+    pub preprocessed: Preprocessed,
+    pub interner: Interner,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Unit {
+    pub fn preprocess(options: &Options, text: Arc<SourceText>, loader: &dyn hlsl::FileLoader) -> Self {
+        let settings = &options.settings;
+        let mut defines = predefined_macros(settings);
+        defines.extend_from_slice(&options.defines);
+        let preprocess_options = PreprocessOptions {
+            defines: &defines,
+            include_directories: &options.include_directories,
+            legacy_macro_expansion: options.legacy_macro_expansion,
+            ignore_line_directives: options.ignore_line_directives,
+            allow_stray_characters: matches!(options.action, Action::Preprocess | Action::ListDependencies),
+            string_macro: match settings.target {
+                Some(Target::RootSignature) => Some(&settings.entry),
+                _ => settings.root_signature_macro.as_deref(),
+            },
+        };
+        let (mut interner, mut diagnostics) = (Interner::new(), Vec::new());
+        let name = if options.input.is_empty() { "hlsl.hlsl" } else { &options.input };
+        let preprocessed = hlsl::preprocess(name, text, &preprocess_options, loader, &mut interner, &mut diagnostics);
+        Self { preprocessed, interner, diagnostics }
+    }
+
+    pub fn reporter<'a>(&'a self, options: &'a Options) -> Reporter<'a> {
+        Reporter {
+            sources: &self.preprocessed.sources,
+            interner: &self.interner,
+            pragmas: &self.preprocessed.warning_pragmas,
+            warnings: &options.warnings,
+            style: options.style,
+        }
+    }
+
+    /// The files that were read, each once, without the compiler's own.
+    pub fn dependencies(&self) -> Vec<String> {
+        let sources = &self.preprocessed.sources;
+        let mut seen = FxHashSet::default();
+        let names = sources.files().map(|file| sources.name(file));
+        names.filter(|name| !name.starts_with('<') && seen.insert(*name)).map(str::to_owned).collect()
+    }
+
+    /// A line for each inclusion, with a dot for each level.
+    pub fn include_tree(&self) -> String {
+        let sources = &self.preprocessed.sources;
+        let included = sources.files().filter(|&file| !sources.included_at(file).is_nowhere());
+        let depth = |file| sources.include_chain(sources.included_at(file)).count() + 1;
+        included.map(|file| format!("{} {}\n", ".".repeat(depth(file)), sources.name(file))).collect()
+    }
+}
+
+fn predefined_macros(settings: &Settings) -> Vec<String> {
+    let mut macros: Vec<String> = PREDEFINED.iter().map(|&define| define.to_owned()).collect();
+    macros.push(format!("__HLSL_VERSION={}", settings.language.name().replace('x', "9")));
+    if settings.module.native_16bit {
+        macros.push("__HLSL_ENABLE_16_BIT".to_owned());
+    }
+    for &stage in Stage::ALL.iter().filter(|stage| stage.prefix().is_some()) {
+        macros.push(format!("__SHADER_STAGE_{}={}", stage.name().to_uppercase(), stage as u32));
+    }
+    let no_stage = Stage::ALL.len() as u32;
+    let (stage, major, minor) =
+        settings.model().map_or((no_stage, 0, 0), |model| (model.stage as u32, ShaderModel::MAJOR, model.minor));
+    macros.push(format!("__SHADER_TARGET_STAGE={stage}"));
+    macros.push(format!("__SHADER_TARGET_MAJOR={major}"));
+    macros.push(format!("__SHADER_TARGET_MINOR={minor}"));
+    macros
+}
