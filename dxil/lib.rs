@@ -7,6 +7,8 @@ pub mod signature;
 pub use program::{Program, ShaderModel, Stage, ValidatorVersion};
 
 pub mod bitcode;
+pub mod debug;
+pub mod disassemble;
 pub mod ir;
 pub mod op;
 

@@ -114,6 +114,33 @@ impl Function {
         !unsafe { LLVMGetEnumAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute.kind()) }.is_null()
     }
 
+    /// Adds `"key"="value"`, which export passes on to DXIL. The value may be empty.
+    pub fn add_string_attribute(self, key: &str, value: &str) {
+        unsafe {
+            let [(key, key_length), (value, length)] = [key, value].map(|it| (it.as_ptr().cast(), it.len() as u32));
+            let attribute = LLVMCreateStringAttribute(self.context().0, key, key_length, value, length);
+            LLVMAddAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute);
+        }
+    }
+
+    /// The keys and values that [`Function::add_string_attribute`] added.
+    pub fn string_attributes(self) -> Vec<(String, String)> {
+        unsafe {
+            let count = LLVMGetAttributeCountAtIndex(self.0, LLVMAttributeFunctionIndex);
+            let mut attributes = vec![std::ptr::null_mut(); count as usize];
+            LLVMGetAttributesAtIndex(self.0, LLVMAttributeFunctionIndex, attributes.as_mut_ptr());
+            let strings = attributes.into_iter().filter(|&attribute| LLVMIsStringAttribute(attribute) != 0);
+            let texts = strings.map(|attribute| {
+                [LLVMGetStringAttributeKind, LLVMGetStringAttributeValue].map(|get| {
+                    let mut length = 0;
+                    let start = get(attribute, &mut length);
+                    borrow_name(start, length as usize).to_owned()
+                })
+            });
+            texts.map(Into::into).collect()
+        }
+    }
+
     pub fn set_memory(self, memory: Memory) {
         let raw = match memory {
             Memory::None => HlslcMemoryNone,
@@ -162,6 +189,14 @@ impl Function {
     /// Returns whether there were any.
     pub fn remove_unreachable_blocks(self) -> bool {
         unsafe { hlslc_remove_unreachable_blocks(self.0) }
+    }
+}
+
+impl Value {
+    /// Of an argument: what [`Function::set_pointee`] recorded.
+    pub fn parameter_pointee(self) -> Option<Type> {
+        let function = Function(unsafe { LLVMGetParamParent(self.0) });
+        function.pointee(function.parameters().position(|parameter| parameter == self)? as u32)
     }
 }
 

@@ -7,4 +7,5 @@ mod tests;
 mod write;
 
 pub use read::{ReadError, read};
+pub(crate) use write::Numbering;
 pub use write::write;

@@ -107,6 +107,15 @@ impl Function {
         &self.instructions[self.block_ends[block.index()] as usize - 1]
     }
 
+    /// For each block, the blocks that go to it: one for each edge.
+    pub fn predecessors(&self) -> Vec<Vec<BlockId>> {
+        let mut predecessors = vec![Vec::new(); self.block_ends.len()];
+        for block in self.blocks() {
+            self.terminator(block).opcode.successors().for_each(|target| predecessors[target.index()].push(block));
+        }
+        predecessors
+    }
+
     /// The instruction that computes `value`, if one does.
     pub fn definition(&self, value: Value) -> Option<&Instruction> {
         match value {

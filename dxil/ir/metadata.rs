@@ -45,7 +45,29 @@ pub struct DebugLocation {
     pub inlined_at: Option<MetadataId>,
 }
 
+impl DebugLocation {
+    /// The fields of the [`DebugKind::Location`] node that says the same.
+    pub fn fields(self) -> [DebugField; 4] {
+        let [line, column] = [self.line, self.column].map(|number| DebugField::Number(number.into()));
+        [line, column, DebugField::Node(Some(self.scope)), DebugField::Node(self.inlined_at)]
+    }
+}
+
 impl Module {
+    /// A field of a node of debug information, by its name in [`DebugKind::fields`].
+    pub fn debug_field(&self, node: MetadataId, name: &str) -> Option<DebugField> {
+        let Metadata::Debug { kind, fields, .. } = &self[node] else { return None };
+        fields.get(kind.fields().iter().position(|&(other, _)| other == name)?).copied()
+    }
+
+    /// The name of a variable, function or type in debug information.
+    pub fn debug_name(&self, node: MetadataId) -> Option<&str> {
+        match self.debug_field(node, "name")? {
+            DebugField::Node(name) => self.md_as_str(name?),
+            DebugField::Number(_) => None,
+        }
+    }
+
     /// Where a debugger shows an instruction, if the module has debug information.
     pub fn debug_location(&self, instruction: &Instruction) -> Option<DebugLocation> {
         *self.locations.get(instruction.location? as usize)?

@@ -13,6 +13,7 @@ mod types;
 use std::ops::{Index, IndexMut};
 
 use crate::Op;
+use crate::program::ResourceProperties;
 use arena::Interner;
 pub use arena::{BlockId, ConstantId, FunctionId, GlobalId, InstructionId, MetadataId, TypeId};
 pub use debug_kind::{DebugKind, FieldForm};
@@ -163,6 +164,11 @@ impl IndexMut<FunctionId> for Module {
 }
 
 impl Module {
+    /// An empty module.
+    pub fn new(native_16_bit: bool) -> Self {
+        Module { native_16_bit, ..Module::default() }
+    }
+
     pub fn add_global(&mut self, global: Global) -> GlobalId {
         self.globals.push(global);
         GlobalId::new(self.globals.len() - 1)
@@ -256,6 +262,11 @@ impl Module {
             ConstantKind::Data(elements) => elements.get(index).copied(),
             _ => None,
         }
+    }
+
+    /// What the constant operand of an `annotateHandle` says.
+    pub fn resource_properties(&self, constant: Value) -> Option<ResourceProperties> {
+        ResourceProperties::decode([self.member_as_int(constant, 0)? as u32, self.member_as_int(constant, 1)? as u32])
     }
 
     pub fn is_undef(&self, value: Value) -> bool {

@@ -190,9 +190,8 @@ operations! {
     "waveReadLaneFirst"(value: T) -> T, Any { WaveReadLaneFirst = 118 on("hfd18wil<hfd18wil") is(WAVE); }
     "waveActiveOp"(value: T, op: I8, sop: I8) -> T, Any { WaveActiveOp = 119 on("hfd18wil<hfd18wil") is(WAVE); }
     "waveActiveBit"(value: T, op: I8) -> T, Any { WaveActiveBit = 120 on("8wil<8wil") is(WAVE); }
-    "wavePrefixOp"(value: T, op: I8, sop: I8) -> T, Any {
-        WavePrefixOp = 121 on("hfd8wil<hfd8wil") is(WAVE); WavePrefixBitCount = 136 is(WAVE);
-    }
+    "wavePrefixOp"(value: T, op: I8, sop: I8) -> T, Any { WavePrefixOp = 121 on("hfd8wil<hfd8wil") is(WAVE); }
+    "wavePrefixOp"(value: I1) -> I32, Any { WavePrefixBitCount = 136 is(WAVE); }
     "quadReadLaneAt"(value: T, quadLane: I32) -> T, Any {
         QuadReadLaneAt = 122 on("hfd18wil<hfd18wil") only(QUADS) is(WAVE);
     }

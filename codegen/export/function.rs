@@ -1,0 +1,304 @@
+//! Exports the blocks and plain instructions of a function.
+
+use dxil::ir::{self, BinaryOp, BlockId, CastOp, ConstantKind, FunctionId, Instruction, Opcode, Predicate};
+use dxil::ir::{InstructionId, Operands, TypeId, Value, attachment};
+use dxil::op::Effect;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Exporter, Result, illegal};
+use crate::ffi::{self, IntPredicate, LoopHint, Opcode as Llvm};
+use crate::passes::vocabulary::BRANCH_HINT;
+
+pub(super) struct FunctionExporter<'a, 'b> {
+    pub exporter: &'a mut Exporter<'b>,
+    id: FunctionId,
+    blocks: FxHashMap<ffi::Block, BlockId>,
+    pub values: FxHashMap<ffi::Value, Value>,
+    /// The typed addresses that the current block has computed, by pointer and by the type wanted there.
+    pub addresses: FxHashMap<(ffi::Value, ffi::Type), Value>,
+    pub location: Option<u32>,
+}
+
+/// Makes a case the default of each switch whose default LLVM found unreachable, as DXIL has no `unreachable`.
+fn cover_switches(function: ffi::Function) {
+    for switch in function.blocks().filter_map(ffi::Block::terminator).filter(|last| last.is(Llvm::Switch)) {
+        let default_is_dead = switch.successor(0).first().is_some_and(|first| first.is(Llvm::Unreachable));
+        if default_is_dead && let Some((index, (_, target))) = (0..).zip(switch.cases()).last() {
+            switch.set_successor(0, target);
+            switch.remove_case(index);
+        }
+    }
+}
+
+/// The reachable blocks in a reverse post-order, so that only phis use a value before its definition. Among such
+/// orders it favours the function's layout, which follows the source.
+fn block_order(function: ffi::Function) -> Vec<ffi::Block> {
+    let positions: FxHashMap<_, _> = function.blocks().zip(0..).collect();
+    let successors = |block: ffi::Block| {
+        let mut successors: Vec<_> = block.successors().collect();
+        successors.sort_by_key(|successor| positions[successor]);
+        (block, successors)
+    };
+    let mut order = Vec::new();
+    let mut seen = FxHashSet::from_iter([function.entry()]);
+    let mut stack = vec![successors(function.entry())];
+    while let Some((block, pending)) = stack.last_mut() {
+        match pending.pop() {
+            Some(next) if seen.insert(next) => stack.push(successors(next)),
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+fn binary_op(opcode: Llvm) -> Option<BinaryOp> {
+    Some(match opcode {
+        Llvm::Add | Llvm::FAdd => BinaryOp::Add,
+        Llvm::Sub | Llvm::FSub => BinaryOp::Sub,
+        Llvm::Mul | Llvm::FMul => BinaryOp::Mul,
+        Llvm::UDiv => BinaryOp::UDiv,
+        Llvm::SDiv | Llvm::FDiv => BinaryOp::SDiv,
+        Llvm::URem => BinaryOp::URem,
+        Llvm::SRem | Llvm::FRem => BinaryOp::SRem,
+        Llvm::Shl => BinaryOp::Shl,
+        Llvm::LShr => BinaryOp::LShr,
+        Llvm::AShr => BinaryOp::AShr,
+        Llvm::And => BinaryOp::And,
+        Llvm::Or => BinaryOp::Or,
+        Llvm::Xor => BinaryOp::Xor,
+        _ => return None,
+    })
+}
+
+fn cast_op(opcode: Llvm) -> Option<CastOp> {
+    Some(match opcode {
+        Llvm::Trunc => CastOp::Trunc,
+        Llvm::ZExt => CastOp::ZExt,
+        Llvm::SExt => CastOp::SExt,
+        Llvm::FPToUI => CastOp::FpToUi,
+        Llvm::FPToSI => CastOp::FpToSi,
+        Llvm::UIToFP => CastOp::UiToFp,
+        Llvm::SIToFP => CastOp::SiToFp,
+        Llvm::FPTrunc => CastOp::FpTrunc,
+        Llvm::FPExt => CastOp::FpExt,
+        Llvm::BitCast => CastOp::Bitcast,
+        _ => return None,
+    })
+}
+
+fn predicate(comparison: ffi::Value) -> Option<Predicate> {
+    if let Some(predicate) = comparison.float_predicate() {
+        return Predicate::from_code(predicate as u64);
+    }
+    Some(match comparison.int_predicate()? {
+        IntPredicate::Eq => Predicate::Eq,
+        IntPredicate::Ne => Predicate::Ne,
+        IntPredicate::Ugt => Predicate::Ugt,
+        IntPredicate::Uge => Predicate::Uge,
+        IntPredicate::Ult => Predicate::Ult,
+        IntPredicate::Ule => Predicate::Ule,
+        IntPredicate::Sgt => Predicate::Sgt,
+        IntPredicate::Sge => Predicate::Sge,
+        IntPredicate::Slt => Predicate::Slt,
+        IntPredicate::Sle => Predicate::Sle,
+    })
+}
+
+fn math_flags(instruction: ffi::Value) -> u8 {
+    if instruction.is_fast() { Opcode::FAST } else { 0 }
+}
+
+impl<'a, 'b> FunctionExporter<'a, 'b> {
+    pub fn export(exporter: &'a mut Exporter<'b>, function: ffi::Function, id: FunctionId) -> Result<()> {
+        cover_switches(function);
+        let order = block_order(function);
+        let mut this = FunctionExporter {
+            exporter,
+            id,
+            blocks: order.iter().copied().zip((0..).map(BlockId)).collect(),
+            values: function.parameters().zip((0..).map(Value::Argument)).collect(),
+            addresses: FxHashMap::default(),
+            location: None,
+        };
+        this.create_fixed_handles(function)?;
+        for block in &order {
+            this.addresses.clear();
+            for instruction in block.instructions() {
+                this.location = instruction.location().or(this.location);
+                if let Some(value) = this.instruction(instruction)? {
+                    this.values.insert(instruction, value);
+                }
+            }
+        }
+        order.iter().flat_map(|block| block.phis()).try_for_each(|phi| this.complete_phi(phi))
+    }
+
+    pub fn module(&mut self) -> &mut ir::Module {
+        &mut self.exporter.module
+    }
+
+    pub fn type_of(&self, value: Value) -> TypeId {
+        self.exporter.module.type_of(&self.exporter.module[self.id], value)
+    }
+
+    pub fn push(&mut self, opcode: Opcode, ty: TypeId, operands: impl IntoIterator<Item = Value>) -> Value {
+        let instruction = Instruction { location: self.location, ..Instruction::new(opcode, ty, operands) };
+        self.exporter.module[self.id].push(instruction)
+    }
+
+    /// Attaches metadata to the instruction that was pushed last.
+    pub fn attach(&mut self, kind: &'static str, node: ir::MetadataId) {
+        let last = self.exporter.module[self.id].instructions.last_mut().expect("an instruction was pushed");
+        last.attachments.push((kind.into(), node));
+    }
+
+    /// An operation on two `i32`s.
+    pub fn integer(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        self.push(Opcode::Binary { op, flags: 0 }, TypeId::I32, [left, right])
+    }
+
+    /// `value + addend`, without an instruction where either makes it trivial.
+    pub fn add_constant(&mut self, value: Value, addend: u32) -> Value {
+        match self.module().as_int(value) {
+            Some(constant) => self.module().i32((constant as u32).wrapping_add(addend)),
+            None if addend == 0 => value,
+            None => {
+                let addend = self.module().i32(addend);
+                self.integer(BinaryOp::Add, value, addend)
+            }
+        }
+    }
+
+    pub fn value(&mut self, value: ffi::Value) -> Result<Value> {
+        match self.values.get(&value) {
+            Some(&known) => Ok(known),
+            None if value.is_instruction() => Err(illegal("DXIL cannot use this as a value", value)),
+            None => self.exporter.constant(value),
+        }
+    }
+
+    /// The validator refuses to compute with `undef`. Any value may stand for it, so zero does.
+    pub fn defined(&mut self, value: ffi::Value) -> Result<Value> {
+        self.value(if value.is_undef() { value.ty().zero() } else { value })
+    }
+
+    fn complete_phi(&mut self, phi: ffi::Value) -> Result<()> {
+        let (mut blocks, mut operands) = (Vec::new(), Operands::new());
+        for (value, block) in phi.incoming() {
+            if let Some(&block) = self.blocks.get(&block) {
+                blocks.push(block);
+                operands.push(self.value(value)?);
+            }
+        }
+        let Value::Instruction(InstructionId(index)) = self.values[&phi] else { unreachable!("a phi stays one") };
+        let exported = &mut self.exporter.module[self.id].instructions[index as usize];
+        (exported.opcode, exported.operands) = (Opcode::Phi(blocks), operands);
+        Ok(())
+    }
+
+    /// Exports an instruction, and gives what its users are to use.
+    fn instruction(&mut self, instruction: ffi::Value) -> Result<Option<Value>> {
+        let unknown = || illegal("DXIL has no such instruction", instruction);
+        let value = match instruction.opcode().ok_or_else(unknown)? {
+            // Each access works out its own typed address.
+            Llvm::Gep => return Ok(None),
+            Llvm::Call => return self.call(instruction),
+            Llvm::Ret | Llvm::Br | Llvm::Switch | Llvm::Unreachable => {
+                return self.terminator(instruction).map(|()| None);
+            }
+            Llvm::Alloca => self.alloca(instruction)?,
+            Llvm::Load => self.load(instruction)?,
+            Llvm::Store => return self.store(instruction).map(|()| None),
+            Llvm::AtomicRmw | Llvm::CmpXchg => self.atomic(instruction)?,
+            _ if instruction.ty().is_pointer() => return Err(illegal("DXIL cannot compute a pointer", instruction)),
+            Llvm::Freeze => self.defined(instruction.operand(0))?,
+            opcode => {
+                let (opcode, operands) = self.computation(opcode, instruction)?.ok_or_else(unknown)?;
+                let ty = self.exporter.ty(instruction.ty())?;
+                self.push(opcode, ty, operands)
+            }
+        };
+        Ok(Some(value))
+    }
+
+    fn computation(&mut self, opcode: Llvm, instruction: ffi::Value) -> Result<Option<(Opcode, Operands)>> {
+        let mut operands: Operands = match opcode {
+            Llvm::Phi => return Ok(Some((Opcode::Phi(Vec::new()), Operands::new()))),
+            Llvm::InsertElement | Llvm::InsertValue | Llvm::ShuffleVector => {
+                instruction.operands().map(|operand| self.value(operand)).collect::<Result<_>>()?
+            }
+            _ => instruction.operands().map(|operand| self.defined(operand)).collect::<Result<_>>()?,
+        };
+        let flags = math_flags(instruction);
+        let only_index = || <[u32; 1]>::try_from(instruction.indices()).ok().map(|[index]| index);
+        let opcode = match opcode {
+            Llvm::FNeg => {
+                operands.insert(0, self.value(instruction.ty().const_float(-0.0))?);
+                Some(Opcode::Binary { op: BinaryOp::Sub, flags })
+            }
+            Llvm::ICmp | Llvm::FCmp => predicate(instruction).map(|predicate| Opcode::Compare { predicate, flags }),
+            Llvm::Select => Some(Opcode::Select),
+            Llvm::ExtractValue => only_index().map(Opcode::ExtractValue),
+            Llvm::InsertValue => only_index().map(Opcode::InsertValue),
+            Llvm::ExtractElement => Some(Opcode::ExtractElement),
+            Llvm::InsertElement => Some(Opcode::InsertElement),
+            Llvm::ShuffleVector => {
+                let lanes: Vec<_> = instruction.shuffle_mask().map(|lane| lane.unwrap_or(0).into()).collect();
+                let ty = self.module().types.vector(TypeId::I32, lanes.len() as u32);
+                operands.push(self.module().constant(ty, ConstantKind::Data(lanes)));
+                Some(Opcode::ShuffleVector)
+            }
+            _ => binary_op(opcode).map(|op| Opcode::Binary { op, flags }).or(cast_op(opcode).map(Opcode::Cast)),
+        };
+        Ok(opcode.map(|opcode| (opcode, operands)))
+    }
+
+    fn terminator(&mut self, last: ffi::Value) -> Result<()> {
+        let target = |index| self.blocks[&last.successor(index)];
+        let never_returns = |call: ffi::Value| call.operation().is_some_and(|op| op.effect() == Effect::NoReturn);
+        let (opcode, operand) = match (last.opcode(), last.condition()) {
+            (Some(Llvm::Br), None) => (Opcode::Jump(target(0)), None),
+            (Some(Llvm::Br), condition) => (Opcode::Branch([target(0), target(1)]), condition),
+            (Some(Llvm::Switch), selector) => {
+                let default = target(0);
+                let cases = last.cases().map(|(case, block)| match self.value(case)? {
+                    Value::Constant(case) => Ok((case, self.blocks[&block])),
+                    _ => Err(illegal("a case is not a number", last)),
+                });
+                (Opcode::Switch { default, cases: cases.collect::<Result<_>>()? }, selector)
+            }
+            (Some(Llvm::Ret), _) => (Opcode::Return, last.operands().next()),
+            _ if last.previous().is_some_and(never_returns) => (Opcode::Unreachable, None),
+            _ => {
+                let result = last.block().function().ty().result();
+                (Opcode::Return, (!result.is_void()).then(|| result.zero()))
+            }
+        };
+        let operand = operand.map(|operand| self.defined(operand)).transpose()?;
+        self.push(opcode, TypeId::VOID, operand);
+
+        if let Some(hint) = last.tag(BRANCH_HINT).filter(|_| operand.is_some()) {
+            let module = self.module();
+            let operands = [module.md_string(attachment::CONTROL_FLOW_HINTS), module.md_i32(hint)];
+            let node = module.md_self_node(operands);
+            self.attach(attachment::CONTROL_FLOW_HINTS, node);
+        }
+        if let Some(hint) = last.loop_hint() {
+            let module = self.module();
+            let property = match hint {
+                LoopHint::DontUnroll => vec![module.md_string("llvm.loop.unroll.disable")],
+                LoopHint::Unroll => vec![module.md_string("llvm.loop.unroll.full")],
+                LoopHint::UnrollCount(count) => vec![module.md_string("llvm.loop.unroll.count"), module.md_i32(count)],
+            };
+            let property = module.md_node(property);
+            let node = module.md_self_node([property]);
+            self.attach(attachment::LOOP, node);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! Creates resource handles in the way of each shader model, and finds which ranges of resources are still used.
+
+use dxil::Op;
+use dxil::ir::{ConstantKind, Global, Opcode, TypeId, Value, attachment};
+use dxil::op::Slot;
+use dxil::program::{Resource, ResourceClass};
+
+use super::function::FunctionExporter;
+use super::{Result, illegal};
+use crate::codegen::describe::{Described, RangeUse};
+use crate::ffi;
+use crate::passes::vocabulary::{Callee, Marker};
+
+/// The first shader model, 6.x, in which handles carry their binding and properties.
+const ANNOTATED_HANDLES: u8 = 6;
+
+/// The calls of the handle marker whose handle something uses.
+fn handle_calls(llvm: &ffi::Module) -> impl Iterator<Item = ffi::Value> + use<> {
+    let marker = llvm.functions().find(|&function| Callee::of(function) == Some(Callee::Marker(Marker::Handle)));
+    marker.into_iter().flat_map(|marker| marker.as_value().users()).filter(|call| call.is_used())
+}
+
+/// How the optimised module uses each of `count` ranges.
+pub fn range_uses(llvm: &ffi::Module, count: usize) -> Vec<RangeUse> {
+    let mut uses = vec![RangeUse::default(); count];
+    for call in handle_calls(llvm) {
+        if let Some(usage) = call.operand(0).as_int().and_then(|range| uses.get_mut(range as usize)) {
+            usage.live = true;
+            usage.counter |= call.users().any(|user| user.operation() == Some(Op::BufferUpdateCounter));
+        }
+    }
+    uses
+}
+
+impl<'b> FunctionExporter<'_, 'b> {
+    /// Creates the handle of each fixed register once, at the start of a shader. A library leaves them where they are
+    /// used, as a value that lives across a ray's tracing has to be saved.
+    pub fn create_fixed_handles(&mut self, function: ffi::Function) -> Result<()> {
+        if self.exporter.program.model.is_library() {
+            return Ok(());
+        }
+        let mut fixed = Vec::new();
+        for call in handle_calls(&function.module()).filter(|call| call.block().function() == function) {
+            if let Some(index) = call.operand(1).as_int()
+                && self.range(call)?.id.is_some()
+            {
+                fixed.push(((call.operand(0).as_int(), index), call));
+            }
+        }
+        fixed.sort_by_key(|&(register, call)| (register, call.location()));
+        for calls in fixed.chunk_by(|a, b| a.0 == b.0) {
+            self.location = calls[0].1.location();
+            let handle = self.create_handle(calls[0].1)?;
+            self.values.extend(calls.iter().map(|&(_, call)| (call, handle)));
+        }
+        Ok(())
+    }
+
+    /// Exports a call of the handle marker.
+    pub fn handle(&mut self, call: ffi::Value) -> Result<Option<Value>> {
+        (call.is_used() && !self.values.contains_key(&call)).then(|| self.create_handle(call)).transpose()
+    }
+
+    fn range(&self, call: ffi::Value) -> Result<&'b Described> {
+        let range = call.operand(0).as_int().and_then(|range| self.exporter.ranges.get(range as usize)?.as_ref());
+        range.ok_or_else(|| illegal("a handle's resource is not known", call))
+    }
+
+    fn create_handle(&mut self, call: ffi::Value) -> Result<Value> {
+        let (program, Described { properties, id }) = (self.exporter.program, self.range(call)?);
+        let index = self.defined(call.operand(1))?;
+        let non_uniform = !call.operand(2).is_zero() && !call.operand(1).is_constant();
+        let non_uniform_flag = self.module().int(TypeId::I1, non_uniform.into());
+        let annotates = program.model.at_least(ANNOTATED_HANDLES);
+        let handle = match id.map(|id| (id, &program.resources[properties.class][id as usize])) {
+            None => {
+                let is_sampler = self.module().int(TypeId::I1, (properties.class == ResourceClass::Sampler).into());
+                self.operation(Op::CreateHandleFromHeap, TypeId::VOID, &[index, is_sampler, non_uniform_flag])
+            }
+            Some((_, resource)) if program.model.is_library() => self.library_handle(resource, index, non_uniform),
+            Some((id, Resource { binding, .. })) => {
+                let register = self.add_constant(index, binding.register);
+                let class = self.module().int(TypeId::I8, properties.class as u64);
+                if annotates {
+                    let [first, last, space] =
+                        [binding.register, binding.last_register(), binding.space].map(|it| self.module().i32(it));
+                    let binding = self.structure(Slot::ResBind, vec![first, last, space, class]);
+                    self.operation(Op::CreateHandleFromBinding, TypeId::VOID, &[binding, register, non_uniform_flag])
+                } else {
+                    let id = self.module().i32(id);
+                    self.operation(Op::CreateHandle, TypeId::VOID, &[class, id, register, non_uniform_flag])
+                }
+            }
+        };
+        if !annotates {
+            return Ok(handle);
+        }
+        let words = properties.encode().map(|word| self.module().i32(word));
+        let properties = self.structure(Slot::ResourceProperties, words.into());
+        Ok(self.operation(Op::AnnotateHandle, TypeId::VOID, &[handle, properties]))
+    }
+
+    fn structure(&mut self, slot: Slot, fields: Vec<Value>) -> Value {
+        let module = self.module();
+        let ty = module.slot_type(slot, TypeId::VOID);
+        let is_zero = fields.iter().all(|&field| module.as_int(field) == Some(0));
+        module.constant(ty, if is_zero { ConstantKind::Zero } else { ConstantKind::Aggregate(fields) })
+    }
+
+    /// A library loads a resource from a global variable, and leaves its binding to the linker or the runtime.
+    fn library_handle(&mut self, resource: &'b Resource, index: Value, non_uniform: bool) -> Value {
+        let super::Exporter { module, program, resource_globals, .. } = &mut *self.exporter;
+        let name = resource.global.as_deref().unwrap_or(&resource.name);
+        let global = *resource_globals.entry(name).or_insert_with(|| {
+            let ty = dxil::metadata::symbol_type(module, resource, program.model);
+            let global = Global { constant: true, align: 4, ..Global::new(&mut module.types, name, ty, 0) };
+            module.add_global(global)
+        });
+        let (mut pointer, mut ty) = (Value::Global(global), module[global].ty);
+        if !resource.dimensions.is_empty() {
+            ty = module.types.member(ty, 0).expect("an array of resources is an array");
+            pointer = self.element_pointer(pointer, &[index], ty);
+            if non_uniform {
+                let node = self.exporter.enabling_node();
+                self.attach(attachment::NON_UNIFORM, node);
+            }
+        }
+        let object = self.push(Opcode::Load { align: 4, volatile: false }, ty, [pointer]);
+        self.operation(Op::CreateHandleForLib, ty, &[object])
+    }
+}

@@ -1,0 +1,3 @@
+//! Debug information: what tells a debugger where each instruction and variable came from.
+
+pub(crate) mod dwarf;

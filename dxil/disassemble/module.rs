@@ -1,0 +1,114 @@
+//! A module in LLVM 3.7's text form.
+
+use std::fmt;
+
+use super::function::FunctionText;
+use super::metadata::MetadataText;
+use super::values::{address_space, identifier, join, quoted, when};
+use crate::bitcode::Numbering;
+use crate::ir::{Attribute, Function, GlobalId, InstructionId, Linkage, Module, TRIPLE, Value};
+
+fn attribute(attribute: &Attribute) -> String {
+    match attribute {
+        Attribute::Keyword(keyword) => keyword.text().into(),
+        Attribute::Align(bytes) => format!("align {bytes}"),
+        Attribute::Dereferenceable(bytes) => format!("dereferenceable({bytes})"),
+        Attribute::String(key, value) if value.is_empty() => quoted(key.as_bytes()),
+        Attribute::String(key, value) => format!("{}={}", quoted(key.as_bytes()), quoted(value.as_bytes())),
+    }
+}
+
+/// Each attribute after a space.
+fn spaced<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> String {
+    attributes.into_iter().map(|item| format!(" {}", attribute(item))).collect()
+}
+
+fn linkage(linkage: Linkage) -> String {
+    if linkage == Linkage::External { String::new() } else { format!(" {}", linkage.text()) }
+}
+
+impl Module {
+    /// One instruction, as a disassembly shows it.
+    pub fn instruction_text(&self, function: &Function, id: InstructionId) -> String {
+        FunctionText::new(self, function).instruction(id, &mut MetadataText::new(self))
+    }
+
+    fn global_text(&self, id: GlobalId) -> String {
+        let global = &self[id];
+        let mut text = format!(
+            "{} ={}{}{} {} {}",
+            self.constant_text(Value::Global(id)),
+            if global.initializer.is_none() { " external".into() } else { linkage(global.linkage) },
+            when(global.unnamed_address, " unnamed_addr"),
+            address_space(global.address_space),
+            if global.constant { "constant" } else { "global" },
+            self.type_text(global.ty),
+        );
+        text.extend(global.initializer.map(|initializer| format!(" {}", self.constant_text(initializer))));
+        text.extend((global.align != 0).then(|| format!(", align {}", global.align)));
+        text
+    }
+
+    fn prototype_text(&self, function: &Function) -> String {
+        let (result, parameters) = self.types.signature(function.ty);
+        let parameters = parameters.iter().enumerate().map(|(index, &ty)| {
+            self.type_text(ty) + &spaced(function.attributes.parameters.get(index).into_iter().flatten())
+        });
+        format!(
+            "{}{}{} {} @{}({})",
+            if function.is_declaration() { "declare" } else { "define" },
+            linkage(function.linkage),
+            spaced(&function.attributes.result),
+            self.type_text(result),
+            identifier(&function.name),
+            join(parameters, ", "),
+        )
+    }
+}
+
+/// Writes lines after a blank one, if there are any.
+fn paragraph(out: &mut fmt::Formatter, lines: impl IntoIterator<Item = String>) -> fmt::Result {
+    let text = join(lines, "\n");
+    if text.is_empty() { Ok(()) } else { writeln!(out, "\n{text}") }
+}
+
+impl fmt::Display for Module {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut metadata = MetadataText::new(self);
+        let named = self.named_metadata.iter().map(|(name, nodes)| {
+            format!("!{name} = !{{{}}}", join(nodes.iter().map(|&node| metadata.reference(node)), ", "))
+        });
+        let named: Vec<_> = named.collect();
+
+        writeln!(out, "target datalayout = \"{}\"\ntarget triple = \"{TRIPLE}\"", self.data_layout())?;
+        let structs = Numbering::new(self).types.into_iter().filter(|&ty| self.types.name(ty).is_some());
+        paragraph(out, structs.map(|ty| format!("{} = type {}", self.type_text(ty), self.struct_body(ty))))?;
+        paragraph(out, (0..self.globals.len()).map(|index| self.global_text(GlobalId::new(index))))?;
+
+        let mut groups = Vec::new();
+        for function in &self.functions {
+            let attributes = &function.attributes.function;
+            let keywords = spaced(attributes.iter().filter(|it| !matches!(it, Attribute::String(..))));
+            writeln!(out)?;
+            if !keywords.is_empty() {
+                writeln!(out, "; Function Attrs:{keywords}")?;
+            }
+            write!(out, "{}", self.prototype_text(function))?;
+            if !attributes.is_empty() {
+                let number = groups.iter().take_while(|&&group| group != attributes).count();
+                groups.extend((number == groups.len()).then_some(attributes));
+                write!(out, " #{number}")?;
+            }
+            if !function.is_declaration() {
+                write!(out, " {{\n{}}}", FunctionText::new(self, function).body(&mut metadata))?;
+            }
+            writeln!(out)?;
+        }
+        paragraph(
+            out,
+            (0..).zip(groups).map(|(number, group)| format!("attributes #{number} = {{{} }}", spaced(group))),
+        )?;
+        paragraph(out, named)?;
+        write!(out, "\n{}", metadata.definitions())
+    }
+}
