@@ -1,1 +1,29 @@
 //! From the typed tree to LLVM IR, and from legal LLVM IR to DXIL.
+//!
+//! One walk of the tree inlines every call, unrolls `[unroll]` loops, splits vectors, matrices and structs
+//! into scalars, and builds SSA form. Constants fold on the way, so code that cannot run is never emitted.
+
+mod access;
+mod builder;
+mod call;
+mod convert;
+mod effects;
+mod expression;
+mod flow;
+mod generate;
+mod globals;
+mod intrinsics;
+mod location;
+mod loops;
+mod memory;
+mod place;
+mod range;
+mod stages;
+mod statement;
+mod uniform;
+mod value;
+mod variable;
+
+use generate::{Codegen, Result};
+pub use generate::{Generated, generate};
+pub use location::Locations;

@@ -1,0 +1,285 @@
+//! Loading, storing and copying places.
+
+use std::rc::Rc;
+
+use hlsl::hir::BinaryOp;
+use hlsl::types::{BitField, Scalar, Type, TypeId};
+
+use super::place::{Place, Root};
+use super::value::{Index, Parts, Rvalue, Shape, component_count, holds_objects, is_aggregate};
+use super::{Codegen, Result, intrinsics};
+use crate::ffi::Value;
+
+/// Arrays of up to this many scalars are read element by element, which lets them stay out of memory.
+const SMALL_ARRAY: u64 = 16;
+/// Arrays of more scalars than this are copied to and from buffers by a loop.
+const LARGE_ARRAY: u64 = 256;
+
+impl Codegen<'_> {
+    /// The components of a numeric place, or the parts of an object.
+    pub fn load(&mut self, place: &Place) -> Result<Parts> {
+        let mut parts = self.at(place.anchor, |cx| cx.load_lanes(place))?;
+        if let Some(bits) = place.bits {
+            parts[0] = self.extract_bits(parts[0], self.scalar_of(place.ty), bits);
+        }
+        Ok(parts)
+    }
+
+    fn load_lanes(&mut self, place: &Place) -> Result<Parts> {
+        let whole = match &place.root {
+            Root::Value(Rvalue::Parts(parts)) => parts.clone(),
+            Root::Value(_) => unreachable!("a struct or array is loaded member by member"),
+            Root::Variable(variable) => return Ok(place.with_access(self.types, |access| variable.load(self, access))),
+            Root::Storage(storage) if storage.indexes_lanes() || !has_dynamic_lanes(place) => {
+                return place.with_access(self.types, |access| storage.load(self, access));
+            }
+            Root::Storage(_) => self.load_lanes(&Place { lanes: vec![], ..place.clone() })?,
+        };
+        Ok(match Shape::of(self.types, place.ty) {
+            Some(shape) if !place.lanes.is_empty() => {
+                place.lanes.iter().map(|lane| lane.extract(self.b, shape, &whole)).collect()
+            }
+            _ => whole,
+        })
+    }
+
+    /// Stores the components of a numeric place, or the parts of an object.
+    pub fn store(&mut self, place: &Place, values: &[Value]) -> Result<()> {
+        if let Some(bits) = place.bits {
+            let unit = self.load_lanes(place)?[0];
+            let unit = self.insert_bits(unit, self.scalar_of(place.ty), bits, values[0]);
+            self.store_lanes(place, &[unit])
+        } else if place.is_precise {
+            let values: Parts = values.iter().map(|&value| self.b.precise(value)).collect();
+            self.store_lanes(place, &values)
+        } else {
+            self.store_lanes(place, values)
+        }
+    }
+
+    fn store_lanes(&mut self, place: &Place, values: &[Value]) -> Result<()> {
+        match &place.root {
+            Root::Variable(variable) if !place.is_frozen => {
+                place.with_access(self.types, |access| variable.store(self, access, values));
+                Ok(())
+            }
+            Root::Storage(storage) if storage.indexes_lanes() || !has_dynamic_lanes(place) => {
+                place.with_access(self.types, |access| storage.store(self, access, values))
+            }
+            Root::Storage(_) => {
+                let whole = Place { lanes: vec![], ..place.clone() };
+                let mut parts = self.load_lanes(&whole)?;
+                for (lane, &value) in place.lanes.iter().zip(values) {
+                    lane.insert(self.b, self.shape_of(place.ty), &mut parts, value);
+                }
+                self.store_lanes(&whole, &parts)
+            }
+            _ => Err(self.error("this is a constant or a temporary value, and cannot be assigned")),
+        }
+    }
+
+    /// The address of a scalar place, if it lies in groupshared or other addressable memory that threads share.
+    pub fn shared_pointer(&mut self, place: &Place) -> Result<Option<Value>> {
+        place.with_access(self.types, |access| match &place.root {
+            _ if place.bits.is_some() => Ok(None),
+            Root::Variable(variable) if variable.is_shared() => Ok(variable.pointer(self, access)),
+            Root::Storage(storage) => storage.pointer(self, access),
+            _ => Ok(None),
+        })
+    }
+
+    /// The value that a place has now.
+    pub fn read(&mut self, place: &Place) -> Result<Rvalue> {
+        if !is_aggregate(self.types, place.ty) {
+            return Ok(Rvalue::Parts(self.load(place)?));
+        }
+        match &place.root {
+            Root::Value(value) => return Ok(value.clone()),
+            Root::Variable(variable) if place.is_frozen && !variable.has_slots() => {
+                return Ok(Rvalue::Stored(Rc::new(place.clone())));
+            }
+            Root::Storage(storage) if storage.is_read_only() => {
+                let anchor = place.anchor.or_else(|| Some(self.b.anchor()));
+                return Ok(Rvalue::Stored(Rc::new(Place { anchor, ..place.clone() })));
+            }
+            _ => {}
+        }
+        let is_array = matches!(self.types.get(place.ty), Type::Array(..));
+        let most = if place.variable().is_some() { SMALL_ARRAY } else { LARGE_ARRAY };
+        if is_array && component_count(self.types, place.ty) > most && !holds_objects(self.types, place.ty) {
+            if place.is_frozen {
+                return Ok(Rvalue::Stored(Rc::new(place.clone())));
+            }
+            return Ok(Rvalue::Stored(Rc::new(self.new_copy(place)?.frozen())));
+        }
+        let items = (0..self.member_count(place.ty)?).map(|i| {
+            let member = self.nth_member(place, i)?;
+            self.read(&member)
+        });
+        let items = items.collect::<Result<_>>()?;
+        Ok(if is_array { Rvalue::elements(self.b, items) } else { Rvalue::fields(items) })
+    }
+
+    pub fn write(&mut self, target: &Place, value: Rvalue) -> Result<()> {
+        match value {
+            Rvalue::Parts(parts) => self.store(target, &parts),
+            value => self.copy_members(target, &Place::of(value, target.ty)),
+        }
+    }
+
+    /// Assigns one place to another of the same type.
+    pub fn copy(&mut self, target: &Place, source: &Place) -> Result<()> {
+        // Two views of a buffer may overlap in any way; two parts of a variable coincide or are apart.
+        if target.variable().is_none() && source.variable().is_none() && !source.is_read_only() {
+            let value = self.read(source)?;
+            return self.write(target, value);
+        }
+        self.copy_members(target, source)
+    }
+
+    /// A new variable that holds what `source` does.
+    pub fn new_copy(&mut self, source: &Place) -> Result<Place> {
+        let copy = self.new_variable(source.ty)?;
+        self.copy_members(&copy, source)?;
+        Ok(copy)
+    }
+
+    fn copy_members(&mut self, target: &Place, source: &Place) -> Result<()> {
+        if !is_aggregate(self.types, target.ty) {
+            let parts = self.load(source)?;
+            return self.store(target, &parts);
+        }
+        let count = self.member_count(target.ty)?;
+        if matches!(self.types.get(target.ty), Type::Array(..)) && !holds_objects(self.types, target.ty) {
+            let size = component_count(self.types, target.ty);
+            let listed = match &source.root {
+                Root::Value(Rvalue::Members(members)) => Some(members),
+                _ => None,
+            };
+            if let Some(table) = listed.filter(|members| members.anchor.is_none() && size > SMALL_ARRAY) {
+                let table = self.spill(table, source.ty)?;
+                return self.copy_members(target, &table);
+            }
+            if self.copy_in_memory(target, source) {
+                return Ok(());
+            }
+            if size > LARGE_ARRAY && count > 1 && listed.is_none() && !self.b.is_at_anchor() {
+                return self.repeat(count, |cx, i| {
+                    let (to, from) =
+                        (cx.element(target.clone(), Index::from(i))?, cx.element(source.clone(), Index::from(i))?);
+                    cx.copy_members(&to, &from)
+                });
+            }
+        }
+        for i in 0..count {
+            let (to, from) = (self.nth_member(target, i)?, self.nth_member(source, i)?);
+            self.copy_members(&to, &from)?;
+        }
+        Ok(())
+    }
+
+    /// Every scalar and object part of a place, in order. Bit-fields stay in their integers.
+    pub fn all_parts(&mut self, place: &Place) -> Result<Vec<Value>> {
+        if !is_aggregate(self.types, place.ty) {
+            return Ok(self.load(place)?.into_vec());
+        }
+        let mut parts = vec![];
+        for i in 0..self.member_count(place.ty)? {
+            let member = self.nth_member(place, i)?;
+            parts.extend(self.all_parts(&member)?);
+        }
+        Ok(parts)
+    }
+
+    /// The inverse of [`Self::all_parts`].
+    pub fn assemble(&mut self, ty: TypeId, parts: &mut dyn Iterator<Item = Value>) -> Rvalue {
+        match self.types.get(ty) {
+            Type::Struct(_) => {
+                Rvalue::fields(self.types.fields(ty).iter().map(|field| self.assemble(field.ty, parts)).collect())
+            }
+            Type::Array(element, length) => {
+                let items = (0..length.unwrap_or(0)).map(|_| self.assemble(element, parts)).collect();
+                Rvalue::elements(self.b, items)
+            }
+            _ => Rvalue::Parts(parts.take(self.uninitialized_parts(ty).len()).collect()),
+        }
+    }
+
+    /// The value of something that was never set.
+    pub fn uninitialized(&mut self, ty: TypeId) -> Rvalue {
+        match self.types.get(ty) {
+            Type::Struct(_) => {
+                Rvalue::fields(self.types.fields(ty).iter().map(|field| self.uninitialized(field.ty)).collect())
+            }
+            Type::Array(..) => Rvalue::Filled(self.b.i32(0), Scalar::U32),
+            _ => Rvalue::Parts(self.uninitialized_parts(ty)),
+        }
+    }
+
+    pub fn uninitialized_parts(&mut self, ty: TypeId) -> Parts {
+        match (self.types.get(ty), self.types.numeric(ty)) {
+            (Type::Object(object), _) => intrinsics::unset_object(self, object),
+            (_, Some((scalar, count))) => {
+                Parts::from_elem(self.b.llvm.uninitialized(self.b.ty(scalar)), count as usize)
+            }
+            _ => Parts::new(),
+        }
+    }
+
+    pub fn extract_bits(&self, unit: Value, scalar: Scalar, bits: BitField) -> Value {
+        let (b, own) = (self.b, self.scalar_of(bits.ty));
+        let value = if own.is_signed() {
+            let raised = b.binary(
+                BinaryOp::ShiftLeft,
+                scalar,
+                unit,
+                b.int(scalar, (scalar.bits() - bits.offset - bits.width).into()),
+            );
+            b.binary(
+                BinaryOp::ShiftRight,
+                Scalar::I64.resized(scalar),
+                raised,
+                b.int(scalar, (scalar.bits() - bits.width).into()),
+            )
+        } else {
+            let lowered =
+                b.binary(BinaryOp::ShiftRight, Scalar::U64.resized(scalar), unit, b.int(scalar, bits.offset.into()));
+            b.and(lowered, b.int(scalar, low_bits(bits.width)))
+        };
+        b.convert(value, own.resized(scalar), own)
+    }
+
+    pub fn insert_bits(&self, unit: Value, scalar: Scalar, bits: BitField, value: Value) -> Value {
+        let b = self.b;
+        let value = b.and(b.convert(value, self.scalar_of(bits.ty), scalar), b.int(scalar, low_bits(bits.width)));
+        let placed = b.binary(BinaryOp::ShiftLeft, scalar, value, b.int(scalar, bits.offset.into()));
+        b.or(b.and(unit, b.int(scalar, !(low_bits(bits.width) << bits.offset))), placed)
+    }
+}
+
+/// Integer kinds by sign and width.
+trait Resized {
+    /// The integer with this one's sign and the width of `other`.
+    fn resized(self, other: Scalar) -> Scalar;
+}
+
+impl Resized for Scalar {
+    fn resized(self, other: Scalar) -> Scalar {
+        match (self.is_signed(), other.bits()) {
+            (true, 16) => Scalar::I16,
+            (true, 32) => Scalar::I32,
+            (true, _) => Scalar::I64,
+            (false, 16) => Scalar::U16,
+            (false, 32) => Scalar::U32,
+            (false, _) => Scalar::U64,
+        }
+    }
+}
+
+fn low_bits(width: u32) -> u64 {
+    u64::MAX.checked_shr(64 - width).unwrap_or(0)
+}
+
+fn has_dynamic_lanes(place: &Place) -> bool {
+    place.lanes.iter().any(|lane| lane.row.dynamic.is_some() || lane.column.dynamic.is_some())
+}

@@ -1,0 +1,240 @@
+//! Calls. A function's body is emitted in place of each call, with its parameters bound to places.
+//!
+//! HLSL copies arguments in and out. A parameter is bound to the argument's own place only where no
+//! program could tell the difference.
+
+use std::rc::Rc;
+
+use hlsl::Span;
+use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, IntrinsicCall, LocalId, Modifiers};
+use hlsl::types::TypeId;
+
+use super::convert::is_same_value;
+use super::effects::{Effects, Named, may_write};
+use super::flow::Edge;
+use super::place::{Place, Root};
+use super::statement::{Breakable, has_precise_fields};
+use super::value::{Rvalue, is_aggregate};
+use super::{Codegen, Result, intrinsics, stages};
+
+/// The most calls inside one another.
+const DEEPEST_CALLS: usize = 8192;
+
+/// A call whose body is being emitted.
+pub struct Frame {
+    pub function: FunctionId,
+    pub effects: Rc<Effects>,
+    pub this: Option<Place>,
+    pub locals: Vec<Option<Place>>,
+    /// The loops and switches around the current statement, innermost last.
+    pub breakables: Vec<Breakable>,
+    pub returns: Vec<(Edge, Rvalue)>,
+}
+
+/// A temporary that is copied to an argument when the call ends.
+struct CopyOut {
+    temporary: Place,
+    target: Place,
+    /// The argument's type.
+    ty: TypeId,
+}
+
+impl Codegen<'_> {
+    pub fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("statements and locals are in functions")
+    }
+
+    pub fn local(&mut self, local: LocalId) -> Place {
+        let (frame, index) = (self.frame(), local.0 as usize);
+        let (bound, function) = (frame.locals[index].clone(), frame.function);
+        bound.unwrap_or_else(|| {
+            let ty = self.program[function].locals[index].ty;
+            Place::of(self.uninitialized(ty), ty)
+        })
+    }
+
+    pub fn call(&mut self, id: FunctionId, this: Option<ExprId>, arguments: &[ExprId], span: Span) -> Result<Rvalue> {
+        let (program, live) = (self.program, self.slots.len());
+        let (function, effects) = (&program[id], self.effects.of_function(id));
+        let this = this.map(|this| self.receiver(this, &effects)).transpose()?;
+        let last_write = arguments.iter().rposition(|&argument| may_write(program, argument));
+
+        let mut places = Vec::with_capacity(arguments.len());
+        for (i, (&argument, parameter)) in arguments.iter().zip(&function.parameters).enumerate() {
+            let ty = program[argument].ty;
+            places.push(match parameter.direction {
+                Direction::In if effects.pinned.contains(&LocalId(i as u32)) => self.place(argument)?,
+                Direction::In if is_aggregate(self.types, ty) && last_write.is_none_or(|last| last <= i) => {
+                    self.place(argument)?
+                }
+                Direction::In => Place::of(self.value(argument)?, ty),
+                _ => self.place(output_place(program, argument))?,
+            });
+        }
+
+        let mut copies = vec![];
+        let originals = places.clone();
+        for (i, (place, parameter)) in places.iter_mut().zip(&function.parameters).enumerate() {
+            let (ty, is_pinned) = (function.locals[i].ty, effects.pinned.contains(&LocalId(i as u32)));
+            let is_in = parameter.direction == Direction::In;
+            let rivals = originals.iter().zip(&function.parameters).enumerate();
+            let rivals = rivals
+                .filter(|(j, (_, other))| *j != i && other.direction != Direction::In)
+                .map(|(_, (rival, _))| rival);
+            let rivals = rivals.chain(this.as_ref().filter(|_| !is_in || effects.writes(Named::This)));
+            let stays = match &place.root {
+                Root::Variable(variable) if !variable.is_shared() => {
+                    let is_named = |global| {
+                        if is_in { effects.writes(Named::Global(global)) } else { effects.globals.contains(&global) }
+                    };
+                    let is_rival = |rival: &Place| rival.variable().is_some_and(|other| Rc::ptr_eq(other, variable));
+                    place.is_frozen || !variable.global.is_some_and(is_named) && !rivals.into_iter().any(is_rival)
+                }
+                Root::Storage(storage) if storage.is_passed_by_reference() => true,
+                _ => is_pinned && !is_in || place.is_read_only() && is_in,
+            };
+            let argument_ty = program[output_place(program, arguments[i])].ty;
+            match parameter.direction {
+                Direction::In if !stays => *place = Place::of(self.read(place)?, ty),
+                Direction::Out | Direction::InOut
+                    if !stays || !is_same_value(self.types, argument_ty, ty) || place.bits.is_some() =>
+                {
+                    copies.push(self.copy_in(place.clone(), argument_ty, ty, parameter.direction)?);
+                    *place = copies[copies.len() - 1].temporary.clone();
+                }
+                _ => {}
+            }
+        }
+
+        self.locate(span);
+        let result = if stages::stays_a_call(self, id) {
+            stages::call(self, id, this, places)?
+        } else {
+            self.inline(id, this, places)?
+        };
+        self.span = span;
+        self.copy_out(copies)?;
+        self.slots.release(live);
+        Ok(result)
+    }
+
+    /// The object of a method call. It is passed by reference, unless it is a constant that the method writes.
+    fn receiver(&mut self, id: ExprId, effects: &Effects) -> Result<Place> {
+        let mut place = self.place(id)?;
+        if !is_aggregate(self.types, place.ty) {
+            place = self.buffer_contents(&place)?;
+        }
+        if place.is_read_only() && effects.writes(Named::This) { self.new_copy(&place) } else { Ok(place) }
+    }
+
+    fn copy_in(&mut self, target: Place, ty: TypeId, parameter: TypeId, direction: Direction) -> Result<CopyOut> {
+        let temporary = self.new_variable(parameter)?;
+        if direction == Direction::InOut {
+            let source = self.convert(target.clone(), ty, parameter)?;
+            self.copy(&temporary, &source)?;
+        }
+        Ok(CopyOut { temporary, target, ty })
+    }
+
+    fn copy_out(&mut self, copies: Vec<CopyOut>) -> Result<()> {
+        copies.into_iter().try_for_each(|CopyOut { temporary, target, ty }| {
+            let from = temporary.ty;
+            let source = self.convert(temporary, from, ty)?;
+            self.copy(&target, &source)
+        })
+    }
+
+    /// Emits a function's body here. An `in` argument is copied if the function writes to it.
+    pub fn inline(&mut self, id: FunctionId, this: Option<Place>, arguments: Vec<Place>) -> Result<Rvalue> {
+        let function = &self.program[id];
+        let name = self.name(function.name);
+        let Some(body) = &function.body else {
+            return Err(self.error(format!("`{name}` is called but never defined")));
+        };
+        if std::mem::replace(&mut self.is_being_inlined[id.0 as usize], true) {
+            return Err(self.error(format!("`{name}` calls itself, and shaders cannot recurse")));
+        }
+        if self.frames.len() >= DEEPEST_CALLS {
+            return Err(self.error(format!("calls exceed the limit of {DEEPEST_CALLS} inside one another")));
+        }
+        self.count_work(1)?;
+        let (effects, live, caller) = (self.effects.of_function(id), self.slots.len(), self.enter_scope(id));
+        let mut locals = vec![None; function.locals.len()];
+        self.frames.push(Frame {
+            function: id,
+            effects: effects.clone(),
+            this,
+            locals: vec![],
+            breakables: vec![],
+            returns: vec![],
+        });
+        for (i, (mut place, parameter)) in arguments.into_iter().zip(&function.parameters).enumerate() {
+            let declared = &function.locals[i];
+            let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
+            let needs_variable = effects.writes(Named::Local(LocalId(i as u32)))
+                || is_precise
+                || has_precise_fields(self.types, declared.ty);
+            let is_reference = matches!(&place.root, Root::Storage(storage) if storage.is_passed_by_reference());
+            if parameter.direction == Direction::In && needs_variable && !is_reference {
+                let variable = Place { is_precise, ..self.new_variable(declared.ty)? };
+                self.copy(&variable, &place)?;
+                place = variable;
+            }
+            place.is_precise |= is_precise;
+            locals[i] = Some(place);
+        }
+        for local in &effects.shared_by_cases {
+            locals[local.0 as usize] = Some(self.new_variable(function.locals[local.0 as usize].ty)?);
+        }
+        self.frame().locals = locals;
+
+        self.statement(body)?;
+        let last = self.leave().map(|edge| (edge, self.uninitialized(function.result)));
+        let mut returns = std::mem::take(&mut self.frame().returns);
+        returns.extend(last);
+        let mut result = self.join_values(returns, function.result, live)?;
+        if function.modifiers.contains(Modifiers::PRECISE) {
+            let (b, parts) = (self.b, self.all_parts(&Place::of(result, function.result))?);
+            result = self.assemble(function.result, &mut parts.into_iter().map(|part| b.precise(part)));
+        }
+        self.frames.pop();
+        self.is_being_inlined[id.0 as usize] = false;
+        self.leave_scope(caller);
+        Ok(result)
+    }
+
+    pub fn intrinsic(&mut self, call: &IntrinsicCall, expr: &Expr) -> Result<Place> {
+        let live = self.slots.len();
+        let this = call.this.map(|this| self.place(this)).transpose()?;
+        let (mut arguments, mut copies) = (Vec::with_capacity(call.arguments.len()), vec![]);
+        for argument in &call.arguments {
+            arguments.push(match argument.direction {
+                Direction::In => Place::of(self.value(argument.value)?, argument.ty),
+                Direction::Place => self.place(argument.value)?,
+                direction => {
+                    let target = output_place(self.program, argument.value);
+                    let place = self.place(target)?;
+                    copies.push(self.copy_in(place, self.program[target].ty, argument.ty, direction)?);
+                    copies[copies.len() - 1].temporary.clone()
+                }
+            });
+        }
+        self.locate(expr.span);
+        let result = intrinsics::call(
+            self,
+            &intrinsics::Call { intrinsic: call.intrinsic, this, arguments, result: expr.ty, hir: call },
+        )?;
+        self.copy_out(copies)?;
+        self.slots.release(live);
+        Ok(result)
+    }
+}
+
+/// The place that an `out` argument writes to, under any casts that change its elements.
+fn output_place(program: &hlsl::hir::Program, argument: ExprId) -> ExprId {
+    let count = |id: ExprId| super::value::component_count(&program.types, program[id].ty);
+    match program[argument].kind {
+        ExprKind::Convert(inner) if count(inner) == count(argument) => output_place(program, inner),
+        _ => argument,
+    }
+}

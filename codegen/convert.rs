@@ -1,0 +1,202 @@
+//! Conversions, flat casts and initialiser lists.
+
+use hlsl::hir::ExprId;
+use hlsl::types::{Scalar, Type, TypeId, Types};
+
+use super::place::Place;
+use super::value::{Parts, Rvalue, Shape, is_aggregate};
+use super::{Codegen, Result, intrinsics};
+use crate::ffi::Value;
+
+/// What flat casts and initialiser lists count.
+#[derive(Clone)]
+enum Item {
+    Number(Value, Scalar),
+    Object(Parts, TypeId),
+}
+
+impl Codegen<'_> {
+    /// Converts what `place` holds, a `from`. Where only components are dropped, it stays the same place.
+    pub fn convert(&mut self, place: Place, from: TypeId, to: TypeId) -> Result<Place> {
+        let types = self.types;
+        if is_same_value(types, from, to) {
+            return Ok(place);
+        }
+        let value = match (types.get(from), types.get(to), Shape::of(types, from), Shape::of(types, to)) {
+            (_, Type::Void, ..) => Rvalue::void(),
+            (.., Some(source), Some(target)) => {
+                let kept = kept_positions(source, target);
+                let is_narrowed = source.count() > target.count();
+                let whole = self.shape_of(place.ty);
+                let place = if is_narrowed { place.swizzle(whole, kept) } else { place };
+                if source.scalar == target.scalar && is_narrowed {
+                    return Ok(place);
+                }
+                let values = self.load(&place)?;
+                let converted: Parts =
+                    values.iter().map(|&value| self.b.convert(value, source.scalar, target.scalar)).collect();
+                Rvalue::Parts(converted.iter().copied().cycle().take(target.count() as usize).collect())
+            }
+            (Type::Object(_), Type::Object(_), ..) => {
+                let parts = self.load(&place)?;
+                Rvalue::Parts(intrinsics::convert_object(self, from, to, parts))
+            }
+            (Type::Object(object), ..) if object.element.is_some() && holds_constants(object) => {
+                let contents = self.buffer_contents(&place)?;
+                let ty = contents.ty;
+                return self.convert(contents, ty, to);
+            }
+            (.., Some(source), None) if source.count() == 1 && is_aggregate(types, to) => {
+                let value = self.load(&place)?[0];
+                if value.is_zero() || !has_bit_fields(types, to) {
+                    Rvalue::Filled(value, source.scalar)
+                } else {
+                    self.unflatten(to, &mut std::iter::repeat(Item::Number(value, source.scalar)))?
+                }
+            }
+            _ => {
+                let mut items = vec![];
+                self.flatten(&place, from, &mut items)?;
+                self.unflatten(to, &mut items.into_iter())?
+            }
+        };
+        Ok(Place::of(value, to))
+    }
+
+    /// Converts between numeric types.
+    pub fn convert_parts(&self, parts: &[Value], from: TypeId, to: TypeId) -> Parts {
+        let (source, target) = (self.shape_of(from), self.shape_of(to));
+        kept_positions(source, target)
+            .map(|i| self.b.convert(parts[i as usize], source.scalar, target.scalar))
+            .collect()
+    }
+
+    pub fn list(&mut self, operands: &[ExprId], ty: TypeId) -> Result<Rvalue> {
+        let (program, types) = (self.program, self.types);
+        let fits = |operand: &ExprId, member| is_same_value(types, program[*operand].ty, member);
+        // A list of whole members keeps each as it is, so that large ones are not taken apart.
+        match types.get(ty) {
+            Type::Array(element, length)
+                if length == Some(operands.len() as u32) && operands.iter().all(|operand| fits(operand, element)) =>
+            {
+                let items = operands.iter().map(|&operand| self.value(operand)).collect::<Result<_>>()?;
+                return Ok(Rvalue::elements(self.b, items));
+            }
+            Type::Struct(_)
+                if types.fields(ty).len() == operands.len()
+                    && operands
+                        .iter()
+                        .zip(types.fields(ty))
+                        .all(|(operand, field)| field.bit_fields.is_empty() && fits(operand, field.ty)) =>
+            {
+                return Ok(Rvalue::fields(operands.iter().map(|&operand| self.value(operand)).collect::<Result<_>>()?));
+            }
+            _ => {}
+        }
+        let mut items = Vec::with_capacity(operands.len().max(4));
+        for &operand in operands {
+            if let Some((scalar, _)) = types.numeric(program[operand].ty) {
+                items.extend(self.parts(operand)?.into_iter().map(|value| Item::Number(value, scalar)));
+            } else {
+                let place = self.place(operand)?;
+                self.flatten(&place, program[operand].ty, &mut items)?;
+            }
+        }
+        self.unflatten(ty, &mut items.into_iter())
+    }
+
+    fn flatten(&mut self, place: &Place, ty: TypeId, items: &mut Vec<Item>) -> Result<()> {
+        self.count_work(1)?;
+        if let Some((scalar, _)) = self.types.numeric(ty) {
+            items.extend(self.load(place)?.into_iter().map(|value| Item::Number(value, scalar)));
+        } else if is_aggregate(self.types, ty) {
+            for i in 0..self.member_count(ty)? {
+                let member = self.nth_member(place, i)?;
+                let bit_fields = self.types.fields(ty).get(i as usize).map_or(&[][..], |field| &field.bit_fields);
+                if bit_fields.is_empty() {
+                    self.flatten(&member, member.ty, items)?;
+                }
+                for &bits in bit_fields.iter().filter(|bits| bits.name.is_some()) {
+                    self.flatten(&Place { bits: Some(bits), ..member.clone() }, bits.ty, items)?;
+                }
+            }
+        } else {
+            items.push(Item::Object(self.load(place)?, ty));
+        }
+        Ok(())
+    }
+
+    fn unflatten(&mut self, ty: TypeId, items: &mut dyn Iterator<Item = Item>) -> Result<Rvalue> {
+        Ok(match self.types.get(ty) {
+            Type::Array(element, length) => {
+                let elements =
+                    (0..length.unwrap_or(0)).map(|_| self.unflatten(element, items)).collect::<Result<_>>()?;
+                Rvalue::elements(self.b, elements)
+            }
+            Type::Struct(_) => {
+                let fields = self.types.fields(ty).iter().map(|field| {
+                    if field.bit_fields.is_empty() {
+                        return self.unflatten(field.ty, items);
+                    }
+                    let scalar = self.scalar_of(field.ty);
+                    let mut unit = self.b.int(scalar, 0);
+                    for &bits in field.bit_fields.iter().filter(|bits| bits.name.is_some()) {
+                        unit = self.insert_bits(unit, scalar, bits, self.next_number(items, self.scalar_of(bits.ty))?);
+                    }
+                    Ok(Rvalue::scalar(unit))
+                });
+                Rvalue::fields(fields.collect::<Result<_>>()?)
+            }
+            Type::Object(_) => Rvalue::Parts(match items.next() {
+                Some(Item::Object(parts, from)) => intrinsics::convert_object(self, from, ty, parts),
+                _ => self.uninitialized_parts(ty),
+            }),
+            _ => {
+                let shape = self.shape_of(ty);
+                Rvalue::Parts((0..shape.count()).map(|_| self.next_number(items, shape.scalar)).collect::<Result<_>>()?)
+            }
+        })
+    }
+
+    fn next_number(&self, items: &mut dyn Iterator<Item = Item>, to: Scalar) -> Result<Value> {
+        match items.next() {
+            Some(Item::Number(value, from)) => Ok(self.b.convert(value, from, to)),
+            Some(Item::Object(..)) => Err(self.error("an object cannot be converted to a number")),
+            None => Err(self.error("there are too few values for the type that they are converted to")),
+        }
+    }
+}
+
+fn holds_constants(object: hlsl::types::Object) -> bool {
+    use hlsl::builtins::ObjectKind;
+    matches!(object.kind, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer)
+}
+
+/// For each component of `target`, the position of the one of `source` that it takes.
+fn kept_positions(source: Shape, target: Shape) -> impl Iterator<Item = u32> {
+    let keeps_corner = source.rows > 1 && source.rows >= target.rows && source.columns >= target.columns;
+    (0..target.count()).map(move |i| match source.count() {
+        1 => 0,
+        _ if keeps_corner => i / target.columns * source.columns + i % target.columns,
+        _ => i,
+    })
+}
+
+/// Whether two types differ at most in how they are stored.
+pub fn is_same_value(types: &Types, a: TypeId, b: TypeId) -> bool {
+    a == b
+        || match (types.get(a), types.get(b)) {
+            (Type::Array(a, length), Type::Array(b, other)) => {
+                (length == other || other.is_none()) && is_same_value(types, a, b)
+            }
+            (Type::Object(a), Type::Object(b)) => a.kind == b.kind && a.element == b.element,
+            _ => Shape::of(types, a).is_some_and(|shape| Some(shape) == Shape::of(types, b)),
+        }
+}
+
+fn has_bit_fields(types: &Types, ty: TypeId) -> bool {
+    types
+        .fields(types.without_arrays(ty))
+        .iter()
+        .any(|field| !field.bit_fields.is_empty() || has_bit_fields(types, field.ty))
+}

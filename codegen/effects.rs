@@ -1,0 +1,346 @@
+//! What a function, loop or expression may read and write, found without running it.
+//!
+//! Code generation uses this to bind unchanging variables to their values, to pass arguments without
+//! copies, and to make phis only for what a loop changes. Every answer errs towards "may".
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use hlsl::hir::{
+    Direction, ExprId, ExprKind, FunctionId, GlobalId, GlobalKind, LocalId, Loop, Modifiers, Program, Stmt, StmtKind,
+};
+use smallvec::SmallVec;
+
+/// A variable that code can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Named {
+    Local(LocalId),
+    This,
+    Global(GlobalId),
+}
+
+/// Field indices from a variable down to a part of it, through any array elements.
+pub type Fields = SmallVec<[u32; 4]>;
+
+/// The effects of some code and of everything that it calls.
+#[derive(Debug, Default)]
+pub struct Effects {
+    /// The parts of variables that are written, other than by their initialisers.
+    pub writes: BTreeSet<(Named, Fields)>,
+    /// The globals that are named.
+    pub globals: BTreeSet<GlobalId>,
+    /// The locals whose own storage an intrinsic needs, so that a copy will not do.
+    pub pinned: BTreeSet<LocalId>,
+    /// The locals that one case of a switch declares and another uses.
+    pub shared_by_cases: BTreeSet<LocalId>,
+    /// The functions that are called.
+    pub calls: BTreeSet<FunctionId>,
+    /// Whether a local or `this` is named.
+    pub names_locals: bool,
+    /// Whether anything built in is called.
+    pub calls_intrinsics: bool,
+    /// Whether a method of a built-in object is called, which may write to a resource.
+    pub calls_methods: bool,
+    /// Whether there is a `break` or `return`, other than in callees.
+    pub has_exits: bool,
+}
+
+impl Effects {
+    pub fn writes(&self, named: Named) -> bool {
+        self.writes_to(named).next().is_some()
+    }
+
+    fn writes_to(&self, named: Named) -> impl Iterator<Item = &Fields> {
+        self.writes.range((named, Fields::new())..).take_while(move |write| write.0 == named).map(|write| &write.1)
+    }
+
+    /// Whether the code is made of literals and operators alone, and so gives a constant.
+    pub fn is_self_contained(&self) -> bool {
+        !self.names_locals && !self.calls_intrinsics && self.calls.is_empty() && self.globals.is_empty()
+    }
+
+    pub fn written_globals(&self) -> impl Iterator<Item = &(Named, Fields)> {
+        self.writes.range((Named::Global(GlobalId(0)), Fields::new())..)
+    }
+}
+
+/// Finds effects, and remembers those of functions.
+pub struct Analysis<'a> {
+    program: &'a Program,
+    functions: Vec<Option<Rc<Effects>>>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self { program, functions: vec![None; program.functions.len()] }
+    }
+
+    pub fn of_function(&mut self, id: FunctionId) -> Rc<Effects> {
+        if let Some(known) = &self.functions[id.0 as usize] {
+            return known.clone();
+        }
+        // Ends the walk of a recursive function, which is refused when it is inlined.
+        self.functions[id.0 as usize] = Some(Rc::default());
+        let function = &self.program[id];
+        let effects = Rc::new(self.walk(|walker| match &function.body {
+            Some(body) => walker.statement(body),
+            None => {
+                let outputs = function.parameters.iter().zip(0..).filter(|(p, _)| p.direction != Direction::In);
+                let outputs = outputs.map(|(_, i)| Named::Local(LocalId(i))).chain([Named::This]);
+                walker.effects.writes.extend(outputs.map(|named| (named, Fields::new())));
+            }
+        }));
+        self.functions[id.0 as usize] = Some(effects.clone());
+        effects
+    }
+
+    pub fn of_loop(&mut self, repeated: &Loop) -> Effects {
+        self.walk(|walker| walker.repeated(repeated))
+    }
+
+    pub fn of_expression(&mut self, id: ExprId) -> Effects {
+        self.walk(|walker| walker.expression(id))
+    }
+
+    /// Whether a static local's initialiser must run at its declaration, and not when the shader starts.
+    pub fn waits_for_declaration(&mut self, id: GlobalId) -> bool {
+        let program = self.program;
+        let Some(init) = program[id].init.filter(|_| program[id].kind == GlobalKind::StaticLocal) else { return false };
+        let effects = self.of_expression(init);
+        let may_change = |other: GlobalId| match program[other].kind {
+            GlobalKind::Uniform(_) | GlobalKind::Subobject => false,
+            _ => {
+                other >= id || !program[other].modifiers.contains(Modifiers::CONST) || self.waits_for_declaration(other)
+            }
+        };
+        effects.names_locals || effects.calls_methods || effects.globals.iter().copied().any(may_change)
+    }
+
+    fn walk(&mut self, visit: impl FnOnce(&mut Walker<'_, 'a>)) -> Effects {
+        let mut walker =
+            Walker { analysis: self, effects: Effects::default(), out_of_case: BTreeSet::new(), declared: vec![] };
+        visit(&mut walker);
+        walker.effects
+    }
+}
+
+struct Walker<'w, 'a> {
+    analysis: &'w mut Analysis<'a>,
+    effects: Effects,
+    /// Locals declared by cases that have ended.
+    out_of_case: BTreeSet<LocalId>,
+    declared: Vec<LocalId>,
+}
+
+impl Walker<'_, '_> {
+    fn statement(&mut self, statement: &Stmt) {
+        match &statement.kind {
+            StmtKind::Block(statements) => statements.iter().for_each(|inner| self.statement(inner)),
+            StmtKind::Expr(value) => self.expression(*value),
+            StmtKind::Declare(local, init) => {
+                self.declared.push(*local);
+                self.expressions(*init);
+            }
+            StmtKind::DeclareStatic(global) => {
+                self.effects.globals.insert(*global);
+                if let Some(init) = self.analysis.program[*global].init {
+                    if self.analysis.waits_for_declaration(*global) {
+                        self.effects.writes.insert((Named::Global(*global), Fields::new()));
+                    }
+                    self.expression(init);
+                }
+            }
+            StmtKind::If { condition, then, otherwise, .. } => {
+                self.expression(*condition);
+                self.statement(then);
+                otherwise.iter().for_each(|inner| self.statement(inner));
+            }
+            StmtKind::Loop(repeated) => self.repeated(repeated),
+            StmtKind::Switch { selector, cases, .. } => {
+                self.expression(*selector);
+                for case in cases {
+                    let before = self.declared.len();
+                    case.body.iter().for_each(|inner| self.statement(inner));
+                    self.out_of_case.extend(self.declared.drain(before..));
+                }
+            }
+            StmtKind::Return(value) => {
+                self.effects.has_exits = true;
+                self.expressions(*value);
+            }
+            StmtKind::Break => self.effects.has_exits = true,
+            StmtKind::Continue | StmtKind::Discard => {}
+        }
+    }
+
+    fn repeated(&mut self, repeated: &Loop) {
+        self.expressions(repeated.condition);
+        self.statement(&repeated.body);
+        self.expressions(repeated.step);
+    }
+
+    fn expressions(&mut self, ids: impl IntoIterator<Item = ExprId>) {
+        ids.into_iter().for_each(|id| self.expression(id));
+    }
+
+    fn expression(&mut self, id: ExprId) {
+        let program = self.analysis.program;
+        match &program[id].kind {
+            ExprKind::Local(local) => {
+                self.effects.names_locals = true;
+                if self.out_of_case.contains(local) {
+                    self.effects.shared_by_cases.insert(*local);
+                    self.effects.writes.insert((Named::Local(*local), Fields::new()));
+                }
+            }
+            ExprKind::This => self.effects.names_locals = true,
+            ExprKind::Global(global) => drop(self.effects.globals.insert(*global)),
+            ExprKind::Assign(target, _) | ExprKind::CompoundAssign { target, .. } | ExprKind::Step { target, .. } => {
+                self.write(*target, &[]);
+            }
+            ExprKind::Call { function, this, arguments } => self.call(*function, *this, arguments),
+            ExprKind::Intrinsic(call) => {
+                self.effects.calls_intrinsics = true;
+                self.effects.calls_methods |= call.this.is_some();
+
+                for argument in call.arguments.iter().filter(|argument| argument.direction != Direction::In) {
+                    self.write(argument.value, &[]);
+                    if argument.direction == Direction::Place {
+                        self.pin(argument.value);
+                    }
+                }
+            }
+            _ => {}
+        }
+        for_each_operand(&program[id].kind, |operand| self.expression(operand));
+    }
+
+    fn call(&mut self, function: FunctionId, this: Option<ExprId>, arguments: &[ExprId]) {
+        let callee = self.analysis.of_function(function);
+        if self.effects.calls.insert(function) {
+            self.effects.globals.extend(&callee.globals);
+            self.effects.writes.extend(callee.written_globals().cloned());
+            self.effects.calls_methods |= callee.calls_methods;
+        }
+        if let Some(this) = this {
+            callee.writes_to(Named::This).for_each(|fields| self.write(this, fields));
+        }
+        let parameters = &self.analysis.program[function].parameters;
+        for ((parameter, &argument), local) in parameters.iter().zip(arguments).zip((0..).map(LocalId)) {
+            if parameter.direction != Direction::In {
+                self.write(argument, &[]);
+            }
+            if callee.pinned.contains(&local) {
+                self.pin(argument);
+            }
+        }
+    }
+
+    /// Notes a write to the part `below` the place `target`.
+    fn write(&mut self, target: ExprId, below: &[u32]) {
+        if let Some((named, mut fields)) = root(self.analysis.program, target) {
+            fields.extend_from_slice(below);
+            self.effects.writes.insert((named, fields));
+        }
+    }
+
+    fn pin(&mut self, target: ExprId) {
+        if let Some((Named::Local(local), _)) = root(self.analysis.program, target) {
+            self.effects.pinned.insert(local);
+        }
+    }
+}
+
+/// The variable that a place lies in, if it lies in one.
+fn root(program: &Program, place: ExprId) -> Option<(Named, Fields)> {
+    match program[place].kind {
+        ExprKind::Local(local) => Some((Named::Local(local), Fields::new())),
+        ExprKind::Global(global) => Some((Named::Global(global), Fields::new())),
+        ExprKind::This => Some((Named::This, Fields::new())),
+        ExprKind::Field(base, field) | ExprKind::BitField { base, field, .. } => {
+            let (named, mut fields) = root(program, base)?;
+            fields.push(field);
+            Some((named, fields))
+        }
+        ExprKind::Index(base, _)
+        | ExprKind::Swizzle(base, _)
+        | ExprKind::Convert(base)
+        | ExprKind::Comma(_, base)
+        | ExprKind::Assign(base, _)
+        | ExprKind::CompoundAssign { target: base, .. }
+        | ExprKind::Step { target: base, .. } => root(program, base),
+        _ => None,
+    }
+}
+
+fn for_each_operand(kind: &ExprKind, mut visit: impl FnMut(ExprId)) {
+    use ExprKind as E;
+    match *kind {
+        E::Error | E::Literal(_) | E::String(_) | E::Local(_) | E::Global(_) | E::This => {}
+        E::Field(a, _)
+        | E::BitField { base: a, .. }
+        | E::Swizzle(a, _)
+        | E::Unary(_, a)
+        | E::Convert(a)
+        | E::Step { target: a, .. } => visit(a),
+        E::Index(a, b)
+        | E::Binary(_, a, b)
+        | E::And(a, b)
+        | E::Or(a, b)
+        | E::Assign(a, b)
+        | E::Comma(a, b)
+        | E::CompoundAssign { target: a, value: b, .. } => [a, b].into_iter().for_each(visit),
+        E::Conditional(a, b, c) | E::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
+        E::List(ref items) => items.iter().copied().for_each(visit),
+        E::Call { this, ref arguments, .. } => this.into_iter().chain(arguments.iter().copied()).for_each(visit),
+        E::Intrinsic(ref call) => call.this.into_iter().chain(call.arguments.iter().map(|a| a.value)).for_each(visit),
+    }
+}
+
+/// Whether an expression is short, has no effect and cannot fault, so that it may run when it need not.
+pub fn is_cheap(program: &Program, id: ExprId) -> bool {
+    const MOST_OPERATIONS: i32 = 6;
+    let mut budget = MOST_OPERATIONS;
+    fits(program, id, &mut budget)
+}
+
+fn fits(program: &Program, id: ExprId, budget: &mut i32) -> bool {
+    use ExprKind as E;
+    let expr = &program[id];
+    let mut fine = match expr.kind {
+        E::Literal(_)
+        | E::Local(_)
+        | E::Global(_)
+        | E::This
+        | E::Field(..)
+        | E::Swizzle(..)
+        | E::Convert(_)
+        | E::List(_) => true,
+        E::Index(_, index) => matches!(program[index].kind, E::Literal(_)),
+        E::BitField { .. }
+        | E::Unary(..)
+        | E::Binary(..)
+        | E::And(..)
+        | E::Or(..)
+        | E::Conditional(..)
+        | E::Select(..) => {
+            *budget -= 1;
+            *budget >= 0
+        }
+        _ => false,
+    };
+    for_each_operand(&expr.kind, |operand| fine = fine && fits(program, operand, budget));
+    fine
+}
+
+/// Whether evaluating an expression may change a variable.
+pub fn may_write(program: &Program, id: ExprId) -> bool {
+    let kind = &program[id].kind;
+    let mut writes = match kind {
+        ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } | ExprKind::Step { .. } | ExprKind::Call { .. } => true,
+        ExprKind::Intrinsic(call) => call.arguments.iter().any(|argument| argument.direction != Direction::In),
+        _ => false,
+    };
+    for_each_operand(kind, |operand| writes = writes || may_write(program, operand));
+    writes
+}

@@ -1,0 +1,233 @@
+//! Expressions.
+
+use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, UnaryOp};
+use hlsl::types::{Scalar, Type, TypeId};
+
+use super::effects::{is_cheap, may_write};
+use super::place::Place;
+use super::value::{Index, Parts, Rvalue, component_count, is_aggregate};
+use super::{Codegen, Result};
+use crate::ffi::Value;
+
+/// The most expressions in a compile once calls are inlined and loops unrolled.
+const MOST_EXPRESSIONS: u32 = 4_000_000;
+
+impl Codegen<'_> {
+    /// The value of an expression, unaffected by what runs later.
+    pub fn value(&mut self, id: ExprId) -> Result<Rvalue> {
+        if !is_aggregate(self.types, self.program[id].ty) {
+            return Ok(Rvalue::Parts(self.parts(id)?));
+        }
+        let place = self.place(id)?;
+        self.read(&place)
+    }
+
+    pub fn scalar(&mut self, id: ExprId) -> Result<Value> {
+        Ok(self.parts(id)?[0])
+    }
+
+    /// The components of a numeric expression, or the parts of an object.
+    pub fn parts(&mut self, id: ExprId) -> Result<Parts> {
+        let (b, expr) = (self.b, &self.program[id]);
+        Ok(match expr.kind {
+            ExprKind::Literal(literal) => {
+                let shape = self.shape_of(expr.ty);
+                Parts::from_elem(b.literal(shape.scalar, literal), shape.count() as usize)
+            }
+            ExprKind::Unary(op, operand) => {
+                let scalar = self.scalar_of(expr.ty);
+                let apply = |value| if op == UnaryOp::Negate { b.negate(scalar, value) } else { b.not(value) };
+                self.parts(operand)?.into_iter().map(apply).collect()
+            }
+            ExprKind::Binary(op, left, right) => {
+                let (values, others) = (self.parts(left)?, self.parts(right)?);
+                self.combine(op, (&values, self.program[left].ty), (&others, self.program[right].ty))
+            }
+            ExprKind::And(left, right) => Parts::from_elem(self.short_circuit(left, right, true)?, 1),
+            ExprKind::Or(left, right) => Parts::from_elem(self.short_circuit(left, right, false)?, 1),
+            _ => {
+                let place = self.place(id)?;
+                self.load(&place)?
+            }
+        })
+    }
+
+    /// Evaluates an expression without loading the place that it may be.
+    pub fn place(&mut self, id: ExprId) -> Result<Place> {
+        let expr = &self.program[id];
+        self.span = expr.span;
+        self.count_work(1)?;
+        let value = match expr.kind {
+            ExprKind::Local(local) => return Ok(self.local(local)),
+            ExprKind::Global(global) => return self.global(global),
+            ExprKind::This => return Ok(self.frame().this.clone().expect("`this` is used only in methods")),
+            ExprKind::Field(base, field) => return self.struct_place(base).and_then(|base| self.field(base, field)),
+            ExprKind::BitField { base, field, index } => {
+                let base = self.struct_place(base)?;
+                let bits = Some(self.types.fields(base.ty)[field as usize].bit_fields[index as usize]);
+                return Ok(Place { bits, ..self.field(base, field)? });
+            }
+            ExprKind::Index(base, index) => return self.index(base, index),
+            ExprKind::Swizzle(base, ref positions) => {
+                let base = self.lanes_place(base)?;
+                let shape = self.shape_of(base.ty);
+                return Ok(base.swizzle(shape, positions.iter().map(|&position| position.into())));
+            }
+            ExprKind::Assign(target, source) => return self.assign(target, source),
+            ExprKind::CompoundAssign { op, target, value, operand } => {
+                let others = self.parts(value)?;
+                let (place, ty) = (self.place(target)?, self.program[target].ty);
+                let old = self.load(&place)?;
+                let old = self.convert_parts(&old, ty, operand);
+                let new = self.combine(op, (&old, operand), (&others, self.program[value].ty));
+                let new = self.convert_parts(&new, operand, ty);
+                return self.stored(place, new, ty);
+            }
+            ExprKind::Step { target, increments, is_prefix } => {
+                let (place, scalar) = (self.place(target)?, self.scalar_of(expr.ty));
+                let old = self.load(&place)?;
+                let new = old.iter().map(|&value| self.b.step(scalar, value, increments)).collect();
+                let place = self.stored(place, new, expr.ty)?;
+                if is_prefix {
+                    return Ok(place);
+                }
+                Rvalue::Parts(old)
+            }
+            ExprKind::Comma(first, second) => return self.place(first).and_then(|_| self.place(second)),
+            ExprKind::Convert(operand) => {
+                let place = self.place(operand)?;
+                self.span = expr.span;
+                return self.convert(place, self.program[operand].ty, expr.ty);
+            }
+            ExprKind::Intrinsic(ref call) => return self.intrinsic(call, expr),
+            ExprKind::Call { function, this, ref arguments } => self.call(function, this, arguments, expr.span)?,
+            ExprKind::List(ref items) => self.list(items, expr.ty)?,
+            ExprKind::Conditional(condition, yes, no) => self.conditional(condition, [yes, no], expr.ty)?,
+            ExprKind::Select(condition, yes, no) => {
+                let condition = self.parts(condition)?;
+                self.select(&condition, [yes, no], expr.ty)?
+            }
+            ExprKind::Literal(_)
+            | ExprKind::Unary(..)
+            | ExprKind::Binary(..)
+            | ExprKind::And(..)
+            | ExprKind::Or(..) => Rvalue::Parts(self.parts(id)?),
+            ExprKind::String(_) => Rvalue::void(),
+            ExprKind::Error => return Err(self.error("this expression cannot be compiled")),
+        };
+        Ok(Place::of(value, expr.ty))
+    }
+
+    /// Bounds the growth that inlining and unrolling cause.
+    pub fn count_work(&mut self, expressions: u32) -> Result<()> {
+        self.expressions += expressions;
+        if self.expressions > MOST_EXPRESSIONS {
+            return Err(self.error(format!(
+                "inlining and unrolling exceed the limit of {MOST_EXPRESSIONS} expressions in one shader"
+            )));
+        }
+        Ok(())
+    }
+
+    /// A struct, or the contents of a `ConstantBuffer<T>`.
+    fn struct_place(&mut self, id: ExprId) -> Result<Place> {
+        let place = self.place(id)?;
+        if matches!(self.types.get(place.ty), Type::Object(_)) { self.buffer_contents(&place) } else { Ok(place) }
+    }
+
+    /// A numeric place whose components can be picked.
+    fn lanes_place(&mut self, id: ExprId) -> Result<Place> {
+        let place = self.place(id)?;
+        if place.bits.is_some() { Ok(Place::of(self.read(&place)?, self.program[id].ty)) } else { Ok(place) }
+    }
+
+    fn index(&mut self, base: ExprId, index: ExprId) -> Result<Place> {
+        let place = self.lanes_place(base)?;
+        let position = self.scalar(index)?;
+        let position = Index::from(self.b.convert(position, self.scalar_of(self.program[index].ty), Scalar::U32));
+        let runs = match self.types.get(self.program[base].ty) {
+            Type::Array(..) => return self.element(place, position),
+            Type::Matrix { rows, columns, .. } => (rows, columns),
+            _ => (self.shape_of(self.program[base].ty).count(), 1),
+        };
+        let shape = self.shape_of(place.ty);
+        Ok(place.run(self.b, shape, runs, position))
+    }
+
+    fn assign(&mut self, target: ExprId, source: ExprId) -> Result<Place> {
+        let ty = self.program[target].ty;
+        if !is_aggregate(self.types, ty) {
+            let values = self.parts(source)?;
+            let place = self.place(target)?;
+            return self.stored(place, values, ty);
+        }
+        let source =
+            if may_write(self.program, target) { Place::of(self.value(source)?, ty) } else { self.place(source)? };
+        let place = self.place(target)?;
+        self.copy(&place, &source)?;
+        Ok(if place.variable().is_some() { place } else { source })
+    }
+
+    /// Stores, and gives the assignment's result. Buffers and outputs are not read back for it.
+    fn stored(&mut self, place: Place, values: Parts, ty: TypeId) -> Result<Place> {
+        self.store(&place, &values)?;
+        let is_private = place.variable().is_some_and(|variable| !variable.is_shared());
+        Ok(if is_private || place.bits.is_some() { place } else { Place::of(Rvalue::Parts(values), ty) })
+    }
+
+    fn combine(&self, op: BinaryOp, (left, ty): (&[Value], TypeId), (right, right_ty): (&[Value], TypeId)) -> Parts {
+        let (scalar, right_scalar) = (self.scalar_of(ty), self.scalar_of(right_ty));
+        let pairs = left.iter().zip(right.iter().cycle());
+        pairs
+            .map(|(&left, &right)| self.b.binary(op, scalar, left, self.b.convert(right, right_scalar, scalar)))
+            .collect()
+    }
+
+    /// `&&` if `goes_on` is true, and `||` if it is false.
+    fn short_circuit(&mut self, left: ExprId, right: ExprId, goes_on: bool) -> Result<Value> {
+        let (b, first) = (self.b, self.scalar(left)?);
+        if !first.is_constant() && is_cheap(self.program, right) {
+            let second = self.scalar(right)?;
+            return Ok(if goes_on { b.and(first, second) } else { b.or(first, second) });
+        }
+        let (mut arrivals, live) = (vec![], self.slots.len());
+        let decided = self.fork(if goes_on { first } else { b.not(first) }, BranchHint::None);
+        arrivals.extend(decided.map(|edge| (edge, Rvalue::scalar(b.bool(!goes_on)))));
+        if self.is_reachable {
+            let second = self.value(right)?;
+            arrivals.extend(self.leave().map(|edge| (edge, second)));
+        }
+        let ty = self.program[left].ty;
+        let joined = self.join_values(arrivals, ty, live)?;
+        Ok(self.load(&Place::of(joined, ty))?[0])
+    }
+
+    fn conditional(&mut self, condition: ExprId, sides: [ExprId; 2], ty: TypeId) -> Result<Rvalue> {
+        let condition = self.scalar(condition)?;
+        if let Some(known) = condition.as_int() {
+            return self.value(sides[usize::from(known == 0)]);
+        }
+        if !is_aggregate(self.types, ty)
+            && component_count(self.types, ty) <= 4
+            && sides.iter().all(|&side| is_cheap(self.program, side))
+        {
+            return self.select(&[condition], sides, ty);
+        }
+        let (mut arrivals, live) = (vec![], self.slots.len());
+        let mut other = self.fork(condition, BranchHint::None);
+        for side in sides {
+            let value = self.value(side)?;
+            arrivals.extend(self.leave().map(|edge| (edge, value)));
+            self.join(other.take(), live);
+        }
+        self.join_values(arrivals, ty, live)
+    }
+
+    fn select(&mut self, condition: &[Value], [yes, no]: [ExprId; 2], ty: TypeId) -> Result<Rvalue> {
+        let (yes, no) = (Place::of(self.value(yes)?, ty), Place::of(self.value(no)?, ty));
+        let (b, yes, no) = (self.b, self.all_parts(&yes)?, self.all_parts(&no)?);
+        let mut chosen =
+            condition.iter().cycle().zip(yes).zip(no).map(|((&condition, yes), no)| b.select(condition, yes, no));
+        Ok(self.assemble(ty, &mut chosen))
+    }
+}

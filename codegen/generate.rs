@@ -1,0 +1,144 @@
+//! The state of code generation, and its start and end.
+
+use hlsl::hir::{FunctionId, Program};
+use hlsl::layout::Layouts;
+use hlsl::types::{Scalar, TypeId, Types};
+use hlsl::{Diagnostic, Span, Symbol};
+
+use super::builder::Builder;
+use super::call::Frame;
+use super::effects::Analysis;
+use super::flow::Slots;
+use super::globals::Globals;
+use super::location::{Location, Locations};
+use super::memory::Memory;
+use super::range::{Range, Ranges};
+use super::stages;
+use super::value::Shape;
+use crate::driver::options::Settings;
+use crate::ffi::{Function, Module};
+
+/// An error ends code generation. [`Codegen::report`] is for those that need not.
+pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+/// A program in LLVM IR, with what the IR's numbers stand for.
+pub struct Generated {
+    pub module: Module,
+    /// The entries, without their resources.
+    pub program: dxil::Program,
+    pub ranges: Vec<Range>,
+    pub locations: Locations,
+}
+
+/// Emits the functions that `settings` ask for. On an error, which goes to `diagnostics`, there is no result.
+pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Option<Generated> {
+    let module = Module::new("shader");
+    let b = Builder::new(module.context(), !settings.module.native_16bit);
+    b.llvm.set_fast_math(!settings.ieee_strict);
+    let mut cx = Codegen {
+        program,
+        types: &program.types,
+        settings,
+        module: &module,
+        b: &b,
+        layouts: Layouts::default(),
+        effects: Analysis::new(program),
+        ranges: Ranges::default(),
+        stage: stages::State::default(),
+        diagnostics: vec![],
+        span: Span::default(),
+        scope: None,
+        locations: Locations::default(),
+        globals: Globals::default(),
+        memory: Memory::default(),
+        frames: vec![],
+        is_being_inlined: vec![false; program.functions.len()],
+        slots: Slots::default(),
+        is_reachable: false,
+        expressions: 0,
+    };
+    let described = stages::emit(&mut cx).map_err(|error| cx.report(*error));
+    let Codegen { ranges, locations, diagnostics: found, .. } = cx;
+    let has_errors = found.iter().any(Diagnostic::is_error);
+    diagnostics.extend(found);
+    drop(b);
+    Some(Generated { module, program: described.ok().filter(|_| !has_errors)?, ranges: ranges.list, locations })
+}
+
+pub struct Codegen<'a> {
+    pub program: &'a Program,
+    pub types: &'a Types,
+    pub settings: &'a Settings,
+    pub module: &'a Module,
+    pub b: &'a Builder,
+    pub layouts: Layouts,
+    pub effects: Analysis<'a>,
+    pub ranges: Ranges,
+    pub stage: stages::State,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What errors point at.
+    pub span: Span,
+    pub(super) scope: Option<u32>,
+    pub(super) locations: Locations,
+    pub(super) globals: Globals,
+    pub(super) memory: Memory,
+    /// The calls being inlined, innermost last.
+    pub(super) frames: Vec<Frame>,
+    pub(super) is_being_inlined: Vec<bool>,
+    pub(super) slots: Slots,
+    /// False after a jump, until some edge is resumed.
+    pub(super) is_reachable: bool,
+    /// How many have been emitted.
+    pub(super) expressions: u32,
+}
+
+impl<'a> Codegen<'a> {
+    /// Starts the body of `function`, which will inline `roots`, and sets up the statics that they use.
+    ///
+    /// `statics_in_memory` is for the functions of a library that call, or are called by, others.
+    pub fn begin_function(&mut self, function: Function, roots: &[FunctionId], statics_in_memory: bool) -> Result<()> {
+        self.b.llvm.position_at_end(function.append_block());
+        self.slots = Slots::default();
+        self.is_reachable = true;
+        self.locate(roots.first().map_or(self.span, |&root| self.program[root].span));
+        self.initialize_statics(roots, statics_in_memory)
+    }
+
+    /// Ends the function, after its last terminator.
+    pub fn end_function(&mut self) {
+        let function = self.b.llvm.function();
+        self.settle_static_arrays();
+        self.b.remove_anchors();
+        for block in function.blocks().filter(|block| block.terminator().is_none()) {
+            self.b.llvm.position_at_end(block);
+            self.b.llvm.unreachable();
+        }
+        function.remove_unreachable_blocks();
+        self.is_reachable = false;
+    }
+
+    /// An error at the current expression.
+    pub fn error(&self, message: impl Into<String>) -> Box<Diagnostic> {
+        Box::new(self.locations.error_at(Location { span: self.span, scope: self.scope }, message))
+    }
+
+    /// Records a warning or an error, once however often its code is inlined, and goes on.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.diagnostics.iter().any(|known| known.span == diagnostic.span && known.message == diagnostic.message) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &'a str {
+        self.program.names.resolve(symbol)
+    }
+
+    /// The shape of a type that the checker has shown to be numeric.
+    pub fn shape_of(&self, ty: TypeId) -> Shape {
+        Shape::of(self.types, ty).unwrap_or_else(|| unreachable!("{:?} is not numeric", self.types.get(ty)))
+    }
+
+    pub fn scalar_of(&self, ty: TypeId) -> Scalar {
+        self.shape_of(ty).scalar
+    }
+}

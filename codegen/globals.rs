@@ -1,0 +1,228 @@
+//! Statics and groupshared variables: where each lives, and when it is initialised.
+
+use std::collections::BTreeSet;
+
+use hlsl::hir::{BranchHint, FunctionId, GlobalId, GlobalKind, Modifiers};
+use hlsl::types::Scalar;
+use rustc_hash::FxHashMap;
+
+use super::effects::Named;
+use super::place::Place;
+use super::value::{Rvalue, holds_objects};
+use super::variable::{Blueprint, Home};
+use super::{Codegen, Result};
+use crate::ffi::Value;
+
+/// The places of the globals that have been met.
+#[derive(Default)]
+pub struct Globals {
+    /// Those that all functions of the module share.
+    shared: FxHashMap<GlobalId, Bound>,
+    /// Those of the current function.
+    private: FxHashMap<GlobalId, Bound>,
+}
+
+#[derive(Clone)]
+struct Bound {
+    place: Place,
+    guard: Option<Guard>,
+}
+
+/// A `bool` that says whether an initialiser has run, where that can be in doubt.
+#[derive(Clone, Copy)]
+enum Guard {
+    Slot(usize),
+    Memory(Value),
+}
+
+impl Globals {
+    fn get(&self, id: GlobalId) -> Option<&Bound> {
+        self.private.get(&id).or_else(|| self.shared.get(&id))
+    }
+
+    pub fn place(&self, id: GlobalId) -> Option<&Place> {
+        self.get(id).map(|bound| &bound.place)
+    }
+
+    /// The slot that changes when a static local is declared.
+    pub fn guard_slot(&self, id: GlobalId) -> Option<usize> {
+        if let Guard::Slot(slot) = self.get(id)?.guard? { Some(slot) } else { None }
+    }
+}
+
+impl Codegen<'_> {
+    /// Gives a global a place of the caller's choice, for the rest of the module.
+    pub fn bind_global(&mut self, id: GlobalId, place: Place) {
+        self.globals.shared.insert(id, Bound { place, guard: None });
+    }
+
+    pub fn global(&mut self, id: GlobalId) -> Result<Place> {
+        if let Some(bound) = self.globals.get(id) {
+            return Ok(bound.place.clone());
+        }
+        let global = &self.program[id];
+        let place = match global.kind {
+            GlobalKind::Uniform(buffer) => self.uniform(id, buffer),
+            GlobalKind::GroupShared => self.build_variable(&Blueprint {
+                ty: global.ty,
+                home: Home::GroupShared,
+                global: Some(id),
+                init: None,
+            })?,
+            GlobalKind::Subobject => return Err(self.error("a subobject cannot be used in code")),
+            // A constant that an earlier initialiser needs, or that an attribute names.
+            GlobalKind::Static | GlobalKind::StaticLocal => return self.bind_constant(id),
+        };
+        let place = Place { is_precise: global.modifiers.contains(Modifiers::PRECISE), ..place };
+        self.bind_global(id, place.clone());
+        Ok(place)
+    }
+
+    /// Sets up, at the start of a function, the statics that `roots` can reach.
+    ///
+    /// `in_memory` is for a library whose functions call each other, and so must see the same statics.
+    pub(super) fn initialize_statics(&mut self, roots: &[FunctionId], in_memory: bool) -> Result<()> {
+        self.globals.private.clear();
+        let (used, written) = self.statics_in_use(roots);
+        let changes = |cx: &Self, id: GlobalId| {
+            written.contains(&id) || in_memory && !cx.program[id].modifiers.contains(Modifiers::CONST)
+        };
+        let mut pending = vec![];
+        for &id in &used {
+            let global = &self.program[id];
+            let is_plain = global.init.is_none_or(|init| self.effects.of_expression(init).is_self_contained());
+            if changes(self, id) {
+                self.span = global.span;
+                let init = global.init.filter(|_| is_plain).map(|init| self.value(init)).transpose()?;
+                let in_memory = in_memory && !holds_objects(self.types, global.ty);
+                let is_guarded = !is_plain && (in_memory || self.effects.waits_for_declaration(id));
+                self.bind_variable(id, init.as_ref(), in_memory, is_guarded)?;
+            }
+            if !self.effects.waits_for_declaration(id) && (!is_plain || !changes(self, id)) {
+                pending.push(id);
+            }
+        }
+        for id in pending {
+            self.locate(self.program[id].span);
+            match self.globals.get(id).cloned() {
+                Some(bound) if changes(self, id) => self.run_initializer(id, &bound)?,
+                _ => drop(self.global(id)?),
+            }
+        }
+        Ok(())
+    }
+
+    /// The statics that are named or whose initialisers have effects, and those that are written.
+    fn statics_in_use(&mut self, roots: &[FunctionId]) -> (BTreeSet<GlobalId>, BTreeSet<GlobalId>) {
+        let program = self.program;
+        let is_static = |id: &GlobalId| matches!(program[*id].kind, GlobalKind::Static | GlobalKind::StaticLocal);
+        let (mut used, mut written, mut waiting) = (BTreeSet::new(), BTreeSet::new(), vec![]);
+        let mut note = |effects: &super::effects::Effects, waiting: &mut Vec<GlobalId>| {
+            waiting.extend(effects.globals.iter().copied().filter(is_static));
+            written.extend(
+                effects
+                    .written_globals()
+                    .filter_map(|write| if let Named::Global(id) = write.0 { Some(id) } else { None }),
+            );
+        };
+        roots.iter().for_each(|&root| note(&self.effects.of_function(root), &mut waiting));
+        for (global, id) in program.globals.iter().zip((0..).map(GlobalId)) {
+            let init = global
+                .init
+                .filter(|_| global.kind == GlobalKind::Static && !global.modifiers.contains(Modifiers::CONST));
+            if init
+                .map(|init| self.effects.of_expression(init))
+                .is_some_and(|init| init.calls_methods || init.written_globals().next().is_some())
+            {
+                waiting.push(id);
+            }
+        }
+        while let Some(id) = waiting.pop() {
+            if let (true, Some(init)) = (used.insert(id), program[id].init) {
+                note(&self.effects.of_expression(init), &mut waiting);
+            }
+        }
+        (used, written)
+    }
+
+    /// Binds a static that nothing writes to its initialiser's value.
+    fn bind_constant(&mut self, id: GlobalId) -> Result<Place> {
+        let global = &self.program[id];
+        // Until its initialiser has run, which may name it, a static is zero.
+        let zero = self.zero(global.ty)?;
+        self.globals.private.insert(id, Bound { place: zero.clone(), guard: None });
+        let place = match global.init {
+            Some(init) => Place::of(self.value(init)?, global.ty),
+            None if holds_objects(self.types, global.ty) => {
+                let variable = self.new_copy(&zero)?;
+                self.construct(&variable)?;
+                Place::of(self.read(&variable)?, global.ty)
+            }
+            None => zero,
+        };
+        self.globals.private.insert(id, Bound { place: place.clone(), guard: None });
+        Ok(place)
+    }
+
+    fn zero(&mut self, ty: hlsl::types::TypeId) -> Result<Place> {
+        let value = match self.types.numeric(ty) {
+            Some((scalar, count)) => Rvalue::Parts(smallvec::smallvec![self.b.ty(scalar).zero(); count as usize]),
+            None if super::value::is_aggregate(self.types, ty) => Rvalue::Filled(self.b.i32(0), Scalar::U32),
+            None => self.uninitialized(ty),
+        };
+        Ok(Place::of(value, ty))
+    }
+
+    fn bind_variable(&mut self, id: GlobalId, init: Option<&Rvalue>, in_memory: bool, is_guarded: bool) -> Result<()> {
+        if self.globals.shared.contains_key(&id) {
+            return Ok(());
+        }
+        let (global, home) = (&self.program[id], if in_memory { Home::Module } else { Home::Thread });
+        let blueprint = Blueprint { ty: global.ty, home, global: Some(id), init };
+        let place = self.build_variable(&blueprint)?;
+        let place = Place { is_precise: global.modifiers.contains(Modifiers::PRECISE), ..place };
+        if global.init.is_none() {
+            self.construct(&place)?;
+        }
+        let guard = is_guarded.then(|| {
+            if in_memory {
+                Guard::Memory(self.allocate(&blueprint, Scalar::Bool, 1, None))
+            } else {
+                self.slots.push(self.b.bool(false));
+                Guard::Slot(self.slots.len() - 1)
+            }
+        });
+        if in_memory { &mut self.globals.shared } else { &mut self.globals.private }.insert(id, Bound { place, guard });
+        Ok(())
+    }
+
+    pub fn declare_static(&mut self, id: GlobalId) -> Result<()> {
+        match self.globals.get(id).cloned() {
+            Some(bound) if bound.guard.is_some() => self.run_initializer(id, &bound),
+            _ => Ok(()),
+        }
+    }
+
+    fn run_initializer(&mut self, id: GlobalId, bound: &Bound) -> Result<()> {
+        let Some(init) = self.program[id].init else { return Ok(()) };
+        let (live, mut skipped) = (self.slots.len(), None);
+        if let Some(guard) = bound.guard {
+            let has_run = match guard {
+                Guard::Slot(slot) => std::mem::replace(&mut self.slots[slot], self.b.bool(true)),
+                Guard::Memory(address) => {
+                    let has_run = self.b.load_scalar(address, Scalar::Bool);
+                    self.b.store_scalar(address, self.b.bool(true), Scalar::Bool);
+                    has_run
+                }
+            };
+            skipped = self.fork(self.b.not(has_run), BranchHint::None);
+        }
+        if self.is_reachable {
+            let source = self.place(init)?;
+            self.copy(&bound.place, &source)?;
+        }
+        let initialized = self.leave();
+        self.join(initialized.into_iter().chain(skipped), live);
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! The flat arrays behind variables: allocas and globals, and the instructions that reach into them.
+
+use hlsl::types::Scalar;
+use rustc_hash::FxHashMap;
+
+use super::Codegen;
+use super::builder::{Anchor, Builder};
+use super::variable::{Blueprint, Home};
+use crate::ffi::{Linkage, Opcode, Value};
+
+/// DXIL's address space for groupshared memory.
+pub const GROUP_SHARED_SPACE: u32 = 3;
+
+#[derive(Default)]
+pub struct Memory {
+    /// The constant global for each initialiser, so that equal tables are one.
+    tables: FxHashMap<Value, Value>,
+    /// The allocas of the current function's static arrays, with what they start as.
+    statics: Vec<(Value, Value, Scalar, Anchor)>,
+}
+
+impl Codegen<'_> {
+    /// An array of `length` scalars. `contents` is what a static or a constant starts with, if not zeros.
+    pub(super) fn allocate(
+        &mut self,
+        blueprint: &Blueprint,
+        scalar: Scalar,
+        length: u32,
+        contents: Option<Vec<Value>>,
+    ) -> Value {
+        let ty = self.b.memory_ty(scalar).array(length.into());
+        let initial = || contents.map_or_else(|| ty.zero(), |contents| ty.const_aggregate(&contents));
+        let name = blueprint.global.map_or("table", |id| self.name(self.program[id].name));
+        let base = match blueprint.home {
+            Home::Thread | Home::Stack => {
+                let alloca = self.b.llvm.alloca(ty);
+                if blueprint.global.is_some() {
+                    self.memory.statics.push((alloca, initial(), scalar, self.b.anchor()));
+                }
+                alloca
+            }
+            Home::Module => self.module.add_global(name, ty, 0, Linkage::Internal, Some(initial())),
+            Home::GroupShared => {
+                self.module.add_global(name, ty, GROUP_SHARED_SPACE, Linkage::External, Some(ty.undef()))
+            }
+            Home::Constant => self.table(initial()),
+        };
+        base.set_alignment(size_of(scalar));
+        base
+    }
+
+    fn table(&mut self, contents: Value) -> Value {
+        *self.memory.tables.entry(contents).or_insert_with(|| {
+            let global = self.module.add_global("table", contents.ty(), 0, Linkage::Internal, Some(contents));
+            global.set_read_only(true);
+            global
+        })
+    }
+
+    /// Gives static arrays their first values. One that is indexed at run time stays in memory anyway, so it
+    /// becomes a global, whose initialiser costs no instructions. The others can go to registers.
+    pub(super) fn settle_static_arrays(&mut self) {
+        let b = self.b;
+        for (alloca, contents, scalar, anchor) in std::mem::take(&mut self.memory.statics) {
+            if alloca.users().any(|user| user.is(Opcode::Gep) && !user.operand(1).is_constant()) {
+                let global = self.module.add_global("static", contents.ty(), 0, Linkage::Internal, Some(contents));
+                global.set_alignment(size_of(scalar));
+                alloca.replace_with(global);
+            } else if alloca.is_used() {
+                let length = contents.ty().member_count() as u32;
+                let table = (!contents.is_zero()).then(|| self.table(contents));
+                b.at(anchor, || match table {
+                    Some(table) => b.copy_memory(alloca, table, scalar, length),
+                    None => b.clear_memory(alloca, scalar, length),
+                });
+            }
+        }
+    }
+}
+
+impl Builder {
+    pub fn element_address(&self, base: Value, scalar: Scalar, index: Value) -> Value {
+        if index.is_zero() { base } else { self.llvm.gep(self.memory_ty(scalar), base, &[index]) }
+    }
+
+    pub fn load_scalar(&self, address: Value, scalar: Scalar) -> Value {
+        self.to_value(self.llvm.load(self.memory_ty(scalar), address), scalar)
+    }
+
+    pub fn store_scalar(&self, address: Value, value: Value, scalar: Scalar) {
+        self.llvm.store(self.to_memory(value, scalar), address);
+    }
+
+    pub fn copy_memory(&self, to: Value, from: Value, scalar: Scalar, length: u32) {
+        self.llvm.memcpy(to, from, self.i32(length * size_of(scalar)), size_of(scalar));
+    }
+
+    pub fn clear_memory(&self, to: Value, scalar: Scalar, length: u32) {
+        self.llvm.memset(to, self.context.const_i8(0), self.i32(length * size_of(scalar)), size_of(scalar));
+    }
+}
+
+/// The bytes of a scalar in LLVM's memory, where minimum precision is 16 bits.
+fn size_of(scalar: Scalar) -> u32 {
+    scalar.bits() / 8
+}

@@ -1,0 +1,292 @@
+//! Places: parts of variables, buffers and values, named without being loaded.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use hlsl::hir::Modifiers;
+use hlsl::types::{BitField, Type, TypeId, Types};
+
+use super::builder::{Anchor, Builder};
+use super::value::{Index, Lane, Members, Parts, Rvalue, Shape, holds_objects, is_aggregate};
+use super::variable::Variable;
+use super::{Codegen, Result};
+use crate::ffi::Value;
+
+/// Something outside the thread's variables that holds data: a buffer, a signature, a payload.
+///
+/// Structs and arrays are taken apart first, so each access is to one number, vector, matrix or object.
+pub trait Storage: Any {
+    /// The values of `access.lanes`, or the parts of an object. A `bool` is an `i1`.
+    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts>;
+
+    fn store(&self, cx: &mut Codegen, _access: &Access, _values: &[Value]) -> Result<()> {
+        Err(cx.error("this is read-only and cannot be assigned"))
+    }
+
+    /// Whether nothing changes the data while the shader runs, so that a load may be put off.
+    /// Such a load must not make blocks.
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
+    /// Whether lanes may have run-time indices. If not, the whole value is loaded and selected from.
+    fn indexes_lanes(&self) -> bool {
+        false
+    }
+
+    /// Whether an `out` or `inout` parameter stands for this storage itself, not for a copy.
+    fn is_passed_by_reference(&self) -> bool {
+        false
+    }
+
+    /// The address of the first lane, for storage that LLVM's atomic instructions can reach.
+    fn pointer(&self, _cx: &mut Codegen, _access: &Access) -> Result<Option<Value>> {
+        Ok(None)
+    }
+}
+
+/// A step from a struct or array to a member.
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    Field(u32),
+    Element(Index),
+}
+
+/// One load or store.
+pub struct Access<'p> {
+    /// The way from the storage's own type to `ty`.
+    pub path: &'p [Step],
+    /// A numeric or object type.
+    pub ty: TypeId,
+    /// The components wanted, in order; none for an object.
+    pub lanes: &'p [Lane],
+}
+
+impl Access<'_> {
+    /// Each step with the struct or array type that it leaves, starting from `root`.
+    pub fn steps<'s>(&'s self, types: &'s Types, root: TypeId) -> impl Iterator<Item = (TypeId, Step)> + 's {
+        self.path.iter().scan(root, |ty, &step| {
+            let outer = *ty;
+            *ty = member_type(types, outer, step);
+            Some((outer, step))
+        })
+    }
+}
+
+fn member_type(types: &Types, outer: TypeId, step: Step) -> TypeId {
+    match (step, types.get(outer)) {
+        (Step::Field(field), _) => types.fields(outer)[field as usize].ty,
+        (Step::Element(_), Type::Array(element, _)) => element,
+        (Step::Element(_), other) => unreachable!("an element of {other:?}"),
+    }
+}
+
+#[derive(Clone)]
+pub enum Root {
+    /// Never [`Rvalue::Stored`], and the place's path is empty.
+    Value(Rvalue),
+    Variable(Rc<Variable>),
+    Storage(Rc<dyn Storage>),
+}
+
+#[derive(Clone)]
+pub struct Place {
+    pub root: Root,
+    pub path: Vec<Step>,
+    /// The type at the end of `path`, before lanes or bits are picked.
+    pub ty: TypeId,
+    /// The components picked; empty for all of them.
+    pub lanes: Vec<Lane>,
+    pub bits: Option<BitField>,
+    /// Whether what is stored here is `precise`.
+    pub is_precise: bool,
+    /// Whether the variable behind it is known not to change any more.
+    pub is_frozen: bool,
+    /// Where the program read this place, if its loads were put off.
+    pub anchor: Option<Anchor>,
+}
+
+impl Place {
+    pub fn new(root: Root, ty: TypeId) -> Self {
+        Self { root, path: vec![], ty, lanes: vec![], bits: None, is_precise: false, is_frozen: false, anchor: None }
+    }
+
+    /// All of a storage, which holds a `ty`.
+    pub fn in_storage(storage: impl Storage, ty: TypeId) -> Self {
+        Self::new(Root::Storage(Rc::new(storage)), ty)
+    }
+
+    /// A value, as a place that can only be read.
+    pub fn of(value: Rvalue, ty: TypeId) -> Self {
+        match value {
+            Rvalue::Stored(place) => Rc::unwrap_or_clone(place),
+            value => Self::new(Root::Value(value), ty),
+        }
+    }
+
+    pub fn frozen(self) -> Self {
+        Self { is_frozen: true, ..self }
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        match &self.root {
+            Root::Value(_) => true,
+            Root::Variable(_) => self.is_frozen,
+            Root::Storage(storage) => storage.is_read_only(),
+        }
+    }
+
+    pub fn variable(&self) -> Option<&Rc<Variable>> {
+        match &self.root {
+            Root::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The storage behind the place, if it is an `S`.
+    pub fn storage<S: Storage>(&self) -> Option<&S> {
+        match &self.root {
+            Root::Storage(storage) => (&**storage as &dyn Any).downcast_ref(),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` with the access that loading this numeric or object place would make.
+    pub fn with_access<T>(&self, types: &Types, visit: impl FnOnce(&Access) -> T) -> T {
+        let all: smallvec::SmallVec<[Lane; 4]>;
+        let lanes = match Shape::of(types, self.ty) {
+            Some(shape) if self.lanes.is_empty() => {
+                all = shape.lanes().collect();
+                &all[..]
+            }
+            _ => &self.lanes,
+        };
+        visit(&Access { path: &self.path, ty: self.ty, lanes })
+    }
+
+    /// The components at these positions of the place's own components.
+    pub fn swizzle(mut self, shape: Shape, positions: impl Iterator<Item = u32>) -> Self {
+        self.lanes = positions.map(|position| self.lane(shape, position)).collect();
+        self
+    }
+
+    /// One of `count` runs of `width` components: a row of a matrix, or a component of a vector.
+    pub fn run(mut self, b: &Builder, shape: Shape, (count, width): (u32, u32), index: Index) -> Self {
+        let pick = |offset, axis: fn(Lane) -> Index| {
+            let candidate = |i| axis(self.lane(shape, i * width + offset));
+            if let Some(fixed) = index.as_fixed() {
+                candidate(fixed.min(count - 1))
+            } else if (1..count).all(|i| candidate(i) == candidate(0)) {
+                candidate(0)
+            } else if (0..count).all(|i| candidate(i) == i.into()) {
+                index
+            } else {
+                index.choose(b, count, |i| candidate(i).value(b)).into()
+            }
+        };
+        self.lanes =
+            (0..width).map(|i| Lane { row: pick(i, |lane| lane.row), column: pick(i, |lane| lane.column) }).collect();
+        self.anchor = self.anchor.filter(|_| index.dynamic.is_none());
+        self
+    }
+
+    fn lane(&self, shape: Shape, position: u32) -> Lane {
+        if self.lanes.is_empty() { shape.lane(position) } else { self.lanes[position as usize] }
+    }
+}
+
+impl Codegen<'_> {
+    pub fn field(&mut self, place: Place, field: u32) -> Result<Place> {
+        let is_precise = self.types.fields(place.ty)[field as usize].modifiers.contains(Modifiers::PRECISE);
+        let mut member = self.member(place, Step::Field(field))?;
+        member.is_precise |= is_precise;
+        Ok(member)
+    }
+
+    /// An element of an array.
+    pub fn element(&mut self, place: Place, index: impl Into<Index>) -> Result<Place> {
+        self.member(place, Step::Element(index.into()))
+    }
+
+    /// Field or element `i`.
+    pub fn nth_member(&mut self, place: &Place, i: u32) -> Result<Place> {
+        match self.types.get(place.ty) {
+            Type::Struct(_) => self.field(place.clone(), i),
+            _ => self.element(place.clone(), i),
+        }
+    }
+
+    /// The number of fields or elements.
+    pub fn member_count(&self, ty: TypeId) -> Result<u32> {
+        match self.types.get(ty) {
+            Type::Array(_, length) => length.ok_or_else(|| self.error("an unbounded array cannot be copied")),
+            _ => Ok(self.types.fields(ty).len() as u32),
+        }
+    }
+
+    fn member(&mut self, mut place: Place, step: Step) -> Result<Place> {
+        let ty = member_type(self.types, place.ty, step);
+        let Root::Value(value) = &place.root else {
+            if matches!(step, Step::Element(index) if index.dynamic.is_some()) {
+                place.anchor = None;
+            }
+            place.path.push(step);
+            return Ok(Place { ty, ..place });
+        };
+        let member = match (value, step) {
+            (&Rvalue::Filled(value, scalar), _) if is_aggregate(self.types, ty) => Rvalue::Filled(value, scalar),
+            (&Rvalue::Filled(value, scalar), _) => match Shape::of(self.types, ty) {
+                Some(shape) => {
+                    Rvalue::Parts(Parts::from_elem(self.b.convert(value, scalar, shape.scalar), shape.count() as usize))
+                }
+                None => Rvalue::Parts(self.uninitialized_parts(ty)),
+            },
+            (Rvalue::Members(members), Step::Field(field)) => members.items[field as usize].clone(),
+            (Rvalue::Members(members), Step::Element(index)) => match index.as_fixed() {
+                Some(i) => members.items.get(i as usize).cloned().unwrap_or_else(|| self.uninitialized(ty)),
+                None if holds_objects(self.types, ty) => self.choose_element(members, ty, index)?,
+                None => {
+                    let spilled = self.spill(members, place.ty)?;
+                    return self.member(spilled, step);
+                }
+            },
+            (Rvalue::Parts(_) | Rvalue::Stored(_), _) => unreachable!("a member of something that has none"),
+        };
+        Ok(Place::of(member, ty))
+    }
+
+    /// Objects cannot lie in memory, so an array of them is indexed by selection.
+    fn choose_element(&mut self, members: &Members, ty: TypeId, index: Index) -> Result<Rvalue> {
+        let items = members.items.iter().map(|item| self.all_parts(&Place::of(item.clone(), ty)));
+        let items = items.collect::<Result<Vec<_>>>()?;
+        let width = items.first().map_or(0, Vec::len);
+        let chosen: Vec<_> =
+            (0..width).map(|part| index.choose(self.b, items.len() as u32, |i| items[i as usize][part])).collect();
+        Ok(self.assemble(ty, &mut chosen.into_iter()))
+    }
+
+    /// Puts an array's value in memory, once.
+    pub fn spill(&mut self, members: &Rc<Members>, ty: TypeId) -> Result<Place> {
+        if let Some(place) = members.spilled.get() {
+            return Ok(place.clone());
+        }
+        let value = Rvalue::Members(members.clone());
+        let place = match members.anchor {
+            None => self.constant_table(ty, &value)?,
+            anchor => {
+                let place = self.new_variable(ty)?;
+                self.at(anchor, |cx| cx.write(&place, value))?;
+                place.frozen()
+            }
+        };
+        Ok(members.spilled.get_or_init(|| place).clone())
+    }
+
+    /// Runs `emit` at an anchor, if there is one.
+    pub fn at<T>(&mut self, anchor: Option<Anchor>, emit: impl FnOnce(&mut Self) -> T) -> T {
+        match anchor {
+            Some(anchor) => self.b.at(anchor, || emit(self)),
+            None => emit(self),
+        }
+    }
+}

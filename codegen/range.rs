@@ -1,0 +1,43 @@
+//! Ranges: the resources that a program can name. In LLVM a resource is its range's number and an index.
+
+use hlsl::Span;
+use hlsl::hir::{BufferId, GlobalId};
+use hlsl::types::TypeId;
+use rustc_hash::FxHashMap;
+
+/// A declared resource or array of resources, or a descriptor heap seen as one type.
+#[derive(Clone, Debug)]
+pub struct Range {
+    pub source: RangeSource,
+    /// The object type with its array dimensions; `None` for a buffer of globals.
+    pub ty: Option<TypeId>,
+    /// Where it was first used.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum RangeSource {
+    /// A global, or a member of one: `path` holds the index of each field and of each element of an array
+    /// of structs on the way. Several dimensions of resources count in row order.
+    Global { global: GlobalId, path: Vec<u32> },
+    /// A `cbuffer`, a `tbuffer` or `$Globals`.
+    Buffer(BufferId),
+    /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
+    Heap { is_sampler: bool },
+}
+
+/// The ranges in use, numbered as they are met.
+#[derive(Default)]
+pub struct Ranges {
+    pub list: Vec<Range>,
+    numbers: FxHashMap<(RangeSource, Option<TypeId>), u32>,
+}
+
+impl Ranges {
+    pub fn number(&mut self, source: RangeSource, ty: Option<TypeId>, span: Span) -> u32 {
+        *self.numbers.entry((source, ty)).or_insert_with_key(|(source, _)| {
+            self.list.push(Range { source: source.clone(), ty, span });
+            self.list.len() as u32 - 1
+        })
+    }
+}

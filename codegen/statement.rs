@@ -1,0 +1,185 @@
+//! Statements other than loops.
+
+use dxil::Op;
+use hlsl::hir::{BranchHint, Case, ExprId, LocalId, Modifiers, Stmt, StmtKind};
+use hlsl::types::{Type, TypeId, Types};
+
+use super::builder::set_hint;
+use super::effects::Named;
+use super::flow::Edge;
+use super::place::Place;
+use super::value::Rvalue;
+use super::{Codegen, Result, intrinsics};
+use crate::ffi::Value;
+
+/// A loop or switch that `break` can leave.
+#[derive(Default)]
+pub struct Breakable {
+    pub is_loop: bool,
+    /// What names a loop that is not unrolled to the passes.
+    pub token: Option<Value>,
+    pub breaks: Vec<Edge>,
+    pub continues: Vec<Edge>,
+}
+
+impl Codegen<'_> {
+    pub fn statement(&mut self, statement: &Stmt) -> Result<()> {
+        if !self.is_reachable {
+            return Ok(());
+        }
+        if !matches!(statement.kind, StmtKind::Block(_)) {
+            self.locate(statement.span);
+        }
+        match &statement.kind {
+            StmtKind::Block(statements) => statements.iter().try_for_each(|inner| self.statement(inner))?,
+            StmtKind::Expr(value) => drop(self.place(*value)?),
+            StmtKind::Declare(local, init) => self.declare(*local, *init)?,
+            StmtKind::DeclareStatic(global) => self.declare_static(*global)?,
+            StmtKind::If { condition, then, otherwise, hint } => {
+                self.if_else(*condition, then, otherwise.as_deref(), *hint)?
+            }
+            StmtKind::Loop(repeated) => self.repeated(repeated, statement.span)?,
+            StmtKind::Switch { selector, cases, hint } => self.switch(*selector, cases, *hint)?,
+            StmtKind::Break => {
+                let innermost = self.frame().breakables.len() - 1;
+                self.mark_loop_exit(innermost);
+                let edge = self.leave();
+                self.frame().breakables[innermost].breaks.extend(edge);
+            }
+            StmtKind::Continue => {
+                let edge = self.leave();
+                let innermost = self.frame().breakables.iter_mut().rfind(|breakable| breakable.is_loop);
+                innermost.expect("the checker allows `continue` only in a loop").continues.extend(edge);
+            }
+            StmtKind::Return(value) => self.return_value(*value)?,
+            StmtKind::Discard => drop(self.b.dx(Op::Discard, self.b.context.void(), &[self.b.bool(true)])),
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, local: LocalId, init: Option<ExprId>) -> Result<()> {
+        let frame = self.frame();
+        let (function, effects) = (frame.function, frame.effects.clone());
+        let declared = &self.program[function].locals[local.0 as usize];
+        let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
+        if let Some(init) = init.filter(|_| {
+            !effects.writes(Named::Local(local)) && !is_precise && !has_precise_fields(self.types, declared.ty)
+        }) {
+            // An initialiser may name the variable that it sets.
+            self.frame().locals[local.0 as usize] = None;
+            let value = self.value(init)?;
+            self.frame().locals[local.0 as usize] = Some(Place::of(value, declared.ty));
+            return Ok(());
+        }
+        if !effects.shared_by_cases.contains(&local) {
+            self.frame().locals[local.0 as usize] = Some(Place { is_precise, ..self.new_variable(declared.ty)? });
+        }
+        let variable = self.local(local);
+        match init {
+            Some(init) => {
+                let source = self.place(init)?;
+                self.copy(&variable, &source)
+            }
+            None => self.construct(&variable),
+        }
+    }
+
+    /// Gives the objects in a variable without an initialiser the state that they start in.
+    pub fn construct(&mut self, place: &Place) -> Result<()> {
+        if let Type::Object(object) = self.types.get(place.ty) {
+            return intrinsics::construct_object(self, object)?.map_or(Ok(()), |parts| self.store(place, &parts));
+        }
+        if super::value::holds_objects(self.types, place.ty) {
+            for i in 0..self.member_count(place.ty)? {
+                let member = self.nth_member(place, i)?;
+                self.construct(&member)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn if_else(&mut self, condition: ExprId, then: &Stmt, otherwise: Option<&Stmt>, hint: BranchHint) -> Result<()> {
+        let condition = self.scalar(condition)?;
+        let live = self.slots.len();
+        let skipped = self.fork(condition, hint);
+        self.statement(then)?;
+        let after_then = self.leave();
+        self.join(skipped, live);
+        otherwise.map_or(Ok(()), |otherwise| self.statement(otherwise))?;
+        let after_otherwise = self.leave();
+        self.join(after_then.into_iter().chain(after_otherwise), live);
+        Ok(())
+    }
+
+    fn switch(&mut self, selector: ExprId, cases: &[Case], hint: BranchHint) -> Result<()> {
+        let selector = self.scalar(selector)?;
+        let live = self.slots.len();
+        let label_value = |label: u64| selector.ty().const_int(label);
+        let default = cases.iter().position(|case| case.labels.contains(&None)).unwrap_or(cases.len());
+        // The way into each case, and last the way past them all.
+        let mut entries: Vec<Option<Edge>> = (0..=cases.len()).map(|_| None).collect();
+        if selector.as_int().is_some() {
+            let chosen =
+                cases.iter().position(|case| case.labels.iter().flatten().any(|&label| label_value(label) == selector));
+            entries[chosen.unwrap_or(default)] = self.leave();
+        } else {
+            let mut entry = |cx: &Self, case: usize| entries[case].get_or_insert_with(|| cx.new_edge()).block;
+            let default = entry(self, default);
+            let labels = cases
+                .iter()
+                .enumerate()
+                .flat_map(|(i, case)| case.labels.iter().flatten().map(move |&label| (label, i)));
+            let arms: Vec<_> = labels.map(|(label, case)| (label_value(label), entry(self, case))).collect();
+            let switch = self.b.llvm.switch(selector, default);
+            arms.into_iter().for_each(|(label, block)| switch.add_case(label, block));
+            set_hint(switch, hint);
+            self.is_reachable = false;
+        }
+        self.frame().breakables.push(Breakable::default());
+        for (case, entry) in cases.iter().zip(&mut entries) {
+            let fallen = self.leave();
+            self.join(fallen.into_iter().chain(entry.take()), live);
+            case.body.iter().try_for_each(|statement| self.statement(statement))?;
+        }
+        let (fallen, breaks) = (self.leave(), self.pop_breakable().breaks);
+        self.join(breaks.into_iter().chain(fallen).chain(entries.pop().flatten()), live);
+        Ok(())
+    }
+
+    pub fn pop_breakable(&mut self) -> Breakable {
+        self.frame().breakables.pop().expect("each pop follows a push")
+    }
+
+    fn return_value(&mut self, value: Option<ExprId>) -> Result<()> {
+        let value = match value {
+            None => Rvalue::void(),
+            Some(value) => {
+                let mut place = self.place(value)?;
+                // The call's own variables end here, so their memory can be handed over without a copy.
+                place.is_frozen |= place
+                    .variable()
+                    .is_some_and(|variable| variable.global.is_none() && variable.depth == self.frames.len());
+                self.read(&place)?
+            }
+        };
+        self.mark_loop_exit(0);
+        let arrival = self.leave().map(|edge| (edge, value));
+        self.frame().returns.extend(arrival);
+        Ok(())
+    }
+
+    /// Marks a jump out of `breakables[outermost..]`, so that wave operations on the way stay in their loop.
+    fn mark_loop_exit(&mut self, outermost: usize) {
+        if let Some(token) = self.frame().breakables[outermost..].iter().rev().find_map(|breakable| breakable.token) {
+            let outside = self.new_edge();
+            self.b.llvm.leave_loop(token);
+            self.b.llvm.br(outside.block);
+            self.resume(outside);
+        }
+    }
+}
+
+pub fn has_precise_fields(types: &Types, ty: TypeId) -> bool {
+    let fields = types.fields(types.without_arrays(ty));
+    fields.iter().any(|field| field.modifiers.contains(Modifiers::PRECISE) || has_precise_fields(types, field.ty))
+}
