@@ -1,7 +1,11 @@
 //! DXIL: its typed IR, bitcode and container. It knows nothing of LLVM 22 or HLSL.
 
+pub mod analysis;
+pub mod container;
 pub mod flags;
+pub mod metadata;
 pub mod program;
+pub mod root_signature;
 pub mod signature;
 
 pub use program::{Program, ShaderModel, Stage, ValidatorVersion};

@@ -25,6 +25,16 @@ impl ComponentType {
         }
     }
 
+    /// The `D3D_MIN_PRECISION` of the type when 16-bit types are not native.
+    pub fn min_precision_code(self) -> u32 {
+        match self {
+            Self::F16 => 1,
+            Self::I16 => 4,
+            Self::U16 => 5,
+            _ => 0,
+        }
+    }
+
     pub fn is_float(self) -> bool {
         (Self::F16..=Self::UnormF64).contains(&self)
     }
@@ -67,4 +77,28 @@ pub struct BitField {
     pub name: String,
     pub component: ComponentType,
     pub width: u32,
+}
+
+impl DataType {
+    /// The type without its array dimensions.
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::Array(element, _) => element.innermost(),
+            _ => self,
+        }
+    }
+
+    /// The scalar type of anything but a struct or an array of structs.
+    pub fn component(&self) -> Option<ComponentType> {
+        match *self.innermost() {
+            Self::Scalar(component) | Self::Vector(component, _) | Self::Matrix { component, .. } => Some(component),
+            _ => None,
+        }
+    }
+}
+
+impl FieldLayout {
+    pub fn new(name: String, ty: DataType, offset: u32) -> Self {
+        Self { name, ty, offset, semantic: None, used: false, bit_fields: Vec::new() }
+    }
 }

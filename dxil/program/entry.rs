@@ -118,6 +118,13 @@ impl StageProperties {
         }
     }
 
+    pub fn tessellator_domain(&self) -> TessellatorDomain {
+        match self {
+            Self::Hull(HullProperties { domain, .. }) | Self::Domain { domain, .. } => *domain,
+            _ => TessellatorDomain::Undefined,
+        }
+    }
+
     /// The name in the module of a hull shader's patch constant function.
     pub fn patch_constant_function(&self) -> Option<&str> {
         match self {

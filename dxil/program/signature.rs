@@ -71,6 +71,12 @@ impl SignatureElement {
         (((1u32 << self.columns.min(4)) - 1) << self.start_column()) as u8
     }
 
+    /// The components of its registers that an input is read from, or that an output is never written to.
+    pub fn access_mask(&self, is_input: bool) -> u8 {
+        let used = self.usage_mask << self.start_column();
+        if is_input { used } else { !used & 0xf }
+    }
+
     /// The first component that the element takes, or 0 if it is not packed.
     pub fn start_column(&self) -> u8 {
         self.start.map_or(0, |start| start.column)

@@ -1,0 +1,54 @@
+//! Where a barrier with given flags may run.
+
+use crate::ir::Value;
+use crate::op::Stages;
+use crate::{Module, Op};
+
+const UAV_MEMORY: u64 = 1;
+const GROUP_SHARED_MEMORY: u64 = 2;
+const NODE_MEMORY: u64 = 4 | 8;
+const ALL_MEMORY: u64 = 15;
+
+const GROUP_SYNC: u64 = 1;
+const GROUP_SCOPE: u64 = 2;
+const DEVICE_SCOPE: u64 = 4;
+const REORDER_SCOPE: u64 = 8;
+
+/// The one mode of the first `barrier` operation that involves no thread group.
+const GLOBAL_UAV_FENCE: u64 = 2;
+
+/// What one barrier needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Barrier {
+    pub needs_group: bool,
+    pub stages: Stages,
+    /// The `x` of the first shader model 6.x that can express it.
+    pub minor_model: u8,
+}
+
+impl Barrier {
+    /// None if the operation is no barrier.
+    pub fn of(module: &Module, op: Op, operands: &[Value]) -> Option<Self> {
+        let constant = |index: usize| module.as_int(operands[index]);
+        let (memory, semantics) = match op {
+            Op::Barrier => (0, if constant(0).is_some_and(|mode| mode != GLOBAL_UAV_FENCE) { GROUP_SYNC } else { 0 }),
+            Op::BarrierByMemoryType => (constant(0).unwrap_or(0), constant(1).unwrap_or(0)),
+            Op::BarrierByMemoryHandle => (0, constant(1).unwrap_or(0)),
+            Op::BarrierByNodeRecordHandle => (NODE_MEMORY, constant(1).unwrap_or(0) & !REORDER_SCOPE),
+            _ => return None,
+        };
+        // "All memory" means whatever memory the stage has, so it asks for none in particular.
+        let named = if memory == ALL_MEMORY { 0 } else { memory };
+        let needs_group = named & GROUP_SHARED_MEMORY != 0 || semantics & (GROUP_SYNC | GROUP_SCOPE) != 0;
+        let has_effect = memory & GROUP_SHARED_MEMORY != 0
+            || memory & UAV_MEMORY != 0 && semantics & (GROUP_SCOPE | DEVICE_SCOPE) != 0
+            || semantics & GROUP_SYNC != 0;
+        let fits_first_form = op == Op::Barrier || has_effect && named & NODE_MEMORY == 0;
+        let (stages, minor_model) = match () {
+            _ if semantics & REORDER_SCOPE != 0 => (Stages::RAY_GENERATION, 9),
+            _ if named & NODE_MEMORY != 0 => (Stages::NODE, 8),
+            _ => (if needs_group { Stages::GROUPS } else { Stages::all() }, if fits_first_form { 0 } else { 8 }),
+        };
+        Some(Self { needs_group, stages: stages | Stages::LIBRARY, minor_model })
+    }
+}

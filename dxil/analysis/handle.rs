@@ -1,0 +1,82 @@
+//! Traces a handle back to the resource that it stands for.
+
+use super::pointer_root;
+use crate::ir::{Function, Instruction, Opcode, Value};
+use crate::program::{ResourceClass, ResourceProperties};
+use crate::{Module, Op, Program};
+
+/// What is known of a handle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Handle {
+    /// The class and ID of the declared resource; none for a descriptor heap's entry.
+    pub resource: Option<(ResourceClass, usize)>,
+    /// The properties as the validator sees them: it misses those of an unannotated element of a library's array.
+    pub properties: Option<ResourceProperties>,
+    is_library_element: bool,
+}
+
+/// How many phis and selects a trace follows. Every way through them leads to the same kind of resource.
+const MAX_MERGES: usize = 64;
+
+impl Handle {
+    pub fn of(module: &Module, program: &Program, function: &Function, value: Value) -> Self {
+        creator(function, value).map_or_else(Self::default, |call| Self::made_by(module, program, function, call))
+    }
+
+    /// The handle that `call` returns.
+    pub fn made_by(module: &Module, program: &Program, function: &Function, call: &Instruction) -> Self {
+        let Some((Op::AnnotateHandle, operands)) = module.as_op(call) else {
+            return Self::unannotated(module, program, function, call).unwrap_or_default();
+        };
+        let word = |index| module.member_as_int(operands[1], index).unwrap_or(0) as u32;
+        let inner = creator(function, operands[0]).and_then(|call| Self::unannotated(module, program, function, call));
+        Self { properties: ResourceProperties::decode([word(0), word(1)]), ..inner.unwrap_or_default() }
+    }
+
+    fn unannotated(module: &Module, program: &Program, function: &Function, call: &Instruction) -> Option<Self> {
+        let class_of = |code: u64| ResourceClass::from_code(code as u32);
+        let mut is_library_element = false;
+        let (class, id) = match module.as_op(call)? {
+            (Op::CreateHandle, operands) => {
+                (class_of(module.as_int(operands[0])?)?, module.as_int(operands[1])? as usize)
+            }
+            (Op::CreateHandleFromBinding, operands) => {
+                let member = |index| module.member_as_int(operands[0], index);
+                let (class, place) = (class_of(member(3)?)?, (member(0)? as u32, member(2)? as u32));
+                let mut bindings = program.resources[class].iter().map(|resource| resource.binding);
+                (class, bindings.position(|binding| (binding.register, binding.space) == place)?)
+            }
+            (Op::CreateHandleForLib, operands) => {
+                let load =
+                    function.definition(operands[0]).filter(|load| matches!(load.opcode, Opcode::Load { .. }))?;
+                let Value::Global(global) = pointer_root(module, function, load.operands[0]) else { return None };
+                is_library_element = load.operands[0] != Value::Global(global);
+                let name = Some(&module[global].name);
+                let (id, resource) = program.resources.iter().find(|(_, resource)| resource.global.as_ref() == name)?;
+                (resource.properties.class, id as usize)
+            }
+            _ => return None,
+        };
+        let properties = Some(program.resources[class].get(id)?.properties).filter(|_| !is_library_element);
+        Some(Self { resource: Some((class, id)), properties, is_library_element })
+    }
+
+    /// The ID of the UAV that a 64-bit atomic on this handle is recorded on. Without one, the validator
+    /// takes the handle for a heap's entry.
+    pub fn atomic64_target(self) -> Option<usize> {
+        let (class, id) = self.resource?;
+        (class == ResourceClass::Uav && !self.is_library_element).then_some(id)
+    }
+}
+
+fn creator(function: &Function, mut handle: Value) -> Option<&Instruction> {
+    for _ in 0..MAX_MERGES {
+        let instruction = function.definition(handle)?;
+        handle = match instruction.opcode {
+            Opcode::Phi(_) => *instruction.operands.first()?,
+            Opcode::Select => instruction.operands[1],
+            _ => return Some(instruction),
+        };
+    }
+    None
+}
