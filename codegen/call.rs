@@ -90,7 +90,7 @@ impl Codegen<'_> {
                     let is_rival = |rival: &Place| rival.variable().is_some_and(|other| Rc::ptr_eq(other, variable));
                     place.is_frozen || !variable.global.is_some_and(is_named) && !rivals.into_iter().any(is_rival)
                 }
-                Root::Storage(storage) if storage.is_passed_by_reference() => true,
+                Root::Storage(storage) if !is_in && storage.is_passed_by_reference(&place.path) => true,
                 _ => is_pinned && !is_in || place.is_read_only() && is_in,
             };
             let argument_ty = program[output_place(program, arguments[i])].ty;
@@ -174,8 +174,8 @@ impl Codegen<'_> {
             let needs_variable = effects.writes(Named::Local(LocalId(i as u32)))
                 || is_precise
                 || has_precise_fields(self.types, declared.ty);
-            let is_reference = matches!(&place.root, Root::Storage(storage) if storage.is_passed_by_reference());
-            if parameter.direction == Direction::In && needs_variable && !is_reference {
+
+            if parameter.direction == Direction::In && needs_variable {
                 let variable = Place { is_precise, ..self.new_variable(declared.ty)? };
                 self.copy(&variable, &place)?;
                 place = variable;

@@ -34,8 +34,8 @@ pub trait Storage: Any {
         false
     }
 
-    /// Whether an `out` or `inout` parameter stands for this storage itself, not for a copy.
-    fn is_passed_by_reference(&self) -> bool {
+    /// Whether an `out` or `inout` parameter stands for this part of the storage itself, not for a copy.
+    fn is_passed_by_reference(&self, _path: &[Step]) -> bool {
         false
     }
 
