@@ -8,7 +8,7 @@ use hlsl::SourceText;
 use super::files::SourceCache;
 use super::options::Action;
 use super::source::Unit;
-use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, stages, text_formats};
+use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, containers, stages, text_formats};
 
 /// The stack that a compile needs at the limits of nesting. Only the part that is used takes memory.
 pub(crate) const STACK_SIZE: usize = 256 << 20;
@@ -39,7 +39,7 @@ impl<L: FileLoader> Compiler<L> {
     /// Compiles the input that `options` name.
     pub fn compile(&self, options: &Options) -> Output {
         run(options, |output| match options.action {
-            Action::Load | Action::Link => self.process_containers(options, None, output),
+            Action::Load | Action::Link => containers::run(options, None, &self.files.loader, output),
             _ => self.translate(options, read_input(options, &self.files)?, output),
         })
     }
@@ -47,24 +47,15 @@ impl<L: FileLoader> Compiler<L> {
     /// Compiles `source` as if it were the contents of the input that `options` name.
     pub fn compile_source(&self, options: &Options, source: impl AsRef<[u8]>) -> Output {
         run(options, |output| match options.action {
-            Action::Load | Action::Link => self.process_containers(options, Some(source.as_ref()), output),
+            Action::Load | Action::Link => containers::run(options, Some(source.as_ref()), &self.files.loader, output),
             _ => self.translate(options, Arc::new(SourceText::decode(source.as_ref())), output),
         })
     }
 
-    fn process_containers(
-        &self,
-        _options: &Options,
-        _input: Option<&[u8]>,
-        _output: &mut Output,
-    ) -> Result<(), Failure> {
-        Err(Failure::Rejected("-dumpbin and -link are not supported yet".to_owned()))
-    }
-
     fn translate(&self, options: &Options, text: Arc<SourceText>, output: &mut Output) -> Result<(), Failure> {
-        let unit = Unit::preprocess(options, text, &self.files);
+        let mut unit = Unit::preprocess(options, text, &self.files);
         output.dependencies = unit.dependencies();
-        translate_unit(options, unit, &self.files.loader, output)
+        translate_unit(options, &mut unit, &self.files.loader, output)
     }
 }
 
@@ -80,7 +71,7 @@ pub(crate) fn read_input(options: &Options, loader: &dyn hlsl::FileLoader) -> Re
 /// Takes a preprocessed source as far as the options ask.
 pub(crate) fn translate_unit(
     options: &Options,
-    mut unit: Unit,
+    unit: &mut Unit,
     loader: &dyn FileLoader,
     output: &mut Output,
 ) -> Result<(), Failure> {
@@ -93,7 +84,7 @@ pub(crate) fn translate_unit(
     let result = match options.action {
         _ if unit.preprocessed.incomplete => Err(Failure::Reported),
         Action::Preprocess | Action::ListDependencies => Ok(()),
-        _ => stages::run(options, &mut unit, loader, output),
+        _ => stages::run(options, unit, loader, output),
     };
     output.messages.extend(unit.reporter(options).messages(&unit.diagnostics));
     result

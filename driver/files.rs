@@ -51,6 +51,14 @@ impl FileSystem {
         Self { directory: directory.into() }
     }
 
+    pub(crate) fn read_path(path: &Path) -> io::Result<Vec<u8>> {
+        // Windows denies access to a directory, where Unix says what it is.
+        fs::read(path).map_err(|error| match error.kind() {
+            io::ErrorKind::PermissionDenied if path.is_dir() => io::ErrorKind::IsADirectory.into(),
+            _ => error,
+        })
+    }
+
     /// The names in `directory` that equal `name` but for case; `name` alone if it exists.
     fn names_ignoring_case(&self, directory: &str, name: &str) -> Vec<String> {
         let directory = self.directory.join(directory).join(".");
@@ -69,12 +77,7 @@ impl FileSystem {
 
 impl FileLoader for FileSystem {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let path = self.directory.join(path);
-        // Windows denies access to a directory, where Unix says what it is.
-        fs::read(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::PermissionDenied if path.is_dir() => io::ErrorKind::IsADirectory.into(),
-            _ => error,
-        })
+        Self::read_path(&self.directory.join(path))
     }
 
     fn paths_ignoring_case(&self, path: &str) -> Vec<String> {
@@ -97,6 +100,15 @@ impl FileLoader for FileSystem {
     }
 }
 
+/// Turns the errors that mean "no file here" into `None`.
+pub(crate) fn if_present(read: io::Result<Vec<u8>>) -> io::Result<Option<Vec<u8>>> {
+    use io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+    match read {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory | InvalidFilename) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 /// A loader's files as decoded text. Each is read once, however many compiles on however many threads include it.
 pub(crate) struct SourceCache<L> {
     pub loader: L,
@@ -111,16 +123,11 @@ impl<L> SourceCache<L> {
 
 impl<L: FileLoader> hlsl::FileLoader for SourceCache<L> {
     fn load(&self, path: &str) -> io::Result<Option<Arc<SourceText>>> {
-        use io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
         let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = texts.get(path) {
             return Ok(known.clone());
         }
-        let text = match self.loader.read(path) {
-            Ok(bytes) => Some(Arc::new(SourceText::decode(&bytes))),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory | InvalidFilename) => None,
-            Err(error) => return Err(error),
-        };
+        let text = if_present(self.loader.read(path))?.map(|bytes| Arc::new(SourceText::decode(&bytes)));
         texts.insert(path.to_owned(), text.clone());
         Ok(text)
     }

@@ -1,7 +1,9 @@
 //! Options, the compile sequence and its outputs.
 
+mod build;
 pub(crate) mod cli;
 mod compile;
+mod containers;
 mod files;
 mod message;
 pub(crate) mod options;

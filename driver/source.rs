@@ -10,14 +10,20 @@ use super::message::Reporter;
 use super::options::{Action, Options, Settings, Target};
 
 /// The macros that do not depend on options. Sources test them to learn what the compiler can do, so they are DXC's.
-const PREDEFINED: &[&str] = &[
-    "__hlsl_dx_compiler",
-    "__hlslc__",
-    "__DXC_VERSION_MAJOR=1",
-    "__DXC_VERSION_MINOR=9",
-    "__DXC_VERSION_RELEASE=0",
-    "__DXC_VERSION_COMMITS=5466",
-];
+const PREDEFINED: &str = "\
+    __hlslc__ __hlsl_dx_compiler \
+    __DXC_VERSION_MAJOR=1 __DXC_VERSION_MINOR=9 __DXC_VERSION_RELEASE=0 __DXC_VERSION_COMMITS=5466 \
+    __llvm__ __clang__ __clang_major__=3 __clang_minor__=7 __clang_patchlevel__=0 \
+    __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 \
+    __LITTLE_ENDIAN__ __BYTE_ORDER__=1234 __ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __FLT_RADIX__=2 \
+    __FLT_MAX__=3.40282347e+38F __FLT_MIN__=1.17549435e-38F __FLT_DENORM_MIN__=1.40129846e-45F \
+    __FLT_EPSILON__=1.19209290e-7F __FLT_DIG__=6 __FLT_MANT_DIG__=24 \
+    __FLT_MAX_EXP__=128 __FLT_MIN_EXP__=(-125) __FLT_MAX_10_EXP__=38 __FLT_MIN_10_EXP__=(-37) \
+    __FLT_HAS_DENORM__ __FLT_HAS_INFINITY__ __FLT_HAS_QUIET_NAN__ \
+    __DBL_MAX__=1.7976931348623157e+308 __DBL_MIN__=2.2250738585072014e-308 __DBL_DENORM_MIN__=4.9406564584124654e-324 \
+    __DBL_EPSILON__=2.2204460492503131e-16 __DBL_DIG__=15 __DBL_MANT_DIG__=53 \
+    __DBL_MAX_EXP__=1024 __DBL_MIN_EXP__=(-1021) __DBL_MAX_10_EXP__=308 __DBL_MIN_10_EXP__=(-307) \
+    __DBL_HAS_DENORM__ __DBL_HAS_INFINITY__ __DBL_HAS_QUIET_NAN__";
 
 /// A preprocessed source, and what has been said about it so far.
 pub(crate) struct Unit {
@@ -76,7 +82,7 @@ impl Unit {
 }
 
 fn predefined_macros(settings: &Settings) -> Vec<String> {
-    let mut macros: Vec<String> = PREDEFINED.iter().map(|&define| define.to_owned()).collect();
+    let mut macros: Vec<String> = PREDEFINED.split(' ').map(str::to_owned).collect();
     macros.push(format!("__HLSL_VERSION={}", settings.language.name().replace('x', "9")));
     if settings.module.native_16bit {
         macros.push("__HLSL_ENABLE_16_BIT".to_owned());

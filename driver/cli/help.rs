@@ -8,6 +8,9 @@ const USAGE: &str = "\
 Compiles HLSL to signed DXIL, with dxc's options.
 
 Usage: hlslc -T PROFILE [OPTIONS] INPUT
+       hlslc build MANIFEST --out DIR    compile many shaders; see hlslc build --help
+       hlslc validate FILE...            check containers
+       hlslc completions SHELL           print a completion script
 
 Options can start with - or /, and @FILE reads more of them from a file.
 ";

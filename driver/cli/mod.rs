@@ -1,17 +1,18 @@
 //! The `hlslc` program: the only code that prints or writes files.
 
+mod commands;
 mod help;
-mod write;
+mod response_file;
+pub(crate) mod write;
 
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
+
+pub(crate) use response_file::expand_response_files;
 
 use super::options::Action;
 use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status};
-
-/// How deeply response files may name each other.
-const MAX_RESPONSE_DEPTH: usize = 16;
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
@@ -27,11 +28,15 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<Status, String> {
-    let mut arguments = Vec::new();
-    for argument in std::env::args_os().skip(1) {
-        let argument =
-            argument.into_string().map_err(|raw| format!("the argument '{}' is not Unicode", raw.display()))?;
-        expand_response_file(argument, 0, &mut arguments)?;
+    let as_text = |raw: std::ffi::OsString| {
+        raw.into_string().map_err(|raw| format!("the argument '{}' is not Unicode", raw.display()))
+    };
+    let arguments = std::env::args_os().skip(1).map(as_text).collect::<Result<_, _>>()?;
+    let arguments = expand_response_files(arguments, Path::new(""))?;
+    match arguments.first() {
+        None => return Err("no arguments; --help lists the options".to_owned()),
+        Some(word) if commands::is_command(word) => return commands::run(arguments),
+        Some(_) => {}
     }
     let options = Options::parse(arguments).map_err(|error| error.to_string())?;
     match options.action {
@@ -39,37 +44,6 @@ fn run() -> Result<Status, String> {
         Action::Version => print(help::VERSION.as_bytes()).map(|()| Status::Success),
         _ => compile(options),
     }
-}
-
-fn expand_response_file(argument: String, depth: usize, arguments: &mut Vec<String>) -> Result<(), String> {
-    let Some(path) = argument.strip_prefix('@') else {
-        arguments.push(argument);
-        return Ok(());
-    };
-    if depth == MAX_RESPONSE_DEPTH {
-        return Err(format!("'{path}' exceeds the limit of {MAX_RESPONSE_DEPTH} nested response files"));
-    }
-    let bytes = std::fs::read(path).map_err(|error| format!("cannot read '{path}': {error}"))?;
-    let words = split_words(&encoding_rs::UTF_8.decode(&bytes).0);
-    words.into_iter().try_for_each(|word| expand_response_file(word, depth + 1, arguments))
-}
-
-/// Splits as Windows splits a command line, so that backslashes in paths need no escapes.
-fn split_words(text: &str) -> Vec<String> {
-    let (mut words, mut word) = (Vec::new(), String::new());
-    let (mut quoted, mut backslashes) = (false, 0usize);
-    for character in text.chars() {
-        if character == '"' {
-            word.truncate(word.len() - backslashes.div_ceil(2));
-        }
-        match character {
-            '"' if backslashes % 2 == 0 => quoted = !quoted,
-            _ if character.is_ascii_whitespace() && !quoted => words.push(std::mem::take(&mut word)),
-            _ => word.push(character),
-        }
-        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
-    }
-    words.into_iter().chain([word]).filter(|word| !word.is_empty()).collect()
 }
 
 fn compile(mut options: Options) -> Result<Status, String> {
@@ -101,14 +75,11 @@ fn deliver(options: &Options, output: &Output) -> Result<(), String> {
         print(report)?;
     }
     let mut files = Vec::new();
-    for (artifact, path) in &options.outputs {
-        let Some(bytes) = output.get(*artifact) else { continue };
-        match (path.as_deref(), &output.pdb_name) {
-            (None | Some("-"), _) => print(bytes)?,
-            (Some(directory), Some(name)) if *artifact == Artifact::Pdb && directory.ends_with(['/', '\\']) => {
-                files.push((PathBuf::from(directory.replace('\\', "/")).join(name), bytes));
-            }
-            (Some(path), _) => files.push((PathBuf::from(path), bytes)),
+    for &(artifact, _) in &options.outputs {
+        let Some(bytes) = output.get(artifact) else { continue };
+        match write::destination(options, artifact, output.pdb_name.as_deref()) {
+            Some(path) => files.push((path, bytes)),
+            None => print(bytes)?,
         }
     }
     write::write_all(&files)

@@ -4,6 +4,7 @@ mod snippet;
 mod warnings;
 
 use std::fmt;
+use std::path::Path;
 
 use hlsl::{Diagnostic, Interner, SourceMap, Span, WarningPragma};
 use rustc_hash::FxHashSet;
@@ -186,6 +187,27 @@ impl Message {
             Self { severity, text, group: None, location: None, notes: Vec::new(), rendered: String::new() };
         message.rendered = snippet::render(&SourceMap::default(), &message, Span::default(), &[], &[]);
         message
+    }
+
+    /// Adds a line of advice.
+    pub(crate) fn with_note(mut self, text: String) -> Self {
+        self.rendered = format!("{}\n = {text}\n\n", self.rendered.trim_end());
+        self.notes.push(Note { text, location: None });
+        self
+    }
+
+    /// The message of a compile that ran in `directory`, with paths that are valid from here.
+    pub(crate) fn within(mut self, directory: &Path) -> Self {
+        let notes = self.notes.iter_mut().filter_map(|note| note.location.as_mut());
+        let mut moved = FxHashSet::default();
+        for location in self.location.iter_mut().chain(notes).filter(|location| !location.file.starts_with('<')) {
+            let path = directory.join(&location.file).to_string_lossy().into_owned();
+            if moved.insert(path.clone()) {
+                self.rendered = self.rendered.replace(&format!(" {}:", location.file), &format!(" {path}:"));
+            }
+            location.file = path;
+        }
+        self
     }
 
     fn headline(&self) -> String {

@@ -148,6 +148,11 @@ impl Options {
         parse::parse(arguments).and_then(resolve::Draft::resolve).map_err(UsageError)
     }
 
+    /// Checks each of some arguments on its own, which need not make a whole command line.
+    pub(crate) fn check_spelling(arguments: &[String]) -> Result<(), String> {
+        parse::parse(arguments.to_vec()).map(drop)
+    }
+
     /// The path of the source; empty if the arguments named none.
     pub fn input(&self) -> &str {
         &self.input

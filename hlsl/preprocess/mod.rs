@@ -10,6 +10,8 @@ mod expand;
 mod include;
 mod pragma;
 mod print;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 use std::sync::Arc;

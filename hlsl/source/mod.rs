@@ -27,6 +27,12 @@ impl Span {
         }
     }
 
+    /// The part of this span that `bytes` cover, counted from its start.
+    pub fn slice(self, bytes: std::ops::Range<usize>) -> Span {
+        let position = |offset: usize| (self.start as usize + offset).min(self.end as usize) as u32;
+        Span { start: position(bytes.start), end: position(bytes.end) }
+    }
+
     /// The last character of this span.
     pub fn last_character(self) -> Span {
         Span { start: self.end.saturating_sub(1), end: self.end }

@@ -1,0 +1,96 @@
+//! What a build prints: progress, each distinct message once, and a summary.
+
+use std::collections::HashSet;
+use std::io::IsTerminal;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::jobs::Job;
+use super::worker::{Finished, Origin};
+use crate::driver::cli::{print, print_error};
+use crate::driver::message::MessageFormat;
+use crate::driver::{Location, Message, Status};
+
+/// How many failed shaders the summary names.
+const NAMED_FAILURES: usize = 10;
+
+pub(super) struct Progress {
+    format: MessageFormat,
+    /// Hidden unless the standard error is a terminal; it counts the jobs all the same.
+    bar: ProgressBar,
+    total: usize,
+    start: Instant,
+    shown: Mutex<HashSet<(Option<Location>, String)>>,
+}
+
+/// Formats for programs go to the standard output, where progress does not mix with them.
+pub(super) fn show(message: &Message, format: MessageFormat) {
+    match format {
+        MessageFormat::Json | MessageFormat::Github => drop(print(message.format(format).as_bytes())),
+        _ => print_error(&message.format(format)),
+    }
+}
+
+impl Progress {
+    pub fn new(total: usize, format: MessageFormat) -> Self {
+        let bar = if std::io::stderr().is_terminal() { ProgressBar::new(total as u64) } else { ProgressBar::hidden() };
+        let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}").expect("the template is valid");
+        Self {
+            format,
+            bar: bar.with_style(style.progress_chars("=> ")),
+            total,
+            start: Instant::now(),
+            shown: Mutex::default(),
+        }
+    }
+
+    pub fn finish_job(&self, job: &Job, finished: &Finished) {
+        let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
+        self.bar.inc(1);
+        if !self.bar.is_hidden() {
+            self.bar.set_message(job.id.clone());
+        } else if finished.origin != Origin::Cached {
+            let verb = if finished.status == Status::Success { "built" } else { "could not build" };
+            print_error(&format!("[{}/{}] {verb} {}\n", self.bar.position(), self.total, job.id));
+        }
+        for message in &finished.messages {
+            let message = message.clone().within(&job.directory);
+            if shown.insert((message.location.clone(), message.text.clone())) {
+                self.bar.suspend(|| show(&message.with_note(format!("first seen in {}", job.id)), self.format));
+            }
+        }
+    }
+
+    pub fn summarize(&self, jobs: &[Job], finished: &[Finished], slowest: usize) {
+        self.bar.finish_and_clear();
+        let (succeeded, failed): (Vec<_>, Vec<_>) =
+            jobs.iter().zip(finished).partition(|(_, result)| result.status == Status::Success);
+        let from = |origin| succeeded.iter().filter(move |(_, result)| result.origin == origin);
+        let mut text = String::new();
+
+        let mut compiled: Vec<_> = from(Origin::Compiled).collect();
+        compiled.sort_by_key(|(_, result)| std::cmp::Reverse(result.time));
+        for (job, result) in compiled.iter().take(slowest) {
+            text += &format!("{:9.1} ms  {}\n", result.time.as_secs_f64() * 1e3, job.id);
+        }
+        if !failed.is_empty() {
+            let names: Vec<&str> = failed.iter().take(NAMED_FAILURES).map(|(job, _)| job.id.as_str()).collect();
+            let more = if failed.len() > names.len() {
+                format!(" and {} more", failed.len() - names.len())
+            } else {
+                String::new()
+            };
+            text += &format!("Failed: {}{more}\n", names.join(", "));
+        }
+        let (twins, cached, seconds) =
+            (from(Origin::Twin).count(), from(Origin::Cached).count(), self.start.elapsed().as_secs_f64());
+        text += &format!(
+            "{} compiled, {twins} identical, {cached} cached, {} failed in {seconds:.2} s\n",
+            compiled.len(),
+            failed.len()
+        );
+        print_error(&text);
+    }
+}
