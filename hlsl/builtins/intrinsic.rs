@@ -38,6 +38,18 @@ pub enum Intrinsic {
     Unsupported(&'static str),
 }
 
+impl Intrinsic {
+    /// Whether this is a method that changes the value of its object.
+    pub fn writes_this(self) -> bool {
+        self == Self::Ray(RayOp::SetShaderTableIndex)
+    }
+
+    /// Whether an input of this function is best passed where it lies, as `DispatchMesh` does with its payload.
+    pub fn takes_input_in_place(self) -> bool {
+        self == Self::Stage(StageOp::DispatchMesh)
+    }
+}
+
 /// A function whose results depend on its arguments alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Math {
@@ -138,7 +150,7 @@ pub enum Derivative {
     Width,
 }
 
-/// How a wave operation combines the values of its lanes.
+/// How a wave operation combines the values of its lanes. The first four, and the next three, are in DXIL's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reduction {
     Sum,

@@ -13,7 +13,7 @@ use super::{
 pub(super) fn of(kind: ObjectKind) -> &'static [&'static [Row]] {
     match kind {
         ObjectKind::Texture(dimension, access) => of_texture(dimension, access),
-        ObjectKind::FeedbackTexture(_) => &[FEEDBACK, SIZES],
+        ObjectKind::FeedbackTexture(_) => &[FEEDBACK],
         ObjectKind::TypedBuffer(_) => &[TEXEL, LOAD, BUFFER_SIZE],
         ObjectKind::ByteAddressBuffer(Access::Read) => &[RAW_LOAD, BUFFER_SIZE],
         ObjectKind::ByteAddressBuffer(_) => &[RAW_LOAD, RAW_STORE, BUFFER_SIZE],
