@@ -209,6 +209,9 @@ impl Codegen<'_> {
         let (mut arguments, mut copies) = (Vec::with_capacity(call.arguments.len()), vec![]);
         for argument in &call.arguments {
             arguments.push(match argument.direction {
+                Direction::In if call.intrinsic.takes_input_in_place() && is_aggregate(self.types, argument.ty) => {
+                    self.place(argument.value)?
+                }
                 Direction::In => Place::of(self.value(argument.value)?, argument.ty),
                 Direction::Place => self.place(argument.value)?,
                 direction => {

@@ -202,6 +202,9 @@ impl Walker<'_, '_> {
             ExprKind::Intrinsic(call) => {
                 self.effects.calls_intrinsics = true;
                 self.effects.calls_methods |= call.this.is_some();
+                if let Some(this) = call.this.filter(|_| call.intrinsic.writes_this()) {
+                    self.write(this, &[]);
+                }
 
                 for argument in call.arguments.iter().filter(|argument| argument.direction != Direction::In) {
                     self.write(argument.value, &[]);
