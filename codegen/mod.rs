@@ -7,6 +7,7 @@ mod access;
 mod builder;
 mod call;
 mod convert;
+pub mod describe;
 mod effects;
 mod expression;
 mod flow;

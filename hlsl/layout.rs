@@ -132,7 +132,12 @@ impl Layouts {
         if let Some(known) = self.buffers.borrow().get(&buffer) {
             return Rc::clone(known);
         }
-        let members = program[buffer].members.iter().map(|&id| (program[id].ty, program[id].pack_offset));
+        let members = program[buffer].members.iter().map(|&id| {
+            // In `$Globals`, DXC takes any register for a row, even one that binds a resource in a struct.
+            let slot =
+                program[id].registers.last().and_then(|register| register.slot).filter(|_| buffer == BufferId(0));
+            (program[id].ty, slot.map(|(_, row)| row.saturating_mul(ROW_SIZE)).or(program[id].pack_offset))
+        });
         let record = Rc::new(self.pack_members(&program.types, members));
         self.buffers.borrow_mut().insert(buffer, Rc::clone(&record));
         record

@@ -3,6 +3,7 @@
 //! A [`Program`] names the functions, globals and types of its module and holds no index into it, so
 //! it can be built before the module exists and survives linking.
 
+mod allocate;
 mod data_type;
 mod entry;
 mod node;
@@ -11,6 +12,7 @@ mod shader_model;
 mod signature;
 mod subobject;
 
+pub use allocate::BindingError;
 pub use data_type::*;
 pub use entry::*;
 pub use node::*;

@@ -135,7 +135,7 @@ impl RootSignature {
             }
             Some(_) => return Ok(()),
         };
-        let name = if resource.name.is_empty() { "the resource".into() } else { format!("'{}'", resource.name) };
+        let name = if resource.name.is_empty() { "the resource".into() } else { format!("`{}`", resource.name) };
         let end = if last == binding.register { String::new() } else { format!(" to {letter}{last}") };
         Err(format!("{name} at {letter}{}{end} in space {} {problem}", binding.register, binding.space))
     }

@@ -121,8 +121,8 @@ mod tests {
 
     #[test]
     fn mistakes_are_located() {
-        assert_eq!(failure("CBV(t0)"), (4, "CBV takes a register like b0, not 't0'".into()));
-        assert_eq!(failure("SRV(t0, space=1, space=2)"), (17, "'space' is given twice".into()));
+        assert_eq!(failure("CBV(t0)"), (4, "CBV takes a register like b0, not `t0`".into()));
+        assert_eq!(failure("SRV(t0, space=1, space=2)"), (17, "`space` is given twice".into()));
         let overlap = "parameter 1 binds t2 in space 0, which parameter 0 also binds";
         assert_eq!(failure("DescriptorTable(SRV(t0, numDescriptors=3)), SRV(t2)"), (44, overlap.into()));
     }

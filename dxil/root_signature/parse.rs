@@ -65,13 +65,13 @@ impl Token<'_> {
     }
 
     fn repeated(self) -> Error {
-        self.error(format!("'{}' is given twice", self.text))
+        self.error(format!("`{}` is given twice", self.text))
     }
 
     fn expected(self, what: &str) -> Error {
         match self.text {
             "" => self.error(format!("expected {what} before the end of the root signature")),
-            text => self.error(format!("expected {what}, not '{text}'")),
+            text => self.error(format!("expected {what}, not `{text}`")),
         }
     }
 
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, text: &str) -> Result<()> {
-        if self.accept(text) { Ok(()) } else { Err(self.peek().expected(&format!("'{text}'"))) }
+        if self.accept(text) { Ok(()) } else { Err(self.peek().expected(&format!("`{text}`"))) }
     }
 
     fn value<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Result<T> {
@@ -184,7 +184,7 @@ impl<'a> Parser<'a> {
             if let Some((actual, number)) = token.register() {
                 return match register.replace(number) {
                     _ if actual != class => {
-                        Err(token.error(format!("{} takes {}, not '{}'", clause.text, like(), token.text)))
+                        Err(token.error(format!("{} takes {}, not `{}`", clause.text, like(), token.text)))
                     }
                     Some(_) => Err(token.error(format!("{} takes only one register", clause.text))),
                     None => Ok(()),

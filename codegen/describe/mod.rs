@@ -1,0 +1,113 @@
+//! Describes the resources that survive optimisation, and binds them to registers.
+//!
+//! A resource's ID and its automatic register follow from which others are in use and from their order,
+//! so both are DXC's: engines bind by them.
+
+mod contents;
+mod declaration;
+mod limits;
+mod names;
+mod properties;
+
+use dxil::program::{Resource, ResourceProperties};
+use dxil::root_signature::RootSignature;
+use hlsl::{Diagnostic, Span, hir};
+use rustc_hash::FxHashSet;
+
+use super::range::Range;
+use crate::driver::options::Settings;
+use contents::Contents;
+pub use contents::component_type;
+use declaration::Declaration;
+pub use names::type_symbol;
+
+/// How the optimised code uses a range.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RangeUse {
+    pub live: bool,
+    /// Whether its hidden counter is used.
+    pub counter: bool,
+}
+
+/// What a handle into a range is made from.
+#[derive(Clone, Copy, Debug)]
+pub struct Described {
+    pub properties: ResourceProperties,
+    /// The resource's ID in its class; none for a descriptor heap.
+    pub id: Option<u32>,
+}
+
+/// Adds the live ranges to `program` as resources. The result has an entry for each range, which is
+/// none if it is dead. Mistakes in the bindings go to `diagnostics`.
+pub fn resources(
+    source: &hir::Program,
+    settings: &Settings,
+    ranges: &[Range],
+    uses: &[RangeUse],
+    program: &mut dxil::Program,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Option<Described>> {
+    let mut contents = Contents::new(source);
+    let mut described = vec![None; ranges.len()];
+    let mut declared = Vec::new();
+    for (number, (range, usage)) in ranges.iter().zip(uses).enumerate().filter(|(_, (_, usage))| usage.live) {
+        let Some(mut properties) = properties::of_range(&contents, range) else { continue };
+        properties.has_counter = usage.counter;
+        described[number] = Some(Described { properties, id: None });
+        declared
+            .extend(Declaration::of(source, range, properties).map(|declaration| (number, declaration, properties)));
+    }
+    declared.sort_by(|(_, a, _), (_, b, _)| a.order.cmp(&b.order));
+
+    let mut spans: [Vec<Span>; 4] = Default::default();
+    let mut symbols = FxHashSet::default();
+    for (number, declaration, properties) in declared {
+        let range = &ranges[number];
+        diagnostics.extend(limits::check(&contents, range, &declaration, properties));
+        let (type_name, contents) = contents.of_range(range, &declaration.name);
+        let Declaration { name, mut symbol, span, binding, dimensions, .. } = declaration;
+        // Two buffers may have one name.
+        while !symbols.insert(symbol.clone()) {
+            symbol.push('.');
+        }
+        let global = program.model.is_library().then_some(symbol);
+        let resource = Resource { name, binding, properties, global, dimensions, type_name, contents, atomic64: false };
+        described[number] = Some(Described { properties, id: Some(program.resources.push(resource)) });
+        spans[properties.class as usize].push(span);
+    }
+    bind(source, settings, program, &spans, diagnostics);
+    described
+}
+
+/// `spans` has the place of each resource, by class and ID.
+fn bind(
+    source: &hir::Program,
+    settings: &Settings,
+    program: &mut dxil::Program,
+    spans: &[Vec<Span>; 4],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    // A library leaves its registers to the linker, unless it is told a space.
+    let Some(space) = program.options.auto_binding_space.or((!program.model.is_library()).then_some(0)) else { return };
+    let reserved =
+        if settings.legacy_resource_reservation { declaration::explicit_bindings(source) } else { Vec::new() };
+    let errors = program.resources.allocate(space, &reserved);
+    let is_bound = errors.is_empty();
+    for error in errors {
+        let spans = &spans[error.class as usize];
+        let mut diagnostic = Diagnostic::error(spans[error.id], error.message);
+        diagnostic.labels.extend(error.other.map(|other| (spans[other], "this is in the way".to_owned())));
+        diagnostics.push(diagnostic);
+    }
+
+    let bytes = program.sole_entry().and_then(|entry| entry.root_signature.as_deref());
+    if let Some(Ok(root_signature)) =
+        bytes.filter(|_| is_bound && !settings.skip_validation).map(RootSignature::deserialize)
+    {
+        for (id, resource) in program.resources.iter() {
+            if let Err(message) = root_signature.check_resource(program.model.stage, resource) {
+                diagnostics.push(Diagnostic::error(spans[resource.properties.class as usize][id as usize], message));
+            }
+        }
+    }
+}
