@@ -17,8 +17,8 @@ pub struct Range {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum RangeSource {
-    /// A global, or a member of one: `path` holds the index of each field and of each element of an array
-    /// of structs on the way. Several dimensions of resources count in row order.
+    /// A global, or a member of one: `path` holds the index of each field and of each element that is
+    /// bound apart. Several dimensions of resources count in row order.
     Global { global: GlobalId, path: Vec<u32> },
     /// A `cbuffer`, a `tbuffer` or `$Globals`.
     Buffer(BufferId),

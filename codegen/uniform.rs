@@ -2,7 +2,7 @@
 
 use dxil::Op;
 use hlsl::builtins::ObjectKind;
-use hlsl::hir::{BinaryOp, BufferId, GlobalId};
+use hlsl::hir::{BinaryOp, BufferId, GlobalId, GlobalKind};
 use hlsl::layout::{Packing, ROW_SIZE, matrix_strides, scalar_size};
 use hlsl::types::{Scalar, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
@@ -79,10 +79,15 @@ impl Storage for Uniform {
                 None => Err(cx.error("this global lies in no buffer, so it has no value")),
             };
         }
-        // The arrays directly around a resource make one range; each struct on the way has its own.
+        // An array of resources is one range, but DXC binds each element apart in a struct or a `cbuffer`.
         let steps: SmallVec<[_; 4]> = access.steps(cx.types, cx.program[self.global].ty).collect();
-        let (structs, arrays) = steps
-            .split_at(steps.iter().rposition(|(_, step)| matches!(step, Step::Field(_))).map_or(0, |last| last + 1));
+        let in_block = matches!(cx.program[self.global].kind, GlobalKind::Uniform(Some(BufferId(1..))));
+        let is_split = in_block || steps.iter().any(|(_, step)| matches!(step, Step::Field(_)));
+        let bounded = steps.iter().take_while(|(outer, _)| !matches!(cx.types.get(*outer), Type::Array(_, None)));
+        let (apart, arrays) = steps.split_at(if is_split { bounded.count() } else { 0 });
+        if arrays.iter().any(|(_, step)| matches!(step, Step::Field(_))) {
+            return Err(cx.error("an unbounded array of structs cannot hold resources"));
+        }
         let mut index = Index::default();
         for &(array, step) in arrays {
             if let (Type::Array(_, length), Step::Element(element)) = (cx.types.get(array), step) {
@@ -90,7 +95,7 @@ impl Storage for Uniform {
             }
         }
         let ty = arrays.first().map_or(access.ty, |&(array, _)| array);
-        Ok(smallvec![cx.range_number(self.global, &mut vec![], structs, ty), index.value(cx.b)])
+        Ok(smallvec![cx.range_number(self.global, &mut vec![], apart, ty), index.value(cx.b)])
     }
 
     fn is_read_only(&self) -> bool {
