@@ -9,6 +9,7 @@ mod call;
 mod convert;
 pub mod describe;
 mod effects;
+pub mod export;
 mod expression;
 mod flow;
 mod generate;

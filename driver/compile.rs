@@ -30,6 +30,18 @@ pub(crate) enum Failure {
     Bug(String),
 }
 
+impl Failure {
+    pub fn rejected(text: impl Into<String>) -> Self {
+        Self::Rejected(text.into())
+    }
+}
+
+impl From<dxil::metadata::Malformed> for Failure {
+    fn from(error: dxil::metadata::Malformed) -> Self {
+        Self::Rejected(error.to_string())
+    }
+}
+
 impl<L: FileLoader> Compiler<L> {
     /// A compiler that gets the input and its includes from `loader`.
     pub fn new(loader: L) -> Self {
@@ -63,8 +75,8 @@ pub(crate) fn read_input(options: &Options, loader: &dyn hlsl::FileLoader) -> Re
     match (options.input.as_str(), loader.load(&options.input)) {
         (_, Ok(Some(text))) => Ok(text),
         ("", _) => Err(Failure::Rejected("no input file".to_owned())),
-        (path, Ok(None)) => Err(Failure::Rejected(format!("file '{path}' not found"))),
-        (path, Err(error)) => Err(Failure::Rejected(format!("cannot read '{path}': {error}"))),
+        (path, Ok(None)) => Err(Failure::Rejected(format!("file `{path}` not found"))),
+        (path, Err(error)) => Err(Failure::Rejected(format!("cannot read `{path}`: {error}"))),
     }
 }
 

@@ -1,10 +1,27 @@
-//! Jobs whose input is a container.
+//! The jobs whose input is a container: `-dumpbin`, `-link` and `hlslc validate`.
+
+use std::borrow::Cow;
+
+use dxil::container::{self, Container};
 
 use super::compile::Failure;
+use super::options::Action;
+use super::package::{package, read};
 use super::{FileLoader, Options, Output};
 
-pub(crate) fn run(_: &Options, _: Option<&[u8]>, _: &dyn FileLoader, _: &mut Output) -> Result<(), Failure> {
-    Err(Failure::Rejected("-dumpbin and -link are not supported yet".to_owned()))
+/// Runs the job on `input`, or on the files that the options name.
+pub(crate) fn run(
+    options: &Options,
+    input: Option<&[u8]>,
+    loader: &dyn FileLoader,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    if options.action == Action::Link {
+        return Err(Failure::rejected("-link is not supported yet"));
+    }
+    output.dependencies.push(options.input.clone());
+    let bytes = input.map_or_else(|| read(&options.input, loader).map(Cow::Owned), |bytes| Ok(Cow::Borrowed(bytes)))?;
+    package(options, Container::parse(&bytes)?, container::is_signed(&bytes), loader, output)
 }
 
 pub(crate) fn faults(_: &[u8]) -> Vec<String> {

@@ -8,6 +8,7 @@ mod files;
 mod message;
 pub(crate) mod options;
 mod output;
+mod package;
 mod source;
 mod stages;
 mod text_formats;

@@ -1,6 +1,7 @@
 //! The first step of a compile: from the input's name to tokens.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use dxil::{ShaderModel, Stage};
 use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceText};
@@ -30,10 +31,13 @@ pub(crate) struct Unit {
     pub preprocessed: Preprocessed,
     pub interner: Interner,
     pub diagnostics: Vec<Diagnostic>,
+    /// How long preprocessing took.
+    pub time: Duration,
 }
 
 impl Unit {
     pub fn preprocess(options: &Options, text: Arc<SourceText>, loader: &dyn hlsl::FileLoader) -> Self {
+        let start = Instant::now();
         let settings = &options.settings;
         let mut defines = predefined_macros(settings);
         defines.extend_from_slice(&options.defines);
@@ -51,7 +55,7 @@ impl Unit {
         let (mut interner, mut diagnostics) = (Interner::new(), Vec::new());
         let name = if options.input.is_empty() { "hlsl.hlsl" } else { &options.input };
         let preprocessed = hlsl::preprocess(name, text, &preprocess_options, loader, &mut interner, &mut diagnostics);
-        Self { preprocessed, interner, diagnostics }
+        Self { preprocessed, interner, diagnostics, time: start.elapsed() }
     }
 
     pub fn reporter<'a>(&'a self, options: &'a Options) -> Reporter<'a> {

@@ -1,14 +1,206 @@
 //! The compile sequence: calls each stage in turn, from tokens to a container.
 
+use std::time::{Duration, Instant};
+
+use dxil::analysis::Counters;
+use dxil::container::{Container, Part};
+use dxil::root_signature::{self, Scope};
+use hlsl::types::Orientation;
+use hlsl::{CheckOptions, Diagnostic, hir};
+
 use super::compile::Failure;
+use super::options::{Action, Target};
+use super::package::package;
 use super::source::Unit;
-use super::{FileLoader, Options, Output};
+use super::{Artifact, FileLoader, Options, Output};
+use crate::codegen::{self, Generated, Locations, describe, export};
+
+fn check(_: &[hlsl::Token], _: hlsl::Interner, _: &CheckOptions, _: &mut Vec<Diagnostic>) -> hir::Program {
+    todo!("hlsl::check")
+}
+
+mod passes {
+    #[derive(Default)]
+    pub struct Options {
+        pub optimize: bool,
+        pub vectors: bool,
+        pub print_after: Vec<String>,
+        pub time: bool,
+    }
+    pub struct Report {
+        pub dumps: String,
+    }
+    pub struct Failure {
+        pub location: Option<u32>,
+        pub message: String,
+        pub is_bug: bool,
+    }
+    pub fn run(_: &crate::ffi::Module, _: &Options) -> Result<Report, Failure> {
+        todo!("passes::run")
+    }
+}
 
 pub(super) fn run(
-    _options: &Options,
-    _unit: &mut Unit,
-    _loader: &dyn FileLoader,
-    _output: &mut Output,
+    options: &Options,
+    unit: &mut Unit,
+    loader: &dyn FileLoader,
+    output: &mut Output,
 ) -> Result<(), Failure> {
-    Err(Failure::Rejected("only preprocessing is supported yet".to_owned()))
+    let times = vec![("preprocess".to_owned(), unit.time)];
+    let mut sequence = Sequence { options, unit, output, times, stage_start: Instant::now() };
+    let container = match options.settings.target {
+        Some(Target::Shader(model)) => {
+            let source = sequence.check(model);
+            let container = sequence.translate(&source);
+            sequence.unit.interner = source.names;
+            container?
+        }
+        _ => Some(sequence.root_signature_alone()?),
+    };
+    if let Some(container) = container {
+        package(options, container, !options.settings.skip_validation, loader, sequence.output)?;
+        sequence.end_stage("sign");
+    }
+    if options.inspection.time_passes {
+        for (name, time) in sequence.times {
+            sequence.output.report(&format!("{:10.3} ms  {name}\n", time.as_secs_f64() * 1e3));
+        }
+    }
+    Ok(())
+}
+
+struct Sequence<'a> {
+    options: &'a Options,
+    unit: &'a mut Unit,
+    output: &'a mut Output,
+    times: Vec<(String, Duration)>,
+    stage_start: Instant,
+}
+
+impl Sequence<'_> {
+    fn end_stage(&mut self, name: &str) {
+        let now = Instant::now();
+        self.times.push((name.to_owned(), now - std::mem::replace(&mut self.stage_start, now)));
+    }
+
+    fn stop_after_errors(&self) -> Result<(), Failure> {
+        if self.unit.reporter(self.options).has_error(&self.unit.diagnostics) { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    fn report(&mut self, error: Diagnostic) -> Failure {
+        self.unit.diagnostics.push(error);
+        Failure::Reported
+    }
+
+    /// The unit's interner moves into the program.
+    fn check(&mut self, model: dxil::ShaderModel) -> hir::Program {
+        let settings = &self.options.settings;
+        let check_options = CheckOptions {
+            version: settings.language,
+            native_16_bit_types: settings.module.native_16bit,
+            orientation: if settings.row_major { Orientation::RowMajor } else { Orientation::ColumnMajor },
+            profile: model.to_string(),
+            shader_model_minor: model.minor.into(),
+            entry: (!model.is_library()).then(|| settings.entry.clone()),
+            legacy_compatibility: settings.backward_compatible,
+            payload_qualifiers: settings.payload_qualifiers,
+            warn_uninitialized: self.options.warnings.enables("uninitialized"),
+        };
+        let Unit { preprocessed, interner, diagnostics, .. } = self.unit;
+        let source = check(&preprocessed.tokens, std::mem::take(interner), &check_options, diagnostics);
+        self.end_stage("check");
+        source
+    }
+
+    /// The container, unless the options ask only for a check.
+    fn translate(&mut self, source: &hir::Program) -> Result<Option<Container>, Failure> {
+        self.stop_after_errors()?;
+        if self.options.action == Action::Check {
+            return Ok(None);
+        }
+        let settings = &self.options.settings;
+        let mut generated = codegen::generate(source, settings, &mut self.unit.diagnostics).ok_or(Failure::Reported)?;
+        if let Some(entry) = generated.program.entries.first_mut().filter(|_| !generated.program.model.is_library())
+            && let Some(root_signature) = self.root_signature_from_macro(Scope::Global)?
+        {
+            entry.root_signature = Some(root_signature);
+        }
+        self.end_stage("codegen");
+
+        self.optimize(&generated)?;
+        let Generated { module: llvm, mut program, ranges, locations } = generated;
+        let uses = export::range_uses(&llvm, ranges.len());
+        let described = describe::resources(source, settings, &ranges, &uses, &mut program, &mut self.unit.diagnostics);
+        self.stop_after_errors()?;
+        let mut module = export::export(&llvm, &program, &described)
+            .map_err(|illegal| self.bug_at(&locations, illegal.location, illegal.message))?;
+        drop(llvm);
+        dxil::metadata::finish(&mut module, &mut program);
+        self.end_stage("export");
+        if self.options.inspection.statistics {
+            Counters::of(&module)
+                .0
+                .iter()
+                .for_each(|(name, count)| self.output.report(&format!("{count:10}  {name}\n")));
+        }
+
+        let mut container = Container::assemble(&module, &program);
+        let needs_reflection =
+            [Artifact::Reflection, Artifact::ReflectionJson].iter().any(|&artifact| self.options.wants(artifact));
+        if needs_reflection || !settings.strip_reflection {
+            container.add_reflection(&module, &program);
+        }
+        self.end_stage("write");
+        Ok(Some(container))
+    }
+
+    fn optimize(&mut self, Generated { module, program, locations, .. }: &Generated) -> Result<(), Failure> {
+        let inspection = &self.options.inspection;
+        let pass_options = passes::Options {
+            optimize: !program.options.disable_optimizations,
+            vectors: program.model.at_least(9),
+            print_after: inspection.print_after.clone(),
+            time: inspection.time_passes,
+            ..Default::default()
+        };
+        let report = passes::run(module, &pass_options).map_err(|failure| match failure.is_bug {
+            true => self.bug_at(locations, failure.location, failure.message),
+            false => self.report(locations.error(failure.location, failure.message)),
+        })?;
+        self.end_stage("passes");
+        self.output.report(&report.dumps);
+        if self.options.wants(Artifact::LlvmIr) {
+            self.output.add(Artifact::LlvmIr, module.to_string());
+        }
+        Ok(())
+    }
+
+    fn bug_at(&self, locations: &Locations, location: Option<u32>, message: String) -> Failure {
+        match self.unit.preprocessed.sources.location(locations.error(location, "").span) {
+            Some(at) => Failure::Bug(format!("{message}\nwhile compiling {}:{}:{}", at.file, at.line, at.column)),
+            None => Failure::Bug(message),
+        }
+    }
+
+    /// As in dxc, a macro that is not defined gives no root signature and no error.
+    fn root_signature_from_macro(&mut self, scope: Scope) -> Result<Option<Vec<u8>>, Failure> {
+        let Some((text, span)) = self.unit.preprocessed.string_macro.clone() else { return Ok(None) };
+        let version = if self.options.settings.root_signature_1_0 {
+            root_signature::Version::V1_0
+        } else {
+            root_signature::Version::V1_1
+        };
+        root_signature::compile(&text, version, scope)
+            .map(Some)
+            .map_err(|error| self.report(Diagnostic::error(span, format!("in this root signature: {}", error.message))))
+    }
+
+    fn root_signature_alone(&mut self) -> Result<Container, Failure> {
+        self.stop_after_errors()?;
+        let Some(root_signature) = self.root_signature_from_macro(Scope::Any)? else {
+            let name = &self.options.settings.entry;
+            return Err(Failure::rejected(format!("there is no macro `{name}`; name the root signature's with -E")));
+        };
+        Ok(Container::of_part(Part::ROOT_SIGNATURE, root_signature))
+    }
 }

@@ -42,7 +42,7 @@ fn find_path(layout: Layout, root: ffi::Type, address: Address, wanted: ffi::Typ
         }
         ty = ty.member(0);
         let size = (layout.size_of(ty) as i64).max(1);
-        let (whole, partial): (Terms, Terms) = terms.iter().partition(|&&(_, stride)| stride % size == 0);
+        let (whole, partial): (Terms, Terms) = terms.iter().copied().partition(|&(_, stride)| stride % size == 0);
         path.push(if ty.member_count() == 0 && !partial.is_empty() {
             // Only the sum of these byte offsets is known to be a whole number of elements.
             Index { constant: offset.div_euclid(size), terms: std::mem::take(&mut terms), divisor: size }

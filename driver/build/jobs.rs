@@ -59,8 +59,8 @@ impl Job {
 pub(super) fn load(path: &Path, is_list: bool, sources: &Sources) -> Result<Vec<Job>, Vec<Message>> {
     let text = match sources.file(path) {
         Ok(Some(file)) => sources.text(&file),
-        Ok(None) => return Err(vec![Message::error(format!("file '{}' not found", path.display()))]),
-        Err(error) => return Err(vec![Message::error(format!("cannot read '{}': {error}", path.display()))]),
+        Ok(None) => return Err(vec![Message::error(format!("file `{}` not found", path.display()))]),
+        Err(error) => return Err(vec![Message::error(format!("cannot read `{}`: {error}", path.display()))]),
     };
     let mut mistakes = Vec::new();
     let jobs = if is_list {
@@ -88,7 +88,7 @@ fn first_clash(jobs: &[Job]) -> Option<Mistake> {
     let mut ids = HashMap::new();
     jobs.iter().find_map(|job| {
         let earlier = ids.insert(job.id.to_lowercase(), &job.id)?;
-        Some((job.origin.clone(), format!("'{}' would overwrite the output of the earlier '{earlier}'", job.id)))
+        Some((job.origin.clone(), format!("`{}` would overwrite the output of the earlier `{earlier}`", job.id)))
     })
 }
 

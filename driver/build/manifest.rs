@@ -80,7 +80,7 @@ fn jobs_of(entry: &Spanned<Shader>, defaults: &Defaults, directory: &Path) -> Re
     let axes = axes(&shader.permutations)?;
     let count = axes.values().try_fold(1usize, |count, values| count.checked_mul(values.len()));
     let Some(count) = count.filter(|&count| count <= MAX_PERMUTATIONS) else {
-        return Err((origin, format!("'{name}' exceeds the limit of {MAX_PERMUTATIONS} permutations")));
+        return Err((origin, format!("`{name}` exceeds the limit of {MAX_PERMUTATIONS} permutations")));
     };
     let rules: Vec<Axes> = shader.exclude.iter().map(|rule| exclusion(rule, &axes)).collect::<Result<_, _>>()?;
     let is_excluded = |chosen: &BTreeMap<String, String>| {
@@ -159,9 +159,9 @@ fn exclusion<'a>(rule: &'a Spanned<Table>, shader: &Axes) -> Result<Axes<'a>, Mi
     for (&name, values) in &excluded {
         let span = rule.get_ref()[name].span();
         let known =
-            shader.get(name).ok_or_else(|| (span.clone(), format!("'{name}' is not among the permutations")))?;
+            shader.get(name).ok_or_else(|| (span.clone(), format!("`{name}` is not among the permutations")))?;
         if let Some(value) = values.iter().find(|value| !known.contains(value)) {
-            return Err((span, format!("'{name}' is never {value}")));
+            return Err((span, format!("`{name}` is never {value}")));
         }
     }
     if excluded.is_empty() {

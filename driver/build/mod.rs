@@ -191,5 +191,5 @@ fn index(jobs: &[Job], finished: &[Finished]) -> Vec<u8> {
 }
 
 fn create_folder(path: &Path) -> Result<(), String> {
-    fs::create_dir_all(path).map_err(|error| format!("cannot create '{}': {error}", path.display()))
+    fs::create_dir_all(path).map_err(|error| format!("cannot create `{}`: {error}", path.display()))
 }

@@ -59,7 +59,7 @@ pub(super) fn run(arguments: Vec<String>) -> Result<Status, String> {
 fn validate(files: &[PathBuf]) -> Result<Status, String> {
     let mut status = Status::Success;
     for path in files {
-        let bytes = std::fs::read(path).map_err(|error| format!("cannot read '{}': {error}", path.display()))?;
+        let bytes = std::fs::read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
         let faults = containers::faults(&bytes);
         if faults.is_empty() {
             print(format!("{}: valid\n", path.display()).as_bytes())?;

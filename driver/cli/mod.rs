@@ -29,7 +29,7 @@ pub fn main() -> ExitCode {
 
 fn run() -> Result<Status, String> {
     let as_text = |raw: std::ffi::OsString| {
-        raw.into_string().map_err(|raw| format!("the argument '{}' is not Unicode", raw.display()))
+        raw.into_string().map_err(|raw| format!("the argument `{}` is not Unicode", raw.display()))
     };
     let arguments = std::env::args_os().skip(1).map(as_text).collect::<Result<_, _>>()?;
     let arguments = expand_response_files(arguments, Path::new(""))?;

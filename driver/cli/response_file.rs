@@ -16,11 +16,11 @@ fn expand(arguments: Vec<String>, directory: &Path, depth: usize) -> Result<Vec<
         match argument.strip_prefix('@') {
             None => expanded.push(argument),
             Some(path) if depth == MAX_DEPTH => {
-                return Err(format!("'{path}' exceeds the limit of {MAX_DEPTH} nested response files"));
+                return Err(format!("`{path}` exceeds the limit of {MAX_DEPTH} nested response files"));
             }
             Some(path) => {
                 let bytes =
-                    std::fs::read(directory.join(path)).map_err(|error| format!("cannot read '{path}': {error}"))?;
+                    std::fs::read(directory.join(path)).map_err(|error| format!("cannot read `{path}`: {error}"))?;
                 expanded.extend(expand(split_words(&encoding_rs::UTF_8.decode(&bytes).0), directory, depth + 1)?);
             }
         }

@@ -34,7 +34,7 @@ pub(crate) fn write_through(scratch: &Path, path: &Path, bytes: &[u8]) -> Result
 }
 
 fn describe(path: &Path, error: &io::Error) -> String {
-    format!("cannot write '{}': {error}", path.display())
+    format!("cannot write `{}`: {error}", path.display())
 }
 
 /// The temporary file and the path that it is to replace. A device or pipe cannot be replaced, and is written at once.

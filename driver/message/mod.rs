@@ -143,7 +143,7 @@ impl Reporter<'_> {
         let mut labels: Vec<(Span, String)> =
             diagnostic.labels.iter().filter(|(span, _)| !span.is_nowhere()).cloned().collect();
         let macros = ends_of(self.sources.expansions(diagnostic.span));
-        labels.extend(macros.iter().map(|step| (step.spelled_at, format!("in macro '{}'", &self.interner[step.name]))));
+        labels.extend(macros.iter().map(|step| (step.spelled_at, format!("in macro `{}`", &self.interner[step.name]))));
         let note = |span, text: &str| Note { text: text.to_owned(), location: self.location(span) };
         let includes = ends_of(self.sources.include_chain(diagnostic.span).collect());
         let advice = diagnostic.notes.iter().map(|text| note(Span::default(), text));

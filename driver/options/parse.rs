@@ -34,7 +34,7 @@ pub(super) fn parse(arguments: Vec<String>) -> Result<Draft, String> {
             Effect::Set(set) => set(&mut draft),
             Effect::Store(store) => store(&mut draft, value.to_owned()),
             Effect::Parse(parse) => {
-                parse(&mut draft, value).map_err(|expected| format!("{name} '{value}': {expected}"))?
+                parse(&mut draft, value).map_err(|expected| format!("{name} `{value}`: {expected}"))?
             }
             Effect::Write(artifact) => draft.options.set_path(artifact, value),
             Effect::None | Effect::Refused => {}
@@ -78,7 +78,7 @@ fn unknown(argument: &str) -> String {
     let names = table::flags().filter(|flag| !matches!(flag.effect, Effect::Refused)).flat_map(|flag| flag.names);
     let distance = |name: &str| strsim::damerau_levenshtein(&word, &name.trim_start_matches('-').to_lowercase());
     match names.min_by_key(|name| distance(name)).filter(|name| distance(name) <= word.len().div_ceil(4)) {
-        Some(name) => format!("unknown option '{argument}'; did you mean '-{name}'?"),
-        None => format!("unknown option '{argument}'; --help lists the options"),
+        Some(name) => format!("unknown option `{argument}`; did you mean `-{name}`?"),
+        None => format!("unknown option `{argument}`; --help lists the options"),
     }
 }

@@ -103,7 +103,7 @@ impl Draft {
         }
         options.input = self.inputs.pop().unwrap_or_default();
         for ignored in self.inputs.iter().filter(|&input| *input != options.input && input != "-") {
-            options.remarks.push(format!("'{ignored}' is ignored, since only the last input is read"));
+            options.remarks.push(format!("`{ignored}` is ignored, since only the last input is read"));
         }
         let input = options.input.clone();
         let beside_input = |extension| Path::new(&input).with_extension(extension).to_string_lossy().into_owned();

@@ -45,7 +45,7 @@ impl Preprocessor<'_> {
                     Some([name]) if name.kind == TokenKind::Identifier => {
                         token.symbol = if self.macro_named(name.symbol).is_some() { sym::TRUE } else { sym::FALSE };
                     }
-                    Some(_) => self.error(token.span, "'defined' needs the name of one macro"),
+                    Some(_) => self.error(token.span, "`defined` needs the name of one macro"),
                     None => {}
                 }
             }
@@ -76,7 +76,7 @@ impl Evaluator<'_> {
         if token.kind == kind {
             return Ok(());
         }
-        let wanted = kind.punctuation().map_or("an operator".to_owned(), |text| format!("'{text}'"));
+        let wanted = kind.punctuation().map_or("an operator".to_owned(), |text| format!("`{text}`"));
         Err(Diagnostic::error(token.span, format!("expected {wanted} in the condition")))
     }
 
@@ -129,7 +129,7 @@ impl Evaluator<'_> {
         match token.kind {
             TokenKind::Identifier => Ok((token.symbol == sym::TRUE).into()),
             TokenKind::Number => integer(spelling).ok_or_else(|| {
-                Diagnostic::error(token.span, format!("a condition needs integers, and '{spelling}' is not one"))
+                Diagnostic::error(token.span, format!("a condition needs integers, and `{spelling}` is not one"))
             }),
             TokenKind::Character => {
                 let bits = unquote(spelling).bytes().fold(0, |bits: i64, byte| bits << 8 | i64::from(byte));

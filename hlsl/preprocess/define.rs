@@ -96,7 +96,7 @@ impl Macro {
             match rest {
                 [Token { kind: TokenKind::RightParen, .. }, body @ ..] => return Ok(body),
                 [Token { kind: TokenKind::Comma, .. }, after @ ..] if !self.variadic => rest = after,
-                _ => return Err(expected(rest, "')'")),
+                _ => return Err(expected(rest, "`)`")),
             }
         }
     }
@@ -110,13 +110,13 @@ impl Macro {
             rest = definition.read_parameters(open.span, after)?;
         }
         if let Some(paste) = rest.first().into_iter().chain(rest.last()).find(|end| end.kind == TokenKind::HashHash) {
-            return Err(Diagnostic::error(paste.span, "'##' needs a token on both sides"));
+            return Err(Diagnostic::error(paste.span, "`##` needs a token on both sides"));
         }
         for (index, hash) in rest.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Hash) {
             if definition.parameters.is_some()
                 && rest.get(index + 1).and_then(|next| definition.parameter(next)).is_none()
             {
-                return Err(Diagnostic::error(hash.span, "'#' must be followed by a parameter of the macro"));
+                return Err(Diagnostic::error(hash.span, "`#` must be followed by a parameter of the macro"));
             }
         }
         definition.body = rest.to_vec();
@@ -141,7 +141,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn define(&mut self, name: Token, rest: &[Token]) {
         if name.symbol == sym::DEFINED {
-            return self.error(name.span, "'defined' cannot be the name of a macro");
+            return self.error(name.span, "`defined` cannot be the name of a macro");
         }
         let definition = match Macro::read(name, rest) {
             Ok(definition) => Rc::new(definition),
@@ -151,7 +151,7 @@ impl Preprocessor<'_> {
             && !previous.is_same_as(&definition)
         {
             let group = if previous.builtin.is_some() { "builtin-macro-redefined" } else { "macro-redefined" };
-            let message = format!("macro '{}' is redefined", &self.interner[name.symbol]);
+            let message = format!("macro `{}` is redefined", &self.interner[name.symbol]);
             self.report(
                 Diagnostic::warning(group, name.span, message).with_label(previous.span, "it was defined here"),
             );

@@ -103,7 +103,7 @@ impl Preprocessor<'_> {
         let mut arguments = Arguments::default();
         let (mut depth, mut start) = (0usize, 0);
         if self.pending.last().is_none_or(|next| next.kind != TokenKind::LeftParen) {
-            self.error(name.span, format!("expected '(' after '{}'", &self.interner[name.symbol]));
+            self.error(name.span, format!("expected `(` after `{}`", &self.interner[name.symbol]));
             return None;
         }
         self.next_unexpanded();
@@ -113,7 +113,7 @@ impl Preprocessor<'_> {
                 TokenKind::End => {
                     self.error(
                         name.span,
-                        format!("the arguments of '{}' are never closed", &self.interner[name.symbol]),
+                        format!("the arguments of `{}` are never closed", &self.interner[name.symbol]),
                     );
                     self.pending.push(token);
                     return None;
@@ -154,7 +154,7 @@ impl Preprocessor<'_> {
             let required = expected - usize::from(definition.variadic);
             let plural = if required == 1 { "" } else { "s" };
             let message =
-                format!("macro '{}' takes {required} argument{plural}, not {given}", &self.interner[name.symbol]);
+                format!("macro `{}` takes {required} argument{plural}, not {given}", &self.interner[name.symbol]);
             self.report(Diagnostic::error(name.span, message).with_label(definition.span, "it is defined here"));
             return None;
         }
@@ -232,7 +232,7 @@ impl Preprocessor<'_> {
         }
         let pasted = self.token_from_text(&text, Token { span, ..left });
         if pasted.is_none() {
-            let error = Diagnostic::error(span, format!("pasting makes '{text}', which is not one token"));
+            let error = Diagnostic::error(span, format!("pasting makes `{text}`, which is not one token"));
             self.report(error.in_group("invalid-token-paste"));
         }
         pasted

@@ -135,7 +135,7 @@ impl Preprocessor<'_> {
                 [only] => return Ok(self.load(only, header.span)?.map(|text| (only.clone(), text))),
                 [first, second, ..] => {
                     let message =
-                        format!("'{}' could be '{first}' or '{second}', which differ only in case", header.name);
+                        format!("`{}` could be `{first}` or `{second}`, which differ only in case", header.name);
                     return Err(Diagnostic::error(header.span, message));
                 }
             }
@@ -153,14 +153,14 @@ impl Preprocessor<'_> {
             None => self
                 .loader
                 .load(path)
-                .map_err(|error| Diagnostic::error(span, format!("cannot read '{path}': {error}")))?,
+                .map_err(|error| Diagnostic::error(span, format!("cannot read `{path}`: {error}")))?,
         };
         self.loaded.insert(path.to_owned(), text.clone());
         Ok(text)
     }
 
     fn not_found(&self, header: &HeaderName) -> Diagnostic {
-        let error = Diagnostic::error(header.span, format!("file '{}' not found", header.name));
+        let error = Diagnostic::error(header.span, format!("file `{}` not found", header.name));
         match self.candidates(header).join(", ") {
             tried if tried.is_empty() => {
                 error.with_note("a name in angle brackets is looked for only in -I directories")

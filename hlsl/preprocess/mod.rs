@@ -252,7 +252,7 @@ impl Preprocessor<'_> {
             word if word.starts_with(|first: char| first.is_alphanumeric() || first == '_') => {
                 format!("this token exceeds the limit of {MAX_TOKEN_LENGTH} bytes")
             }
-            character => format!("unexpected character '{character}'"),
+            character => format!("unexpected character `{character}`"),
         };
         self.error(token.span, message);
     }

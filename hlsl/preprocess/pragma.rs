@@ -60,7 +60,7 @@ impl Preprocessor<'_> {
             [(LeftParen, _), (Identifier, sym::ROW_MAJOR), (RightParen, _)] => TokenFlags::PACK_ROW_MAJOR,
             [(LeftParen, _), (Identifier, sym::COLUMN_MAJOR), (RightParen, _)] => TokenFlags::PACK_COLUMN_MAJOR,
             [(LeftParen, _), (Identifier, sym::ROW_MAJOR | sym::COLUMN_MAJOR), (RightParen, _), ..] => {
-                let message = "this pragma is ignored, because something follows its ')'";
+                let message = "this pragma is ignored, because something follows its `)`";
                 return self.report(Diagnostic::warning("ignored-pragmas", operands[3].span, message));
             }
             _ => return self.error(span, "expected pack_matrix(row_major) or pack_matrix(column_major)"),

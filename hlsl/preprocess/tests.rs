@@ -96,13 +96,13 @@ fn mistakes_are_reported_and_passed() {
     check(
         "#define f(a) a\nf(1, 2) x\n#else\n#if 1 +\n#endif\n#ifdef f\n@",
         concat!(
-            "x [2: macro 'f' takes 1 argument, not 2] [3: #else has no #if] [4: expected a value in the condition] ",
-            "[7: unexpected character '@'] [6: this conditional has no #endif]"
+            "x [2: macro `f` takes 1 argument, not 2] [3: #else has no #if] [4: expected a value in the condition] ",
+            "[7: unexpected character `@`] [6: this conditional has no #endif]"
         ),
     );
     check(
         "#define A 1\n#define A  1\n#define A 2\n/* open",
-        "[3: macro 'A' is redefined] [4: this comment is never closed]",
+        "[3: macro `A` is redefined] [4: this comment is never closed]",
     );
 }
 

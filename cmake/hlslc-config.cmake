@@ -1,0 +1,28 @@
+# The CMake package of hlslc: the imported program hlslc::hlslc, and hlslc_add_shaders.
+
+if(CMAKE_VERSION VERSION_LESS 3.20)
+  set(hlslc_FOUND FALSE)
+  set(hlslc_NOT_FOUND_MESSAGE "hlslc needs CMake 3.20, which brings depfiles to Makefiles.")
+  return()
+endif()
+
+if(NOT HLSLC_EXECUTABLE AND NOT "$ENV{HLSLC}" STREQUAL "")
+  set(HLSLC_EXECUTABLE "$ENV{HLSLC}" CACHE FILEPATH "The hlslc program" FORCE)
+endif()
+# This file is in lib/cmake/hlslc of an archive, or in cmake of a checkout.
+find_program(HLSLC_EXECUTABLE hlslc
+  HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" "${CMAKE_CURRENT_LIST_DIR}/../target/release"
+  DOC "The hlslc program"
+  NO_CMAKE_FIND_ROOT_PATH)
+if(NOT HLSLC_EXECUTABLE)
+  set(hlslc_FOUND FALSE)
+  set(hlslc_NOT_FOUND_MESSAGE "The hlslc program was not found. Put it on the PATH, or set HLSLC_EXECUTABLE.")
+  return()
+endif()
+
+if(NOT TARGET hlslc::hlslc)
+  add_executable(hlslc::hlslc IMPORTED GLOBAL)
+  set_target_properties(hlslc::hlslc PROPERTIES IMPORTED_LOCATION "${HLSLC_EXECUTABLE}")
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/add-shaders.cmake")

@@ -1,0 +1,1 @@
+static const float FOG_DENSITY = 0.02;
