@@ -5,6 +5,7 @@ pub mod container;
 pub mod flags;
 pub mod metadata;
 pub mod program;
+pub mod reflect;
 pub mod root_signature;
 pub mod signature;
 

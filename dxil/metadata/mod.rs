@@ -30,15 +30,12 @@ pub fn finish(module: &mut Module, program: &mut Program) {
 
 /// The module of the STAT part: all names and types, and no code.
 pub fn reflection_module(module: &Module, program: &Program) -> Module {
-    let mut reflection = Module::default();
-    reflection.native_16_bit = module.native_16_bit;
+    let mut reflection = Module::new(module.native_16_bit);
     for (_, function) in module.definitions() {
         let declaration = Function::new(&mut reflection.types, &function.name, crate::ir::TypeId::VOID, Vec::new());
         reflection.add_function(declaration);
     }
-    let creator =
-        module.named(tags::IDENT).first().and_then(|&node| module.md_as_str((*module.md_operands(node)?.first()?)?));
-    if let Some(creator) = creator {
+    if let Some(creator) = creator(module) {
         tree::set_named(&mut reflection, tags::IDENT, [tree::tuple![creator]]);
     }
     // Reflection reads this module whatever the validator, so it has every field.
@@ -48,6 +45,12 @@ pub fn reflection_module(module: &Module, program: &Program) -> Module {
     let pairs = counters.0.iter().flat_map(|(name, &count)| [name.into(), count.into()]);
     tree::set_named(&mut reflection, tags::COUNTERS, [tree::Tree::Node(pairs.collect())]);
     reflection
+}
+
+/// The name of the compiler that made a module.
+pub fn creator(module: &Module) -> Option<&str> {
+    let &node = module.named(tags::IDENT).first()?;
+    module.md_as_str((*module.md_operands(node)?.first()?)?)
 }
 
 /// Metadata or a container part that does not have the form that DXIL prescribes.

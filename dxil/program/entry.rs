@@ -135,7 +135,7 @@ impl StageProperties {
 }
 
 /// `[WaveSize]`. A single size has `max` and `preferred` 0; a range may have `preferred` 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct WaveSize {
     pub min: u32,
     pub max: u32,
