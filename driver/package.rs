@@ -1,6 +1,7 @@
 //! The last step of every job: edits the container as the options ask, signs it, and derives the other artifacts.
 
 use dxil::container::{Container, Part};
+use dxil::reflect::{Reflection, Report};
 use dxil::root_signature::RootSignature;
 
 use super::compile::Failure;
@@ -52,6 +53,11 @@ fn extract_parts(options: &Options, container: &Container, output: &mut Output) 
     for &(artifact, ref path) in &options.outputs {
         let bytes = match artifact {
             Artifact::Reflection => container.part(Part::REFLECTION).map(|_| container.reflection_blob()),
+            Artifact::ReflectionJson if container.part(Part::PROGRAM).is_some() => {
+                let report = Report::of(&Reflection::of(container)?.program)?;
+                let json = serde_json::to_string_pretty(&report).map_err(|error| Failure::Bug(error.to_string()))?;
+                Some((json + "\n").into_bytes())
+            }
             Artifact::RootSignature => root_signature_alone(container),
             Artifact::ShaderHash => {
                 let computed = || Some([[0; 4].as_slice(), &container.shader_hash()?].concat());
