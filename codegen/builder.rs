@@ -191,7 +191,7 @@ impl Builder {
         if scalar == Scalar::Bool { self.convert(stored, Scalar::U32, scalar) } else { stored }
     }
 
-    /// Marks a float as `precise`. Nothing else can be computed inexactly.
+    /// Marks a number as `precise`, and with it every float operation that it is computed from.
     pub fn precise(&self, value: Value) -> Value {
         if value.ty().is_float() || value.ty().is_int() { self.llvm.precise(value) } else { value }
     }

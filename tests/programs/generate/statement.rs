@@ -1,0 +1,131 @@
+//! Statements. Every loop is counted, and a budget bounds what a thread runs.
+
+use super::Generator;
+use crate::program::{Binary, Expr, Home, Kind, LoopForm, Op, Scalar, Shape, Statement, Type};
+
+/// The most statements that one call runs.
+const BUDGET: usize = 300;
+
+impl Generator {
+    pub(super) fn can_afford(&self, cost: usize) -> bool {
+        self.frame.cost + cost * self.frame.repeats <= BUDGET
+    }
+
+    /// Statements whose variables stay in scope. `depth` is how far they may nest.
+    pub(super) fn statements(&mut self, count: usize, depth: u32) -> Vec<Statement> {
+        (0..count).map(|_| self.statement(depth)).collect()
+    }
+
+    /// A scope, which may end in a jump.
+    fn block(&mut self, depth: u32) -> Vec<Statement> {
+        let (outer, count) = (self.scope.len(), self.random.usize(1..4));
+        let mut block = self.statements(count, depth);
+        match (self.random.u32(..8), self.frame.result) {
+            (0 | 1, _) if self.frame.in_loop || self.frame.in_switch => block.push(Statement::new(Kind::Break, [])),
+            (2, _) if self.frame.in_loop => block.push(Statement::new(Kind::Continue, [])),
+            (3, Some(ty)) => block.push(Statement::new(Kind::Return, [self.expression(ty, 1)])),
+            _ => {}
+        }
+        self.scope.truncate(outer);
+        block
+    }
+
+    fn statement(&mut self, depth: u32) -> Statement {
+        self.frame.cost += self.frame.repeats;
+        let may_nest = depth > 0 && self.can_afford(8);
+        let statement = match self.random.u32(..16) {
+            0..5 => self.assignment(),
+            5..8 => self.call(None, 1).map(|call| self.declaration(call)),
+            8 if !self.frame.is_pure => {
+                let ty = Type::Numeric(self.scalar(), Shape::Single);
+                Some(Statement::new(Kind::Observe, [self.expression(ty, 3)]))
+            }
+            9 | 10 if may_nest => Some(self.branch(depth - 1)),
+            11 | 12 if may_nest => Some(self.repetition(depth - 1)),
+            13 if may_nest => Some(self.switch(depth - 1)),
+            _ => None,
+        };
+        statement.unwrap_or_else(|| {
+            let ty = self.any_type();
+            let is_listed = matches!(ty, Type::Aggregate(_)) && self.program.size(ty) <= 40 && self.random.bool();
+            let value = if is_listed { self.construct(ty, 0) } else { self.expression(ty, 2) };
+            self.declaration(value)
+        })
+    }
+
+    fn declaration(&mut self, value: Expr) -> Statement {
+        Statement::new(Kind::Declare(self.declare(value.ty, Home::Local)), [value])
+    }
+
+    fn assignment(&mut self) -> Option<Statement> {
+        let target = self.place(None, true, 1)?;
+        let op = match target.ty {
+            Type::Numeric(scalar @ (Scalar::Signed(_) | Scalar::Unsigned(_)), _) if self.random.bool() => {
+                Some(self.operator(scalar)).filter(|op| !matches!(op, Binary::Min | Binary::Max))
+            }
+            _ => None,
+        };
+        let value = self.expression(target.ty, 2);
+        Some(Statement::new(Kind::Assign(op), [target, value]))
+    }
+
+    fn branch(&mut self, depth: u32) -> Statement {
+        let mut condition = self.expression(Type::BOOL, 2);
+        // The right side of `&&` and `||` is the one place in an expression where an effect is ordered.
+        if let Some(call) = self.one_in(4).then(|| self.call(None, 0)).flatten()
+            && matches!(call.ty, Type::Numeric(..))
+        {
+            let right = Expr::new(Type::BOOL, Op::Any, [call]);
+            condition = Expr::new(Type::BOOL, Op::ShortCircuit(self.random.bool()), [condition, right]);
+        }
+        let blocks = vec![self.block(depth), if self.random.bool() { self.block(depth) } else { vec![] }];
+        let attribute = self.pick(&["", "", "[branch] ", "[flatten] "]);
+        Statement { kind: Kind::If, attribute, exprs: vec![condition], blocks }
+    }
+
+    fn repetition(&mut self, depth: u32) -> Statement {
+        let (most, is_fixed) = (self.random.i64(1..=5), self.random.bool());
+        let count = if is_fixed { Expr::constant(Type::UINT, most) } else { self.expression(Type::UINT, 1) };
+        let attribute = self.pick(&["", "[loop] ", if is_fixed { "[unroll] " } else { "" }]);
+        let form = self.pick(&[LoopForm::For, LoopForm::For, LoopForm::While, LoopForm::DoWhile]);
+        let (outer, counter) = (self.frame.clone(), self.declare(Type::UINT, Home::Counter));
+        self.frame.repeats *= most as usize;
+        self.frame.in_loop = true;
+        let blocks = vec![self.block(depth)];
+        self.frame = super::Frame { cost: self.frame.cost, ..outer };
+        self.scope.pop();
+        Statement { kind: Kind::Loop { counter, most, form }, attribute, exprs: vec![count], blocks }
+    }
+
+    fn switch(&mut self, depth: u32) -> Statement {
+        let selector = self.expression(Type::UINT, 1);
+        let mut labels: Vec<_> = (0..5).map(Some).chain([None]).collect();
+        self.random.shuffle(&mut labels);
+        labels.truncate(self.random.usize(1..=4));
+        let was_in_switch = std::mem::replace(&mut self.frame.in_switch, true);
+        let blocks = labels.iter().map(|_| self.block(depth)).collect();
+        self.frame.in_switch = was_in_switch;
+        let attribute = self.pick(&["", "", "[branch] ", "[flatten] ", "[forcecase] "]);
+        Statement { kind: Kind::Switch(labels), attribute, exprs: vec![selector], blocks }
+    }
+
+    /// Observes every scalar of a place.
+    pub(super) fn observe_all(&mut self, place: Expr, block: &mut Vec<Statement>) {
+        let fields = self.program.fields(place.ty).to_vec();
+        for (i, &field) in fields.iter().enumerate() {
+            self.observe_all(Expr::new(field, Op::Field(i), [place.clone()]), block);
+        }
+        if let Some((element, length)) = self.program.elements(place.ty) {
+            let (counter, most, mut body) = (self.declare(Type::UINT, Home::Counter), length as i64, vec![]);
+            self.observe_all(Expr::new(element, Op::Index, [place, self.whole(counter)]), &mut body);
+            block.push(Statement {
+                kind: Kind::Loop { counter, most, form: LoopForm::For },
+                attribute: self.pick(&["", "[loop] ", if length <= 4 { "[unroll] " } else { "" }]),
+                exprs: vec![Expr::constant(Type::UINT, most)],
+                blocks: vec![body],
+            });
+        } else if fields.is_empty() {
+            block.push(Statement::new(Kind::Observe, [place]));
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! The programs that are generated: a small part of HLSL in which nothing is undefined.
+//!
+//! Floats hold only whole numbers from `-FLOAT_LIMIT` to `FLOAT_LIMIT`, so no order of operations rounds
+//! them, and every value of every type is a list of `i64`.
+
+pub const FLOAT_LIMIT: i64 = 7;
+/// The size of the one thread group.
+pub const THREADS: usize = 4;
+/// How many `uint` inputs each thread has.
+pub const INPUTS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    Bool,
+    Signed(u32),
+    Unsigned(u32),
+    Float(u32),
+}
+
+impl Scalar {
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Float(_))
+    }
+
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Bool => 32,
+            Self::Signed(bits) | Self::Unsigned(bits) | Self::Float(bits) => bits,
+        }
+    }
+
+    /// The value of this type that an exact result becomes. Floats are clamped, as the printed code does.
+    pub fn wrap(self, value: i64) -> i64 {
+        let spare = 64 - self.bits();
+        match self {
+            Self::Bool => i64::from(value != 0),
+            Self::Signed(_) => value << spare >> spare,
+            Self::Unsigned(_) => ((value as u64) << spare >> spare) as i64,
+            Self::Float(_) => value.clamp(-FLOAT_LIMIT, FLOAT_LIMIT),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Single,
+    Vector(usize),
+    Matrix(usize, usize),
+}
+
+impl Shape {
+    pub fn count(self) -> usize {
+        match self {
+            Self::Single => 1,
+            Self::Vector(length) => length,
+            Self::Matrix(rows, columns) => rows * columns,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Numeric(Scalar, Shape),
+    /// An index into [`Program::aggregates`].
+    Aggregate(usize),
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Numeric(Scalar::Bool, Shape::Single);
+    pub const UINT: Self = Self::Numeric(Scalar::Unsigned(32), Shape::Single);
+
+    pub fn scalar(self) -> Scalar {
+        self.numeric().0
+    }
+
+    pub fn numeric(self) -> (Scalar, Shape) {
+        match self {
+            Self::Numeric(scalar, shape) => (scalar, shape),
+            Self::Aggregate(_) => panic!("an aggregate has no single element type"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Aggregate {
+    Array(Type, usize),
+    /// A template is written with the type of its first field as a parameter.
+    Struct {
+        fields: Vec<Type>,
+        is_template: bool,
+    },
+}
+
+/// Where a variable lives. Each thread has an element of its own in shared memory and in buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    Local,
+    /// A loop's counter, which nothing else writes.
+    Counter,
+    /// The object of a method.
+    This,
+    Static,
+    GroupShared,
+    Buffer,
+}
+
+impl Home {
+    pub fn is_global(self) -> bool {
+        matches!(self, Self::Static | Self::GroupShared | Self::Buffer)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub ty: Type,
+    pub home: Home,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    In,
+    /// Set to zero when the function starts.
+    Out,
+    InOut,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Variables. In a method the first is the object.
+    pub parameters: Vec<(Direction, usize)>,
+    pub is_method: bool,
+    /// The type that is written as the parameter of a template.
+    pub generic: Option<Type>,
+    pub body: Vec<Statement>,
+    /// What is returned at the end of the body.
+    pub result: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub aggregates: Vec<Aggregate>,
+    pub variables: Vec<Variable>,
+    /// Each calls only those before it. The last is what the threads run.
+    pub functions: Vec<Function>,
+    pub inputs: Vec<u32>,
+    pub is_row_major: bool,
+}
+
+impl Program {
+    /// The number of scalars in a type.
+    pub fn size(&self, ty: Type) -> usize {
+        match ty {
+            Type::Numeric(_, shape) => shape.count(),
+            Type::Aggregate(id) => match &self.aggregates[id] {
+                Aggregate::Array(element, length) => self.size(*element) * length,
+                Aggregate::Struct { fields, .. } => fields.iter().map(|&field| self.size(field)).sum(),
+            },
+        }
+    }
+
+    /// The fields of a struct; none for any other type.
+    pub fn fields(&self, ty: Type) -> &[Type] {
+        match ty {
+            Type::Aggregate(id) => match &self.aggregates[id] {
+                Aggregate::Struct { fields, .. } => fields,
+                Aggregate::Array(..) => &[],
+            },
+            Type::Numeric(..) => &[],
+        }
+    }
+
+    /// What `[]` gives for an array, a matrix or a vector, and how many there are.
+    pub fn elements(&self, ty: Type) -> Option<(Type, usize)> {
+        match ty {
+            Type::Numeric(_, Shape::Single) => None,
+            Type::Numeric(scalar, Shape::Vector(length)) => Some((Type::Numeric(scalar, Shape::Single), length)),
+            Type::Numeric(scalar, Shape::Matrix(rows, columns)) => {
+                Some((Type::Numeric(scalar, Shape::Vector(columns)), rows))
+            }
+            Type::Aggregate(id) => match self.aggregates[id] {
+                Aggregate::Array(element, length) => Some((element, length)),
+                Aggregate::Struct { .. } => None,
+            },
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub ty: Type,
+    pub op: Op,
+    pub operands: Vec<Expr>,
+}
+
+impl Expr {
+    pub fn new(ty: Type, op: Op, operands: impl Into<Vec<Expr>>) -> Self {
+        Self { ty, op, operands: operands.into() }
+    }
+
+    /// 0 or 1 in every component of any type, or any value in a numeric one.
+    pub fn constant(ty: Type, value: i64) -> Self {
+        Self::new(ty, Op::Constant(value), [])
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Op {
+    Constant(i64),
+    Input(usize),
+    Variable(usize),
+    Field(usize),
+    /// The index is taken modulo the length.
+    Index,
+    /// Components in row order.
+    Swizzle(Vec<usize>),
+    /// To another element type; a single operand is repeated. An integer becomes a float by its low bits.
+    Convert,
+    /// A vector or matrix from parts, or the initialiser list of a declaration.
+    Construct,
+    Negate,
+    Not,
+    Abs,
+    Binary(Binary),
+    /// `&&` if true and `||` if false, on single bools.
+    ShortCircuit(bool),
+    /// `?:`, or `select` if the condition has several components.
+    Choose,
+    Any,
+    All,
+    Transpose,
+    /// `mul` of a matrix and a vector or matrix.
+    Product,
+    Dot,
+    Call(usize),
+}
+
+impl Op {
+    pub fn may_be_place(&self) -> bool {
+        matches!(self, Self::Variable(_) | Self::Field(_) | Self::Index | Self::Swizzle(_))
+    }
+}
+
+/// A divisor is first brought into 1 to 128.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Min,
+    Max,
+    Equal,
+    NotEqual,
+    Less,
+    GreaterEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopForm {
+    For,
+    While,
+    DoWhile,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Declare(usize),
+    /// To the first expression from the second, with `op=` if there is an operator.
+    Assign(Option<Binary>),
+    /// Mixes a scalar into the thread's result.
+    Observe,
+    /// The blocks are the two sides.
+    If,
+    /// Runs as often as the expression says, modulo `most + 1`; a `do` loop runs at least once.
+    Loop {
+        counter: usize,
+        most: i64,
+        form: LoopForm,
+    },
+    /// On the expression modulo 8, with a label for each block; `None` is `default`. Cases fall through.
+    Switch(Vec<Option<i64>>),
+    Break,
+    Continue,
+    Return,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: Kind,
+    /// Such as `[unroll]`; it has no effect on the result.
+    pub attribute: &'static str,
+    pub exprs: Vec<Expr>,
+    pub blocks: Vec<Vec<Statement>>,
+}
+
+impl Statement {
+    pub fn new(kind: Kind, exprs: impl Into<Vec<Expr>>) -> Self {
+        Self { kind, attribute: "", exprs: exprs.into(), blocks: vec![] }
+    }
+}
