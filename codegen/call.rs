@@ -15,6 +15,7 @@ use super::flow::Edge;
 use super::place::{Place, Root};
 use super::statement::{Breakable, has_precise_fields};
 use super::value::{Rvalue, is_aggregate};
+use super::watch::Watched;
 use super::{Codegen, Result, intrinsics, stages};
 
 /// The most calls inside one another.
@@ -29,6 +30,7 @@ pub struct Frame {
     /// The loops and switches around the current statement, innermost last.
     pub breakables: Vec<Breakable>,
     pub returns: Vec<(Edge, Rvalue)>,
+    pub watched: Vec<Watched>,
 }
 
 /// A temporary that is copied to an argument when the call ends.
@@ -167,6 +169,7 @@ impl Codegen<'_> {
             locals: vec![],
             breakables: vec![],
             returns: vec![],
+            watched: vec![],
         });
         for (i, (mut place, parameter)) in arguments.into_iter().zip(&function.parameters).enumerate() {
             let declared = &function.locals[i];
@@ -187,6 +190,7 @@ impl Codegen<'_> {
             locals[local.0 as usize] = Some(self.new_variable(function.locals[local.0 as usize].ty)?);
         }
         self.frame().locals = locals;
+        (0..function.parameters.len() as u32).for_each(|i| self.watch(LocalId(i)));
 
         self.statement(body)?;
         let last = self.leave().map(|edge| (edge, self.uninitialized(function.result)));

@@ -4,6 +4,7 @@ use hlsl::hir::FunctionId;
 use hlsl::{Diagnostic, Span};
 
 use super::Codegen;
+use super::watch::Piece;
 
 /// How many of the calls around an error are shown.
 const CALLS_SHOWN: usize = 4;
@@ -12,6 +13,8 @@ const CALLS_SHOWN: usize = 4;
 pub struct Locations {
     pub list: Vec<Location>,
     pub scopes: Vec<Scope>,
+    /// The scalars of variables that debug information describes.
+    pub pieces: Vec<Piece>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -4,7 +4,7 @@ use hlsl::Span;
 use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, Literal, Loop, LoopHint};
 
 use super::effects::{Named, is_cheap};
-use super::place::Step;
+
 use super::statement::Breakable;
 use super::{Codegen, Result};
 use crate::ffi;
@@ -205,18 +205,10 @@ impl Codegen<'_> {
                     self.globals.place(global)
                 }
             };
-            if let Some(place) = place {
-                let outer = place
-                    .path
-                    .iter()
-                    .filter_map(|step| if let Step::Field(field) = step { Some(*field) } else { None });
-                slots.extend(
-                    place
-                        .variable()
-                        .map(|variable| variable.slots(outer.chain(fields.iter().copied())))
-                        .into_iter()
-                        .flatten(),
-                );
+            if let Some(place) = place
+                && let Some(variable) = place.variable()
+            {
+                slots.extend(variable.slots(place.fields().chain(fields.iter().copied())));
             }
         }
         // A local of the loop's own may still be bound from an earlier copy of the loop.

@@ -25,7 +25,9 @@ mod statement;
 mod uniform;
 mod value;
 mod variable;
+mod watch;
 
 use generate::{Codegen, Result};
 pub use generate::{Generated, generate};
 pub use location::Locations;
+pub use watch::Piece;

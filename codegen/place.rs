@@ -143,6 +143,11 @@ impl Place {
         }
     }
 
+    /// The fields on the place's path, without the array elements between them.
+    pub fn fields(&self) -> impl Iterator<Item = u32> {
+        self.path.iter().filter_map(|step| if let Step::Field(field) = step { Some(*field) } else { None })
+    }
+
     /// The storage behind the place, if it is an `S`.
     pub fn storage<S: Storage>(&self) -> Option<&S> {
         match &self.root {

@@ -29,11 +29,15 @@ impl Codegen<'_> {
         }
         if !matches!(statement.kind, StmtKind::Block(_)) {
             self.locate(statement.span);
+            self.describe_changes();
         }
         match &statement.kind {
             StmtKind::Block(statements) => statements.iter().try_for_each(|inner| self.statement(inner))?,
             StmtKind::Expr(value) => drop(self.place(*value)?),
-            StmtKind::Declare(local, init) => self.declare(*local, *init)?,
+            StmtKind::Declare(local, init) => {
+                self.declare(*local, *init)?;
+                self.watch(*local);
+            }
             StmtKind::DeclareStatic(global) => self.declare_static(*global)?,
             StmtKind::If { condition, then, otherwise, hint } => {
                 self.if_else(*condition, then, otherwise.as_deref(), *hint)?

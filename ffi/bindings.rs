@@ -13,6 +13,13 @@ pub type HlslcMemory = ::core::ffi::c_uint;
 unsafe extern "C" {
     pub fn hlslc_set_memory(function: LLVMValueRef, memory: HlslcMemory);
     pub fn hlslc_location(context: LLVMContextRef, line: ::core::ffi::c_uint) -> LLVMMetadataRef;
+    pub fn hlslc_describe(
+        block: LLVMBasicBlockRef,
+        location: LLVMMetadataRef,
+        line: ::core::ffi::c_uint,
+        value: LLVMValueRef,
+    );
+    pub fn hlslc_described_value(record: LLVMDbgRecordRef) -> LLVMValueRef;
     pub fn hlslc_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn hlslc_move_before(instruction: LLVMValueRef, position: LLVMValueRef);
     pub fn hlslc_comes_before(instruction: LLVMValueRef, other: LLVMValueRef) -> bool;

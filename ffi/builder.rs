@@ -122,6 +122,12 @@ impl Builder {
         self.location.set(unsafe { hlslc_location(self.context.0, id + 1) });
     }
 
+    /// Notes at the end of the block that variable `id` now holds `value`. [`Value::described_before`] finds the
+    /// note, which is no instruction and changes nothing that passes do.
+    pub fn describe(&self, id: u32, value: Value) {
+        unsafe { hlslc_describe(self.block().0, self.location.get(), id, value.0) }
+    }
+
     /// Turns fast-math flags on or off for the instructions that follow, and returns the old setting.
     pub fn set_fast_math(&self, fast: bool) -> bool {
         self.fast.replace(fast)

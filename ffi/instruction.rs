@@ -109,6 +109,18 @@ impl Value {
         if location.is_null() { None } else { unsafe { LLVMDILocationGetLine(location) }.checked_sub(1) }
     }
 
+    /// The notes of [`super::Builder::describe`] that stand before this instruction. A value that passes have
+    /// removed is `None`.
+    pub fn described_before(self) -> impl Iterator<Item = (u32, Option<Value>)> {
+        super::walk(unsafe { LLVMGetFirstDbgRecord(self.0) }, LLVMGetNextDbgRecord).map(|record| unsafe {
+            let value = hlslc_described_value(record);
+            (
+                LLVMDIVariableGetLine(LLVMDbgVariableRecordGetVariable(record)),
+                (!value.is_null()).then_some(Value(value)),
+            )
+        })
+    }
+
     /// Whether this is an instruction that can carry fast-math flags.
     pub fn is_float_math(self) -> bool {
         self.is_instruction() && unsafe { LLVMCanValueUseFastMathFlags(self.0) != 0 }

@@ -36,6 +36,21 @@ LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line) {
   return wrap(DILocation::get(c, line, 0, scope));
 }
 
+void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned line, LLVMValueRef value) {
+  auto *at = unwrap<DILocation>(location);
+  LLVMContext &c = at->getContext();
+  auto *variable = DILocalVariable::get(c, at->getScope(), StringRef(), nullptr, line, nullptr, 0, DINode::FlagZero, 0,
+                                        nullptr);
+  auto *record = DbgVariableRecord::createDbgVariableRecord(unwrap(value), variable, DIExpression::get(c, {}), at);
+  unwrap(block)->insertDbgRecordBefore(record, unwrap(block)->end());
+}
+
+LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record) {
+  auto *variable = cast<DbgVariableRecord>(unwrap(record));
+  bool is_plain = !variable->isKillLocation() && variable->getExpression()->getNumElements() == 0;
+  return is_plain ? wrap(variable->getVariableLocationOp(0)) : nullptr;
+}
+
 LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first) {
   auto *instruction = unwrap<Instruction>(first);
   return wrap(instruction->getParent()->splitBasicBlock(instruction));

@@ -22,6 +22,10 @@ void hlslc_set_memory(LLVMValueRef function, HlslcMemory memory);
 
 // A debug location that holds nothing but `line`.
 LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line);
+// Appends a debug record: from here on, the variable that is nothing but `line` holds `value`.
+void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned line, LLVMValueRef value);
+// The value that such a record gives its variable, or null if it is lost or would have to be computed.
+LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record);
 
 // Moves `first` and what follows it to a new block, which the old block then branches to.
 LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first);
