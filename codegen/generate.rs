@@ -13,8 +13,8 @@ use super::globals::Globals;
 use super::location::{Location, Locations};
 use super::memory::Memory;
 use super::range::{Range, Ranges};
-use super::stages;
 use super::value::Shape;
+use super::{intrinsics, stages};
 use crate::driver::options::Settings;
 use crate::ffi::{Function, Module};
 
@@ -107,6 +107,7 @@ impl<'a> Codegen<'a> {
     /// Ends the function, after its last terminator.
     pub fn end_function(&mut self) {
         let function = self.b.llvm.function();
+        intrinsics::emulate_helper_lanes(self, function);
         self.settle_static_arrays();
         self.b.remove_anchors();
         for block in function.blocks().filter(|block| block.terminator().is_none()) {

@@ -1,12 +1,37 @@
-//! Lowers built-in functions and methods.
+//! Lowers built-in functions and methods to DXIL operations.
+//!
+//! What a shader model or a stage lacks is judged in [`limits`], once optimisation has shown what is really used.
 
+mod atomic;
+mod barrier;
+mod bits;
+mod buffer;
+mod elementary;
+mod geometry;
+pub mod limits;
+mod math;
+mod numbers;
+mod object;
+mod pixel;
+mod ray;
+mod sample;
+mod tessellation;
+mod texture;
+mod wave;
+
+use dxil::{Op, ShaderModel};
 use hlsl::builtins::Intrinsic;
-use hlsl::hir::IntrinsicCall;
-use hlsl::types::{Object, TypeId};
+use hlsl::hir::{Direction, IntrinsicCall};
+use hlsl::types::{Scalar, TypeId};
+pub use object::{construct_object, convert_object, unset_object};
+pub use pixel::emulate_helper_lanes;
 
+use super::builder::Builder;
 use super::place::Place;
-use super::value::Parts;
-use super::{Codegen, Result};
+use super::value::{Parts, Rvalue};
+use super::{Codegen, Result, stages};
+use crate::driver::options::Target;
+use crate::ffi::Value;
 
 /// A call whose arguments have been evaluated.
 pub struct Call<'c> {
@@ -17,18 +42,121 @@ pub struct Call<'c> {
     pub hir: &'c IntrinsicCall,
 }
 
+impl Call<'_> {
+    /// The result, from its components.
+    fn returns(&self, parts: impl IntoIterator<Item = Value>) -> Place {
+        Place::of(Rvalue::Parts(parts.into_iter().collect()), self.result)
+    }
+
+    fn receiver(&self) -> &Place {
+        self.this.as_ref().expect("a method has an object")
+    }
+
+    fn arguments_passed(&self, direction: Direction) -> impl Iterator<Item = &Place> {
+        let pairs = self.arguments.iter().zip(&self.hir.arguments);
+        pairs.filter(move |(_, argument)| argument.direction == direction).map(|(place, _)| place)
+    }
+
+    /// The values of the `in` arguments, none of which may be a struct.
+    fn inputs(&self, cx: &mut Codegen) -> Result<Vec<Parts>> {
+        self.arguments_passed(Direction::In).map(|place| cx.load(place)).collect()
+    }
+
+    /// Deals out components to the `out` arguments, as far as the call has any.
+    fn set_outputs(&self, cx: &mut Codegen, values: impl IntoIterator<Item = Value>) -> Result<()> {
+        let mut values = values.into_iter();
+        self.arguments_passed(Direction::Out).try_for_each(|place| {
+            let parts: Parts = values.by_ref().take(cx.shape_of(place.ty).count() as usize).collect();
+            cx.store(place, &parts)
+        })
+    }
+
+    fn has_outputs(&self) -> bool {
+        self.arguments_passed(Direction::Out).next().is_some()
+    }
+
+    /// Fills the `status` argument, if there is one, from the loads that make up the result.
+    fn set_status(&self, cx: &mut Codegen, loads: &[Value]) -> Result<()> {
+        /// The member of a load's result that follows its four values.
+        const STATUS: u32 = 4;
+        if !self.has_outputs() {
+            return Ok(());
+        }
+        // DXIL lets nothing but this operation see a status, so the variable gets the answer.
+        let b = cx.b;
+        let mapped = loads.iter().map(|&load| b.llvm.dx_math(Op::CheckAccessFullyMapped, &[b.extract(load, STATUS)]));
+        let all_mapped = mapped.fold(b.bool(true), |all, one| b.and(all, one));
+        self.set_outputs(cx, [b.convert(all_mapped, Scalar::Bool, Scalar::U32)])
+    }
+
+    fn scalar_of_argument(&self, cx: &Codegen, index: usize) -> Scalar {
+        cx.scalar_of(self.hir.arguments[index].ty)
+    }
+}
+
 pub fn call(cx: &mut Codegen, call: &Call) -> Result<Place> {
-    Err(cx.error(format!("{:?} is not supported", call.intrinsic)))
+    let b = cx.b;
+    let parts = match call.intrinsic {
+        Intrinsic::Stage(op) => return stages::intrinsic(cx, op, call),
+        Intrinsic::Texture(op) => return texture::lower(cx, call, op),
+        Intrinsic::Buffer(op) => return buffer::lower(cx, call, op),
+        Intrinsic::Barrier => return barrier::general(cx, call),
+        Intrinsic::Math(function) => math::lower(cx, call, function)?,
+        Intrinsic::Wave(op) => wave::lower(cx, call, op)?,
+        Intrinsic::Ray(op) => ray::lower(cx, call, op)?,
+        Intrinsic::Atomic(op) => nothing(atomic::lower(cx, call, op)?),
+        Intrinsic::MemoryBarrier { device, group, syncs } => nothing(barrier::fixed(b, device, group, syncs)),
+        Intrinsic::TessFactors(domain, inside) => nothing(tessellation::patch_factors(cx, call, domain, inside)?),
+        Intrinsic::IsolineTessFactors => nothing(tessellation::isoline_factors(cx, call)?),
+        Intrinsic::Derivative(kind) => call.inputs(cx)?[0].iter().map(|&x| pixel::derivative(b, kind, x)).collect(),
+        Intrinsic::Clip => nothing(pixel::clip(b, &call.inputs(cx)?[0])),
+        Intrinsic::IsHelperLane => one(pixel::is_helper_lane(cx)),
+        Intrinsic::RenderTargetSampleCount => one(b.plain(Op::RenderTargetGetSampleCount, &[])),
+        Intrinsic::RenderTargetSamplePosition => {
+            b.members(b.plain(Op::RenderTargetGetSamplePosition, &call.inputs(cx)?[0]), 2)
+        }
+        Intrinsic::CheckAccessFullyMapped => {
+            one(b.convert(call.inputs(cx)?[0][0], call.scalar_of_argument(cx, 0), Scalar::Bool))
+        }
+        Intrinsic::NonUniformResourceIndex => call.inputs(cx)?[0].iter().map(|&x| b.llvm.non_uniform(x)).collect(),
+        Intrinsic::Heap => object::heap_entry(b, b.i32(0)),
+        Intrinsic::HeapEntry => object::heap_entry(b, call.inputs(cx)?[0][0]),
+        Intrinsic::Unsupported(name) => return Err(cx.error(format!("`{name}` is not supported in DXIL"))),
+    };
+    Ok(call.returns(parts))
 }
 
-pub fn unset_object(cx: &mut Codegen, _object: Object) -> Parts {
-    Parts::from_elem(cx.b.context.i32().undef(), 2)
+fn one(value: Value) -> Parts {
+    Parts::from_elem(value, 1)
 }
 
-pub fn construct_object(_cx: &mut Codegen, _object: Object) -> Result<Option<Parts>> {
-    Ok(None)
+/// The result of a function that has none.
+fn nothing<T>(_emitted: T) -> Parts {
+    Parts::new()
 }
 
-pub fn convert_object(_cx: &mut Codegen, _from: TypeId, _to: TypeId, parts: Parts) -> Parts {
-    parts
+/// Whether the target is shader model 6.`minor` or later.
+fn model_is_at_least(cx: &Codegen, minor: u8) -> bool {
+    matches!(cx.settings.target, Some(Target::Shader(model)) if ShaderModel::at_least(model, minor))
+}
+
+impl Builder {
+    /// A DXIL operation that has no overloads.
+    fn plain(&self, op: Op, arguments: &[Value]) -> Value {
+        self.dx(op, self.context.void(), arguments)
+    }
+
+    fn i8(&self, value: u8) -> Value {
+        self.context.const_i8(value)
+    }
+
+    /// The first members of an operation's result.
+    fn members(&self, result: Value, count: u32) -> Parts {
+        (0..count).map(|member| self.extract(result, member)).collect()
+    }
+
+    /// `values`, and then as many undefined ones as make `count` operands.
+    fn padded(&self, values: &[Value], scalar: Scalar, count: usize) -> Parts {
+        values.iter().copied().chain(std::iter::repeat(self.ty(scalar).undef())).take(count).collect()
+    }
 }

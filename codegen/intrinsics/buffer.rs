@@ -1,0 +1,238 @@
+//! Structured and byte-address buffers.
+
+use dxil::Op;
+use hlsl::builtins::{BufferOp, ObjectKind};
+use hlsl::layout::{Packing, matrix_strides, scalar_size};
+use hlsl::types::{Scalar, Type, TypeId};
+use smallvec::SmallVec;
+
+use super::object::Resource;
+use super::{Call, bits, model_is_at_least};
+use crate::codegen::builder::Builder;
+use crate::codegen::place::{Access, Place, Step, Storage};
+use crate::codegen::value::{Index, Parts};
+use crate::codegen::{Codegen, Result};
+use crate::ffi::Value;
+
+/// The most values that one load or store moves.
+const WIDEST_ACCESS: u32 = 4;
+
+pub fn lower(cx: &mut Codegen, call: &Call, op: BufferOp) -> Result<Place> {
+    let (b, resource) = (cx.b, Resource::of(cx, call)?);
+    let count = |by: i8| resource.call(b, Op::BufferUpdateCounter, b.context.void(), &[b.i8(by as u8)]);
+    let position = match op {
+        BufferOp::IncrementCounter => return Ok(call.returns([count(1)])),
+        BufferOp::DecrementCounter => return Ok(call.returns([count(-1)])),
+        BufferOp::Append => count(1),
+        BufferOp::Consume => count(-1),
+        BufferOp::Element | BufferOp::Load | BufferOp::Store => cx.load(&call.arguments[0])?[0],
+    };
+    if let (BufferOp::Store | BufferOp::Append, Some(source)) = (op, call.arguments.last()) {
+        let ty = resource.object.element.unwrap_or_else(|| call.hir.arguments[1].ty);
+        cx.copy(&Place::in_storage(Bytes::at(resource, position, ty), ty), source)?;
+        return Ok(call.returns([]));
+    }
+    let ty = resource.object.element.unwrap_or(call.result);
+    let bytes = Bytes::at(resource, position, ty);
+    if call.has_outputs() {
+        let first = bytes.load_start(cx);
+        call.set_status(cx, &[first])?;
+    }
+    let place = Place::in_storage(bytes, ty);
+    Ok(if op == BufferOp::Element { place } else { Place::of(cx.read(&place)?, ty) })
+}
+
+/// An element of a structured buffer, or a value somewhere in a byte-address buffer.
+pub struct Bytes {
+    pub resource: Resource,
+    /// The index in a structured buffer.
+    element: Option<Value>,
+    start: Index,
+    ty: TypeId,
+}
+
+impl Bytes {
+    pub fn at(resource: Resource, position: Value, ty: TypeId) -> Self {
+        match resource.object.kind {
+            ObjectKind::ByteAddressBuffer(_) => Self { resource, element: None, start: position.into(), ty },
+            _ => Self { resource, element: Some(position), start: Index::default(), ty },
+        }
+    }
+
+    /// The two operands that address a byte.
+    pub fn coordinates(&self, b: &Builder, offset: Index) -> [Value; 2] {
+        match self.element {
+            Some(element) => [element, offset.value(b)],
+            None => [offset.value(b), b.context.i32().undef()],
+        }
+    }
+
+    /// The offset of the first lane of an access.
+    pub fn offset_of_first(&self, cx: &Codegen, access: &Access) -> Index {
+        self.offset(cx, access).plus(cx.b, access.lanes[0].offset(cx.b, strides(cx, access.ty)))
+    }
+
+    /// The offset of the number, vector or matrix that an access goes to.
+    fn offset(&self, cx: &Codegen, access: &Access) -> Index {
+        let (b, types) = (cx.b, cx.types);
+        access.steps(types, self.ty).fold(self.start, |offset, (outer, step)| match (step, types.get(outer)) {
+            (Step::Element(index), Type::Array(element, _)) => {
+                offset.plus(b, index.times(b, cx.layouts.stride(types, element, Packing::Natural)))
+            }
+            (Step::Field(field), _) => {
+                offset.plus(b, cx.layouts.fields(types, outer, Packing::Natural).offsets[field as usize])
+            }
+            (Step::Element(_), _) => unreachable!("an element of something that is no array"),
+        })
+    }
+
+    /// The load that reading all of the value starts with.
+    fn load_start(&self, cx: &Codegen) -> Value {
+        let mut ty = cx.types.without_arrays(self.ty);
+        while let Some(first) = cx.types.fields(ty).first() {
+            ty = cx.types.without_arrays(first.ty);
+        }
+        let (scalar, count) = cx.types.numeric(ty).unwrap_or((Scalar::U32, 1));
+        let words = Words::raw(cx, scalar);
+        self.load_words(cx, words, self.start, (count * words.per_value()).min(WIDEST_ACCESS))
+    }
+
+    fn alignment(&self, words: Words) -> u32 {
+        if self.element.is_some() { words.size() } else { words.size().min(4) }
+    }
+
+    fn load_words(&self, cx: &Codegen, words: Words, offset: Index, count: u32) -> Value {
+        let (b, ty) = (cx.b, cx.b.ty(words.word));
+        let [first, second] = self.coordinates(b, offset);
+        if !model_is_at_least(cx, Op::RawBufferLoad.minor_model()) {
+            return self.resource.load(b, Op::BufferLoad, ty, &[first, second]);
+        }
+        self.resource.load(b, Op::RawBufferLoad, ty, &[first, second, mask(b, count), b.i32(self.alignment(words))])
+    }
+
+    fn store_words(&self, cx: &Codegen, words: Words, offset: Index, values: &[Value]) {
+        let b = cx.b;
+        let mut operands = SmallVec::<[Value; 8]>::from_slice(&self.coordinates(b, offset));
+        operands.extend(b.padded(values, words.word, WIDEST_ACCESS as usize));
+        operands.push(mask(b, values.len() as u32));
+        let is_raw = model_is_at_least(cx, Op::RawBufferStore.minor_model());
+        operands.extend(is_raw.then(|| b.i32(self.alignment(words))));
+        self.resource.call(b, if is_raw { Op::RawBufferStore } else { Op::BufferStore }, b.ty(words.word), &operands);
+    }
+}
+
+impl Storage for Bytes {
+    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+        let (b, shape, strides) = (cx.b, cx.shape_of(access.ty), strides(cx, access.ty));
+        let (words, start) = (Words::raw(cx, shape.scalar), self.offset(cx, access));
+        let (size, chunk_size) = (shape.count() * scalar_size(shape.scalar), WIDEST_ACCESS * words.size());
+        // Whole chunks are loaded, so that the optimiser can merge the loads for different components.
+        let mut chunks: SmallVec<[(u32, Value); 4]> = SmallVec::new();
+        let values = access.lanes.iter().map(|lane| {
+            let offset = lane.offset(b, strides);
+            let Some(offset) = offset.as_fixed() else {
+                return words.value(b, self.load_words(cx, words, start.plus(b, offset), words.per_value()), 0);
+            };
+            let (base, within) = (offset - offset % chunk_size, offset % chunk_size);
+            let known = chunks.iter().rfind(|chunk| chunk.0 == base).map(|chunk| chunk.1);
+            let chunk = known.unwrap_or_else(|| {
+                let chunk =
+                    self.load_words(cx, words, start.plus(b, base), (size - base).min(chunk_size) / words.size());
+                chunks.push((base, chunk));
+                chunk
+            });
+            words.value(b, chunk, within / scalar_size(shape.scalar))
+        });
+        Ok(values.collect())
+    }
+
+    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+        if self.resource.is_read_only() {
+            return Err(cx.error("this buffer is read-only and cannot be assigned"));
+        }
+        let (b, scalar, strides) = (cx.b, cx.scalar_of(access.ty), strides(cx, access.ty));
+        let (words, start) = (Words::raw(cx, scalar), self.offset(cx, access));
+        let mut placed: Vec<_> = access.lanes.iter().map(|lane| lane.offset(b, strides)).zip(values).collect();
+        placed.sort_by_key(|(offset, _)| offset.fixed);
+        let adjoin = |(left, _): &(Index, _), (right, _): &(Index, _)| left.plus(b, scalar_size(scalar)) == *right;
+        let per_store = (WIDEST_ACCESS / words.per_value()) as usize;
+        for run in placed.chunk_by(adjoin).flat_map(|run| run.chunks(per_store)) {
+            let stored: Parts = run.iter().flat_map(|&(_, &value)| words.of(b, value)).collect();
+            self.store_words(cx, words, start.plus(b, run[0].0), &stored);
+        }
+        Ok(())
+    }
+
+    fn is_read_only(&self) -> bool {
+        self.resource.is_read_only()
+    }
+
+    fn indexes_lanes(&self) -> bool {
+        true
+    }
+}
+
+/// The distances in bytes to the next row and to the next column of a numeric type.
+fn strides(cx: &Codegen, ty: TypeId) -> [u32; 2] {
+    match cx.types.get(ty) {
+        Type::Matrix { scalar, rows, columns, orientation } => {
+            matrix_strides(scalar, rows, columns, orientation, Packing::Natural)
+        }
+        _ => [0, scalar_size(cx.scalar_of(ty))],
+    }
+}
+
+/// The mask of the first `count` values of a load or store.
+pub fn mask(b: &Builder, count: u32) -> Value {
+    b.i8((1 << count) - 1)
+}
+
+/// How the operations on a resource carry one kind of scalar.
+#[derive(Clone, Copy)]
+pub struct Words {
+    scalar: Scalar,
+    /// The overload of the operations.
+    pub word: Scalar,
+}
+
+impl Words {
+    /// In a structured or byte-address buffer, where a minimum precision takes 32 bits.
+    fn raw(cx: &Codegen, scalar: Scalar) -> Self {
+        match scalar.bits() {
+            16 if scalar.is_min_precision() => {
+                Self { scalar, word: if scalar.is_float() { Scalar::F32 } else { Scalar::U32 } }
+            }
+            64 if model_is_at_least(cx, 3) => Self { scalar, word: scalar },
+            _ => Self::typed(scalar),
+        }
+    }
+
+    /// In a texture or a typed buffer.
+    pub fn typed(scalar: Scalar) -> Self {
+        Self { scalar, word: if scalar == Scalar::Bool || scalar.bits() == 64 { Scalar::U32 } else { scalar } }
+    }
+
+    fn size(self) -> u32 {
+        scalar_size(self.word)
+    }
+
+    pub fn per_value(self) -> u32 {
+        scalar_size(self.scalar) / self.size()
+    }
+
+    /// The scalar at a position in the result of a load.
+    pub fn value(self, b: &Builder, loaded: Value, position: u32) -> Value {
+        match self.per_value() {
+            1 => b.convert(b.extract(loaded, position), self.word, self.scalar),
+            _ => bits::join(b, self.scalar, b.extract(loaded, 2 * position), b.extract(loaded, 2 * position + 1)),
+        }
+    }
+
+    /// What is stored for a scalar.
+    pub fn of(self, b: &Builder, value: Value) -> Parts {
+        match self.per_value() {
+            1 => Parts::from_elem(b.convert(value, self.scalar, self.word), 1),
+            _ => Parts::from_slice(&bits::split(b, self.scalar, value)),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The mathematical functions: sorts them by shape, and spreads those of scalars over vectors and matrices.
+
+use hlsl::Version;
+use hlsl::builtins::Math;
+use hlsl::types::Scalar;
+
+use super::numbers::Numbers;
+use super::{Call, bits, elementary, geometry, model_is_at_least, one};
+use crate::codegen::value::Parts;
+use crate::codegen::{Codegen, Result};
+use crate::ffi::Value;
+
+pub fn lower(cx: &mut Codegen, call: &Call, function: Math) -> Result<Parts> {
+    let (b, inputs) = (cx.b, call.inputs(cx)?);
+    let input = |index: usize| &inputs[index][..];
+    let shape = |index: usize| cx.shape_of(call.hir.arguments[index].ty);
+    let n = Numbers { b, scalar: shape(0).scalar };
+    let x = input(0);
+    let truths = || x.iter().map(|&value| b.convert(value, n.scalar, Scalar::Bool));
+    let power = elementary::Power { multiplies: cx.settings.language == Version::V2016 };
+    Ok(match function {
+        Math::All => one(truths().fold(b.bool(true), |all, truth| b.and(all, truth))),
+        Math::Any => one(truths().fold(b.bool(false), |any, truth| b.or(any, truth))),
+        Math::Select => each(&inputs, |x| b.select(x[0], x[1], x[2])),
+        Math::Pow => power.of_each(n, x, input(1)),
+        Math::Lit => elementary::lit(n, power, [x[0], input(1)[0], input(2)[0]]),
+        Math::IsNan | Math::IsInf | Math::IsFinite | Math::IsNormal => {
+            let takes_halves = model_is_at_least(cx, 9);
+            each(&inputs, |x| bits::classify(n, function, x[0], takes_halves))
+        }
+        Math::SinCos | Math::SplitDouble | Math::Modf | Math::Frexp => {
+            let (firsts, seconds): (Parts, Parts) = x.iter().map(|&x| elementary::pair(n, function, x)).unzip();
+            if matches!(function, Math::Modf | Math::Frexp) {
+                call.set_outputs(cx, seconds)?;
+                return Ok(firsts);
+            }
+            call.set_outputs(cx, firsts.into_iter().chain(seconds))?;
+            Parts::new()
+        }
+
+        Math::Dot => one(geometry::dot(n, x, input(1))),
+        Math::Length => one(geometry::length(n, x)),
+        Math::Distance => one(geometry::length(n, &each(&inputs, |x| n.sub(x[0], x[1])))),
+        Math::Normalize => geometry::normalize(n, x),
+        Math::Cross => geometry::cross(n, x, input(1)),
+        Math::Reflect => geometry::reflect(n, x, input(1)),
+        Math::Refract => geometry::refract(n, x, input(1), input(2)[0]),
+        Math::FaceForward => geometry::face_forward(n, x, input(1), input(2)),
+        Math::Dst => Parts::from([n.constant(1.0), n.mul(x[1], input(1)[1]), x[2], input(1)[3]]),
+        Math::Determinant => one(geometry::determinant(n, x, shape(0).rows as usize)),
+        Math::Transpose => geometry::transpose(x, shape(0)),
+        Math::MatrixProduct => geometry::product(n, x, input(1), shape(0).columns as usize),
+
+        Math::AddUint64 if !matches!(x.len(), 2 | 4) => return Err(cx.error("`AddUint64` takes `uint2` or `uint4`")),
+        Math::AddUint64 => bits::add_pairs(b, x, input(1)),
+        Math::BitCast => bits::cast(cx, x, n.scalar, cx.scalar_of(call.result))?,
+        Math::ColorToBytes => bits::color_to_bytes(n, x),
+        Math::Msad4 => bits::masked_differences(b, x[0], input(1), input(2)),
+        Math::Dot2Add | Math::Dot4AddPacked | Math::Pack | Math::PackClamped | Math::Unpack => {
+            bits::packed(n, function, &inputs, cx.scalar_of(call.result))
+        }
+        _ => each(&inputs, |x| elementary::apply(n, function, x)),
+    })
+}
+
+/// Applies a function of scalars to each component. A scalar operand serves every component.
+fn each(operands: &[Parts], mut apply: impl FnMut(&[Value]) -> Value) -> Parts {
+    let count = operands.iter().map(Parts::len).max().unwrap_or(0);
+    let component = |i: usize| operands.iter().map(|operand| operand[i % operand.len()]).collect::<Parts>();
+    (0..count).map(|i| apply(&component(i))).collect()
+}

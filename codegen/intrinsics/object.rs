@@ -1,0 +1,100 @@
+//! The parts that stand for an object: a range and an index for a resource, and one value for a ray query or a hit.
+
+use dxil::Op;
+use dxil::op::Slot;
+use hlsl::builtins::{Access as Usage, ObjectKind};
+use hlsl::types::{Coherence, Object, Type, TypeId};
+use smallvec::smallvec;
+
+use super::{Call, one};
+use crate::codegen::builder::Builder;
+use crate::codegen::range::RangeSource;
+use crate::codegen::value::Parts;
+use crate::codegen::{Codegen, Result, stages};
+use crate::ffi::{self, Value};
+use crate::passes::vocabulary::Access;
+
+/// The parts of an object that nothing has been assigned to.
+pub fn unset_object(cx: &mut Codegen, object: Object) -> Parts {
+    let context = cx.b.context;
+    match object.kind {
+        ObjectKind::HitObject => one(context.slot_type(Slot::HitObject, context.void()).undef()),
+        ObjectKind::RayQuery => one(context.i32().undef()),
+        ObjectKind::Stream(_) | ObjectKind::InputPatch | ObjectKind::OutputPatch | ObjectKind::Node(_) => {
+            stages::unset_object(cx, object)
+        }
+        _ => Parts::from_elem(context.i32().undef(), 2),
+    }
+}
+
+/// What a variable of this type starts as, if its declaration creates something.
+pub fn construct_object(cx: &mut Codegen, object: Object) -> Result<Option<Parts>> {
+    let b = cx.b;
+    Ok(match (object.kind, object.values) {
+        (ObjectKind::HitObject, _) => Some(one(b.plain(Op::HitObject_MakeNop, &[]))),
+        (ObjectKind::RayQuery, [flags, 0]) => Some(one(b.plain(Op::AllocateRayQuery, &[b.i32(flags)]))),
+        (ObjectKind::RayQuery, flags) => Some(one(b.plain(Op::AllocateRayQuery2, &flags.map(|flags| b.i32(flags))))),
+        _ => None,
+    })
+}
+
+/// An entry of a descriptor heap has no range until it is converted to a resource.
+pub fn heap_entry(b: &Builder, index: Value) -> Parts {
+    smallvec![b.context.i32().undef(), index]
+}
+
+pub fn convert_object(cx: &mut Codegen, from: TypeId, to: TypeId, mut parts: Parts) -> Parts {
+    if let Type::Object(Object { kind: ObjectKind::HeapEntry { samplers }, .. }) = cx.types.get(from) {
+        parts[0] = cx.b.i32(cx.ranges.number(RangeSource::Heap { is_sampler: samplers }, Some(to), cx.span));
+    }
+    parts
+}
+
+/// The buffer or texture that a method is called on.
+#[derive(Clone)]
+pub struct Resource {
+    pub object: Object,
+    parts: Parts,
+    access: Access,
+}
+
+impl Resource {
+    pub fn of(cx: &mut Codegen, call: &Call) -> Result<Self> {
+        let object_of = |cx: &Codegen, ty| match cx.types.get(cx.types.without_arrays(ty)) {
+            Type::Object(object) => Some(object),
+            _ => None,
+        };
+        let parts = cx.load(call.receiver())?;
+        let object = object_of(cx, call.receiver().ty).expect("built-in methods belong to objects");
+        // A resource stays coherent when it is passed as one that is not.
+        let declared = parts[0].as_int().and_then(|range| object_of(cx, cx.ranges.list.get(range as usize)?.ty?));
+        let access = match object.kind.access() {
+            Some(Usage::Read) => Access::Immutable,
+            _ if declared.iter().chain([&object]).any(|it| it.coherence != Coherence::None) => Access::Coherent,
+            _ => Access::Writable,
+        };
+        Ok(Self { object, parts, access })
+    }
+
+    pub fn element(&self) -> TypeId {
+        self.object.element.expect("the resource has an element type")
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.access == Access::Immutable
+    }
+
+    /// Calls an operation that takes the resource's handle and then `operands`.
+    pub fn call(&self, b: &Builder, op: Op, overload: ffi::Type, operands: &[Value]) -> Value {
+        b.dx(op, overload, &self.with_handle(b, operands))
+    }
+
+    /// Like [`Self::call`], for an operation that reads the contents.
+    pub fn load(&self, b: &Builder, op: Op, overload: ffi::Type, operands: &[Value]) -> Value {
+        b.llvm.dx_load(op, overload, &self.with_handle(b, operands), self.access)
+    }
+
+    fn with_handle(&self, b: &Builder, operands: &[Value]) -> smallvec::SmallVec<[Value; 12]> {
+        std::iter::once(b.handle(&self.parts)).chain(operands.iter().copied()).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! Operations across the lanes of a wave or a quad.
+
+use dxil::Op;
+use hlsl::builtins::{Reduction, WaveOp};
+use hlsl::types::Scalar;
+
+use super::{Call, model_is_at_least, one};
+use crate::codegen::builder::Builder;
+use crate::codegen::value::Parts;
+use crate::codegen::{Codegen, Result};
+use crate::ffi::Value;
+
+/// The words in a mask of lanes.
+const MASK_WORDS: u32 = 4;
+
+pub fn lower(cx: &mut Codegen, call: &Call, op: WaveOp) -> Result<Parts> {
+    let (b, inputs) = (cx.b, call.inputs(cx)?);
+    let whole = |op| b.plain(op, &inputs.concat());
+    // An operation on each component of the first argument, with the other arguments and then `modes`.
+    let each = |op, modes: &[u8]| -> Parts {
+        let rest: Parts = inputs[1..].iter().flatten().copied().chain(modes.iter().map(|&mode| b.i8(mode))).collect();
+        inputs[0].iter().map(|&x| b.llvm.dx_math(op, &[&[x], &rest[..]].concat())).collect()
+    };
+    let sign = || u8::from(!call.scalar_of_argument(cx, 0).is_signed() && !inputs[0][0].ty().is_float());
+    Ok(match op {
+        WaveOp::IsFirstLane => one(whole(Op::WaveIsFirstLane)),
+        WaveOp::LaneIndex => one(whole(Op::WaveGetLaneIndex)),
+        WaveOp::LaneCount => one(whole(Op::WaveGetLaneCount)),
+        WaveOp::AnyTrue => one(whole(Op::WaveAnyTrue)),
+        WaveOp::AllTrue => one(whole(Op::WaveAllTrue)),
+        WaveOp::AllEqual => each(Op::WaveActiveAllEqual, &[]),
+        WaveOp::Ballot => b.members(whole(Op::WaveActiveBallot), MASK_WORDS),
+        WaveOp::ReadLaneAt => each(Op::WaveReadLaneAt, &[]),
+        WaveOp::ReadLaneFirst => each(Op::WaveReadLaneFirst, &[]),
+        WaveOp::Match => intersection(b, &each(Op::WaveMatch, &[])),
+        WaveOp::Active(Reduction::CountBits) => one(whole(Op::WaveAllBitCount)),
+        WaveOp::Prefix(Reduction::CountBits) => one(whole(Op::WavePrefixBitCount)),
+        WaveOp::MultiPrefix(Reduction::CountBits) => one(whole(Op::WaveMultiPrefixBitCount)),
+        WaveOp::Active(how @ (Reduction::And | Reduction::Or | Reduction::Xor)) => {
+            each(Op::WaveActiveBit, &[how as u8 - Reduction::And as u8])
+        }
+        WaveOp::Active(how) => each(Op::WaveActiveOp, &[how as u8, sign()]),
+        WaveOp::Prefix(how) => each(Op::WavePrefixOp, &[how as u8, sign()]),
+        WaveOp::MultiPrefix(how) => each(Op::WaveMultiPrefixOp, &[multi_prefix_code(how), sign()]),
+        WaveOp::QuadReadLaneAt => each(Op::QuadReadLaneAt, &[]),
+        WaveOp::QuadAcrossX => each(Op::QuadOp, &[0]),
+        WaveOp::QuadAcrossY => each(Op::QuadOp, &[1]),
+        WaveOp::QuadAcrossDiagonal => each(Op::QuadOp, &[2]),
+        WaveOp::QuadAny | WaveOp::QuadAll if model_is_at_least(cx, Op::QuadVote.minor_model()) => {
+            each(Op::QuadVote, &[(op == WaveOp::QuadAll).into()])
+        }
+        WaveOp::QuadAny => one(vote_by_reading(b, inputs[0][0], Builder::or)),
+        WaveOp::QuadAll => one(vote_by_reading(b, inputs[0][0], Builder::and)),
+    })
+}
+
+fn multi_prefix_code(how: Reduction) -> u8 {
+    match how {
+        Reduction::And => 1,
+        Reduction::Or => 2,
+        Reduction::Xor => 3,
+        Reduction::Product => 4,
+        _ => 0,
+    }
+}
+
+/// The lanes that are in every one of the masks.
+fn intersection(b: &Builder, masks: &[Value]) -> Parts {
+    let word = |word| masks.iter().fold(b.i32(u32::MAX), |all, &mask| b.and(all, b.extract(mask, word)));
+    (0..MASK_WORDS).map(word).collect()
+}
+
+/// A vote of the quad, for shader models that have no operation for it.
+fn vote_by_reading(b: &Builder, vote: Value, combine: fn(&Builder, Value, Value) -> Value) -> Value {
+    let own = b.convert(vote, Scalar::Bool, Scalar::U32);
+    let across = |direction| b.llvm.dx_math(Op::QuadOp, &[own, b.i8(direction)]);
+    b.convert((0..3).fold(own, |votes, direction| combine(b, votes, across(direction))), Scalar::U32, Scalar::Bool)
+}
