@@ -9,7 +9,6 @@ use super::{Call, model_is_at_least, one};
 use crate::codegen::builder::Builder;
 use crate::codegen::value::Parts;
 use crate::codegen::{Codegen, Result};
-use crate::ffi::Value;
 
 /// The biases that Direct3D allows.
 const BIAS_RANGE: (f64, f64) = (-16.0, 15.99);
