@@ -23,7 +23,3 @@ pub(crate) fn run(
     let bytes = input.map_or_else(|| read(&options.input, loader).map(Cow::Owned), |bytes| Ok(Cow::Borrowed(bytes)))?;
     package(options, Container::parse(&bytes)?, container::is_signed(&bytes), loader, output)
 }
-
-pub(crate) fn faults(_: &[u8]) -> Vec<String> {
-    vec!["validation is not supported yet".to_owned()]
-}

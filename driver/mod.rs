@@ -12,6 +12,7 @@ mod package;
 mod source;
 mod stages;
 mod text_formats;
+mod validation;
 
 pub use compile::Compiler;
 pub use files::{FileLoader, FileSystem};

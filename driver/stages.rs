@@ -12,6 +12,7 @@ use super::compile::Failure;
 use super::options::{Action, Target};
 use super::package::package;
 use super::source::Unit;
+use super::validation::Origins;
 use super::{Artifact, FileLoader, Options, Output};
 use crate::codegen::{self, Generated, Locations, describe, export};
 
@@ -138,6 +139,13 @@ impl Sequence<'_> {
         drop(llvm);
         dxil::metadata::finish(&mut module, &mut program);
         self.end_stage("export");
+        if !settings.skip_validation && program.validator != dxil::ValidatorVersion::NONE {
+            let origins = Origins { source, locations: &locations, resources: &described };
+            let errors = origins.validate(&module, &program).map_err(|bug| self.bug(bug))?;
+            self.unit.diagnostics.extend(errors);
+            self.stop_after_errors()?;
+            self.end_stage("validate");
+        }
         if self.options.inspection.statistics {
             Counters::of(&module)
                 .0
@@ -177,7 +185,11 @@ impl Sequence<'_> {
     }
 
     fn bug_at(&self, locations: &Locations, location: Option<u32>, message: String) -> Failure {
-        match self.unit.preprocessed.sources.location(locations.error(location, "").span) {
+        self.bug(locations.error(location, message))
+    }
+
+    fn bug(&self, Diagnostic { span, message, .. }: Diagnostic) -> Failure {
+        match self.unit.preprocessed.sources.location(span) {
             Some(at) => Failure::Bug(format!("{message}\nwhile compiling {}:{}:{}", at.file, at.line, at.column)),
             None => Failure::Bug(message),
         }

@@ -16,6 +16,7 @@ pub mod debug;
 pub mod disassemble;
 pub mod ir;
 pub mod op;
+pub mod validate;
 
 pub use ir::Module;
 pub use op::Op;

@@ -35,6 +35,8 @@ pub struct Described {
     pub properties: ResourceProperties,
     /// The resource's ID in its class; none for a descriptor heap.
     pub id: Option<u32>,
+    /// Where the resource is declared.
+    pub span: Span,
 }
 
 /// Adds the live ranges to `program` as resources. The result has an entry for each range, which is
@@ -53,7 +55,7 @@ pub fn resources(
     for (number, (range, usage)) in ranges.iter().zip(uses).enumerate().filter(|(_, (_, usage))| usage.live) {
         let Some(mut properties) = properties::of_range(&contents, range) else { continue };
         properties.has_counter = usage.counter;
-        described[number] = Some(Described { properties, id: None });
+        described[number] = Some(Described { properties, id: None, span: Span::default() });
         declared
             .extend(Declaration::of(source, range, properties).map(|declaration| (number, declaration, properties)));
     }
@@ -72,7 +74,7 @@ pub fn resources(
         }
         let global = program.model.is_library().then_some(symbol);
         let resource = Resource { name, binding, properties, global, dimensions, type_name, contents, atomic64: false };
-        described[number] = Some(Described { properties, id: Some(program.resources.push(resource)) });
+        described[number] = Some(Described { properties, id: Some(program.resources.push(resource)), span });
         spans[properties.class as usize].push(span);
     }
     bind(source, settings, program, &spans, diagnostics);

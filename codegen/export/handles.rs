@@ -67,7 +67,7 @@ impl<'b> FunctionExporter<'_, 'b> {
     }
 
     fn create_handle(&mut self, call: ffi::Value) -> Result<Value> {
-        let (program, Described { properties, id }) = (self.exporter.program, self.range(call)?);
+        let (program, Described { properties, id, .. }) = (self.exporter.program, self.range(call)?);
         let index = self.defined(call.operand(1))?;
         let non_uniform = !call.operand(2).is_zero() && !call.operand(1).is_constant();
         let non_uniform_flag = self.module().int(TypeId::I1, non_uniform.into());

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use super::{print, print_error};
 use crate::driver::build::Build;
 use crate::driver::options::table::{self, Effect};
-use crate::driver::{Message, Status, containers};
+use crate::driver::{Message, Status};
 
 #[derive(Parser)]
 #[command(name = "hlslc")]
@@ -60,7 +60,7 @@ fn validate(files: &[PathBuf]) -> Result<Status, String> {
     let mut status = Status::Success;
     for path in files {
         let bytes = std::fs::read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
-        let faults = containers::faults(&bytes);
+        let faults = dxil::validate::container(&bytes);
         if faults.is_empty() {
             print(format!("{}: valid\n", path.display()).as_bytes())?;
         }

@@ -234,7 +234,13 @@ impl Container {
     /// signature, subobjects, and the names and layouts of resources.
     pub fn load(&self) -> Result<(Module, Program), Malformed> {
         let module = self.module(Part::PROGRAM)?;
-        let mut program = metadata::read(&module)?;
+        let program = self.describe(&module)?;
+        Ok((module, program))
+    }
+
+    /// The description that [`Self::load`] gives with the program's `module`.
+    pub fn describe(&self, module: &Module) -> Result<Program, Malformed> {
+        let mut program = metadata::read(module)?;
         if let Some(data) = self.part(Part::RUNTIME_DATA) {
             program.subobjects = runtime_data::read_subobjects(data)?;
         }
@@ -250,7 +256,7 @@ impl Container {
                 }
             }
         }
-        Ok((module, program))
+        Ok(program)
     }
 
     /// The functions of a library, as its RDAT part lists them.

@@ -176,6 +176,14 @@ impl Types {
         }
     }
 
+    /// The element of an array of any number of dimensions; any other type itself.
+    pub fn without_arrays(&self, mut ty: TypeId) -> TypeId {
+        while let Type::Array { element, .. } = self[ty] {
+            ty = element;
+        }
+        ty
+    }
+
     /// The name of a named structure.
     pub fn name(&self, ty: TypeId) -> Option<&str> {
         match &self[ty] {

@@ -3,5 +3,5 @@
 mod pack;
 mod semantic;
 
-pub use pack::{Packing, Registers, pack};
+pub use pack::{Conflict, Packing, Registers, pack};
 pub use semantic::{Interpretation, SignaturePoint, split_semantic};

@@ -118,19 +118,36 @@ struct Register {
 }
 
 impl Register {
-    fn admits(&self, item: Item, row: u32, column: u8) -> bool {
+    fn conflict(&self, item: Item, row: u32, column: u8) -> Option<Conflict> {
         let (indexing, rank) = (item.indexing(row), item.rank());
         let taken = usize::from(column)..usize::from(column + item.columns);
         let indexing_clashes = self.indexing != 0 && item.forbids_indexing()
             || self.indexing_is_fixed && indexing & !self.indexing != 0
             || item.interpretation == Interpretation::TessFactor && self.indexing & !indexing != 0;
-        !indexing_clashes
-            && (self.interpolation == Interpolation::Undefined || self.interpolation == item.interpolation)
-            && self.bits.is_none_or(|bits| bits == item.bits)
-            && self.ranks.get(taken.clone()).is_some_and(|ranks| ranks.iter().all(Option::is_none))
-            && self.ranks[..taken.start].iter().flatten().all(|&left| left <= rank)
-            && self.ranks[taken.end..].iter().flatten().all(|&right| right >= rank)
+        Some(match () {
+            _ if taken.end > self.ranks.len() => Conflict::OutOfRange,
+            _ if self.ranks[taken.clone()].iter().any(Option::is_some) => Conflict::Overlap,
+            _ if indexing_clashes => Conflict::Indexing,
+            _ if ![Interpolation::Undefined, item.interpolation].contains(&self.interpolation) => {
+                Conflict::Interpolation
+            }
+            _ if self.bits.is_some_and(|bits| bits != item.bits) => Conflict::Width,
+            _ if self.ranks[..taken.start].iter().flatten().any(|&left| left > rank) => Conflict::Order,
+            _ if self.ranks[taken.end..].iter().flatten().any(|&right| right < rank) => Conflict::Order,
+            _ => return None,
+        })
     }
+}
+
+/// Why an element cannot be where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conflict {
+    OutOfRange,
+    Overlap,
+    Indexing,
+    Interpolation,
+    Width,
+    Order,
 }
 
 /// The registers of one signature, and what occupies them.
@@ -138,15 +155,24 @@ impl Register {
 pub struct Registers([Register; ROWS as usize]);
 
 impl Registers {
-    /// Occupies the registers of an element that is already packed; false if that breaks a rule.
-    pub fn occupy(&mut self, element: &SignatureElement, point: SignaturePoint, native_16bit: bool) -> bool {
-        let (Some(item), Some(slot)) = (Item::new(element, point, native_16bit), element.start) else { return true };
-        let fits = slot.row.saturating_add(item.rows) <= ROWS && slot.column < 4 && item.columns <= 4;
-        (fits && self.admit(item, slot)).then(|| self.put(item, slot)).is_some()
+    /// Occupies the registers of an element that is already packed.
+    pub fn occupy(
+        &mut self,
+        element: &SignatureElement,
+        point: SignaturePoint,
+        native_16bit: bool,
+    ) -> Result<(), Conflict> {
+        let (Some(item), Some(slot)) = (Item::new(element, point, native_16bit), element.start) else { return Ok(()) };
+        if slot.row.saturating_add(item.rows) > ROWS || slot.column >= 4 || item.columns > 4 {
+            return Err(Conflict::OutOfRange);
+        }
+        self.conflict(item, slot).map_or(Ok(()), Err)?;
+        self.put(item, slot);
+        Ok(())
     }
 
-    fn admit(&self, item: Item, slot: Slot) -> bool {
-        (0..item.rows).all(|row| self.0[(slot.row + row) as usize].admits(item, row, slot.column))
+    fn conflict(&self, item: Item, slot: Slot) -> Option<Conflict> {
+        (0..item.rows).find_map(|row| self.0[(slot.row + row) as usize].conflict(item, row, slot.column))
     }
 
     fn put(&mut self, item: Item, slot: Slot) {
@@ -164,7 +190,7 @@ impl Registers {
     fn find(&self, item: Item, rows: Range<u32>) -> Option<Slot> {
         let starts = rows.start..(rows.end.min(ROWS) + 1).saturating_sub(item.rows);
         let mut slots = starts.flat_map(|row| (item.first_column()..4).map(move |column| Slot { row, column }));
-        slots.find(|&slot| self.admit(item, slot))
+        slots.find(|&slot| self.conflict(item, slot).is_none())
     }
 
     fn place(&mut self, item: Item, rows: Range<u32>) -> Option<Slot> {
