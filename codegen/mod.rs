@@ -29,6 +29,5 @@ mod watch;
 
 use generate::{Codegen, Result};
 pub use generate::{Generated, generate};
-pub use intrinsics::limits;
 pub use location::Locations;
 pub use watch::Piece;

@@ -129,7 +129,6 @@ impl Sequence<'_> {
         self.end_stage("codegen");
 
         self.optimize(&generated)?;
-        self.unit.diagnostics.extend(codegen::limits::check(&generated));
         let Generated { module: llvm, mut program, ranges, locations } = generated;
         let uses = export::range_uses(&llvm, ranges.len());
         let described = describe::resources(source, settings, &ranges, &uses, &mut program, &mut self.unit.diagnostics);

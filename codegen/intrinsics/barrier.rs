@@ -11,9 +11,9 @@ use crate::codegen::{Codegen, Result, stages};
 use crate::ffi::Value;
 
 // The mode of `Op::Barrier`.
-pub const SYNC_GROUP: u32 = 1;
-pub const FENCE_DEVICE: u32 = 2;
-pub const FENCE_GROUP_SHARED: u32 = 8;
+const SYNC_GROUP: u32 = 1;
+const FENCE_DEVICE: u32 = 2;
+const FENCE_GROUP_SHARED: u32 = 8;
 
 /// `GroupMemoryBarrier` and its relatives.
 pub fn fixed(b: &Builder, device: bool, group: bool, syncs: bool) -> Value {

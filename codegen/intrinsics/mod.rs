@@ -1,6 +1,6 @@
 //! Lowers built-in functions and methods to DXIL operations.
 //!
-//! What a shader model or a stage lacks is judged in [`limits`], once optimisation has shown what is really used.
+//! The validator reports the operations that a shader model or a stage lacks, once optimisation has shown which are used.
 
 mod atomic;
 mod barrier;
@@ -8,7 +8,6 @@ mod bits;
 mod buffer;
 mod elementary;
 mod geometry;
-pub mod limits;
 mod math;
 mod numbers;
 mod object;
