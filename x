@@ -8,6 +8,7 @@ usage: ./x COMMAND [ARGUMENTS]
 
   run ARGUMENTS    build the compiler and run it, with dxc's arguments
   test [FILTER]    run the tests; with DXC_BIN set, also Microsoft's validator
+  acceptance       run the tests that take minutes: Bazel, and each way of installing
   lint             check formatting, clippy and the API documentation
   bench ARGUMENTS  time hlslc beside dxc (./x bench --help)
   compare ARGS     execute our output and dxc's, and compare (./x compare --help)
@@ -72,6 +73,28 @@ build_runner() {
     export HLSLC_RUNNER=$cache/runner/release/hlslc-runner
 }
 
+# Ours, and those of everything that is linked in.
+copy_licenses() {
+    local folder=$1 crate
+    cp "$root"/LICENSE-* "$folder/"
+    cp "${LLVM_LICENSE:-/usr/share/doc/llvm-22-dev/copyright}" "$folder/LLVM.txt"
+    cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$folder/rust.html"
+    workspace tree --edges normal,no-proc-macro --prefix none --package hlslc --package hlslc-dxcompiler |
+        awk '$1 !~ /^hlslc/ { print $1 "-" substr($2, 2) }' | sort -u | while read -r crate; do
+        mkdir -p "$folder/crates/$crate"
+        find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate" -maxdepth 1 -type f \
+            \( -iname 'licen[cs]e*' -o -iname 'copy*' -o -name Cargo.toml \) -exec cp {} "$folder/crates/$crate/" \;
+    done
+}
+
+install_bazel() {
+    local bazel=$cache/bazel-7
+    if [ ! -e "$bazel/bin/bazel" ] && has micromamba; then
+        micromamba create --quiet --yes --prefix "$bazel" --override-channels --channel conda-forge bazel=7 >&2
+    fi
+    [ ! -e "$bazel/bin/bazel" ] || export PATH=$PATH:$bazel/bin CONDA_PREFIX=$bazel
+}
+
 dist() {
     install_build_tools
     workspace build --release --workspace
@@ -86,10 +109,11 @@ dist() {
     cp "$target/release/libdxcompiler.so" "$stage/lib/"
     strip "$stage/bin/hlslc" "$stage/lib/libdxcompiler.so"
     cp -r "$root/cmake" "$stage/lib/cmake/hlslc"
+    cp -r "$root/integrations/bazel" "$stage/share/bazel"
     for shell in bash zsh fish powershell; do
         "$stage/bin/hlslc" completions "$shell" >"$stage/share/completions/hlslc.$shell"
     done
-    cp "$root"/LICENSE-* "$stage/share/licenses/"
+    copy_licenses "$stage/share/licenses"
     cp -r "$root/README.md" "$root/docs" "$stage/"
     tar -C "$target/dist" -czf "$stage.tar.gz" "$name"
     echo "$stage.tar.gz"
@@ -112,12 +136,18 @@ lint)
     install_build_tools
     workspace fmt --all --check
     cargo fmt --manifest-path "$root/tests/runner/Cargo.toml" --check
-    workspace clippy --workspace --all-targets -- -D warnings
+    workspace clippy --workspace --all-targets --test acceptance -- -D warnings
     RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
     ;;
 bench | compare)
     build_compiler
     HLSLC=${HLSLC:-$target/release/hlslc} workspace run --release -p "hlslc-$command" -- "$@"
+    ;;
+acceptance)
+    install_build_tools
+    install_packages cmake make git nginx-light
+    install_bazel
+    PATH=$PATH:/usr/sbin workspace test --test acceptance -- --test-threads 1 "$@"
     ;;
 dist) dist ;;
 help | -h | --help) usage ;;

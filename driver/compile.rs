@@ -1,13 +1,13 @@
 //! The library's entry point: runs the job that the options name, and contains whatever goes wrong in it.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 
-use hlsl::SourceText;
+
+
 
 use super::files::SourceCache;
 use super::options::Action;
-use super::source::Unit;
+use super::source::{Input, Unit};
 use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, containers, stages, text_formats};
 
 /// The stack that a compile needs at the limits of nesting. Only the part that is used takes memory.
@@ -52,7 +52,7 @@ impl<L: FileLoader> Compiler<L> {
     pub fn compile(&self, options: &Options) -> Output {
         run(options, |output| match options.action {
             Action::Load | Action::Link => containers::run(options, None, &self.files.loader, output),
-            _ => self.translate(options, read_input(options, &self.files)?, output),
+            _ => self.translate(options, Input::read(options, &self.files)?, output),
         })
     }
 
@@ -60,23 +60,14 @@ impl<L: FileLoader> Compiler<L> {
     pub fn compile_source(&self, options: &Options, source: impl AsRef<[u8]>) -> Output {
         run(options, |output| match options.action {
             Action::Load | Action::Link => containers::run(options, Some(source.as_ref()), &self.files.loader, output),
-            _ => self.translate(options, Arc::new(SourceText::decode(source.as_ref())), output),
+            _ => self.translate(options, Input::given(options, source.as_ref()), output),
         })
     }
 
-    fn translate(&self, options: &Options, text: Arc<SourceText>, output: &mut Output) -> Result<(), Failure> {
-        let mut unit = Unit::preprocess(options, text, &self.files);
+    fn translate(&self, options: &Options, input: Input, output: &mut Output) -> Result<(), Failure> {
+        let mut unit = Unit::preprocess(options, input, &self.files);
         output.dependencies = unit.dependencies();
         translate_unit(options, &mut unit, &self.files.loader, output)
-    }
-}
-
-pub(crate) fn read_input(options: &Options, loader: &dyn hlsl::FileLoader) -> Result<Arc<SourceText>, Failure> {
-    match (options.input.as_str(), loader.load(&options.input)) {
-        (_, Ok(Some(text))) => Ok(text),
-        ("", _) => Err(Failure::Rejected("no input file".to_owned())),
-        (path, Ok(None)) => Err(Failure::Rejected(format!("file `{path}` not found"))),
-        (path, Err(error)) => Err(Failure::Rejected(format!("cannot read `{path}`: {error}"))),
     }
 }
 

@@ -7,6 +7,7 @@ use dxil::{ShaderModel, Stage};
 use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceText};
 use rustc_hash::FxHashSet;
 
+use super::compile::Failure;
 use super::message::Reporter;
 use super::options::{Action, Options, Settings, Target};
 
@@ -26,6 +27,39 @@ const PREDEFINED: &str = "\
     __DBL_MAX_EXP__=1024 __DBL_MIN_EXP__=(-1021) __DBL_MAX_10_EXP__=308 __DBL_MIN_10_EXP__=(-307) \
     __DBL_HAS_DENORM__ __DBL_HAS_INFINITY__ __DBL_HAS_QUIET_NAN__";
 
+/// The source that a compile starts from.
+pub(crate) struct Input {
+    path: String,
+    text: Arc<SourceText>,
+}
+
+impl Input {
+    /// The caller's bytes, under the name that the options give.
+    pub fn given(options: &Options, bytes: &[u8]) -> Self {
+        let path = if options.input.is_empty() { "hlsl.hlsl" } else { &options.input };
+        Self { path: path.to_owned(), text: Arc::new(SourceText::decode(bytes)) }
+    }
+
+    /// The file that the options name. As for an `#include`, backslashes and the wrong letter case will do.
+    pub fn read(options: &Options, loader: &dyn hlsl::FileLoader) -> Result<Self, Failure> {
+        let written = &options.input;
+        let load = |path: &String| match loader.load(path) {
+            Ok(text) => Ok(text.map(|text| Self { path: path.clone(), text })),
+            Err(error) => Err(Failure::Rejected(format!("cannot read `{path}`: {error}"))),
+        };
+        if written.is_empty() {
+            return Err(Failure::rejected("no input file"));
+        } else if let Some(exact) = load(written)? {
+            return Ok(exact);
+        }
+        let inexact = match loader.paths_ignoring_case(&written.replace('\\', "/")).as_slice() {
+            [only] => load(only)?,
+            _ => None,
+        };
+        inexact.ok_or_else(|| Failure::Rejected(format!("file `{written}` not found")))
+    }
+}
+
 /// A preprocessed source, and what has been said about it so far.
 pub(crate) struct Unit {
     pub preprocessed: Preprocessed,
@@ -36,7 +70,7 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub fn preprocess(options: &Options, text: Arc<SourceText>, loader: &dyn hlsl::FileLoader) -> Self {
+    pub fn preprocess(options: &Options, input: Input, loader: &dyn hlsl::FileLoader) -> Self {
         let start = Instant::now();
         let settings = &options.settings;
         let mut defines = predefined_macros(settings);
@@ -53,8 +87,8 @@ impl Unit {
             },
         };
         let (mut interner, mut diagnostics) = (Interner::new(), Vec::new());
-        let name = if options.input.is_empty() { "hlsl.hlsl" } else { &options.input };
-        let preprocessed = hlsl::preprocess(name, text, &preprocess_options, loader, &mut interner, &mut diagnostics);
+        
+        let preprocessed = hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);
         Self { preprocessed, interner, diagnostics, time: start.elapsed() }
     }
 

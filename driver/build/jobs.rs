@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use hlsl::{Diagnostic, Interner, SourceMap, Span};
 use serde::Deserialize;
 
-use super::cache::Digest;
 use super::manifest;
 use super::sources::Sources;
 use crate::driver::Message;
@@ -29,31 +28,6 @@ pub(super) struct Job {
 
 /// A mistake in a manifest or list, with the bytes that it is about.
 pub(super) type Mistake = (Range<usize>, String);
-
-impl Job {
-    /// The id as a relative path that is valid everywhere and stays inside the output folder.
-    pub fn file_name(&self, extension: &str) -> String {
-        const LONGEST_PART: usize = 200;
-        let escape_part = |part: &str| {
-            let mut escaped = String::from(if part.is_empty() { "%" } else { "" });
-            for (index, character) in part.char_indices() {
-                if escaped.len() > LONGEST_PART {
-                    return format!("{escaped}~{}", Digest::of(part.as_bytes()));
-                } else if character.is_ascii_control()
-                    || "<>:\"\\|?*%".contains(character)
-                    || character == '.' && index == 0
-                {
-                    escaped += &format!("%{:02X}", u32::from(character));
-                } else {
-                    escaped.push(character);
-                }
-            }
-            escaped
-        };
-        let parts: Vec<String> = self.id.split('/').map(escape_part).collect();
-        format!("{}.{extension}", parts.join("/"))
-    }
-}
 
 /// Reads a manifest, or a list of jobs.
 pub(super) fn load(path: &Path, is_list: bool, sources: &Sources) -> Result<Vec<Job>, Vec<Message>> {

@@ -1,6 +1,7 @@
 //! `hlslc build`: many compiles in one process, on all cores, through a cache.
 
 mod cache;
+mod index;
 mod jobs;
 mod manifest;
 mod progress;
@@ -8,7 +9,7 @@ mod sources;
 mod twins;
 mod worker;
 
-use std::collections::BTreeMap;
+
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -16,9 +17,9 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde::Serialize;
 
-use self::cache::{Cache, Digest};
+
+use self::cache::Cache;
 use self::jobs::Job;
 use self::progress::Progress;
 use self::sources::Sources;
@@ -83,25 +84,6 @@ fn parse_size(text: &str) -> Result<u64, &'static str> {
     size.ok_or("expected a whole number with K, M or G")
 }
 
-/// The contents of `index.json`.
-#[derive(Serialize)]
-struct Index<'a> {
-    version: u32,
-    shaders: Vec<IndexEntry<'a>>,
-}
-
-#[derive(Serialize)]
-struct IndexEntry<'a> {
-    id: &'a str,
-    name: &'a str,
-    permutation: &'a BTreeMap<String, String>,
-    args: &'a [String],
-    /// Absent after a failure, like `hash`.
-    file: Option<String>,
-    hash: Option<Digest>,
-    dependencies: &'a [String],
-}
-
 impl Build {
     pub fn run(&self) -> Result<Status, String> {
         loop {
@@ -143,7 +125,7 @@ impl Build {
             progress.finish_job(job, &finished);
             finished
         })?;
-        worker.write_if_changed(&self.out.join("index.json"), &index(&jobs, &finished))?;
+        index::update(&self.out, &worker.scratch, list, &jobs, &finished)?;
         cache.trim(self.cache_size);
         progress.summarize(&jobs, &finished, self.slowest.unwrap_or(0));
         let worst = [Status::InternalError, Status::Rejected];
@@ -153,10 +135,15 @@ impl Build {
     /// The results, in the order of the jobs.
     fn run_in_parallel(&self, jobs: &[Job], run: impl Fn(&Job) -> Finished + Sync) -> Result<Vec<Finished>, String> {
         let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        let next = AtomicUsize::new(0);
+        // Neighbours in a list are often twins, of which the second would only wait for the first. So consecutive turns
+// go to different stretches of the list.
+let stretch = jobs.len().div_ceil(threads);
+let mut order: Vec<usize> = (0..jobs.len()).collect();
+order.sort_by_key(|index| index % stretch);
+let next = AtomicUsize::new(0);
         let work = || -> Vec<(usize, Finished)> {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            indices.map_while(|index| Some((index, run(jobs.get(index)?)))).collect()
+            let turns = std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)));
+turns.map(|&index| (index, run(&jobs[index]))).collect()
         };
         let mut results: Vec<_> = thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
@@ -172,22 +159,6 @@ impl Build {
         results.sort_by_key(|(index, _)| *index);
         Ok(results.into_iter().map(|(_, finished)| finished).collect())
     }
-}
-
-fn index(jobs: &[Job], finished: &[Finished]) -> Vec<u8> {
-    let shaders = jobs.iter().zip(finished).map(|(job, finished)| IndexEntry {
-        id: &job.id,
-        name: &job.name,
-        permutation: &job.permutation,
-        args: &job.arguments,
-        file: finished.object.map(|_| job.file_name("dxil")),
-        hash: finished.object,
-        dependencies: &finished.dependencies,
-    });
-    let mut json =
-        serde_json::to_vec_pretty(&Index { version: 1, shaders: shaders.collect() }).expect("the keys are strings");
-    json.push(b'\n');
-    json
 }
 
 fn create_folder(path: &Path) -> Result<(), String> {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::cache::{Cache, Digest};
+use super::index::{OBJECT_EXTENSION, REFLECTION_EXTENSION, file_name};
 use super::jobs::Job;
 use super::sources::{Question, Recorder, Sources};
 use super::twins::Twins;
@@ -15,7 +16,7 @@ use super::{Build, create_folder};
 use crate::driver::cli::write::{self, destination};
 use crate::driver::compile::{self, Failure};
 use crate::driver::options::Action;
-use crate::driver::source::Unit;
+use crate::driver::source::{Input, Unit};
 use crate::driver::{Artifact, Message, Options, Output, Status, containers};
 
 /// How many states of the sources, such as branches, the cache remembers for the same arguments.
@@ -51,6 +52,7 @@ pub(super) struct Finished {
     pub messages: Vec<Message>,
     pub dependencies: Vec<String>,
     pub object: Option<Digest>,
+ pub has_reflection: bool,
     pub time: Duration,
 }
 
@@ -65,14 +67,14 @@ pub(super) struct Worker<'a> {
 
 impl Finished {
     fn success(result: Stored, origin: Origin) -> Self {
-        let object =
-            result.artifacts.iter().find(|(artifact, _)| *artifact == Artifact::Object).map(|(_, digest)| *digest);
+        let made = |wanted| result.artifacts.iter().find(|(artifact, _)| *artifact == wanted).map(|(_, digest)| *digest);
+let (object, has_reflection) = (made(Artifact::Object), made(Artifact::ReflectionJson).is_some());
         let Stored { messages, dependencies, .. } = result;
-        Self { status: Status::Success, origin, messages, dependencies, object, time: Duration::ZERO }
+        Self { status: Status::Success, origin, messages, dependencies, object, has_reflection, time: Duration::ZERO }
     }
 
     fn failure(Output { status, messages, dependencies, .. }: Output) -> Self {
-        Self { status, origin: Origin::Compiled, messages, dependencies, object: None, time: Duration::ZERO }
+        Self { status, origin: Origin::Compiled, messages, dependencies, object: None, has_reflection: false, time: Duration::ZERO }
     }
 }
 
@@ -139,7 +141,7 @@ impl Worker<'_> {
         if matches!(options.action, Action::Load | Action::Link) {
             return containers::run(options, None, files, output);
         }
-        let mut unit = Unit::preprocess(options, compile::read_input(options, files)?, files);
+        let mut unit = Unit::preprocess(options, Input::read(options, files)?, files);
         output.dependencies = unit.dependencies();
         let Some(key) = self.twins.key(options, &unit) else {
             return compile::translate_unit(options, &mut unit, files, output);
@@ -188,11 +190,11 @@ impl Worker<'_> {
     ) -> Result<bool, String> {
         for &(artifact, digest) in &result.artifacts {
             let extension = match artifact {
-                Artifact::Object => Some("dxil"),
-                Artifact::ReflectionJson if self.build.reflect_json => Some("reflect.json"),
+                Artifact::Object => Some(OBJECT_EXTENSION),
+                Artifact::ReflectionJson => Some(REFLECTION_EXTENSION),
                 _ => None,
             };
-            let own = extension.map(|extension| self.build.out.join(job.file_name(extension)));
+            let own = extension.map(|extension| self.build.out.join(file_name(&job.id, extension)));
             let named = destination(options, artifact, result.pdb_name.as_deref()).map(|path| job.directory.join(path));
             for path in own.into_iter().chain(named) {
                 if !fs::read(&path).is_ok_and(|existing| Digest::of(&existing) == digest) {
@@ -204,9 +206,7 @@ impl Worker<'_> {
         Ok(true)
     }
 
-    pub fn write_if_changed(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        if fs::read(path).is_ok_and(|existing| existing == bytes) { Ok(()) } else { self.write(path, bytes) }
-    }
+    
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
         path.parent().map_or(Ok(()), create_folder)?;

@@ -74,11 +74,15 @@ fn deliver(options: &Options, output: &Output) -> Result<(), String> {
     if let Some(report) = output.get(Artifact::Report) {
         print(report)?;
     }
-    let mut files = Vec::new();
+    // A container is edited in place on purpose.
+let source = Path::new(&options.input).canonicalize().ok().filter(|_| options.action != Action::Load);
+let is_source = |path: &Path| source.is_some() && path.canonicalize().ok() == source;
+let mut files = Vec::new();
     for &(artifact, _) in &options.outputs {
         let Some(bytes) = output.get(artifact) else { continue };
         match write::destination(options, artifact, output.pdb_name.as_deref()) {
-            Some(path) => files.push((path, bytes)),
+            Some(path) if is_source(&path) => return Err(format!("the output `{}` is the source", path.display())),
+Some(path) => files.push((path, bytes)),
             None => print(bytes)?,
         }
     }

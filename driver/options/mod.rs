@@ -1,5 +1,7 @@
 //! What a compile is asked to do, read from dxc's command-line arguments.
 
+#[cfg(test)]
+mod manual;
 mod parse;
 mod resolve;
 pub(crate) mod table;
@@ -37,6 +39,8 @@ pub struct Options {
     pub(crate) header_variable: Option<String>,
     pub(crate) edits: ContainerEdits,
     pub(crate) inspection: Inspection,
+/// Debug information stays in the container only because it has nowhere else to go.
+embeds_for_want_of_pdb: bool,
     /// Warnings about the command line itself.
     pub(crate) remarks: Vec<String>,
 }
@@ -161,7 +165,10 @@ impl Options {
     /// Asks for `artifact` to be in the [`Output`](crate::Output) where it applies, although no option names a file.
     #[must_use]
     pub fn with(mut self, artifact: Artifact) -> Self {
-        if !self.wants(artifact) {
+        if artifact == Artifact::Pdb && self.embeds_for_want_of_pdb {
+self.settings.debug.embed = false;
+}
+if !self.wants(artifact) {
             self.outputs.push((artifact, None));
         }
         self

@@ -135,7 +135,9 @@ impl Draft {
         settings.prefer_flow_control =
             (self.avoid_flow_control || self.prefer_flow_control).then_some(self.prefer_flow_control);
         // As in dxc, debug information that has nowhere else to go stays in the container.
-        settings.debug.embed |= settings.debug.full && !keeps_pdb && !self.options.edits.strip_debug;
+        let has_nowhere_to_go = settings.debug.full && !keeps_pdb && !self.options.edits.strip_debug;
+self.options.embeds_for_want_of_pdb = has_nowhere_to_go && !settings.debug.embed;
+settings.debug.embed |= has_nowhere_to_go;
     }
 
     fn contradiction(&self) -> Option<&'static str> {

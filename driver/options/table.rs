@@ -265,7 +265,7 @@ const INSPECTION: &[Flag] = &[
 #[rustfmt::skip]
 const NO_EFFECT: &[Flag] = &[
     ignored(&["nologo", "verbose", "v"], Operand::None, "there is no banner and no chatter"),
-    ignored(&["Ges"], Operand::None, "dxc ignores it too"),
+    ignored(&["Ges", "all-warnings"], Operand::None, "dxc ignores it too"),
     ignored(&["ffinite-math-only"], Operand::None, "it is the default"),
     ignored(&["no-legacy-cbuf-layout", "not_use_legacy_cbuf_load"], Operand::None, "dxc ignores it too"),
     ignored(&["Cc", "Ni", "No", "Lx"], Operand::None, "the disassembly has one style, as in dxc"),

@@ -1,0 +1,70 @@
+//! Each way of installing gives a program that compiles a shader from an empty folder.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::project::{CHECKOUT, PIXEL_SHADER, Project, run};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// All routes share one target folder, so that the dependencies are compiled once.
+fn cargo(project: &Project, words: &str) -> Command {
+    let mut command = project.command(env!("CARGO"), words);
+    command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
+    command
+}
+
+#[track_caller]
+fn assert_compiles(program: &Path) {
+    let empty = Project::new(&[("a.hlsl", &format!("#include <type_traits>\n{PIXEL_SHADER}"))]);
+    run(empty.command(program, "-T ps_6_0 a.hlsl -Fo a.dxil").env_clear()).succeeds();
+    assert_eq!(empty.read("a.dxil"), empty.compile("-T ps_6_0 a.hlsl"));
+}
+
+#[test]
+fn from_git() {
+    let project = Project::new(&[]);
+    run(project.command("git", "clone --quiet").args([CHECKOUT, "clone"])).succeeds();
+    let url = format!("file://{}", project.path("clone").display());
+    run(cargo(&project, "install --locked --root installed hlslc --git").arg(url)).succeeds();
+    std::fs::remove_dir_all(project.path("clone")).unwrap();
+    assert_compiles(&project.path("installed/bin/hlslc"));
+}
+
+#[test]
+fn from_the_packages() {
+    let project = Project::new(&[]);
+    let mut package = project.command(env!("CARGO"), "package --workspace --no-verify --allow-dirty --target-dir");
+    run(package.arg(project.path("target")).current_dir(CHECKOUT)).succeeds();
+    let mut install = cargo(&project, &format!("install --root installed --path hlslc-{VERSION}"));
+    for name in ["hlslc", "hlslc-hlsl", "hlslc-dxil"] {
+        run(&mut project.command("tar", &format!("-xf target/package/{name}-{VERSION}.crate"))).succeeds();
+    }
+    // A registry would supply these two.
+    for name in ["hlslc-hlsl", "hlslc-dxil"] {
+        install.arg(format!("--config=patch.crates-io.{name}.path='{name}-{VERSION}'"));
+    }
+    run(&mut install).succeeds();
+    assert_compiles(&project.path("installed/bin/hlslc"));
+}
+
+#[test]
+fn from_the_archive() {
+    let project = Project::copy_of(&["examples/cmake-app"]);
+    let archive = run(&mut project.command(Path::new(CHECKOUT).join("x"), "dist")).succeeds().stdout;
+    run(project.command("tar", "--strip-components=1 --one-top-level=installed -xf").arg(archive.trim())).succeeds();
+    assert_compiles(&project.path("installed/bin/hlslc"));
+    assert_compiles(&project.path("installed/bin/dxc"));
+    assert!(project.text("installed/share/completions/hlslc.bash").contains("complete "));
+    assert!(project.text("installed/share/licenses/LLVM.txt").contains("LLVM Exceptions"));
+    assert!(project.tree("installed/share/licenses").keys().any(|name| name.starts_with("crates/clap-")));
+    for file in ["installed/bin/hlslc", "installed/lib/libdxcompiler.so"] {
+        let libraries = run(&mut project.command("ldd", file)).succeeds().stdout;
+        assert!(!libraries.contains("LLVM") && !libraries.contains("not found"), "{libraries}");
+    }
+
+    let mut configure = project.command("cmake", "-S examples/cmake-app -B build");
+    run(configure.env_remove("HLSLC").env("CMAKE_PREFIX_PATH", project.path("installed"))).succeeds();
+    assert!(project.text("build/CMakeCache.txt").contains("installed/bin/hlslc"));
+    run(&mut project.command("cmake", "--build build")).succeeds();
+}

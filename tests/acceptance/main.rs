@@ -1,0 +1,7 @@
+//! Tests that take minutes: Bazel with a remote cache, and each way of installing. `./x acceptance` runs them.
+
+mod bazel;
+mod install;
+#[allow(dead_code)]
+#[path = "../program/project.rs"]
+mod project;

@@ -1,0 +1,95 @@
+//! Builds the examples for CMake and cargo, and changes a nested include.
+
+use std::path::Path;
+
+use crate::project::{CHECKOUT, PIXEL_SHADER, Project, Run, run};
+
+fn cmake_rebuilds_only_what_a_nested_include_affects(generator: &str) {
+    let project = Project::copy_of(&["cmake", "examples/cmake-app"]);
+    std::fs::rename(project.path("examples/cmake-app"), project.path("my app")).unwrap();
+    let mut configure = project.command("cmake", "-B build");
+    run(configure.args(["-S", "my app", "-G", generator]).env("hlslc_DIR", project.path("cmake"))).succeeds();
+    let build = || {
+        let cmake = || drop(run(&mut project.command("cmake", "--build build")).succeeds());
+        let mut written = project.written_by("build/app_shaders", cmake);
+        written.retain(|name| !name.ends_with(".d"));
+        written
+    };
+    assert_eq!(build(), ["fullscreen.dxil", "tint.h"]);
+    run(&mut project.command(project.path("build/app"), "")).succeeds().says("tint: DXBC");
+    assert_eq!(build(), [""; 0]);
+
+    let before = project.read("build/app");
+    project.edit("my app/shaders/include/constants.hlsli", "0.2126", "0.299");
+    assert_eq!(build(), ["tint.h"]);
+    assert_ne!(project.read("build/app"), before);
+
+    project.write("my app/shaders/include/color.hlsli", "float luminance(float3 color) { return color.g; }");
+    std::fs::remove_file(project.path("my app/shaders/include/constants.hlsli")).unwrap();
+    assert_eq!(build(), ["tint.h"]);
+}
+
+#[test]
+fn cmake_with_ninja() {
+    cmake_rebuilds_only_what_a_nested_include_affects("Ninja");
+}
+
+#[test]
+fn cmake_with_make() {
+    cmake_rebuilds_only_what_a_nested_include_affects("Unix Makefiles");
+}
+
+/// One test, since its steps share a target folder in which the build script's dependencies are compiled once.
+#[test]
+fn cargo() {
+    let project = Project::copy_of(&["examples/cargo-app"]);
+    std::fs::rename(project.path("examples/cargo-app"), project.path("app")).unwrap();
+    project.edit("app/Cargo.toml", "../..", &CHECKOUT.replace('\\', "/"));
+    project.write("app/Cargo.lock", std::fs::read(Path::new(CHECKOUT).join("Cargo.lock")).unwrap());
+    cargo_rebuilds_only_what_a_nested_include_affects(&project);
+    cargo_shows_what_went_wrong(&project);
+    generated_structs_have_the_layout_of_their_buffers(&project);
+}
+
+fn cargo_run(project: &Project, hlslc: &str) -> Run {
+    let mut cargo = project.command(env!("CARGO"), "run --verbose --offline --manifest-path app/Cargo.toml");
+    run(cargo.env("CARGO_TARGET_DIR", project.path("build")).env("HLSLC", hlslc))
+}
+
+fn cargo_rebuilds_only_what_a_nested_include_affects(project: &Project) {
+    let build = |expected: &str| {
+        let cargo = || drop(cargo_run(project, crate::project::HLSLC).succeeds().says(expected));
+        let written = project.written_by("build/debug/build", cargo).into_iter();
+        written.filter_map(|path| Some(path.strip_suffix(".dxil")?.rsplit('/').next()?.to_owned())).collect::<Vec<_>>()
+    };
+    assert_eq!(build("the atlas goes in t3 and the constants in b1"), ["sprite.FOG-0", "sprite.FOG-1"]);
+    assert_eq!(build("Fresh cargo-app"), [""; 0]);
+    project.edit("app/shaders/include/weather.hlsli", "0.02", "0.05");
+    assert_eq!(build("the constants take 112 bytes"), ["sprite.FOG-1"]);
+}
+
+fn cargo_shows_what_went_wrong(project: &Project) {
+    project.write("app/shaders/include/weather.hlsli", "static const float FOG_DENSITY = thick;");
+    let failed = cargo_run(project, crate::project::HLSLC).says("shaders/include/weather.hlsli:1:34");
+    assert!(failed.code != Some(0) && !failed.stderr.contains("panicked"));
+    cargo_run(project, "no-such-hlslc").says("`no-such-hlslc` was not found").says("cargo install");
+}
+
+fn generated_structs_have_the_layout_of_their_buffers(project: &Project) {
+    let manifest = r#"
+        [[shader]]
+        source = "layout.hlsl"
+        profile = "cs_6_2"
+        args = ["-enable-16bit-types"]
+        [[shader]]
+        name = 'a "b" $c #d'
+        source = "plain.hlsl"
+        profile = "ps_6_0"
+        permutations = { X = [-1, 1, '"\n*/'] }
+    "#;
+    project.write("app/shaders.toml", manifest);
+    project.write("app/plain.hlsl", format!("#warning shown by cargo\n{PIXEL_SHADER}"));
+    project.write("app/layout.hlsl", include_str!("layout/layout.hlsl"));
+    project.write("app/src/main.rs", include_str!("layout/main.rs"));
+    cargo_run(project, crate::project::HLSLC).succeeds().says("warning: shown by cargo");
+}

@@ -1,0 +1,11 @@
+//! Tests that run the `hlslc` program as users and build systems do.
+
+mod build;
+mod cache;
+mod command_line;
+#[cfg(unix)]
+mod faults;
+mod integrations;
+mod messages;
+mod project;
+mod sources;
