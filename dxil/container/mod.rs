@@ -16,6 +16,7 @@ pub use signing::{is_signed, sign};
 pub(crate) use words::{Reader, Words};
 
 use crate::metadata::{self, Malformed};
+use crate::root_signature::RootSignature;
 use crate::{Module, Program, ShaderModel, bitcode};
 
 /// The name of a part.
@@ -115,6 +116,11 @@ impl Container {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Malformed> {
+        Ok(Self { parts: Self::locate_parts(bytes)?.into_iter().map(|(part, data)| (part, data.to_vec())).collect() })
+    }
+
+    /// The parts of a container, where they lie.
+    pub fn locate_parts(bytes: &[u8]) -> Result<Vec<(Part, &[u8])>, Malformed> {
         if !Self::is_container(bytes) {
             return Err(Malformed::new("not a DXIL container: it does not start with DXBC"));
         }
@@ -129,9 +135,9 @@ impl Container {
             }
             let (part, data) = read_part(whole, start)?;
             end = start + PART_HEADER_SIZE + data.len();
-            parts.push((part, data.to_vec()));
+            parts.push((part, data));
         }
-        Ok(Self { parts })
+        Ok(parts)
     }
 
     /// Reads parts that follow each other with no container around them, as [`Self::reflection_blob`] gives.
@@ -257,6 +263,23 @@ impl Container {
             }
         }
         Ok(program)
+    }
+
+    /// Checks that the root signature, if there is one, covers the resources of the shader, if there is one.
+    pub fn check_root_signature(&self) -> Result<(), Malformed> {
+        let Some(data) = self.part(Part::ROOT_SIGNATURE) else { return Ok(()) };
+        let root_signature = RootSignature::deserialize(data)?;
+        if self.part(Part::PROGRAM).is_none() {
+            return Ok(());
+        }
+        let (_, Program { model, resources, .. }) = self.load()?;
+        if model.is_library() {
+            return Err(Malformed::new("a library has no root signature of its own; declare a subobject"));
+        }
+        resources
+            .iter()
+            .try_for_each(|(_, resource)| root_signature.check_resource(model.stage, resource))
+            .map_err(Malformed)
     }
 
     /// The functions of a library, as its RDAT part lists them.

@@ -53,7 +53,7 @@ pub(super) fn write(module: &Module, program: &Program, entry: &Entry) -> Vec<u8
 }
 
 fn stage_info(module: &Module, entry: &Entry) -> [u32; 4] {
-    use SemanticKind::{Depth, DepthGreaterEqual, DepthLessEqual, Position, SampleIndex};
+    use SemanticKind::{Depth, DepthGreaterEqual, DepthLessEqual, Position};
     let writes =
         |kinds: &[SemanticKind]| u32::from(entry.signatures.output.iter().any(|element| kinds.contains(&element.kind)));
     match &entry.properties {
@@ -68,9 +68,7 @@ fn stage_info(module: &Module, entry: &Entry) -> [u32; 4] {
             [geometry.input.code(), geometry.topology as u32, geometry.stream_mask.max(1), writes(&[Position])]
         }
         StageProperties::Pixel { .. } => {
-            let mut inputs = entry.signatures.input.iter();
-            let per_sample = inputs.any(|element| element.interpolation.is_per_sample() || element.kind == SampleIndex);
-            [writes(&[Depth, DepthLessEqual, DepthGreaterEqual]) | u32::from(per_sample) << 8, 0, 0, 0]
+            [writes(&[Depth, DepthLessEqual, DepthGreaterEqual]) | u32::from(entry.runs_per_sample()) << 8, 0, 0, 0]
         }
         StageProperties::Mesh(mesh) => {
             let shared = group_shared_size(module, (0..module.globals.len()).map(GlobalId::new));

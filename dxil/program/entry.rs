@@ -1,6 +1,6 @@
 //! Entry points and the properties of their stages.
 
-use super::{NodeProperties, Signatures, Stage, coded_enum};
+use super::{NodeProperties, SemanticKind, Signatures, Stage, coded_enum};
 
 /// A function that the runtime calls.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +23,13 @@ impl Entry {
 
     pub fn stage(&self) -> Stage {
         self.properties.stage()
+    }
+
+    /// Whether this is a pixel shader that runs once for each sample.
+    pub fn runs_per_sample(&self) -> bool {
+        let mut inputs = self.signatures.input.iter();
+        self.stage() == Stage::Pixel
+            && inputs.any(|element| element.interpolation.is_per_sample() || element.kind == SemanticKind::SampleIndex)
     }
 }
 
