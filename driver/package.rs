@@ -2,7 +2,6 @@
 
 use dxil::container::{Container, Part};
 use dxil::reflect::{Reflection, Report};
-use dxil::root_signature::RootSignature;
 
 use super::compile::Failure;
 use super::{Artifact, FileLoader, Options, Output, text_formats};
@@ -104,14 +103,7 @@ fn matching_root_signature(container: &Container, path: &str, loader: &dyn FileL
     let about_file = |problem: String| Failure::rejected(format!("{path}: {problem}"));
     let mut donor = Container::parse(&read(path, loader)?).map_err(|error| about_file(error.to_string()))?;
     let data = donor.remove(Part::ROOT_SIGNATURE).ok_or_else(|| about_file("it holds no root signature".to_owned()))?;
-    let root_signature = RootSignature::deserialize(&data).map_err(|error| about_file(error.to_string()))?;
-    let (_, program) = container.load()?;
-    if program.model.is_library() {
-        return Err(Failure::rejected("a library has no root signature of its own; declare a subobject"));
-    }
-    for (_, resource) in program.resources.iter() {
-        root_signature.check_resource(program.model.stage, resource).map_err(about_file)?;
-    }
+    container.check_root_signature(&data).map_err(|error| about_file(error.to_string()))?;
     Ok(data)
 }
 

@@ -265,9 +265,8 @@ impl Container {
         Ok(program)
     }
 
-    /// Checks that the root signature, if there is one, covers the resources of the shader, if there is one.
-    pub fn check_root_signature(&self) -> Result<(), Malformed> {
-        let Some(data) = self.part(Part::ROOT_SIGNATURE) else { return Ok(()) };
+    /// Checks a serialised root signature, and that it covers the resources of this container's shader, if it has one.
+    pub fn check_root_signature(&self, data: &[u8]) -> Result<(), Malformed> {
         let root_signature = RootSignature::deserialize(data)?;
         if self.part(Part::PROGRAM).is_none() {
             return Ok(());

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use dxil::container::{self, Container, Part};
+use dxil::metadata::Malformed;
 
 use crate::blob::Blob;
 use crate::com::{BlobRef, Borrowed, Class, Code, Guid, Interface, Out, Outcome, Unknown, interface, lock};
@@ -23,6 +24,11 @@ pub fn in_pdb(_bytes: &[u8]) -> Result<Container, Code> {
 /// A container, or the one in a PDB.
 pub fn open(bytes: &[u8]) -> Result<Container, Code> {
     Container::parse(bytes).or_else(|_| in_pdb(bytes))
+}
+
+/// Checks a container's own root signature, if it has one.
+pub fn check_root_signature(container: &Container) -> Result<(), Malformed> {
+    container.part(Part::ROOT_SIGNATURE).map_or(Ok(()), |data| container.check_root_signature(data))
 }
 
 #[derive(Default)]
@@ -128,7 +134,7 @@ impl Builder {
 
     fn serialize(&self, out: Out<Option<Unknown>>) -> Outcome {
         let Draft { container, was_signed } = &*lock(&self.0);
-        let result = match container.check_root_signature() {
+        let result = match check_root_signature(container) {
             Ok(()) => {
                 let bytes = if *was_signed { container.to_signed_bytes() } else { container.to_bytes() };
                 OperationResult::new(Code::OK, kind::OBJECT, Blob::binary(&bytes), "")

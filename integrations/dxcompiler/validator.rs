@@ -4,6 +4,7 @@ use dxil::container::{self, Container};
 
 use crate::blob::Blob;
 use crate::com::{BlobRef, Borrowed, Buffer, Class, Code, Guid, Interface, Memory, Out, Outcome, Unknown, interface};
+use crate::container::check_root_signature;
 use crate::result::{OperationResult, kind};
 use crate::version;
 
@@ -23,17 +24,17 @@ impl Class for Validator {
     ];
 }
 
-
-
 /// The status that faults of the kind that `flags` ask about have, and those faults.
 fn faults(bytes: &[u8], flags: u32) -> (Code, Vec<String>) {
     match Container::parse(bytes) {
         Err(error) => (Code::CONTAINER_INVALID, vec![error.to_string()]),
         Ok(container) if flags & ROOT_SIGNATURE_ONLY != 0 => (
             Code::INCORRECT_ROOT_SIGNATURE,
-            container.check_root_signature().err().iter().map(ToString::to_string).collect(),
+            check_root_signature(&container).err().iter().map(ToString::to_string).collect(),
         ),
-        Ok(_) => (Code::VERIFICATION_FAILED, dxil::validate::container(bytes).iter().map(ToString::to_string).collect()),
+        Ok(_) => {
+            (Code::VERIFICATION_FAILED, dxil::validate::container(bytes).iter().map(ToString::to_string).collect())
+        }
     }
 }
 
