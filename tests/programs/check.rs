@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use interpreter::{Buffer, run_compute};
+
 use crate::evaluate::evaluate;
 use crate::generate::generate;
 use crate::print::print;
@@ -11,6 +13,9 @@ use crate::program::{Program, THREADS};
 use crate::shrink::shrink;
 
 const ARGUMENTS: [&str; 4] = ["-T", "cs_6_6", "-enable-16bit-types", "-no-warnings"];
+
+/// The most bytes in an element of a structured buffer.
+const LARGEST_ELEMENT: usize = 2048;
 
 /// The programs that judge and are judged.
 pub struct Checker {
@@ -60,8 +65,7 @@ impl Checker {
             succeed(Command::new(validator).arg("program.dxil").current_dir(folder))?;
         }
         let container = std::fs::read(folder.join("program.dxil")).expect("the compiler wrote its output");
-        let results =
-            execute(&container, &program.inputs).map_err(|details| Fault { kind: "it cannot run".into(), details })?;
+        let results = execute(&container, &program.inputs)?;
         let expected = evaluate(program);
         if results != expected {
             return Err(Fault {
@@ -73,8 +77,15 @@ impl Checker {
     }
 }
 
-fn execute(_container: &[u8], _inputs: &[u32]) -> Result<Vec<u32>, String> {
-    Ok(vec![0; THREADS])
+fn execute(container: &[u8], inputs: &[u32]) -> Result<Vec<u32>, Fault> {
+    let mut buffers = [
+        Buffer::u(0, vec![0; THREADS * size_of::<u32>()]),
+        Buffer::u(1, vec![0; THREADS * LARGEST_ELEMENT]),
+        Buffer::t(0, inputs.iter().flat_map(|input| input.to_le_bytes()).collect::<Vec<_>>()),
+    ];
+    run_compute(container, [1; 3], &mut buffers)
+        .map_err(|fault| Fault { kind: format!("{:?}", fault.kind), details: fault.to_string() })?;
+    Ok(buffers[0].bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
 }
 
 fn succeed(command: &mut Command) -> Result<(), Fault> {

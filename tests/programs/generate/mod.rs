@@ -149,7 +149,9 @@ impl Generator {
         self.frame = Frame { result: Some(result), is_pure, repeats: 1, ..Frame::default() };
         let length = self.random.usize(1..6);
         let body = self.statements(length, 2);
-        let generic = (!is_method && self.one_in(3)).then_some(types[0]);
+        // DXC refuses a template that returns an array.
+        let returns_array = matches!(result, Type::Aggregate(_)) && self.program.elements(result).is_some();
+        let generic = (!is_method && !returns_array && self.one_in(3)).then_some(types[0]);
         let function = Function { parameters, is_method, generic, body, result: self.expression(result, 2) };
         self.program.functions.push(function);
         self.callees.push(self.frame.clone());
