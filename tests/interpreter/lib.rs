@@ -17,6 +17,7 @@ mod value;
 use std::fmt;
 
 use dxil::container::Container;
+use dxil::program::{Binding, ResourceClass};
 use dxil::{Module, Program};
 use rustc_hash::FxHashMap;
 
@@ -69,6 +70,8 @@ impl std::error::Error for Fault {}
 pub struct Shader {
     pub module: Module,
     pub program: Program,
+    /// Resources that take their contents from other registers than those they are declared with.
+    pub rebound: FxHashMap<(ResourceClass, Binding), Binding>,
 }
 
 /// What to run, and how.
@@ -110,7 +113,7 @@ impl Shader {
     pub fn load(container: &[u8]) -> Result<Self, Fault> {
         let loaded = Container::parse(container).and_then(|container| container.load());
         let (module, program) = loaded.map_err(|error| Fault { kind: FaultKind::Malformed, detail: error.0 })?;
-        Ok(Shader { module, program })
+        Ok(Shader { module, program, rebound: FxHashMap::default() })
     }
 
     /// Runs a valid shader. It adds to `inputs` whatever it is the first to read, and changes nothing else in them.

@@ -42,7 +42,7 @@ pub(super) struct Frame<'a> {
 }
 
 pub(crate) fn lower(shader: &Shader, name: &str, order_seed: Option<u64>) -> Result<Code, Fault> {
-    let Shader { module, program } = shader;
+    let Shader { module, program, .. } = shader;
     let function = module.function_named(name).filter(|&id| !module[id].is_declaration());
     let function = function.ok_or_else(|| unsupported(format!("{name}, which has no body")))?;
     let mut lowering = Lowering {

@@ -135,7 +135,10 @@ impl Machine<'_> {
                 return Some(View { register, properties });
             }
         };
-        let register = Register::Bound { class: resource.properties.class, space: resource.binding.space, index };
+        let (class, declared) = (resource.properties.class, resource.binding);
+        let binding = self.shader.rebound.get(&(class, declared)).unwrap_or(&declared);
+        let index = index.wrapping_sub(declared.register).wrapping_add(binding.register);
+        let register = Register::Bound { class, space: binding.space, index };
         Some(View { register, properties: resource.properties })
     }
 
