@@ -12,7 +12,7 @@ usage: ./x COMMAND [ARGUMENTS]
   lint             check formatting, clippy and the API documentation
   bench ARGUMENTS  time hlslc beside dxc (./x bench --help)
   compare ARGS     execute our output and dxc's, and compare (./x compare --help)
-  fuzz ARGUMENTS   check generated programs, or fuzz one parser (docs/testing.md)
+  fuzz ARGUMENTS   check generated programs, or fuzz one parser (docs/trust.md)
   dist             pack an archive into target/dist
 TEXT
 }
@@ -95,6 +95,17 @@ install_bazel() {
     [ ! -e "$bazel/bin/bazel" ] || export PATH=$PATH:$bazel/bin CONDA_PREFIX=$bazel
 }
 
+# Runs one target of fuzz/ for 15 minutes; later arguments are libFuzzer's. The parsers hold no unsafe code, so
+# they need no sanitizer and no nightly toolchain.
+fuzz_parser() {
+    [ $# -gt 0 ] || { usage >&2; exit 2; }
+    has cargo-fuzz || cargo install --locked cargo-fuzz
+    [ -n "${HLSLC:-}" ] || build_compiler
+    cargo run --manifest-path "$root/fuzz/Cargo.toml" --bin seed -- "$1" "${HLSLC:-$target/release/hlslc}"
+    cargo fuzz run --fuzz-dir "$root/fuzz" --sanitizer none --codegen-units 16 --debug-assertions --release "$1" -- \
+        -max_total_time=900 -timeout=20 -max_len=16384 "${@:2}"
+}
+
 dist() {
     install_build_tools
     workspace build --release --workspace
@@ -137,6 +148,8 @@ lint)
     workspace fmt --all --check
     cargo fmt --manifest-path "$root/tests/runner/Cargo.toml" --check
     workspace clippy --workspace --all-targets --test acceptance -- -D warnings
+    cargo fmt --manifest-path "$root/fuzz/Cargo.toml" --check
+    cargo clippy --manifest-path "$root/fuzz/Cargo.toml" --target-dir "$target" -- -D warnings
     RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
     ;;
 bench | compare)
@@ -149,6 +162,7 @@ acceptance)
     install_bazel
     PATH=$PATH:/usr/sbin workspace test --test acceptance -- --test-threads 1 "$@"
     ;;
+fuzz) fuzz_parser "$@" ;;
 dist) dist ;;
 help | -h | --help) usage ;;
 *)

@@ -1,5 +1,6 @@
 //! `./x compare`: checks the compiler on lists of real compile jobs. See docs/trust.md.
 
+mod determinism;
 mod jobs;
 mod judge;
 mod plant;
@@ -27,6 +28,8 @@ enum Check {
     Planted,
     /// Cut each input at 20 places, and look for crashes and hangs
     Truncation,
+    /// Build alone, in batches on one and many threads, and in --copy, and compare the bytes
+    Determinism,
 }
 
 /// Checks hlslc on lists of compile jobs
@@ -39,6 +42,10 @@ struct Options {
     /// The folder that holds each repository as owner+name
     #[arg(long)]
     sources: PathBuf,
+    /// A copy of the sources at another path, for `--check determinism`
+    #[arg(long, value_name = "FOLDER")]
+    copy: Option<PathBuf>,
+    /// What to check
     #[arg(long, value_enum, default_value = "values")]
     check: Check,
     /// The compiler to check
@@ -109,6 +116,7 @@ fn run(mut options: Options) -> io::Result<bool> {
         Check::Values => values::compare,
         Check::Planted => values::plant,
         Check::Truncation => truncation::check,
+        Check::Determinism => determinism::check,
     };
     check(&jobs, &options, &mut report)?;
     let counts: Vec<String> = report.counts.iter().map(|(label, count)| format!("{count} {label}")).collect();

@@ -1,0 +1,12 @@
+//! Preprocesses any bytes, and prints the result.
+
+#![no_main]
+
+use hlslc_fuzz::{Sources, locate};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (mut interner, mut diagnostics) = (hlsl::Interner::new(), Vec::new());
+    let preprocessed = Sources::new(bytes).preprocess(&mut interner, &mut diagnostics);
+    hlsl::print_tokens(&preprocessed, &interner);
+    locate(&preprocessed, &diagnostics);
+});

@@ -1,0 +1,62 @@
+//! Builds the same jobs in several ways, which must all give the same bytes.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{fs, io};
+
+use dxil::container::{Container, Part};
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::jobs::Job;
+use crate::{COMPILE_LIMIT, Options, Report};
+
+/// The parts that may name the folder of the sources, or a digest of something that does.
+const DEBUG_PARTS: [Part; 5] = [Part::DEBUG_PROGRAM, Part::DEBUG_NAME, Part::SOURCE_INFO, Part::PDB_INFO, Part::HASH];
+
+/// Compares a process for each job with one batch on one thread, one on eight, and one on a copy of the sources.
+pub fn check(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result<()> {
+    let copy = options.copy.as_deref().ok_or_else(|| io::Error::other("this check needs --copy"))?;
+    let jobs: Vec<Job> = jobs.iter().map(|job| job.with(&options.with)).collect();
+    let batch = |sources, threads| build(&jobs, &options.compiler, sources, threads);
+    let (serial, parallel, moved) = (batch(&options.sources, 1)?, batch(&options.sources, 8)?, batch(copy, 2)?);
+    for (number, job) in jobs.iter().enumerate() {
+        let alone = job.compile(&options.compiler, &options.sources, COMPILE_LIMIT)?.container;
+        let built = |batch: &TempDir| fs::read(batch.path().join(format!("{number}.dxil"))).unwrap_or_default();
+        if built(&serial) != alone {
+            report.fail("DIFFERS", job, "in a batch on one thread");
+        } else if built(&parallel) != alone {
+            report.fail("DIFFERS", job, "in a batch on eight threads");
+        } else if without_debug_parts(&built(&moved)) != without_debug_parts(&alone) {
+            report.fail("DIFFERS", job, "in the copy of the sources");
+        } else if alone.is_empty() {
+            report.note("rejected", job, "");
+        } else {
+            report.note(if built(&moved) == alone { "identical" } else { "identical but for debug paths" }, job, "");
+        }
+    }
+    Ok(())
+}
+
+/// The folder of a batch's outputs, which are named by their positions in `jobs`.
+fn build(jobs: &[Job], compiler: &Path, sources: &Path, threads: usize) -> io::Result<TempDir> {
+    let (out, sources) = (tempfile::tempdir()?, std::path::absolute(sources)?);
+    let list = out.path().join("jobs.jsonl");
+    let line = |(number, job): (usize, &Job)| {
+        json!({"id": number.to_string(), "args": job.args, "cwd": job.folder(&sources)}).to_string() + "\n"
+    };
+    fs::write(&list, jobs.iter().enumerate().map(line).collect::<String>())?;
+    let mut command = Command::new(compiler);
+    command.args(["build", "-j", &threads.to_string(), "--jobs"]).arg(&list).arg("--out").arg(out.path());
+    // A job that fails shows as a missing file.
+    command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    Ok(out)
+}
+
+fn without_debug_parts(bytes: &[u8]) -> Container {
+    let mut container = Container::parse(bytes).unwrap_or_default();
+    for part in DEBUG_PARTS {
+        container.remove(part);
+    }
+    container
+}
