@@ -6,6 +6,8 @@ mod command_line;
 #[cfg(unix)]
 mod faults;
 mod integrations;
+mod interface;
 mod messages;
 mod project;
+mod reflection;
 mod sources;

@@ -1,0 +1,94 @@
+//! `--reflect-json`, which is made from the same STAT part that Microsoft's reflection reads.
+
+use serde_json::{Value, json};
+
+use crate::project::Project;
+
+const SHADER: &str = "
+struct Light { float3 direction; uint kind : 3; uint layer : 5; row_major float2x3 cone; };
+cbuffer Frame : register(b2, space1) { float unused; Light lights[2]; };
+StructuredBuffer<Light> more;
+Texture2D<unorm float2> maps[];
+SamplerComparisonState shadow;
+float4 main(float2 uv : TEXCOORD3, nointerpolation uint i : INDEX) : SV_Target1 {
+    return lights[i].kind + more[i].kind + WaveActiveSum(maps[i].SampleCmp(shadow, uv.xx, 0));
+}";
+
+fn reflect(project: &Project, arguments: &str) -> Value {
+    project.hlslc(&format!("{arguments} --reflect-json a.json")).succeeds();
+    serde_json::from_slice(&project.read("a.json")).unwrap()
+}
+
+fn report() -> Value {
+    reflect(&Project::new(&[("a.hlsl", SHADER)]), "-T ps_6_0 a.hlsl")
+}
+
+/// The values of some keys, for each object in a list.
+fn columns(list: &Value, keys: &[&str]) -> Value {
+    list.as_array().unwrap().iter().map(|row| keys.iter().map(|&key| row[key].clone()).collect::<Value>()).collect()
+}
+
+#[test]
+fn bindings_signatures_and_features_are_listed() {
+    let report = report();
+    assert_eq!(json!([report["version"], report["profile"], report["features"]]), json!([1, "ps_6_0", ["wave_ops"]]));
+    assert_eq!(
+        columns(&report["bindings"], &["name", "class", "kind", "space", "register", "count", "comparison"]),
+        json!([
+            ["Frame", "constant_buffer", "constant_buffer", 1, 2, 1, false],
+            ["shadow", "sampler", "sampler", 0, 0, 1, true],
+            ["more", "srv", "structured_buffer", 0, 0, 1, false],
+            ["maps", "srv", "texture_2d", 0, 1, null, false],
+        ])
+    );
+    let keys = ["semantic", "index", "system_value", "component", "register", "mask", "used_mask"];
+    let entry = &report["entries"][0];
+    assert_eq!(
+        columns(&entry["inputs"], &keys),
+        json!([["TEXCOORD", 3, null, "f32", 0, 3, 1], ["INDEX", 0, null, "u32", 1, 1, 1]])
+    );
+    assert_eq!(columns(&entry["outputs"], &keys), json!([["SV_Target", 1, "target", "f32", 1, 15, 15]]));
+}
+
+#[test]
+fn one_struct_has_a_layout_for_each_kind_of_buffer() {
+    let report = report();
+    let variables = &report["bindings"][0]["contents"]["members"];
+    assert_eq!(columns(variables, &["name", "offset", "used"]), json!([["unused", 0, false], ["lights", 16, true]]));
+    let lights = &variables[1]["type"];
+    assert_eq!(json!([lights["length"], lights["stride"], lights["size"]]), json!([2, 48, 92]));
+
+    for (light, size, stride) in [(&lights["element"], 44, 16), (&report["bindings"][2]["contents"], 40, 12)] {
+        assert_eq!(
+            json!([light["name"], light["size"], light["members"][2]["type"]["stride"]]),
+            json!(["Light", size, stride])
+        );
+        assert_eq!(
+            columns(&light["members"], &["name", "offset", "bit_fields"]),
+            json!([["direction", 0, null], ["", 12, [["kind", 3], ["layer", 5]]], ["cone", 16, null]])
+        );
+    }
+}
+
+#[test]
+fn a_container_reflects_as_its_source_did() {
+    let project = Project::new(&[("a.hlsl", SHADER)]);
+    project.compile("-T ps_6_0 a.hlsl");
+    assert_eq!(reflect(&project, "-dumpbin compiled.dxil"), report());
+    assert_eq!(reflect(&project, "-T ps_6_0 a.hlsl -Qstrip_reflect"), report());
+}
+
+#[test]
+fn a_library_lists_its_entries_and_leaves_registers_open() {
+    let source = r#"
+        RWBuffer<float> result;
+        struct Payload { float3 color; };
+        [shader("compute")] [numthreads(8, 4, 1)] void clear() { result[0] = 0; }
+        [shader("closesthit")] void hit(inout Payload payload, BuiltInTriangleIntersectionAttributes at) {}"#;
+    let report = reflect(&Project::new(&[("a.hlsl", source)]), "-T lib_6_3 a.hlsl");
+    assert_eq!(
+        columns(&report["entries"], &["name", "stage", "threads", "payload_size", "attribute_size"]),
+        json!([["hit", "closest_hit", null, 12, 8], ["clear", "compute", [8, 4, 1], null, null]])
+    );
+    assert_eq!(columns(&report["bindings"], &["name", "register"]), json!([["result", null]]));
+}
