@@ -6,8 +6,8 @@ use std::process::{Command, ExitCode};
 
 const LLVM_MAJOR: &str = "22";
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
-const COMPONENTS: [&str; 3] = ["passes", "irreader", "bitwriter"];
-const SHIM_SOURCES: [&str; 1] = ["ffi/shim/ir.cpp"];
+const COMPONENTS: [&str; 5] = ["scalaropts", "target", "instcombine", "irreader", "bitwriter"];
+const SHIM_SOURCES: [&str; 3] = ["ffi/shim/ir.cpp", "ffi/shim/llvm_passes.cpp", "ffi/shim/manager.cpp"];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=ffi/shim");

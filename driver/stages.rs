@@ -15,30 +15,10 @@ use super::source::Unit;
 use super::validation::Origins;
 use super::{Artifact, FileLoader, Options, Output};
 use crate::codegen::{self, Generated, Locations, describe, export};
+use crate::passes;
 
 fn check(_: &[hlsl::Token], _: hlsl::Interner, _: &CheckOptions, _: &mut Vec<Diagnostic>) -> hir::Program {
     todo!("hlsl::check")
-}
-
-mod passes {
-    #[derive(Default)]
-    pub struct Options {
-        pub optimize: bool,
-        pub vectors: bool,
-        pub print_after: Vec<String>,
-        pub time: bool,
-    }
-    pub struct Report {
-        pub dumps: String,
-    }
-    pub struct Failure {
-        pub location: Option<u32>,
-        pub message: String,
-        pub is_bug: bool,
-    }
-    pub fn run(_: &crate::ffi::Module, _: &Options) -> Result<Report, Failure> {
-        todo!("passes::run")
-    }
 }
 
 pub(super) fn run(
@@ -169,7 +149,6 @@ impl Sequence<'_> {
             vectors: program.model.at_least(9),
             print_after: inspection.print_after.clone(),
             time: inspection.time_passes,
-            ..Default::default()
         };
         let report = passes::run(module, &pass_options).map_err(|failure| match failure.is_bug {
             true => self.bug_at(locations, failure.location, failure.message),
@@ -177,6 +156,12 @@ impl Sequence<'_> {
         })?;
         self.end_stage("passes");
         self.output.report(&report.dumps);
+        if inspection.statistics {
+            self.output.report(&report.statistics());
+        }
+        if inspection.time_passes {
+            self.output.report(&report.times());
+        }
         if self.options.wants(Artifact::LlvmIr) {
             self.output.add(Artifact::LlvmIr, module.to_string());
         }

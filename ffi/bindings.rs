@@ -1,4 +1,4 @@
-//! The shim's C interface.
+//! The shim's C interface, as bindgen writes it. `BLESS=1 cargo test --lib bindings` refreshes this file.
 #![allow(non_upper_case_globals)]
 
 use llvm_sys::prelude::*;
@@ -10,6 +10,34 @@ pub const HlslcMemoryRead: HlslcMemory = 3;
 pub const HlslcMemoryArgumentsAndHidden: HlslcMemory = 4;
 pub const HlslcMemoryAny: HlslcMemory = 5;
 pub type HlslcMemory = ::core::ffi::c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct HlslcManager {
+    _unused: [u8; 0],
+}
+pub const HlslcChangeNone: HlslcChange = 0;
+pub const HlslcChangeInstructions: HlslcChange = 1;
+pub const HlslcChangeFlow: HlslcChange = 2;
+pub type HlslcChange = ::core::ffi::c_uint;
+pub const HlslcPointPeephole: HlslcPoint = 0;
+pub const HlslcPointPreScalarizer: HlslcPoint = 1;
+pub type HlslcPoint = ::core::ffi::c_uint;
+pub type HlslcCallback = ::core::option::Option<
+    unsafe extern "C" fn(
+        state: *mut ::core::ffi::c_void,
+        pass: ::core::ffi::c_uint,
+        manager: *mut HlslcManager,
+        function: LLVMValueRef,
+    ) -> HlslcChange,
+>;
+pub type HlslcObserver = ::core::option::Option<
+    unsafe extern "C" fn(
+        state: *mut ::core::ffi::c_void,
+        pass: ::core::ffi::c_uint,
+        changed: bool,
+        function: LLVMValueRef,
+    ),
+>;
 unsafe extern "C" {
     pub fn hlslc_set_memory(function: LLVMValueRef, memory: HlslcMemory);
     pub fn hlslc_location(context: LLVMContextRef, line: ::core::ffi::c_uint) -> LLVMMetadataRef;
@@ -35,6 +63,10 @@ unsafe extern "C" {
     pub fn hlslc_may_read_memory(instruction: LLVMValueRef) -> bool;
     pub fn hlslc_may_write_memory(instruction: LLVMValueRef) -> bool;
     pub fn hlslc_has_side_effects(instruction: LLVMValueRef) -> bool;
+    pub fn hlslc_known_zeros(module: LLVMModuleRef, value: LLVMValueRef) -> ::core::ffi::c_ulonglong;
+    pub fn hlslc_is_speculatable(instruction: LLVMValueRef) -> bool;
+    pub fn hlslc_simplify(instruction: LLVMValueRef) -> LLVMValueRef;
+    pub fn hlslc_merge_into_predecessor(block: LLVMBasicBlockRef) -> bool;
     pub fn hlslc_fold_load(
         module: LLVMModuleRef,
         constant: LLVMValueRef,
@@ -42,4 +74,36 @@ unsafe extern "C" {
         offset: ::core::ffi::c_longlong,
     ) -> LLVMValueRef;
     pub fn hlslc_verify(module: LLVMModuleRef) -> *mut ::core::ffi::c_char;
+    pub fn hlslc_set_options(arguments: *const *const ::core::ffi::c_char, count: ::core::ffi::c_int);
+    pub fn hlslc_manager_create(
+        module: LLVMModuleRef,
+        callback: HlslcCallback,
+        observer: HlslcObserver,
+        state: *mut ::core::ffi::c_void,
+    ) -> *mut HlslcManager;
+    pub fn hlslc_manager_dispose(manager: *mut HlslcManager);
+    pub fn hlslc_register_callback(manager: *mut HlslcManager, point: HlslcPoint, pass: ::core::ffi::c_uint);
+    pub fn hlslc_run_point(manager: *mut HlslcManager, point: HlslcPoint, function: LLVMValueRef);
+    pub fn hlslc_run_callback(manager: *mut HlslcManager, pass: ::core::ffi::c_uint, function: LLVMValueRef) -> bool;
+    pub fn hlslc_llvm_pass_name(pass: ::core::ffi::c_uint) -> *const ::core::ffi::c_char;
+    pub fn hlslc_llvm_pass_switch(pass: ::core::ffi::c_uint, bit: ::core::ffi::c_uint) -> *const ::core::ffi::c_char;
+    pub fn hlslc_llvm_pass_defaults(pass: ::core::ffi::c_uint) -> ::core::ffi::c_uint;
+    pub fn hlslc_run_llvm_pass(
+        manager: *mut HlslcManager,
+        pass: ::core::ffi::c_uint,
+        switches: ::core::ffi::c_uint,
+        function: LLVMValueRef,
+    ) -> bool;
+    pub fn hlslc_dominates(manager: *mut HlslcManager, dominator: LLVMBasicBlockRef, block: LLVMBasicBlockRef) -> bool;
+    pub fn hlslc_immediate_dominator(manager: *mut HlslcManager, block: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
+    pub fn hlslc_loop_header(manager: *mut HlslcManager, block: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
+    pub fn hlslc_outer_loop_header(manager: *mut HlslcManager, header: LLVMBasicBlockRef) -> LLVMBasicBlockRef;
+    pub fn hlslc_loop_blocks(
+        manager: *mut HlslcManager,
+        header: LLVMBasicBlockRef,
+        blocks: *mut *const LLVMBasicBlockRef,
+    ) -> ::core::ffi::c_uint;
+    pub fn hlslc_trip_count(manager: *mut HlslcManager, header: LLVMBasicBlockRef) -> ::core::ffi::c_uint;
+    pub fn hlslc_max_trip_count(manager: *mut HlslcManager, header: LLVMBasicBlockRef) -> ::core::ffi::c_uint;
+    pub fn hlslc_unroll(manager: *mut HlslcManager, header: LLVMBasicBlockRef, count: ::core::ffi::c_uint) -> bool;
 }

@@ -65,6 +65,11 @@ impl Builder {
         Block(block)
     }
 
+    /// The instruction that new ones go before; `None` at the end of a block.
+    pub fn next_instruction(&self) -> Option<Value> {
+        self.before.get()
+    }
+
     pub fn function(&self) -> Function {
         self.block().function()
     }

@@ -260,6 +260,11 @@ impl Block {
         unsafe { LLVMMoveBasicBlockAfter(self.0, position.0) }
     }
 
+    /// Appends this block to its only predecessor, if that has no other successor, and says whether it did.
+    pub fn merge_into_predecessor(self) -> bool {
+        unsafe { hlslc_merge_into_predecessor(self.0) }
+    }
+
     /// Deletes a block that nothing branches to and whose values are unused.
     pub fn erase(self) {
         unsafe { LLVMDeleteBasicBlock(self.0) }

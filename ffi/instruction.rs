@@ -155,6 +155,16 @@ impl Value {
         unsafe { hlslc_has_side_effects(self.0) }
     }
 
+    /// Whether an instruction may run although the program would not have reached it.
+    pub fn is_speculatable(self) -> bool {
+        unsafe { hlslc_is_speculatable(self.0) }
+    }
+
+    /// An existing value or a constant that equals an instruction.
+    pub fn simplified(self) -> Option<Value> {
+        Value::non_null(unsafe { hlslc_simplify(self.0) }).filter(|&simpler| simpler != self)
+    }
+
     /// `None` unless this is an `icmp`.
     pub fn int_predicate(self) -> Option<IntPredicate> {
         self.is(Opcode::ICmp).then(|| IntPredicate::from_raw(unsafe { LLVMGetICmpPredicate(self.0) }))?
@@ -363,6 +373,11 @@ impl Value {
     /// Leaves phis as they are.
     pub fn set_successor(self, index: u32, block: Block) {
         unsafe { LLVMSetSuccessor(self.0, index, block.0) }
+    }
+
+    /// Sends a terminator's edges to `old` to `new` instead. Leaves phis as they are.
+    pub fn redirect(self, old: Block, new: Block) {
+        (0..).zip(self.successors()).filter(|&(_, to)| to == old).for_each(|(index, _)| self.set_successor(index, new));
     }
 
     /// Of a switch.

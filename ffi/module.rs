@@ -102,6 +102,11 @@ impl Module {
         Value::non_null(unsafe { hlslc_fold_load(self.0, constant.0, ty.0, offset) })
     }
 
+    /// The bits of an integer, up to the 64th, that are zero whatever the program does.
+    pub fn known_zeros(&self, value: Value) -> u64 {
+        unsafe { hlslc_known_zeros(self.0, value.0) }
+    }
+
     /// Runs LLVM's verifier.
     pub fn verify(&self) -> Result<(), String> {
         let message = unsafe { hlslc_verify(self.0) };

@@ -241,6 +241,15 @@ impl Type {
         if name.is_null() { None } else { unsafe { CStr::from_ptr(name) }.to_str().ok() }
     }
 
+    /// The first type parameter of a target's type, such as the element of Clang's `target("dx.RawBuffer", …)`.
+    pub fn first_parameter(self) -> Option<Type> {
+        unsafe {
+            let has_one = LLVMGetTypeKind(self.0) == LLVMTypeKind::LLVMTargetExtTypeKind
+                && LLVMGetTargetExtTypeNumTypeParams(self.0) > 0;
+            has_one.then(|| Type(LLVMGetTargetExtTypeTypeParam(self.0, 0)))
+        }
+    }
+
     /// The result type of a function type.
     pub fn result(self) -> Type {
         Type(unsafe { LLVMGetReturnType(self.0) })

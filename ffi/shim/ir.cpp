@@ -3,11 +3,14 @@
 
 #include <llvm-c/Core.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -102,6 +105,21 @@ bool hlslc_may_read_memory(LLVMValueRef instruction) { return unwrap<Instruction
 bool hlslc_may_write_memory(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
 
 bool hlslc_has_side_effects(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayHaveSideEffects(); }
+
+unsigned long long hlslc_known_zeros(LLVMModuleRef module, LLVMValueRef value) {
+  return computeKnownBits(unwrap(value), unwrap(module)->getDataLayout()).Zero.zextOrTrunc(64).getZExtValue();
+}
+
+bool hlslc_is_speculatable(LLVMValueRef instruction) {
+  return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
+}
+
+LLVMValueRef hlslc_simplify(LLVMValueRef instruction) {
+  auto *simplified = unwrap<Instruction>(instruction);
+  return wrap(simplifyInstruction(simplified, SimplifyQuery(simplified->getDataLayout()).getWithoutUndef()));
+}
+
+bool hlslc_merge_into_predecessor(LLVMBasicBlockRef block) { return MergeBlockIntoPredecessor(unwrap(block)); }
 
 LLVMValueRef hlslc_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type, long long offset) {
   return wrap(ConstantFoldLoadFromConst(unwrap<Constant>(constant), unwrap(type), APInt(64, offset, true),

@@ -44,6 +44,14 @@ void hlslc_expand_constant_users(LLVMValueRef constant);
 bool hlslc_may_read_memory(LLVMValueRef instruction);
 bool hlslc_may_write_memory(LLVMValueRef instruction);
 bool hlslc_has_side_effects(LLVMValueRef instruction);
+// The bits of an integer of up to 64 bits that are zero whatever the program does.
+unsigned long long hlslc_known_zeros(LLVMModuleRef module, LLVMValueRef value);
+// Whether an instruction may run although the program would not have reached it.
+bool hlslc_is_speculatable(LLVMValueRef instruction);
+// An existing value or a constant that equals an instruction, or null.
+LLVMValueRef hlslc_simplify(LLVMValueRef instruction);
+// Appends a block to its only predecessor, if that has no other successor.
+bool hlslc_merge_into_predecessor(LLVMBasicBlockRef block);
 // What a load of `type` at `offset` bytes into `constant` gives, or null.
 LLVMValueRef hlslc_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type, long long offset);
 

@@ -30,19 +30,16 @@ pub enum Marker {
     Precise,
     /// Stands for this instruction, of which LLVM would assume too much.
     Guarded(Opcode),
-    /// Gives its operand, and hides where it came from.
-    Opaque,
+
     /// `(hint) -> token`, in the header of a loop.
     Loop,
     /// `(token)`, before a jump out of that loop.
     Leave,
     /// `() -> true`, which LLVM does not know.
     Break,
-    /// `(hint)`, in an arm of a branch that must stay one.
-    Arm,
 }
 
-const NAMES: [(Marker, &str); 16] = [
+const NAMES: [(Marker, &str); 14] = [
     (Marker::Handle, "handle"),
     (Marker::NonUniform, "nonuniform"),
     (Marker::Precise, "precise"),
@@ -54,11 +51,9 @@ const NAMES: [(Marker, &str); 16] = [
     (Marker::Guarded(Opcode::FPToSI), "fptosi"),
     (Marker::Guarded(Opcode::FPExt), "fpext"),
     (Marker::Guarded(Opcode::FPTrunc), "fptrunc"),
-    (Marker::Opaque, "opaque"),
     (Marker::Loop, "loop"),
     (Marker::Leave, "leave"),
     (Marker::Break, "break"),
-    (Marker::Arm, "arm"),
 ];
 
 impl Marker {
@@ -73,12 +68,8 @@ impl Marker {
     fn attributes(self) -> (Memory, Option<Attribute>) {
         match self {
             Self::Handle => (Memory::None, None),
-            Self::NonUniform | Self::Precise | Self::Guarded(_) | Self::Opaque => {
-                (Memory::None, Some(Attribute::Speculatable))
-            }
+            Self::NonUniform | Self::Precise | Self::Guarded(_) => (Memory::None, Some(Attribute::Speculatable)),
             Self::Loop | Self::Leave | Self::Break => (Memory::Hidden, None),
-            // It must not hide a store from a load, so it is kept alive by not promising to return.
-            Self::Arm => (Memory::None, Some(Attribute::Convergent)),
         }
     }
 }
@@ -113,7 +104,7 @@ impl Builder {
         }
         let mut name = String::with_capacity(32);
         name.extend(["hl.", marker.name()]);
-        if matches!(marker, Marker::NonUniform | Marker::Precise | Marker::Guarded(_) | Marker::Opaque) {
+        if matches!(marker, Marker::NonUniform | Marker::Precise | Marker::Guarded(_)) {
             push_type_name(&mut name, result);
             if arguments[0].ty() != result {
                 push_type_name(&mut name, arguments[0].ty());
@@ -125,8 +116,8 @@ impl Builder {
             let function = module.add_function(&name, result.function(&parameters), Linkage::External);
             let (memory, extra) = marker.attributes();
             function.set_memory(memory);
-            let returns = (marker != Marker::Arm).then_some(Attribute::WillReturn);
-            [Some(Attribute::NoUnwind), returns, extra]
+
+            [Some(Attribute::NoUnwind), Some(Attribute::WillReturn), extra]
                 .into_iter()
                 .flatten()
                 .for_each(|attribute| function.add_attribute(attribute));

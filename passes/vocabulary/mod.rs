@@ -13,6 +13,8 @@ pub use fold::{fold_marker, fold_operation};
 pub use markers::{BRANCH_HINT, BranchHint, Marker};
 pub use operations::{Access, pointee_of};
 
+use smallvec::SmallVec;
+
 use crate::ffi::{Function, Type, TypeKind, Value};
 
 /// What a declaration stands for.
@@ -64,4 +66,20 @@ fn push_type_name(name: &mut String, ty: Type) {
         TypeKind::Float(bits) => write!(name, "f{bits}"),
         _ => name.write_str(ty.name().unwrap_or("void")),
     };
+}
+
+impl Function {
+    /// This function's calls of the operations and markers that are `wanted`, in layout order.
+    pub fn calls_of(self, wanted: impl Fn(Callee) -> bool) -> Vec<Value> {
+        let is_wanted = |callee: &Function| callee.as_value().is_used() && Callee::of(*callee).is_some_and(&wanted);
+        let callees: SmallVec<[Function; 8]> = self.module().functions().filter(is_wanted).collect();
+        if callees.is_empty() {
+            return Vec::new();
+        }
+        self.instructions().filter(|call| call.callee().is_some_and(|callee| callees.contains(&callee))).collect()
+    }
+
+    pub fn markers(self, marker: Marker) -> Vec<Value> {
+        self.calls_of(|callee| callee == Callee::Marker(marker))
+    }
 }

@@ -1,0 +1,214 @@
+//! Runs passes: LLVM's, and ours, which the shim wraps and can register at its extension points.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::ffi::{CStr, c_char, c_uint, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Once;
+
+use llvm_sys::prelude::*;
+
+use super::bindings::*;
+use super::{Block, Function, Module};
+
+/// What a pass did, and so which analyses still hold.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Change {
+    None,
+    /// Blocks and the edges between them are as they were.
+    Instructions,
+    Flow,
+}
+
+impl Change {
+    pub fn when(self, changed: bool) -> Self {
+        if changed { self } else { Self::None }
+    }
+}
+
+/// Where registered passes run.
+#[derive(Clone, Copy)]
+pub enum ExtensionPoint {
+    /// After every InstCombine.
+    Peephole,
+    /// Directly before every scalarizer.
+    PreScalarizer,
+}
+
+impl ExtensionPoint {
+    fn raw(self) -> HlslcPoint {
+        match self {
+            Self::Peephole => HlslcPointPeephole,
+            Self::PreScalarizer => HlslcPointPreScalarizer,
+        }
+    }
+}
+
+/// One of the passes of LLVM that are linked, with its switches.
+#[derive(Clone, Copy)]
+pub struct LlvmPass {
+    number: u32,
+    switches: u32,
+}
+
+fn static_text(text: *const c_char) -> Option<&'static str> {
+    if text.is_null() { None } else { unsafe { CStr::from_ptr(text) }.to_str().ok() }
+}
+
+impl LlvmPass {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        (0..).map_while(|number| static_text(unsafe { hlslc_llvm_pass_name(number) }))
+    }
+
+    pub fn find(name: &str) -> Option<Self> {
+        let number = Self::names().position(|known| known == name)? as u32;
+        Some(Self { number, switches: unsafe { hlslc_llvm_pass_defaults(number) } })
+    }
+
+    /// Turns a switch on, or off if `no-` precedes its name.
+    pub fn with(self, switch: &str) -> Option<Self> {
+        let name = switch.strip_prefix("no-").unwrap_or(switch);
+        let mut names = (0..).map_while(|bit| static_text(unsafe { hlslc_llvm_pass_switch(self.number, bit) }));
+        let bit = 1 << names.position(|known| known == name)?;
+        Some(Self { switches: if name == switch { self.switches | bit } else { self.switches & !bit }, ..self })
+    }
+}
+
+/// The owner of our passes, which it knows by number.
+pub trait Host {
+    fn run(&self, pass: u32, function: Function, analyses: Analyses) -> Change;
+    fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function);
+}
+
+/// What the shim hands back to the callbacks. A panic must not unwind through C++, so it waits here.
+struct State<'a> {
+    host: &'a dyn Host,
+    panic: Cell<Option<Box<dyn Any + Send>>>,
+}
+
+impl State<'_> {
+    fn guard<T>(&self, call: impl FnOnce(&dyn Host) -> T) -> Option<T> {
+        let outcome = self.panic.take().map_or_else(|| catch_unwind(AssertUnwindSafe(|| call(self.host))), Err);
+        outcome.map_err(|panic| self.panic.set(Some(panic))).ok()
+    }
+}
+
+unsafe extern "C" fn callback(
+    state: *mut c_void,
+    pass: c_uint,
+    manager: *mut HlslcManager,
+    function: LLVMValueRef,
+) -> HlslcChange {
+    match unsafe { &*state.cast::<State>() }.guard(|host| host.run(pass, Function(function), Analyses(manager))) {
+        Some(Change::None) => HlslcChangeNone,
+        Some(Change::Instructions) => HlslcChangeInstructions,
+        Some(Change::Flow) | None => HlslcChangeFlow,
+    }
+}
+
+unsafe extern "C" fn observer(state: *mut c_void, pass: c_uint, changed: bool, function: LLVMValueRef) {
+    let name = static_text(unsafe { hlslc_llvm_pass_name(pass) }).unwrap_or_default();
+    unsafe { &*state.cast::<State>() }.guard(|host| host.after_llvm_pass(name, changed, Function(function)));
+}
+
+/// Runs passes on the functions of one module. Each `run` says whether the function changed.
+pub struct PassManager<'a> {
+    raw: *mut HlslcManager,
+    /// Shared with the shim, which keeps its address.
+    state: std::rc::Rc<State<'a>>,
+}
+
+impl<'a> PassManager<'a> {
+    /// `options` are LLVM's own, which hold for the whole process, so only the first manager's count.
+    pub fn new(module: &'a Module, host: &'a dyn Host, options: &[&CStr]) -> Self {
+        static CONFIGURED: Once = Once::new();
+        CONFIGURED.call_once(|| {
+            let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
+            unsafe { hlslc_set_options(options.as_ptr(), options.len() as i32) }
+        });
+        let state = std::rc::Rc::new(State { host, panic: Cell::new(None) });
+        let address = std::rc::Rc::as_ptr(&state).cast_mut().cast();
+        Self { raw: unsafe { hlslc_manager_create(module.0, Some(callback), Some(observer), address) }, state }
+    }
+
+    pub fn register(&self, point: ExtensionPoint, pass: u32) {
+        unsafe { hlslc_register_callback(self.raw, point.raw(), pass) }
+    }
+
+    pub fn run_point(&self, point: ExtensionPoint, function: Function) {
+        unsafe { hlslc_run_point(self.raw, point.raw(), function.0) };
+        self.unless_panicked(());
+    }
+
+    pub fn run_ours(&self, pass: u32, function: Function) -> bool {
+        self.unless_panicked(unsafe { hlslc_run_callback(self.raw, pass, function.0) })
+    }
+
+    pub fn run_llvm(&self, pass: LlvmPass, function: Function) -> bool {
+        self.unless_panicked(unsafe { hlslc_run_llvm_pass(self.raw, pass.number, pass.switches, function.0) })
+    }
+
+    fn unless_panicked<T>(&self, result: T) -> T {
+        self.state.panic.take().map_or(result, |panic| resume_unwind(panic))
+    }
+}
+
+impl Drop for PassManager<'_> {
+    fn drop(&mut self) {
+        unsafe { hlslc_manager_dispose(self.raw) }
+    }
+}
+
+/// Dominators and loops, as the running pass found them. A loop is known by its header.
+#[derive(Clone, Copy)]
+pub struct Analyses(*mut HlslcManager);
+
+fn block_or_none(raw: LLVMBasicBlockRef) -> Option<Block> {
+    (!raw.is_null()).then_some(Block(raw))
+}
+
+impl Analyses {
+    pub fn dominates(self, dominator: Block, block: Block) -> bool {
+        unsafe { hlslc_dominates(self.0, dominator.0, block.0) }
+    }
+
+    pub fn immediate_dominator(self, block: Block) -> Option<Block> {
+        block_or_none(unsafe { hlslc_immediate_dominator(self.0, block.0) })
+    }
+
+    /// The loops around a block, innermost first.
+    pub fn loops_around(self, block: Block) -> impl Iterator<Item = Block> {
+        let innermost = block_or_none(unsafe { hlslc_loop_header(self.0, block.0) });
+        std::iter::successors(innermost, move |inner| {
+            block_or_none(unsafe { hlslc_outer_loop_header(self.0, inner.0) })
+        })
+    }
+
+    pub fn is_loop(self, header: Block) -> bool {
+        unsafe { hlslc_loop_header(self.0, header.0) == header.0 }
+    }
+
+    /// Those of inner loops too.
+    pub fn loop_blocks(self, header: Block) -> Vec<Block> {
+        let mut first = std::ptr::null();
+        unsafe {
+            let count = hlslc_loop_blocks(self.0, header.0, &mut first);
+            std::slice::from_raw_parts(first, count as usize).iter().copied().map(Block).collect()
+        }
+    }
+
+    /// How often a header runs before the first exit whose count is known is taken.
+    pub fn trip_count(self, header: Block) -> Option<u32> {
+        Some(unsafe { hlslc_trip_count(self.0, header.0) }).filter(|&count| count != 0)
+    }
+
+    /// The most times that a header runs.
+    pub fn max_trip_count(self, header: Block) -> Option<u32> {
+        Some(unsafe { hlslc_max_trip_count(self.0, header.0) }).filter(|&count| count != 0)
+    }
+
+    /// Replaces a loop by `count` copies of its body, and keeps these analyses up to date.
+    pub fn unroll(self, header: Block, count: u32) -> bool {
+        unsafe { hlslc_unroll(self.0, header.0, count) }
+    }
+}

@@ -1,0 +1,89 @@
+//! `guard-loops`: keeps the code before a `break` or `return` inside its loop, where wave operations need it there.
+//!
+//! To LLVM and to drivers, a block that cannot reach the back edge is after the loop, where the lanes of all iterations
+//! meet. An edge back into the loop, on a condition that nobody can see through, keeps it inside.
+//!
+//! Needs the `Loop` and `Leave` markers where code generation put them. Leaves no `Leave`, and a `Loop` only in a
+//! loop that must be unrolled. `[loop]` becomes metadata on the back edge.
+
+use dxil::op::Traits;
+use rustc_hash::FxHashSet;
+
+use crate::ffi::{Block, Builder, Change, Function, LoopHint, Value};
+use crate::passes::storage::dependents;
+use crate::passes::vocabulary::{Callee, Marker};
+use crate::passes::{Result, Scope};
+
+pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
+    let markers = function.markers(Marker::Loop);
+    if markers.is_empty() {
+        return Ok(Change::None);
+    }
+    let waves =
+        function.calls_of(|callee| matches!(callee, Callee::Operation(op) if op.traits().contains(Traits::WAVE)));
+    let sensitive: FxHashSet<Block> = dependents(waves, |_| true).into_iter().map(Value::block).collect();
+
+    let mut loops = Vec::new();
+    for marker in markers {
+        let header = marker.block();
+        let latch = header.predecessors().find(|&block| analyses.dominates(header, block));
+        let mut leaves: Vec<Value> = marker.users().collect();
+        let body =
+            (latch.is_some() && !sensitive.is_empty()).then(|| FxHashSet::from_iter(analyses.loop_blocks(header)));
+        let must_stay = |leave: &Value| {
+            body.as_ref().is_some_and(|body| way_out(leave.block(), body).any(|block| sensitive.contains(&block)))
+        };
+        let guarded = leaves.extract_if(.., |leave| must_stay(leave)).collect::<Vec<_>>();
+        leaves.into_iter().for_each(Value::erase);
+        loops.push((marker, latch, guarded));
+    }
+    // The analyses are not asked again, so the edges can now change.
+    for (marker, latch, leaves) in loops {
+        let hint = LoopHint::of_marker(marker);
+        let latch =
+            latch.map(|latch| if leaves.is_empty() { latch } else { add_false_edges(marker.block(), latch, &leaves) });
+        if let Some(back_edge) = latch.and_then(Block::terminator) {
+            back_edge.set_loop_hint(hint.filter(|&hint| hint == LoopHint::DontUnroll));
+        }
+        if latch.is_none() || matches!(hint, None | Some(LoopHint::DontUnroll)) {
+            marker.erase();
+        }
+    }
+    Ok(Change::Flow)
+}
+
+/// The blocks that lead from a loop's `body` to `last`, with that one.
+fn way_out(last: Block, body: &FxHashSet<Block>) -> impl Iterator<Item = Block> {
+    let (mut pending, mut seen) = (vec![last], FxHashSet::from_iter([last]));
+    std::iter::from_fn(move || {
+        let block = pending.pop()?;
+        pending.extend(block.predecessors().filter(|earlier| !body.contains(earlier) && seen.insert(*earlier)));
+        Some(block)
+    })
+}
+
+/// Gives the loop a new latch that each of `leaves` seems able to reach, and returns it.
+fn add_false_edges(header: Block, old_latch: Block, leaves: &[Value]) -> Block {
+    let back_edge = old_latch.terminator().expect("a latch branches");
+    let (builder, latch) = (Builder::before(back_edge), old_latch.insert_after());
+    back_edge.redirect(header, latch);
+    builder.position_at_end(latch);
+    builder.br(header);
+    for phi in header.phis() {
+        let (index, (value, _)) =
+            (0..).zip(phi.incoming()).find(|(_, (_, from))| *from == old_latch).expect("a phi covers each edge");
+        let merged = builder.phi(latch, phi.ty());
+        merged.add_incoming(value, old_latch);
+        leaves.iter().for_each(|leave| merged.add_incoming(value.ty().zero(), leave.block()));
+        phi.set_operand(index, merged);
+        phi.set_incoming_block(index, latch);
+    }
+    for leave in leaves {
+        let jump = leave.block().terminator().expect("a jump follows the marker");
+        builder.take_place_of(jump);
+        builder.cond_br(builder.mark(Marker::Break, builder.context().i1(), &[]), jump.successor(0), latch);
+        jump.erase();
+        leave.erase();
+    }
+    latch
+}

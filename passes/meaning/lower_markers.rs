@@ -1,0 +1,42 @@
+//! `lower-markers`: turns the markers that hid something from LLVM into what they stand for.
+//!
+//! None of LLVM's passes may follow. Leaves no marker but `Handle`.
+
+use crate::ffi::{Builder, Change, Function, IntPredicate, Linkage, Value};
+use crate::passes::vocabulary::{Callee, Marker, fold_marker};
+use crate::passes::{Result, Scope};
+
+/// Drivers know the table by this name, and leave the branches on it alone until they have found the loops.
+const BREAK_TABLE: &str = "dx.break.cond";
+
+pub fn run(function: Function, _: Scope) -> Result<Change> {
+    let calls = function.calls_of(|callee| matches!(callee, Callee::Marker(marker) if marker != Marker::Handle));
+    let (builder, mut always) = (Builder::new(function.context()), None);
+    for &call in &calls {
+        builder.take_place_of(call);
+        let (marker, arguments) =
+            (call.marker().expect("only markers were collected"), Vec::from_iter(call.arguments()));
+        let lowered = fold_marker(&builder, marker, call.ty(), &arguments).or_else(|| match (marker, &arguments[..]) {
+            (Marker::Guarded(opcode), &[left, right]) => Some(builder.binary(opcode, left, right)),
+            (Marker::Guarded(opcode), &[value]) => Some(builder.cast(opcode, value, call.ty())),
+            (Marker::Break, _) => Some(*always.get_or_insert_with(|| hidden_truth(&builder))),
+            _ => None,
+        });
+        match lowered {
+            Some(value) => call.replace_with(value),
+            None => call.erase(),
+        }
+    }
+    Ok(Change::Instructions.when(!calls.is_empty()))
+}
+
+fn hidden_truth(builder: &Builder) -> Value {
+    let (module, word) = (builder.module(), builder.context().i32());
+    let table = module.global(BREAK_TABLE).unwrap_or_else(|| {
+        let table = module.add_global(BREAK_TABLE, word.array(1), 0, Linkage::Internal, Some(word.array(1).zero()));
+        table.set_read_only(true);
+        table
+    });
+    builder.position_at_start(builder.function().entry());
+    builder.icmp(IntPredicate::Eq, builder.load(word, table), word.zero())
+}

@@ -1,0 +1,46 @@
+//! `propagate-precise`: takes fast math from everything that a `precise` value is computed from.
+//!
+//! That includes what was stored in an array that it reads, and the conditions that choose among its sources.
+//! Must run before anything folds. Leaves no `Precise` marker.
+
+use rustc_hash::FxHashSet;
+
+use crate::ffi::{Analyses, Block, Change, Function, Opcode, Value};
+use crate::passes::storage::accesses;
+use crate::passes::vocabulary::Marker;
+use crate::passes::{Result, Scope};
+
+pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
+    let markers = function.markers(Marker::Precise);
+    let (mut pending, mut seen, mut deciding) = (markers.clone(), FxHashSet::default(), FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        if !seen.insert(value) {
+            continue;
+        }
+        if value.allocated_type().is_some() {
+            pending.extend(
+                accesses(value).filter(|access| access.block().function() == function && access.may_write_memory()),
+            );
+        } else if value.opcode().is_some() {
+            value.set_fast(false);
+            pending.extend(value.operands());
+            if value.is(Opcode::Phi) {
+                add_conditions(value.block(), analyses, &mut deciding, &mut pending);
+            }
+        }
+    }
+    markers.iter().for_each(|marker| marker.replace_with(marker.operand(0)));
+    Ok(Change::Instructions.when(!markers.is_empty()))
+}
+
+/// Adds the conditions of the branches between a join and its dominator, unless they are `seen`.
+fn add_conditions(join: Block, analyses: Analyses, seen: &mut FxHashSet<(Block, Block)>, conditions: &mut Vec<Value>) {
+    let Some(fork) = analyses.immediate_dominator(join) else { return };
+    let mut pending: Vec<Block> = join.predecessors().collect();
+    while let Some(block) = pending.pop() {
+        if seen.insert((fork, block)) {
+            conditions.extend(block.terminator().and_then(Value::condition));
+            pending.extend(block.predecessors().filter(|_| block != fork));
+        }
+    }
+}

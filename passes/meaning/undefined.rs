@@ -1,0 +1,67 @@
+//! `guard-loads` and `define-values`: an element that nothing has written reads as some value, never as `undef`.
+//!
+//! LLVM deletes code that branches on `undef`, and the validator refuses to store it to a buffer. Any pass may find
+//! that a load of local memory gives it, so each such load is frozen, and what is left frozen becomes zero.
+
+use rustc_hash::FxHashSet;
+
+use crate::ffi::{Builder, Change, Function, Opcode, TypeKind, Value};
+use crate::passes::{Result, Scope};
+
+fn is_local_load(value: Value) -> bool {
+    value.is(Opcode::Load) && value.operand(0).ty().kind() == TypeKind::Pointer(0)
+}
+
+/// Guarantees that a `freeze` is the only user of each load from the thread's own memory.
+pub fn guard_loads(function: Function, _: Scope) -> Result<Change> {
+    let builder = Builder::new(function.context());
+    let is_guarded = |load: Value| load.only_user().is_some_and(|user| user.is(Opcode::Freeze));
+    let loads: Vec<Value> = function.instructions().filter(|&it| is_local_load(it) && !is_guarded(it)).collect();
+    for &load in &loads {
+        builder.take_place_of(load);
+        builder.position_after(load);
+        let frozen = builder.freeze(load);
+        load.replace_uses(frozen);
+        frozen.set_operand(0, load);
+    }
+    Ok(Change::Instructions.when(!loads.is_empty()))
+}
+
+/// Runs after SROA. Guarantees that no `undef` flows to where a load was, and that only loads are frozen.
+pub fn define_values(function: Function, _: Scope) -> Result<Change> {
+    let promoted = |it: &Value| it.is(Opcode::Freeze) && !is_local_load(it.operand(0));
+    let freezes: Vec<Value> = function.instructions().filter(promoted).collect();
+    let (mut pending, mut seen) = (freezes.clone(), FxHashSet::default());
+    while let Some(instruction) = pending.pop() {
+        for (index, operand) in (0..).zip(instruction.operands()) {
+            if operand.is_undef() {
+                instruction.set_operand(index, operand.ty().zero());
+            } else if operand.is_instruction() && only_moves_bits(operand) && seen.insert(operand) {
+                pending.push(operand);
+            }
+        }
+    }
+    freezes.iter().for_each(|freeze| freeze.replace_with(freeze.operand(0)));
+    Ok(Change::Instructions.when(!freezes.is_empty()))
+}
+
+/// Whether SROA may have made this instruction of a store and a load.
+fn only_moves_bits(instruction: Value) -> bool {
+    use Opcode::*;
+    matches!(
+        instruction.opcode(),
+        Some(
+            Phi | Select
+                | BitCast
+                | Trunc
+                | ZExt
+                | And
+                | Or
+                | Shl
+                | LShr
+                | ExtractElement
+                | InsertElement
+                | ShuffleVector
+        )
+    )
+}

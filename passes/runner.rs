@@ -1,0 +1,149 @@
+//! Runs passes on a module, and keeps their times, statistics and dumps.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::CStr;
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use super::{Failure, Options, Pass, Result, Scope, Target, legalize, meaning, optimize};
+use crate::ffi::{Analyses, Change, ExtensionPoint, Function, Host, LlvmPass, Module, PassManager};
+
+const LLVM_OPTIONS: &[&CStr] = &[
+    // Sinking would move the operands of derivatives into divergent branches.
+    c"-instcombine-code-sinking=false",
+    // A loop whose results nothing uses must not keep its resources bound.
+    c"-adce-remove-loops=true",
+];
+
+/// Our passes. The shim knows each by its place here.
+pub(super) fn our_passes() -> impl Iterator<Item = &'static Pass> {
+    [meaning::PASSES, optimize::PASSES, legalize::PASSES].into_iter().flatten().copied()
+}
+
+/// What one pass did, over all its runs.
+struct Record {
+    name: &'static str,
+    runs: u32,
+    changes: u32,
+    time: Duration,
+}
+
+/// What the passes did.
+#[derive(Default)]
+pub struct Report {
+    /// The IR after the passes that the options name.
+    pub dumps: String,
+    records: Vec<Record>,
+}
+
+impl Report {
+    /// A line for each pass: how many of its runs changed something.
+    pub fn statistics(&self) -> String {
+        self.lines(|Record { name, runs, changes, .. }| {
+            format!("{changes:10}  {name} (runs that changed the IR, of {runs})\n")
+        })
+    }
+
+    pub fn times(&self) -> String {
+        self.lines(|record| format!("{:10.3} ms    {}\n", record.time.as_secs_f64() * 1e3, record.name))
+    }
+
+    fn lines(&self, line: impl Fn(&Record) -> String) -> String {
+        self.records.iter().map(line).collect()
+    }
+}
+
+struct Journal<'a> {
+    options: &'a Options,
+    target: Target,
+    report: RefCell<Report>,
+    /// When the last pass ended, if passes are timed.
+    clock: Cell<Option<Instant>>,
+    failure: RefCell<Option<Failure>>,
+}
+
+impl Journal<'_> {
+    fn record(&self, name: &'static str, changed: bool, function: Function) {
+        let report = &mut *self.report.borrow_mut();
+        let index = report.records.iter().position(|record| record.name == name).unwrap_or_else(|| {
+            report.records.push(Record { name, runs: 0, changes: 0, time: Duration::ZERO });
+            report.records.len() - 1
+        });
+        let record = &mut report.records[index];
+        record.runs += 1;
+        record.changes += u32::from(changed);
+        record.time += self.clock.get().map_or(Duration::ZERO, |start| start.elapsed());
+        if self.options.print_after.iter().any(|wanted| wanted == name || wanted == "all") {
+            let text = function.module().to_text();
+            _ = writeln!(report.dumps, "; *** IR after {name} on {} ***\n{text}", function.name());
+        }
+        self.clock.set(self.options.time.then(Instant::now));
+    }
+}
+
+impl Host for Journal<'_> {
+    fn run(&self, number: u32, function: Function, analyses: Analyses) -> Change {
+        let pass = our_passes().nth(number as usize).expect("the shim gives back our number");
+        if self.failure.borrow().is_some() {
+            return Change::None;
+        }
+        let change = (pass.run)(function, Scope { target: self.target, analyses }).unwrap_or_else(|failure| {
+            self.failure.replace(Some(failure));
+            Change::Flow
+        });
+        if cfg!(debug_assertions) && change != Change::None && self.failure.borrow().is_none() {
+            function.module().verify().unwrap_or_else(|problem| panic!("after {}: {problem}", pass.name));
+        }
+        self.record(pass.name, change != Change::None, function);
+        change
+    }
+
+    fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function) {
+        self.record(name, changed, function);
+    }
+}
+
+/// Runs passes. Each method says whether the function changed.
+pub(super) struct Runner<'a> {
+    manager: PassManager<'a>,
+    journal: &'a Journal<'a>,
+}
+
+impl Runner<'_> {
+    pub fn drive(
+        module: &Module,
+        options: &Options,
+        target: Target,
+        steps: impl FnOnce(&Runner) -> Result<()>,
+    ) -> Result<Report> {
+        let clock = Cell::new(options.time.then(Instant::now));
+        let journal = Journal { options, target, report: RefCell::default(), clock, failure: RefCell::default() };
+        steps(&Runner { manager: PassManager::new(module, &journal, LLVM_OPTIONS), journal: &journal })?;
+        Ok(journal.report.into_inner())
+    }
+
+    pub fn register(&self, point: ExtensionPoint, pass: &Pass) {
+        self.manager.register(point, number_of(pass));
+    }
+
+    pub fn point(&self, point: ExtensionPoint, function: Function) -> Result<()> {
+        self.manager.run_point(point, function);
+        self.unless_failed(())
+    }
+
+    pub fn ours(&self, pass: &Pass, function: Function) -> Result<bool> {
+        self.unless_failed(self.manager.run_ours(number_of(pass), function))
+    }
+
+    pub fn llvm(&self, pass: LlvmPass, function: Function) -> Result<bool> {
+        self.unless_failed(self.manager.run_llvm(pass, function))
+    }
+
+    fn unless_failed<T>(&self, result: T) -> Result<T> {
+        self.journal.failure.take().map_or(Ok(result), Err)
+    }
+}
+
+fn number_of(pass: &Pass) -> u32 {
+    our_passes().position(|known| known.name == pass.name).expect("each pass is in its module's list") as u32
+}

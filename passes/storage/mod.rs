@@ -1,0 +1,74 @@
+//! What lies behind LLVM's untyped pointers, and how to reach any of its bytes with accesses of its own types.
+
+mod bytes;
+mod view;
+mod words;
+
+use rustc_hash::FxHashSet;
+
+pub use bytes::{Bytes, Region};
+pub use view::{View, known_factor};
+pub use words::{Words, to_words};
+
+use crate::ffi::{Opcode, Value};
+
+/// The instructions that use a variable, itself or through GEPs.
+pub fn accesses(variable: Value) -> impl Iterator<Item = Value> {
+    let mut pending: Vec<Value> = variable.users().collect();
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                gep if gep.is(Opcode::Gep) => pending.extend(gep.users()),
+                access if access.is_instruction() => return Some(access),
+                _ => {}
+            }
+        }
+    })
+}
+
+/// `sources` and the instructions computed from them, through registers or memory. The walk goes on past an
+/// instruction only if that `passes_it_on`.
+pub fn dependents(sources: Vec<Value>, passes_it_on: impl Fn(Value) -> bool) -> Vec<Value> {
+    let (mut pending, mut seen, mut found) = (sources, FxHashSet::default(), Vec::new());
+    while let Some(value) = pending.pop() {
+        if !seen.insert(value) {
+            continue;
+        }
+        if value.is_instruction() {
+            found.push(value);
+            if !passes_it_on(value) {
+                continue;
+            }
+            let written = if value.is(Opcode::Store) { Some(1) } else { Transfer::of(value).map(|_| 0) };
+            pending.extend(written.map(|index| value.operand(index).address(value.block().function().layout()).base));
+        }
+        pending.extend(value.users());
+    }
+    found
+}
+
+/// The kinds of memory intrinsic. Their operands are the target, the source or the byte, the length, and volatility.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Transfer {
+    Copy,
+    Move,
+    Fill,
+}
+
+impl Transfer {
+    pub fn of(call: Value) -> Option<Self> {
+        let callee = call.callee()?;
+        let (kind, rest) = callee.name().strip_prefix("llvm.mem")?.split_once('.')?;
+        match kind {
+            _ if rest.starts_with("element.") => None,
+            "cpy" => Some(Self::Copy),
+            "move" => Some(Self::Move),
+            "set" => Some(Self::Fill),
+            _ => None,
+        }
+    }
+}
+
+pub fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
