@@ -38,10 +38,11 @@ impl Locations {
         self.error_at(location.and_then(|id| self.list.get(id as usize)).copied().unwrap_or_default(), message)
     }
 
-    /// The function that the code at a location was inlined into.
-    pub fn outermost_function(&self, location: u32) -> Option<FunctionId> {
+    /// The function that all others were inlined into, from the locations of the code, last first.
+    pub fn own_function(&self, mut locations: impl Iterator<Item = u32>) -> Option<FunctionId> {
         let scope_at = |location: u32| Some(self.scopes[self.list.get(location as usize)?.scope? as usize]);
-        std::iter::successors(scope_at(location), |scope| scope_at(scope.caller)).last().map(|scope| scope.function)
+        let outermost = |location| std::iter::successors(scope_at(location), |scope| scope_at(scope.caller)).last();
+        locations.find_map(outermost).map(|scope| scope.function)
     }
 
     pub(super) fn error_at(&self, location: Location, message: impl Into<String>) -> Diagnostic {

@@ -4,6 +4,7 @@ mod build;
 pub(crate) mod cli;
 mod compile;
 mod containers;
+mod debug;
 mod files;
 mod message;
 pub(crate) mod options;

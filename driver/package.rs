@@ -25,10 +25,16 @@ pub(super) fn package(
     if let Some(path) = &edits.set_private {
         container.set(Part::PRIVATE, read(path, loader)?);
     }
+    let debug = options.settings.debug;
+    if let Some(pdb) = debug.pdb_in_private.then(|| dxil::debug::pdb(&container)).flatten() {
+        container.set(Part::PRIVATE, pdb);
+    }
+    output.pdb_name = container.debug_name();
     extract_parts(options, &container, output)?;
     let root_signature = root_signature_alone(&container);
     let strips = [
-        (edits.strip_debug && !options.settings.debug.embed, Part::DEBUG_PROGRAM),
+        ((edits.strip_debug || debug.full) && !debug.embed, Part::DEBUG_PROGRAM),
+        (debug.sources_only, Part::SOURCE_INFO),
         (options.settings.strip_reflection, Part::REFLECTION),
         (edits.strip_root_signature, Part::ROOT_SIGNATURE),
         (edits.strip_private, Part::PRIVATE),
@@ -58,6 +64,10 @@ fn extract_parts(options: &Options, container: &Container, output: &mut Output) 
                 Some((json + "\n").into_bytes())
             }
             Artifact::RootSignature => root_signature_alone(container),
+            Artifact::Pdb => match dxil::debug::pdb(container) {
+                None if path.is_some() => return Err(Failure::rejected("the container has no debug information")),
+                pdb => pdb,
+            },
             Artifact::ShaderHash => {
                 let computed = || Some([[0; 4].as_slice(), &container.shader_hash()?].concat());
                 container.part(Part::HASH).map(<[u8]>::to_vec).or_else(computed)
@@ -77,10 +87,7 @@ fn add_listings(options: &Options, container: &Container, object: &[u8], output:
     if !options.wants(Artifact::Disassembly) && !options.wants(Artifact::Header) {
         return Ok(());
     }
-    let listing = match container.part(Part::PROGRAM) {
-        Some(_) => container.module(Part::PROGRAM)?.to_string(),
-        None => "; a root signature\n".to_owned(),
-    };
+    let listing = dxil::disassemble::listing(container)?;
     if options.wants(Artifact::Header) {
         let name = options
             .header_variable

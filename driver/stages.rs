@@ -13,7 +13,7 @@ use super::options::{Action, Target};
 use super::package::package;
 use super::source::Unit;
 use super::validation::Origins;
-use super::{Artifact, FileLoader, Options, Output};
+use super::{Artifact, FileLoader, Options, Output, debug};
 use crate::codegen::{self, Generated, Locations, describe, export};
 use crate::passes;
 
@@ -113,7 +113,7 @@ impl Sequence<'_> {
         let uses = export::range_uses(&llvm, ranges.len());
         let described = describe::resources(source, settings, &ranges, &uses, &mut program, &mut self.unit.diagnostics);
         self.stop_after_errors()?;
-        let mut module = export::export(&llvm, &program, &described)
+        let (mut module, notes) = export::export(&llvm, &program, &described)
             .map_err(|illegal| self.bug_at(&locations, illegal.location, illegal.message))?;
         drop(llvm);
         dxil::metadata::finish(&mut module, &mut program);
@@ -135,9 +135,15 @@ impl Sequence<'_> {
         let mut container = Container::assemble(&module, &program);
         let needs_reflection =
             [Artifact::Reflection, Artifact::ReflectionJson].iter().any(|&artifact| self.options.wants(artifact));
-        if needs_reflection || !settings.strip_reflection {
+        if needs_reflection || !settings.strip_reflection || settings.debug.sources_only {
             container.add_reflection(&module, &program);
         }
+        let sources = &self.unit.preprocessed.sources;
+        debug::add_parts(&mut container, self.options, &program, sources, || {
+            let is_optimized = !program.options.disable_optimizations;
+            export::add_debug_information(&mut module, &notes, source, sources, &locations, is_optimized);
+            module
+        });
         self.end_stage("write");
         Ok(Some(container))
     }

@@ -37,9 +37,8 @@ impl Origins<'_> {
                 return self.locations.error(module[function][id].location, fault.to_string());
             }
             Place::Function(function) => {
-                let mut locations = module[function].instructions.iter().rev().filter_map(|it| it.location);
-                let outermost = locations.find_map(|location| self.locations.outermost_function(location));
-                outermost.map(|function| self.source[function].span)
+                let locations = module[function].instructions.iter().rev().filter_map(|it| it.location);
+                self.locations.own_function(locations).map(|function| self.source[function].span)
             }
             Place::Resource(class, id) => {
                 let mut resources = self.resources.iter().flatten();

@@ -19,7 +19,7 @@ use crate::driver::options::Settings;
 use contents::Contents;
 pub use contents::component_type;
 use declaration::Declaration;
-pub use names::type_symbol;
+pub use names::{type_spelling, type_symbol};
 
 /// How the optimised code uses a range.
 #[derive(Clone, Copy, Debug, Default)]

@@ -14,7 +14,7 @@ pub fn type_symbol(program: &Program, ty: TypeId) -> String {
         Type::Object(object) => (object.kind.is_template(), false),
         _ => (true, false),
     };
-    let name = if is_anonymous { "anon".to_owned() } else { spelling(program, ty) };
+    let name = if is_anonymous { "anon".to_owned() } else { type_spelling(program, ty) };
     format!("{}.{name}", if is_class { "class" } else { "struct" })
 }
 
@@ -26,7 +26,7 @@ pub(super) fn qualified(program: &Program, scope: &Path, name: Symbol) -> String
 
 fn segment_spelling(program: &Program, segment: &PathSegment) -> String {
     let arguments = segment.template_arguments.iter().map(|&argument| match argument {
-        TemplateArgument::Type(ty) => spelling(program, ty),
+        TemplateArgument::Type(ty) => type_spelling(program, ty),
         TemplateArgument::Value(ty, value) if program.types.get(ty) == Type::Scalar(Scalar::Bool) => {
             (value != 0).to_string()
         }
@@ -45,7 +45,7 @@ fn instance(template: &str, arguments: impl IntoIterator<Item = String>) -> Stri
 }
 
 /// The type as C++ would write it.
-fn spelling(program: &Program, ty: TypeId) -> String {
+pub fn type_spelling(program: &Program, ty: TypeId) -> String {
     let types = &program.types;
     let path = |path: &Path| {
         path.segments.iter().map(|segment| segment_spelling(program, segment)).collect::<Vec<_>>().join("::")
@@ -56,14 +56,14 @@ fn spelling(program: &Program, ty: TypeId) -> String {
         Type::Matrix { scalar, rows, columns, .. } => {
             instance("matrix", [scalar_spelling(scalar), rows.to_string(), columns.to_string()])
         }
-        Type::Array(element, length) => format!("{} [{}]", spelling(program, element), length.unwrap_or(0)),
+        Type::Array(element, length) => format!("{} [{}]", type_spelling(program, element), length.unwrap_or(0)),
         Type::Struct(id) => path(&types.structs[id.0 as usize].path),
         Type::Enum(id) => path(&types.enums[id.0 as usize].path),
         Type::Object(object) => {
             let values = object.values[..object.kind.value_parameters().1].iter().map(u32::to_string);
             instance(
                 object.kind.name(),
-                object.element.map(|element| spelling(program, element)).into_iter().chain(values),
+                object.element.map(|element| type_spelling(program, element)).into_iter().chain(values),
             )
         }
         Type::Error | Type::Void | Type::String => "void".to_owned(),

@@ -5,6 +5,7 @@ use dxil::ir::{InstructionId, Operands, TypeId, Value, attachment};
 use dxil::op::Effect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::debug::{Note, Noted};
 use super::{Exporter, Result, illegal};
 use crate::ffi::{self, IntPredicate, LoopHint, Opcode as Llvm};
 use crate::passes::vocabulary::BRANCH_HINT;
@@ -130,12 +131,29 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
             this.addresses.clear();
             for instruction in block.instructions() {
                 this.location = instruction.location().or(this.location);
+                instruction.described_before().for_each(|(piece, value)| this.note(piece, value));
                 if let Some(value) = this.instruction(instruction)? {
                     this.values.insert(instruction, value);
                 }
             }
         }
         order.iter().flat_map(|block| block.phis()).try_for_each(|phi| this.complete_phi(phi))
+    }
+
+    /// Records the value of a piece of a variable, for debug information.
+    fn note(&mut self, piece: u32, value: Option<ffi::Value>) {
+        let noted = value.and_then(|value| match (value.as_bits(), value.ty().bits()) {
+            (Some(bits), width) if value.ty().is_float() => Some(Noted::Float { width, bits }),
+            (Some(bits), width) => Some(Noted::Int { width, bits }),
+            (None, _) => self.values.get(&value).copied().map(Noted::Computed),
+        });
+        let before = InstructionId::new(self.exporter.module[self.id].instructions.len());
+        self.exporter.notes.push(Note {
+            function: self.id,
+            before,
+            piece,
+            value: noted.unwrap_or(Noted::OptimizedAway),
+        });
     }
 
     pub fn module(&mut self) -> &mut ir::Module {

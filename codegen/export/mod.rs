@@ -3,6 +3,7 @@
 //! Export optimises nothing and rejects no program. What DXIL cannot express is a fault of the passes before it.
 
 mod calls;
+mod debug;
 mod function;
 mod handles;
 mod memory;
@@ -15,8 +16,11 @@ use rustc_hash::FxHashMap;
 use super::describe::Described;
 use crate::ffi;
 use calls::Target;
+pub use debug::{Note, add_debug_information};
 use function::FunctionExporter;
 pub use handles::range_uses;
+
+const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
 
 /// LLVM IR that DXIL cannot express: a compiler bug.
 #[derive(Debug)]
@@ -32,7 +36,8 @@ fn illegal(problem: &str, value: ffi::Value) -> Illegal {
 }
 
 /// Exports the defined functions and all that they use. `ranges` has an entry for each range that is live.
-pub fn export(llvm: &ffi::Module, program: &Program, ranges: &[Option<Described>]) -> Result<ir::Module> {
+/// The notes are for [`add_debug_information`].
+pub fn export(llvm: &ffi::Module, program: &Program, ranges: &[Option<Described>]) -> Result<(ir::Module, Vec<Note>)> {
     let mut exporter = Exporter {
         module: ir::Module::new(program.options.native_16bit),
         program,
@@ -42,8 +47,9 @@ pub fn export(llvm: &ffi::Module, program: &Program, ranges: &[Option<Described>
         constants: FxHashMap::default(),
         targets: FxHashMap::default(),
         resource_globals: FxHashMap::default(),
+        notes: Vec::new(),
     };
-    let producer = exporter.module.md_string(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
+    let producer = exporter.module.md_string(PRODUCER);
     let producer = exporter.module.md_node([producer]);
     exporter.module.set_named("llvm.ident", vec![producer]);
 
@@ -51,7 +57,7 @@ pub fn export(llvm: &ffi::Module, program: &Program, ranges: &[Option<Described>
     for (function, id) in definitions {
         FunctionExporter::export(&mut exporter, function, id)?;
     }
-    Ok(exporter.module)
+    Ok((exporter.module, exporter.notes))
 }
 
 /// The module so far, and what LLVM's types and module-level values have become in it.
@@ -65,6 +71,7 @@ struct Exporter<'a> {
     targets: FxHashMap<ffi::Function, Target>,
     /// In a library, the global variable behind each resource, by name.
     resource_globals: FxHashMap<&'a str, ir::GlobalId>,
+    notes: Vec<Note>,
 }
 
 impl Exporter<'_> {

@@ -25,8 +25,8 @@ use super::message::{MessageStyle, WarningOptions};
 pub struct Options {
     pub(crate) action: Action,
     pub(crate) input: String,
-    /// The arguments as given, without the input, for debug information.
-    pub(crate) arguments: Vec<String>,
+    /// The name and value of each option that was given, for debug information.
+    pub(crate) arguments: Vec<(String, String)>,
     pub(crate) defines: Vec<String>,
     pub(crate) include_directories: Vec<String>,
     pub(crate) legacy_macro_expansion: bool,

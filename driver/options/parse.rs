@@ -39,8 +39,7 @@ pub(super) fn parse(arguments: Vec<String>) -> Result<Draft, String> {
             Effect::Write(artifact) => draft.options.set_path(artifact, value),
             Effect::None | Effect::Refused => {}
         }
-        draft.options.arguments.push(argument);
-        draft.options.arguments.extend(values);
+        draft.options.arguments.push((name[1..].to_owned(), value.to_owned()));
     }
     Ok(draft)
 }

@@ -1,5 +1,6 @@
 //! Comments on resources: what a handle is, the table of bindings, and the layouts of buffers.
 
+use super::Comments;
 use super::values::when;
 use crate::ir::{Module, Value};
 use crate::program::{ComponentType, DataType, Program, Resource, ResourceClass, ResourceKind, ResourceProperties};
@@ -50,15 +51,12 @@ pub(super) fn handle_comment(module: &Module, properties: Value) -> Option<Strin
     Some(format!("{}{access}{name}{arguments}", coherence.concat()))
 }
 
-pub(super) fn bindings(program: &Program) -> Vec<String> {
-    let mut lines = vec![
-        "Resource Bindings:".into(),
-        String::new(),
-        "Name                                 Type  Format         Dim      ID      HLSL Bind  Count".into(),
-        "------------------------------ ---------- ------- ----------- ------- -------------- ------".into(),
-    ];
-    lines.extend(program.resources.iter().map(|(id, resource)| binding_row(id, resource)));
-    lines
+pub(super) fn bindings(program: &Program, comments: &mut Comments) {
+    comments.heading("Resource Bindings:");
+    comments.line("Name                                 Type  Format         Dim      ID      HLSL Bind  Count");
+    comments.line("------------------------------ ---------- ------- ----------- ------- -------------- ------");
+    comments.lines(program.resources.iter().map(|(id, resource)| binding_row(id, resource)));
+    comments.line("");
 }
 
 fn binding_row(id: u32, Resource { name, binding, properties, .. }: &Resource) -> String {
@@ -88,9 +86,9 @@ fn binding_row(id: u32, Resource { name, binding, properties, .. }: &Resource) -
     format!("{name:31}{class:>10}{format:>8}{shape:>12}{:>8}{register:>15}{count:>6}", format!("{prefix}{id}"))
 }
 
-pub(super) fn buffer_definitions(program: &Program) -> Vec<String> {
+pub(super) fn buffer_definitions(program: &Program, comments: &mut Comments) {
     let mut layouts = Layouts { native_16_bit: program.options.native_16bit, packed: false, lines: Vec::new() };
-    layouts.lines.extend(["Buffer Definitions:".into(), String::new()]);
+
     for (_, Resource { name, properties, contents, .. }) in program.resources.iter() {
         let (title, variable) = match properties.kind {
             ResourceKind::ConstantBuffer => ("cbuffer", name.as_str()),
@@ -106,7 +104,8 @@ pub(super) fn buffer_definitions(program: &Program) -> Vec<String> {
         }
         layouts.lines.extend([String::new(), "}".into(), String::new()]);
     }
-    layouts.lines
+    comments.heading("Buffer Definitions:");
+    comments.lines(layouts.lines);
 }
 
 struct Layouts {
