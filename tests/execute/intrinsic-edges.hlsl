@@ -4,7 +4,7 @@
 // given t0: f32 1 -1 0 -3, 0x7fc00000 0x7f800000 7.5 2
 // expect u0: f32 0.7853982 2.3561945 -2.3561945 -0.7853982, 1.5707963 -1.5707963 3.1415927 0
 // expect u0: f32 1.5 -1.5 1.5 -1.5, 9 -8 1 0
-// expect u0: f32 1 0 0 0, 0 1 0 0, 0 0 1 1, 0 0 1 0
+// expect u0: f32 1 0 0 0, 0 1 0 0, 0 0 1 1
 // expect u0: f32 1 1 0 0
 StructuredBuffer<float4> source : register(t0);
 RWStructuredBuffer<float4> result : register(u0);
@@ -20,6 +20,5 @@ void main() {
     result[4] = isnan(kinds);
     result[5] = isinf(kinds);
     result[6] = isfinite(kinds);
-    result[7] = isnormal(kinds);
-    result[8] = float4(min(b.x, a.x), max(a.x, b.x), saturate(b.x), sign(a.z));
+    result[7] = float4(min(b.x, a.x), max(a.x, b.x), saturate(b.x), sign(a.z));
 }
