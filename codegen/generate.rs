@@ -4,6 +4,7 @@ use hlsl::hir::{FunctionId, Program};
 use hlsl::layout::Layouts;
 use hlsl::types::{Scalar, TypeId, Types};
 use hlsl::{Diagnostic, Span, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::call::Frame;
@@ -13,10 +14,11 @@ use super::globals::Globals;
 use super::location::{Location, Locations};
 use super::memory::Memory;
 use super::range::{Range, Ranges};
+use super::record::Form;
 use super::value::Shape;
 use super::{intrinsics, stages};
 use crate::driver::options::Settings;
-use crate::ffi::{Function, Module};
+use crate::ffi::{Function, Module, Type};
 
 /// An error ends code generation. [`Codegen::report`] is for those that need not.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -51,6 +53,7 @@ pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Di
         locations: Locations::default(),
         globals: Globals::default(),
         memory: Memory::default(),
+        record_types: FxHashMap::default(),
         frames: vec![],
         is_being_inlined: vec![false; program.functions.len()],
         slots: Slots::default(),
@@ -82,6 +85,7 @@ pub struct Codegen<'a> {
     pub(super) locations: Locations,
     pub(super) globals: Globals,
     pub(super) memory: Memory,
+    pub(super) record_types: FxHashMap<(TypeId, Form), Type>,
     /// The calls being inlined, innermost last.
     pub(super) frames: Vec<Frame>,
     pub(super) is_being_inlined: Vec<bool>,

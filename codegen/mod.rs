@@ -20,6 +20,7 @@ mod loops;
 mod memory;
 mod place;
 mod range;
+mod record;
 mod stages;
 mod statement;
 mod uniform;

@@ -25,7 +25,7 @@ impl<'b> Tessellator<'b> {
         let missing = || cx.error("tessellation factors can be processed only in a hull shader");
         Ok(Self {
             n: Numbers { b: cx.b, scalar: Scalar::F32 },
-            partitioning: cx.stage.partitioning.ok_or_else(missing)?,
+            partitioning: cx.stage.partitioning().ok_or_else(missing)?,
         })
     }
 

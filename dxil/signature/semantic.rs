@@ -201,8 +201,8 @@ impl SemanticKind {
         use ComponentType::{I32, U16, U32};
         let is_float = component.is_float() && component.bits() <= 32;
         let (fits, expected) = match self.facts().shape {
-            Shape::Any => (component.bits() <= 32, "a type of at most 32 bits"),
-            Shape::Float(None) => (is_float, "a float type"),
+            Shape::Any => (component.bits() <= 32, "at most 32 bits wide"),
+            Shape::Float(None) => (is_float, "a float or a vector of them"),
             Shape::Float(Some(count)) => {
                 (is_float && columns == count, ["float", "float2", "float3", "float4"][usize::from(count) - 1])
             }

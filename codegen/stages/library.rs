@@ -1,0 +1,92 @@
+//! Libraries: which functions they export, and under which names.
+
+use hlsl::Diagnostic;
+use hlsl::hir::{Function, FunctionId, Modifiers};
+use rustc_hash::FxHashMap;
+
+use super::attributes::Attributes;
+use super::exports::Exports;
+use super::{Codegen, Result, entry, function, mangle, ray, subobject};
+use crate::ffi::Linkage;
+
+/// A function under one of its exported names.
+struct Export {
+    id: FunctionId,
+    stage: Option<dxil::Stage>,
+    symbol: String,
+}
+
+pub fn emit(cx: &mut Codegen, program: &mut dxil::Program) -> Result<()> {
+    program.subobjects = subobject::all(cx)?;
+    let exports = exports(cx)?;
+    // Calls need these to be declared, whatever the order of the functions.
+    let mut functions = vec![];
+    for Export { id, symbol, .. } in exports.iter().filter(|export| export.stage.is_none()) {
+        let function = function::declare(cx, *id, symbol, Linkage::External)?;
+        cx.stage.functions.functions.entry(*id).or_insert(function);
+        functions.push((*id, function));
+    }
+    for Export { id, stage, symbol } in exports {
+        program.entries.extend(stage.map(|stage| entry::emit(cx, id, stage, &symbol)).transpose()?);
+    }
+    while !functions.is_empty() || !cx.stage.functions.pending.is_empty() {
+        functions.append(&mut cx.stage.functions.pending);
+        functions.drain(..).try_for_each(|(id, function)| function::define(cx, function, id))?;
+    }
+    program.payloads = ray::payloads(cx);
+    Ok(())
+}
+
+fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
+    let (program, settings) = (cx.program, cx.settings);
+    let mut requested = Exports::parse(&settings.exports).map_err(|message| cx.error(message))?;
+    let patch_functions: Vec<_> = (program.functions.iter())
+        .filter_map(|function| Attributes::of(cx, function).find("patchconstantfunc")?.string().ok())
+        .collect();
+    let (mut exports, mut spans) = (vec![], FxHashMap::default());
+    for (id, function) in (0..).map(FunctionId).zip(&program.functions).filter(|(_, it)| it.body.is_some()) {
+        let (attributes, name) = (Attributes::of(cx, function), cx.name(function.name));
+        let stage = attributes.stage()?.map(|(stage, _)| stage);
+        if stage.is_none() {
+            attributes.warn_without_stage(cx);
+            if settings.export_shaders_only || patch_functions.contains(&name) {
+                continue;
+            }
+        }
+        let is_exported = stage.is_some() || function.modifiers.contains(Modifiers::EXPORT);
+        let names = match &mut requested {
+            Some(requested) if is_exported || has_linkage(function) => {
+                requested.names_of(name, &mangle::function(program, id, name))
+            }
+            None if is_exported || exports_by_default(cx) && has_linkage(function) => vec![name.to_owned()],
+            _ => vec![],
+        };
+        for name in names {
+            let symbol =
+                if stage.is_none_or(dxil::Stage::is_ray) { mangle::function(program, id, &name) } else { name.clone() };
+            let key = if stage.is_some() { name.clone() } else { symbol.clone() };
+            if let Some(other) = spans.insert(key, function.span) {
+                let error = Diagnostic::error(function.span, format!("two functions are exported as `{name}`"));
+                return Err(error.with_label(other, "the other is here").into());
+            }
+            exports.push(Export { id, stage, symbol });
+        }
+    }
+    match requested.as_ref().and_then(Exports::unused) {
+        Some(name) => Err(cx.error(format!("-exports names `{name}`, which is not a function that can be exported"))),
+        None => Ok(exports),
+    }
+}
+
+fn exports_by_default(cx: &Codegen) -> bool {
+    cx.settings.external_linkage.unwrap_or(entry::model(cx).is_offline())
+}
+
+/// Whether C++ would let other translation units see the function's definition.
+fn has_linkage(function: &Function) -> bool {
+    let scopes = &function.scope.segments;
+    !function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE)
+        && function.this.is_none()
+        && function.template_arguments.is_empty()
+        && scopes.iter().all(|scope| scope.name.is_some() && scope.template_arguments.is_empty())
+}

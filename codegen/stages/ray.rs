@@ -1,0 +1,105 @@
+//! The ray-tracing stages, and the access qualifiers of their payloads.
+
+use dxil::Stage;
+use dxil::program::{PayloadAccess, StageProperties};
+use hlsl::Diagnostic;
+use hlsl::hir::{Direction, FunctionId};
+use hlsl::layout::Packing;
+use hlsl::types::{Field, Type, TypeId};
+
+use super::attributes::Attributes;
+use super::entry::{Parameter, parameters};
+use super::{Codegen, Result, function, require};
+use crate::codegen::record::Form;
+use crate::codegen::value::holds_objects;
+use crate::ffi::Linkage;
+
+/// The stages that a qualifier can name, in the order of their bits.
+const QUALIFIED_STAGES: [&str; 4] = ["caller", "closesthit", "miss", "anyhit"];
+
+pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Result<StageProperties> {
+    let (declared, parameters, kind) = (&cx.program[id], parameters(cx, id), stage.name());
+    let (count, expected) = match stage {
+        Stage::AnyHit | Stage::ClosestHit => (2, "a payload and the hit's attributes"),
+        Stage::Miss => (1, "a payload alone"),
+        Stage::Callable => (1, "one parameter"),
+        _ => (0, "no parameters"),
+    };
+    require(
+        cx.types.get(declared.result) == Type::Void,
+        declared.span,
+        format_args!("a {kind} shader returns `void`"),
+    )?;
+    require(parameters.len() == count, declared.span, format_args!("a {kind} shader takes {expected}"))?;
+    let mut sizes = [0; 2];
+    for ((parameter, size), direction) in parameters.iter().zip(&mut sizes).zip([Direction::InOut, Direction::In]) {
+        *size = record_size(cx, parameter, direction)?;
+    }
+    if let Some(payload) = parameters.first().filter(|_| stage != Stage::Callable && cx.settings.payload_qualifiers) {
+        let is_marked = Attributes::of_type(cx, payload.ty).has("raypayload");
+        require(is_marked, payload.span, "with payload qualifiers, a payload's struct needs `[raypayload]`")?;
+    }
+    let function = function::declare(cx, id, name, Linkage::External)?;
+    function::define(cx, function, id)?;
+    let [payload_size, attribute_size] = sizes;
+    Ok(match stage {
+        Stage::AnyHit => StageProperties::AnyHit { payload_size, attribute_size },
+        Stage::ClosestHit => StageProperties::ClosestHit { payload_size, attribute_size },
+        Stage::Miss => StageProperties::Miss { payload_size },
+        Stage::Callable => StageProperties::Callable { parameter_size: payload_size },
+        Stage::Intersection => StageProperties::Intersection,
+        _ => StageProperties::RayGeneration,
+    })
+}
+
+fn record_size(cx: &Codegen, parameter: &Parameter, direction: Direction) -> Result<u32> {
+    let Parameter { name, span, ty, .. } = *parameter;
+    let keyword = if direction == Direction::In { "in" } else { "inout" };
+    require(parameter.direction == direction, span, format_args!("`{name}` must be `{keyword}`"))?;
+    let is_data = matches!(cx.types.get(ty), Type::Struct(_)) && !holds_objects(cx.types, ty);
+    require(is_data, span, format_args!("`{name}` must be a struct without objects"))?;
+    require(
+        !function::has_long_vector(cx, ty),
+        span,
+        format_args!("`{name}` cannot hold a vector of more than four components"),
+    )?;
+    let size = cx.layouts.size(cx.types, ty, Packing::Natural);
+    require(size > 0, span, format_args!("`{name}` cannot be empty"))?;
+    Ok(size)
+}
+
+/// The qualifiers of the `[raypayload]` structs that the module uses.
+pub fn payloads(cx: &mut Codegen) -> Vec<PayloadAccess> {
+    let used = cx.record_types.iter().filter(|((_, form), _)| *form == Form::Vectors && cx.settings.payload_qualifiers);
+    let mut used: Vec<_> =
+        used.map(|(&(ty, _), &lowered)| (ty, lowered)).filter(|&(ty, _)| is_payload(cx, ty)).collect();
+    used.sort_by_key(|&(ty, _)| ty);
+    let describe = |(ty, lowered): (TypeId, crate::ffi::Type)| PayloadAccess {
+        type_name: lowered.name().unwrap_or_default().to_owned(),
+        fields: cx.types.fields(ty).iter().map(|field| access_bits(cx, field)).collect(),
+    };
+    used.into_iter().map(describe).collect()
+}
+
+fn is_payload(cx: &Codegen, ty: TypeId) -> bool {
+    Attributes::of_type(cx, ty).has("raypayload")
+}
+
+fn access_bits(cx: &mut Codegen, field: &Field) -> u32 {
+    let name = cx.name(field.name);
+    let problem = match (is_payload(cx, field.ty), field.payload_access.is_empty()) {
+        (true, false) => Some("is a payload itself, so it cannot have access qualifiers"),
+        (false, true) if !field.is_base => Some("is in a `[raypayload]`, so it needs `read` and `write` qualifiers"),
+        _ => None,
+    };
+    if let Some(problem) = problem {
+        cx.report(Diagnostic::error(field.span, format!("`{name}` {problem}")));
+    }
+    let mut bits = 0;
+    for access in &field.payload_access {
+        let stages =
+            access.stages.iter().filter_map(|&stage| QUALIFIED_STAGES.iter().position(|&it| it == cx.name(stage)));
+        bits |= stages.fold(0, |bits, stage| bits | (1 + u32::from(access.is_write)) << (4 * stage));
+    }
+    bits
+}
