@@ -17,8 +17,8 @@ const BUILDER: Guid = Guid::new(0x334b1f50_2292_4b35_99a1_25588d8c17fe);
 const OPTIONAL_PARTS: [Part; 5] =
     [Part::DEBUG_PROGRAM, Part::DEBUG_NAME, Part::ROOT_SIGNATURE, Part::REFLECTION, Part::PRIVATE];
 
-pub fn in_pdb(_bytes: &[u8]) -> Result<Container, Code> {
-    Err(Code::INVALID_ARGUMENT)
+pub fn in_pdb(bytes: &[u8]) -> Result<Container, Code> {
+    dxil::debug::pdb_container(bytes).and_then(|bytes| Container::parse(&bytes)).map_err(|_| Code::INVALID_ARGUMENT)
 }
 
 /// A container, or the one in a PDB.
