@@ -15,8 +15,7 @@ pub struct Job {
     pub id: String,
     /// `owner/name`. The job runs in the folder `owner+name` of the sources.
     pub repo: String,
-    #[serde(default)]
-    pub commit: String,
+
     /// dxc's arguments, with the input last and no outputs.
     pub args: Vec<String>,
 }

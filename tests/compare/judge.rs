@@ -3,9 +3,12 @@
 //! Both run on the same made-up inputs. Where an output differs, witnesses tell whether the shader itself leaves it
 //! open: the reference compiler's unoptimised output, and both of its outputs with other rounding and scheduling.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use interpreter::{Datum, FaultKind, Inputs, Launch, Outcome, Place, Scalar, Shader};
+
+use crate::search::{Coverage, Scene, Search};
 
 /// Floats agree within this much: absolute up to a magnitude of 1/16, relative above.
 const TOLERANCE: f64 = 1e-5;
@@ -13,16 +16,18 @@ const SMALL: f64 = 0.0625;
 /// A witness that strays by `d` excuses a difference of up to this many times `d`.
 const WITNESS_FACTOR: f64 = 16.0;
 const PERTURBED_WITNESSES: u64 = 32;
-/// A seed counts only if at most this share of its outputs needed an excuse.
+/// A scene counts only if at most this share of its outputs needed an excuse.
 const MAX_EXCUSED: f64 = 0.25;
 /// Outputs are trivial unless they hold more distinct values than one constant vector does.
 const MIN_DISTINCT_VALUES: usize = 5;
-const STEP_LIMIT: u64 = 20_000_000;
+/// Beyond ten times the steps of the reference, a run may take this many.
+const SPARE_STEPS: u64 = 2_000_000;
 
 /// The reference compiler's outputs for one job.
-pub struct Reference {
+pub struct Reference<'a> {
     pub optimized: Shader,
-    pub unoptimized: Option<Shader>,
+    /// Compiled only if something differs.
+    pub unoptimized: LazyCell<Option<Shader>, Box<dyn FnOnce() -> Option<Shader> + 'a>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -30,7 +35,7 @@ pub enum Verdict {
     Agrees(Evidence),
     /// It agrees, but its outputs are absent or nearly constant.
     Trivial,
-    /// No seed could be judged, for this reason.
+    /// No scene could be judged, for this reason.
     Open(String),
     Differs(String),
 }
@@ -45,47 +50,38 @@ pub struct Evidence {
     pub coverage: f64,
 }
 
-/// What one seed shows.
+/// What one scene shows.
 enum Trial {
     Agrees { outcome: Outcome, values: usize, excused: usize },
     Open(String),
     Differs(String),
 }
 
-pub fn judge(candidate: &Shader, reference: &Reference, seeds: u64) -> Verdict {
+pub fn judge(candidate: &Shader, reference: &Reference, rounds: u64) -> Verdict {
     let mut evidence = Evidence::default();
     let (mut distinct, mut reason) = (BTreeSet::new(), None);
-    let mut executed_by_function = Vec::new();
+    let mut coverages = Vec::new();
     for function in functions(&reference.optimized) {
-        let mut executed = Vec::new();
-        for seed in 0..seeds {
-            let launch = Launch {
-                function: function.clone(),
-                groups: if seed % 3 == 2 { vec![[0; 3], [1, 2, 0]] } else { vec![[0; 3]] },
-                wave_size: if seed % 4 == 3 { 64 } else { 32 },
-                step_limit: STEP_LIMIT,
-                perturbation: None,
-            };
-            match trial(candidate, reference, &launch, &mut Inputs::new(seed)) {
+        let mut coverage = Coverage::default();
+        for scene in Search::new(&reference.optimized, function.clone(), rounds) {
+            match scene.map_or_else(|fault| Trial::Open(fault.to_string()), |it| trial(candidate, reference, it)) {
                 Trial::Agrees { outcome, values, excused } => {
                     evidence.values += values;
                     evidence.excused += excused;
                     let defined = outcome.outputs.values().filter(|datum| datum.cell.is_defined());
                     distinct.extend(defined.map(|datum| datum.cell.bits));
-                    executed.resize(outcome.executed.len(), false);
-                    executed.iter_mut().zip(outcome.executed).for_each(|(ever, now)| *ever |= now);
+                    coverage.add(&outcome);
                 }
                 Trial::Open(why) => reason = Some(why),
                 Trial::Differs(how) => {
-                    let function = function.map_or(String::new(), |name| format!("{}, ", name.escape_debug()));
-                    return Verdict::Differs(format!("{function}seed {seed}: {how}"));
+                    let function = function.map_or(String::new(), |name| format!("in {}, ", name.escape_debug()));
+                    return Verdict::Differs(function + &how);
                 }
             }
         }
-        executed_by_function.append(&mut executed);
+        coverages.push(coverage.share());
     }
-    evidence.coverage =
-        executed_by_function.iter().filter(|&&ran| ran).count() as f64 / executed_by_function.len() as f64;
+    evidence.coverage = coverages.iter().sum::<f64>() / coverages.len() as f64;
     match reason {
         _ if distinct.len() >= MIN_DISTINCT_VALUES => Verdict::Agrees(evidence),
         Some(reason) => Verdict::Open(reason),
@@ -102,12 +98,10 @@ fn functions(shader: &Shader) -> Vec<Option<String>> {
     exported.map(|(_, function)| Some(function.name.clone())).collect()
 }
 
-fn trial(candidate: &Shader, reference: &Reference, launch: &Launch, inputs: &mut Inputs) -> Trial {
-    let expected = match reference.optimized.run(launch, inputs) {
-        Ok(outcome) => outcome,
-        Err(fault) => return Trial::Open(fault.to_string()),
-    };
-    let launch = &Launch { step_limit: 10 * expected.steps + STEP_LIMIT / 10, ..launch.clone() };
+fn trial(candidate: &Shader, reference: &Reference, scene: Scene) -> Trial {
+    let Scene { round, launch, mut inputs, outcome: expected } = scene;
+    let inputs = &mut inputs;
+    let launch = &Launch { step_limit: 10 * expected.steps + SPARE_STEPS, ..launch };
     let undefined = expected.hazards.iter().find(|hazard| hazard.kind != FaultKind::UndefinedStore);
     let outcome = match (candidate.run(launch, inputs), undefined) {
         (Ok(outcome), _) => outcome,
@@ -123,10 +117,8 @@ fn trial(candidate: &Shader, reference: &Reference, launch: &Launch, inputs: &mu
     if let (Some(hazard), 1..) = (undefined, excused) {
         return Trial::Open(hazard.to_string());
     }
-    for (shader, perturbation) in witnesses(reference) {
-        if differing.is_empty() {
-            break;
-        }
+    let mut witnesses = (excused > 0).then(|| witnesses(reference)).into_iter().flatten();
+    while let Some((shader, perturbation)) = witnesses.next().filter(|_| !differing.is_empty()) {
         match shader.run(&Launch { perturbation, step_limit: 10 * launch.step_limit, ..launch.clone() }, inputs) {
             Ok(witness) => drop_excused(&mut differing, &expected, &witness, inputs),
             Err(fault) => return Trial::Open(fault.to_string()),
@@ -136,7 +128,9 @@ fn trial(candidate: &Shader, reference: &Reference, launch: &Launch, inputs: &mu
         let show = |outcome: &Outcome| outcome.outputs.get(place).map_or("not written".to_owned(), Datum::to_string);
         let hazards: String = outcome.hazards.iter().map(|hazard| format!("; {hazard}")).collect();
         let (count, total, found, wanted) = (differing.len(), compared.len(), show(&outcome), show(&expected));
-        return Trial::Differs(format!("{count} of {total} outputs; {place} is {found}, not {wanted}{hazards}"));
+        return Trial::Differs(format!(
+            "round {round}: {count} of {total} outputs; {place} is {found}, not {wanted}{hazards}"
+        ));
     }
     if excused as f64 > MAX_EXCUSED * compared.len() as f64 {
         return Trial::Open("too sensitive to rounding or races".to_owned());
@@ -145,7 +139,7 @@ fn trial(candidate: &Shader, reference: &Reference, launch: &Launch, inputs: &mu
     Trial::Agrees { outcome, values, excused }
 }
 
-fn witnesses(reference: &Reference) -> impl Iterator<Item = (&Shader, Option<u64>)> {
+fn witnesses<'a>(reference: &'a Reference) -> impl Iterator<Item = (&'a Shader, Option<u64>)> {
     let shaders = reference.unoptimized.iter().chain([&reference.optimized]).cycle();
     let perturbed = shaders.zip((0..PERTURBED_WITNESSES).map(Some));
     reference.unoptimized.iter().map(|shader| (shader, None)).chain(perturbed)

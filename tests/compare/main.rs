@@ -4,6 +4,9 @@ mod determinism;
 mod jobs;
 mod judge;
 mod plant;
+mod search;
+#[cfg(test)]
+mod tests;
 mod truncation;
 mod values;
 
@@ -57,12 +60,12 @@ struct Options {
     /// Microsoft's compiler
     #[arg(long, default_value = "dxc")]
     dxc: PathBuf,
-    /// Keep DXC's containers here for later runs; empty it when DXC or the sources change
+    /// Keep DXC's containers here for later runs; empty it when DXC, the jobs or the sources change
     #[arg(long, value_name = "FOLDER")]
     keep: Option<PathBuf>,
-    /// How many sets of inputs each job gets
-    #[arg(long, default_value_t = 6)]
-    seeds: u64,
+    /// The most sets of inputs that are tried on a job
+    #[arg(long, default_value_t = 100)]
+    rounds: u64,
     /// Take only the jobs whose ID and arguments match
     #[arg(long, value_name = "REGEX")]
     filter: Option<Regex>,

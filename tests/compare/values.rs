@@ -1,8 +1,10 @@
 //! The checks that execute shaders: `values` and `planted`.
 
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 use std::{fs, io};
 
+use dxil::program::Resources;
 use interpreter::Shader;
 use rustc_hash::FxBuildHasher;
 
@@ -16,7 +18,7 @@ pub fn compare(jobs: &[Job], options: &Options, report: &mut Report) -> io::Resu
     let mut judged: Vec<Evidence> = Vec::new();
     for job in jobs {
         let Some((ours, reference)) = load(job, options, report)? else { continue };
-        match judge(&ours, &reference, options.seeds) {
+        match judge(&ours, &reference, options.rounds) {
             Verdict::Agrees(evidence) => {
                 let Evidence { values, excused, coverage } = evidence;
                 let detail = format!("{values} values, {excused} excused, {:.0}% executed", 100.0 * coverage);
@@ -42,9 +44,9 @@ pub fn plant(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
     for job in jobs {
         let Some((ours, reference)) = load(job, options, report)? else { continue };
         let chosen = fastrand::Rng::with_seed(FxBuildHasher.hash_one(&job.id)).choice(Miscompile::all(&ours));
-        match (chosen, judge(&ours, &reference, options.seeds)) {
+        match (chosen, judge(&ours, &reference, options.rounds)) {
             (Some(miscompile), Verdict::Agrees(_)) => {
-                let verdict = judge(&miscompile.apply(&ours), &reference, options.seeds);
+                let verdict = judge(&miscompile.apply(&ours), &reference, options.rounds);
                 let label = if matches!(verdict, Verdict::Differs(_)) { "caught" } else { "missed" };
                 report.note(label, job, &miscompile.describe(&ours));
             }
@@ -55,8 +57,8 @@ pub fn plant(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
 }
 
 /// Our shader and DXC's; `None`, with a line in the report, if either compiler gives none.
-fn load(job: &Job, options: &Options, report: &mut Report) -> io::Result<Option<(Shader, Reference)>> {
-    let Ok(optimized) = Shader::load(&compile_with_dxc(job, options)?) else {
+fn load<'a>(job: &'a Job, options: &'a Options, report: &mut Report) -> io::Result<Option<(Shader, Reference<'a>)>> {
+    let Ok(optimized) = Shader::load(&compile_with_dxc(job, &[], options)?) else {
         report.note("no reference", job, "dxc gives no container");
         return Ok(None);
     };
@@ -69,15 +71,19 @@ fn load(job: &Job, options: &Options, report: &mut Report) -> io::Result<Option<
             return Ok(None);
         }
     };
-    let unoptimized = Shader::load(&compile_with_dxc(&job.with(&["-Od"]), options)?).ok();
-    let unoptimized = unoptimized.map(|shader| with_registers_of(shader, &optimized));
-    Ok(Some((with_registers_of(ours, &optimized), Reference { optimized, unoptimized })))
+    let resources = optimized.program.resources.clone();
+    let ours = with_registers_of(ours, &resources);
+    let unoptimized = move || {
+        let container = compile_with_dxc(job, &["-Od"], options).ok()?;
+        Some(with_registers_of(Shader::load(&container).ok()?, &resources))
+    };
+    Ok(Some((ours, Reference { optimized, unoptimized: LazyCell::new(Box::new(unoptimized)) })))
 }
 
 /// Automatic registers depend on which resources an optimiser finds unused, so resources are matched by name.
-fn with_registers_of(mut shader: Shader, other: &Shader) -> Shader {
+fn with_registers_of(mut shader: Shader, other: &Resources) -> Shader {
     for (_, resource) in shader.program.resources.iter().filter(|(_, resource)| !resource.name.is_empty()) {
-        let twins = &other.program.resources[resource.properties.class];
+        let twins = &other[resource.properties.class];
         if let Some(twin) = twins.iter().find(|twin| twin.name == resource.name) {
             shader.rebound.insert((resource.properties.class, resource.binding), twin.binding);
         }
@@ -86,13 +92,13 @@ fn with_registers_of(mut shader: Shader, other: &Shader) -> Shader {
 }
 
 /// DXC's container, which is kept for later runs. It is empty if DXC fails.
-fn compile_with_dxc(job: &Job, options: &Options) -> io::Result<Vec<u8>> {
-    let key = FxBuildHasher.hash_one((&options.dxc, &job.repo, &job.commit, &job.args));
-    let kept = options.keep.as_ref().map(|folder| (folder, folder.join(format!("{key:016x}.dxil"))));
+fn compile_with_dxc(job: &Job, more: &[&str], options: &Options) -> io::Result<Vec<u8>> {
+    let name = format!("{}{}.dxil", job.id.replace(['/', '\\', ':'], "+"), more.concat());
+    let kept = options.keep.as_ref().map(|folder| (folder, folder.join(name)));
     if let Some(container) = kept.as_ref().and_then(|(_, path)| fs::read(path).ok()) {
         return Ok(container);
     }
-    let container = job.compile(&options.dxc, &options.sources, COMPILE_LIMIT)?.container;
+    let container = job.with(more).compile(&options.dxc, &options.sources, COMPILE_LIMIT)?.container;
     if let Some((folder, path)) = kept {
         fs::create_dir_all(folder)?;
         let partial = tempfile::NamedTempFile::new_in(folder)?;

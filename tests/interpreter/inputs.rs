@@ -32,6 +32,8 @@ const STYLES: [Style; 6] = [
 #[derive(Clone, Debug)]
 pub struct Inputs {
     seed: u64,
+    /// Changes the values that are kept, and nothing else, when inputs are varied.
+    salt: u64,
     style: Style,
     pub(crate) values: FxHashMap<Place, u64>,
     /// The sizes in bytes of the buffers that were given. Others have no end.
@@ -41,7 +43,15 @@ pub struct Inputs {
 impl Inputs {
     pub fn new(seed: u64) -> Self {
         let style = STYLES[(seed % STYLES.len() as u64) as usize];
-        Inputs { seed, style, values: FxHashMap::default(), sizes: FxHashMap::default() }
+        Inputs { seed, salt: 0, style, values: FxHashMap::default(), sizes: FxHashMap::default() }
+    }
+
+    /// Inputs that keep most of the known values of these, and take the others from the ranges of another seed.
+    pub fn varied(&self, seed: u64) -> Self {
+        let one_in = 2 << (scramble(seed) % 3);
+        let mut values = self.values.clone();
+        values.retain(|place, _| !scramble((seed, place)).is_multiple_of(one_in));
+        Inputs { seed: self.seed, salt: seed, values, sizes: self.sizes.clone(), ..Self::new(scramble((seed, 0))) }
     }
 
     /// The bits at `place` before any run, if some run has read them.
@@ -57,7 +67,7 @@ impl Inputs {
         if let Some(bits) = self.known(&place) {
             return bits;
         }
-        let bits = self.invent(self.random(&place), ty, usage);
+        let bits = self.invent(self.random((self.salt, &place)), ty, usage);
         self.values.insert(place, bits);
         bits
     }
