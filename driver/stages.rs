@@ -17,10 +17,6 @@ use super::{Artifact, FileLoader, Options, Output, debug};
 use crate::codegen::{self, Generated, Locations, describe, export};
 use crate::passes;
 
-fn check(_: &[hlsl::Token], _: hlsl::Interner, _: &CheckOptions, _: &mut Vec<Diagnostic>) -> hir::Program {
-    todo!("hlsl::check")
-}
-
 pub(super) fn run(
     options: &Options,
     unit: &mut Unit,
@@ -88,7 +84,7 @@ impl Sequence<'_> {
             warn_uninitialized: self.options.warnings.enables("uninitialized"),
         };
         let Unit { preprocessed, interner, diagnostics, .. } = self.unit;
-        let source = check(&preprocessed.tokens, std::mem::take(interner), &check_options, diagnostics);
+        let source = hlsl::check(&preprocessed.tokens, std::mem::take(interner), &check_options, diagnostics);
         self.end_stage("check");
         source
     }

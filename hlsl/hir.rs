@@ -7,7 +7,7 @@
 
 use std::ops::Index;
 
-use crate::builtins::Intrinsic;
+use crate::builtins::{Intrinsic, Yields};
 use crate::types::{Normalized, Path, TypeId, Types};
 use crate::{Interner, Span, Symbol};
 
@@ -360,6 +360,7 @@ pub struct IntrinsicCall {
     pub intrinsic: Intrinsic,
     pub this: Option<ExprId>,
     pub arguments: Vec<IntrinsicArgument>,
+    pub yields: Yields,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,18 +1,25 @@
 //! The HLSL front end: source text in, a typed tree out. It knows nothing of LLVM or DXIL.
 
+mod ast;
 pub mod builtins;
+mod check;
 mod diagnostic;
+mod display;
 mod headers;
 pub mod hir;
 pub mod layout;
 mod lexer;
+mod limits;
 mod options;
+mod parse;
+mod predeclared;
 mod preprocess;
 mod source;
 mod symbol;
 mod token;
 pub mod types;
 
+pub use check::check;
 pub use diagnostic::{Diagnostic, Severity};
 pub use options::{CheckOptions, Version};
 pub use preprocess::{

@@ -127,6 +127,10 @@ predefine! {
     PAYLOAD = "payload",
     SAMPLER_STATE = "sampler_state",
     TECHNIQUE = "technique",
+    READ = "read",
+    WRITE = "write",
+    C_STATIC_ASSERT = "_Static_assert",
+    GNU_DECLTYPE = "__decltype",
     // The preprocessor's words.
     DEFINE = "define",
     DEFINED = "defined",

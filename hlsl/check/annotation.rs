@@ -1,0 +1,125 @@
+//! What follows a `:` in a declaration: semantics, registers, offsets and payload qualifiers.
+
+use super::Checker;
+use super::keywords::Place;
+use super::query::Shape;
+use crate::ast::{self, Annotation};
+use crate::builtins::ObjectKind;
+use crate::hir::{PayloadAccess, Register, Semantic};
+use crate::layout::{ROW_SIZE, scalar_size};
+use crate::types::{Type, TypeId};
+
+/// The last semantic among some annotations.
+pub(super) fn semantic(annotations: &[Annotation]) -> Option<Semantic> {
+    annotations.iter().rev().find_map(|annotation| match annotation {
+        Annotation::Semantic(name) => Some(Semantic { name: name.symbol, span: name.span }),
+        _ => None,
+    })
+}
+
+pub(super) fn payload_access(annotations: &[Annotation]) -> Vec<PayloadAccess> {
+    let access = |annotation: &Annotation| match *annotation {
+        Annotation::PayloadAccess { is_write, stages, span } => {
+            Some(PayloadAccess { is_write, stages: stages.iter().map(|stage| stage.symbol).collect(), span })
+        }
+        _ => None,
+    };
+    annotations.iter().filter_map(access).collect()
+}
+
+impl<'a> Checker<'a> {
+    /// Reports the annotations that do not belong on such a declaration.
+    pub(super) fn check_annotations(&mut self, annotations: &[Annotation], place: Place) {
+        for annotation in annotations {
+            match *annotation {
+                Annotation::Semantic(name) if matches!(place, Place::Local | Place::Typedef) => {
+                    self.error(name.span, format!("{} cannot have a semantic", place.name()));
+                }
+                Annotation::PackOffset(.., span) if place != Place::Global || self.context.buffer.is_none() => {
+                    self.error(span, "`packoffset` applies only to a member of a `cbuffer` or `tbuffer`");
+                }
+                Annotation::PayloadAccess { span, .. } if place != Place::Field => {
+                    self.error(span, "`read` and `write` apply only to the fields of a ray payload");
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The registers that apply to the target.
+    pub(super) fn registers(&mut self, annotations: &[Annotation<'a>]) -> Vec<Register> {
+        let mut found: Vec<(Option<crate::Symbol>, Register)> = Vec::new();
+        for annotation in annotations {
+            let &Annotation::Register(ast::Register { profile, slot, offset, space, span }) = annotation else {
+                continue;
+            };
+            let offset = offset.and_then(|offset| self.constant_integer(offset, "the offset of a register").ok());
+            let slot = slot.map(|(class, number)| (class, number.wrapping_add(offset.unwrap_or(0) as u32)));
+            let conflicts = |(other, known): &(_, Register)| {
+                *other == profile && known.slot.zip(slot).is_some_and(|(a, b)| a.0 == b.0 && a.1 != b.1)
+            };
+            if found.iter().any(conflicts) {
+                self.error(span, "this register contradicts an earlier one");
+            }
+            found.push((profile, Register { slot, space, span }));
+        }
+        found.retain(|(profile, _)| profile.is_none_or(|profile| self.options.profile.starts_with(self.text(profile))));
+        let is_specific = found.iter().any(|(profile, _)| profile.is_some());
+        found
+            .into_iter()
+            .filter(|(profile, _)| profile.is_some() == is_specific)
+            .map(|(_, register)| register)
+            .collect()
+    }
+
+    pub(super) fn check_register_classes(&mut self, registers: &[Register], ty: TypeId) {
+        let letters = match self.element_kind(ty) {
+            // DXC lets these two pass each other's registers, as the effects framework did.
+            Type::Object(object) => match (object.kind, object.kind.class()) {
+                (ObjectKind::Texture(..), Some(class)) if class.letter() == b't' => vec![b't', b's'],
+                (ObjectKind::Sampler | ObjectKind::ComparisonSampler, _) => vec![b's', b't'],
+                (_, Some(class)) => vec![class.letter()],
+                (_, None) => return,
+            },
+            Type::Struct(_) => return,
+            _ => vec![b'c', b'b', b'i'],
+        };
+        self.require_register_class(registers, &letters, &format!("`{}`", self.type_name(ty)));
+    }
+
+    pub(super) fn check_buffer_annotations(&mut self, buffer: &ast::Buffer, registers: &[Register]) {
+        for annotation in buffer.annotations {
+            if let Annotation::PackOffset(.., span) | Annotation::PayloadAccess { span, .. } = *annotation {
+                self.error(span, "a buffer takes only a `register`");
+            }
+        }
+        let (letter, name) = if buffer.is_texture_buffer { (b't', "a `tbuffer`") } else { (b'b', "a `cbuffer`") };
+        self.require_register_class(registers, &[letter], name);
+    }
+
+    fn require_register_class(&mut self, registers: &[Register], letters: &[u8], what: &str) {
+        for register in registers {
+            if register.slot.is_some_and(|(letter, _)| !letters.contains(&letter)) {
+                self.error(register.span, format!("{what} needs a `{}` register", char::from(letters[0])));
+            }
+        }
+    }
+
+    /// The byte offset that `packoffset` gives a variable of type `ty`.
+    pub(super) fn pack_offset(&mut self, annotations: &[Annotation], ty: TypeId) -> Option<u32> {
+        let (row, component, span) = annotations.iter().rev().find_map(|annotation| match *annotation {
+            Annotation::PackOffset(row, component, span) => Some((row, component, span)),
+            _ => None,
+        })?;
+        let fits = match self.numeric(ty) {
+            Some((scalar, shape @ (Shape::Scalar | Shape::Vector(_)))) => {
+                component * 4 + shape.count() * scalar_size(scalar) <= ROW_SIZE
+            }
+            _ => false,
+        };
+        if component > 0 && !fits {
+            self.error(span, format!("`{}` cannot start at this component of a register", self.type_name(ty)));
+        }
+        Some(row.saturating_mul(ROW_SIZE).saturating_add(component * 4))
+    }
+}

@@ -1,0 +1,93 @@
+//! Attributes in square brackets.
+
+use super::arithmetic::{integer, real};
+use super::scope::Want;
+use super::{Checked, Checker};
+use crate::ast::{self, ExprKind as Syntax, Ident, StmtKind};
+use crate::hir::{Attribute, AttributeArgument, BranchHint, LoopHint};
+
+/// What the attributes of a statement ask for.
+#[derive(Clone, Copy)]
+pub(super) struct Hints {
+    pub branch: BranchHint,
+    pub repeat: LoopHint,
+}
+
+impl Hints {
+    pub const NONE: Self = Self { branch: BranchHint::None, repeat: LoopHint::None };
+}
+
+impl<'a> Checker<'a> {
+    /// The attributes of a function, parameter or struct, with their arguments evaluated.
+    pub(super) fn attributes(&mut self, attributes: &[ast::Attribute<'a>]) -> Vec<Attribute> {
+        let checked = attributes.iter().map(|&ast::Attribute { name, arguments }| {
+            let arguments = arguments.iter().map(|argument| self.attribute_argument(name, argument));
+            Ok(Attribute { name: name.symbol, span: name.span, arguments: arguments.collect::<Checked<_>>()? })
+        });
+        checked.filter_map(Checked::ok).collect()
+    }
+
+    fn attribute_argument(&mut self, attribute: Ident, argument: &ast::Expr<'a>) -> Checked<AttributeArgument> {
+        if let Syntax::Ident(symbol) = argument.kind {
+            let is_known = self.lookup(Ident { symbol, span: argument.span }, Want::Any).is_some();
+            match self.text(attribute.symbol) {
+                "maxrecordssharedwith" => return Ok(AttributeArgument::Name(symbol)),
+                "numthreads" | "maxvertexcount" | "outputcontrolpoints" | "clipplanes" => {}
+                _ if !is_known => return Ok(AttributeArgument::Name(symbol)),
+                _ => {}
+            }
+        }
+        let value = self.expression(argument)?;
+        if let Some(text) = self.string_value(value) {
+            return Ok(AttributeArgument::String(text.to_owned(), self.span_of(value)));
+        }
+        Ok(match self.evaluate_scalar(value).zip(self.numeric(self.type_of(value))) {
+            Some((value, (scalar, _))) if scalar.is_float() => AttributeArgument::Float(real(value, scalar)),
+            Some((value, _)) => AttributeArgument::Int(integer(value)),
+            None => AttributeArgument::Expr(value),
+        })
+    }
+
+    /// Adds to `hints` what `attributes` ask of `statement`.
+    pub(super) fn hints(&mut self, attributes: &[ast::Attribute<'a>], statement: StmtKind, mut hints: Hints) -> Hints {
+        for &ast::Attribute { name, arguments } in attributes {
+            let is_loop = matches!(statement, StmtKind::Loop(_) | StmtKind::Attributed(..));
+            let is_switch = matches!(statement, StmtKind::Switch(..) | StmtKind::Attributed(..));
+            let is_branch = is_switch || matches!(statement, StmtKind::If(..));
+            match self.text(name.symbol) {
+                "unroll" if is_loop => hints.repeat = LoopHint::Unroll(self.unroll_count(arguments)),
+                "loop" if is_loop => hints.repeat = LoopHint::Loop,
+                "fastopt" if is_loop && hints.repeat == LoopHint::None => hints.repeat = LoopHint::FastOpt,
+                "fastopt" | "allow_uav_condition" if is_loop => {}
+                "branch" if is_branch => hints.branch = BranchHint::Branch,
+                "flatten" if is_branch => hints.branch = BranchHint::Flatten,
+                "forcecase" if is_switch => hints.branch = BranchHint::ForceCase,
+                "call" if is_switch => hints.branch = BranchHint::Call,
+                known @ ("unroll"
+                | "loop"
+                | "fastopt"
+                | "allow_uav_condition"
+                | "branch"
+                | "flatten"
+                | "forcecase"
+                | "call") => {
+                    self.warn(
+                        "attribute-statement",
+                        name.span,
+                        format!("`[{known}]` does not apply to this statement"),
+                    );
+                }
+                other => self.warn("unknown-attributes", name.span, format!("unknown attribute `{other}` is ignored")),
+            }
+        }
+        hints
+    }
+
+    fn unroll_count(&mut self, arguments: &[&ast::Expr<'a>]) -> Option<u32> {
+        let count = arguments.first()?;
+        match u32::try_from(self.constant_integer(count, "the count of `[unroll]`").ok()?) {
+            Ok(count) => Some(count).filter(|&count| count > 0),
+            Err(_) => self.fail(count.span, "the count of `[unroll]` cannot be negative").ok(),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Declarations: the dispatch, namespaces, buffers and aliases.
+
+use super::arithmetic::is_true;
+use super::keywords::Place;
+use super::scope::{Entity, ScopeKind, Want};
+use super::specifier::Declared;
+use super::{Checked, Checker};
+use crate::ast::{self, BaseType, Decl, Ident, Keywords, Name, Variables};
+use crate::hir::{Buffer, BufferId, Stmt};
+use crate::sym;
+use crate::types::PathSegment;
+
+impl<'a> Checker<'a> {
+    /// A declaration outside a function, or one inside that needs no statement.
+    pub(super) fn declaration(&mut self, declaration: Decl<'a>) {
+        if self.has_given_up() {
+            return;
+        }
+        // The error has been reported, and the next declaration does not depend on it.
+        let _ = match declaration {
+            Decl::Variables(variables) => self.variables(variables, &mut Vec::new()),
+            Decl::Function(function) => self.function_declaration(function),
+            Decl::Buffer(buffer) => self.buffer(buffer),
+            Decl::Namespace(name, members) => self.namespace(name, members),
+            Decl::UsingNamespace(name) => self.using_namespace(name),
+            Decl::Using(name) => self.using(name),
+            Decl::Alias(name, ty) => {
+                let declared = self.written_type(ty);
+                self.alias(name, declared)
+            }
+            Decl::Template(template) => self.template_declaration(template),
+            Decl::Instantiation(declaration) => self.explicit_instantiation(*declaration),
+            Decl::StaticAssert(condition, message) => self.static_assert(condition, message),
+            Decl::Empty => Ok(()),
+        };
+    }
+
+    /// Variables or typedefs. Those in a function add to `statements`.
+    pub(super) fn variables(&mut self, variables: &Variables<'a>, statements: &mut Vec<Stmt>) -> Checked<()> {
+        let specifier = &variables.specifier;
+        if let (BaseType::Record(record), []) = (specifier.base, variables.declarators) {
+            self.declare_record_alone(record);
+        }
+        let is_typedef = specifier.keywords.contains(Keywords::TYPEDEF);
+        let place = match self.context.body.function {
+            _ if is_typedef => Place::Typedef,
+            Some(_) => Place::Local,
+            None if matches!(self.scopes.get(self.owner()).kind, ScopeKind::Record(_)) => Place::Field,
+            None => Place::Global,
+        };
+        self.check_keywords(specifier, place);
+        let is_auto = matches!(specifier.base, BaseType::Auto) && !is_typedef;
+        let base = (!is_auto).then(|| self.specifier(specifier)).transpose();
+        let mut outcome = base.map(drop);
+        for declarator in variables.declarators {
+            let name = declarator.name.last.ident;
+            self.check_annotations(declarator.annotations, place);
+            let declared = base.and_then(|base| {
+                base.map(|base| self.with_dimensions(base, declarator.dimensions, name.span)).transpose()
+            });
+            let result = declared.and_then(|declared| match declared {
+                Some(declared) if is_typedef => self.alias(name, Ok(declared)),
+                _ => self.variable(specifier, declarator, declared, statements),
+            });
+            if result.is_err()
+                && declarator.name.as_plain().is_some()
+                && self.declared_here(name.symbol, Want::Any).is_none()
+            {
+                self.bind(name, Entity::Error);
+            }
+            outcome = outcome.and(result);
+        }
+        outcome
+    }
+
+    fn alias(&mut self, name: Ident, declared: Checked<Declared>) -> Checked<()> {
+        match (declared, self.declared_here(name.symbol, Want::Type).map(|earlier| earlier.entity)) {
+            (Ok(new), Some(Entity::Type(earlier))) if self.is_same_type(new.ty, earlier.ty) => {}
+            _ => self.declare(name, declared.map_or(Entity::Error, Entity::Type)),
+        }
+        self.name_anonymous_record(declared?.ty, name.symbol);
+        Ok(())
+    }
+
+    fn buffer(&mut self, buffer: &ast::Buffer<'a>) -> Checked<()> {
+        let ast::Buffer { name, is_texture_buffer, annotations, members } = *buffer;
+        let registers = self.registers(annotations);
+        self.check_buffer_annotations(buffer, &registers);
+        let id = BufferId(self.program.buffers.len() as u32);
+        let buffer = Buffer { name: name.symbol, span: name.span, is_texture_buffer, registers, members: Vec::new() };
+        self.program.buffers.push(buffer);
+        let outer = self.context.buffer.replace(id);
+        members.iter().for_each(|&member| self.declaration(member));
+        self.context.buffer = outer;
+        Ok(())
+    }
+
+    fn namespace(&mut self, name: Ident, members: &[Decl<'a>]) -> Checked<()> {
+        let owner = self.owner();
+        let earlier = self.scopes.find(owner, name.symbol, Want::Any).map(|binding| binding.entity);
+        let builtin =
+            || self.scopes.get(owner).parent.and_then(|parent| self.scopes.find(parent, name.symbol, Want::Any));
+        let scope = match earlier.or_else(|| builtin().filter(|it| it.span.is_nowhere()).map(|it| it.entity)) {
+            Some(Entity::Namespace(scope)) if self.scopes.get(scope).parent == Some(owner) => scope,
+            _ => {
+                let segment = PathSegment {
+                    name: Some(name.symbol).filter(|&it| it != sym::EMPTY),
+                    template_arguments: Vec::new(),
+                };
+                let scope = self.scopes.add(ScopeKind::Namespace, Some(owner), Some(segment));
+                self.declare(name, Entity::Namespace(scope));
+                if name.symbol == sym::EMPTY {
+                    self.scopes.import(owner, scope);
+                }
+                scope
+            }
+        };
+        self.context.scope = scope;
+        members.iter().for_each(|&member| self.declaration(member));
+        self.context.scope = owner;
+        Ok(())
+    }
+
+    fn using_namespace(&mut self, name: &Name<'a>) -> Checked<()> {
+        let Entity::Namespace(namespace) = self.resolve(name, Want::Type)? else {
+            return self.fail(name.span(), format!("`{}` is not a namespace", self.text(name.symbol())));
+        };
+        if self.context.body.function.is_some() {
+            self.context.scope = self.scopes.add(ScopeKind::Block, Some(self.context.scope), None);
+        }
+        self.scopes.import(self.context.scope, namespace);
+        Ok(())
+    }
+
+    fn using(&mut self, name: &Name<'a>) -> Checked<()> {
+        let (ident, entity) = (name.last.ident, self.resolve_bare(name, Want::Any)?);
+        let entity = match (entity, self.declared_here(ident.symbol, Want::Any).map(|earlier| earlier.entity)) {
+            (Entity::Functions(set), Some(Entity::Functions(earlier))) => {
+                Entity::Functions(self.merge_overloads(earlier, set))
+            }
+            // A copy, since later overloads of this scope must not join the other's.
+            (Entity::Functions(set), _) => Entity::Functions(self.merge_overloads(set, set)),
+            _ => entity,
+        };
+        self.bind(ident, entity);
+        Ok(())
+    }
+
+    fn static_assert(&mut self, condition: &ast::Expr<'a>, message: Option<&str>) -> Checked<()> {
+        let value = self.expression(condition)?;
+        match (self.evaluate_scalar(value).map(is_true), message) {
+            (Some(true), _) => Ok(()),
+            (Some(false), Some(message)) => self.fail(condition.span, format!("static assertion failed: {message}")),
+            (Some(false), None) => self.fail(condition.span, "static assertion failed"),
+            (None, _) => self.fail(condition.span, "the condition of a static assertion must be a constant"),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Enums.
+
+use super::arithmetic::{cast, integer};
+use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
+use super::{Checked, Checker, Reported};
+use crate::ast::{self, Ident};
+use crate::hir::Literal;
+use crate::sym;
+use crate::types::{Enum, EnumId, PathSegment, Scalar, Type, TypeId};
+
+/// What the checker knows of an enum beyond its type.
+pub(super) struct Enumeration {
+    pub scope: ScopeId,
+    /// The values of its enumerators, once it is defined.
+    pub values: Option<Vec<i64>>,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn enum_specifier(&mut self, syntax: &ast::Enum<'a>) -> Checked<TypeId> {
+        let name = syntax.name.last.ident;
+        let earlier = match (syntax.name.as_plain(), syntax.enumerators) {
+            (None, _) => Some(self.resolve(&syntax.name, Want::Type)?),
+            (Some(_), None) => self.lookup(name, Want::Type),
+            (Some(_), Some(_)) => self.declared_here(name.symbol, Want::Type).map(|binding| binding.entity),
+        };
+        let ty = match earlier {
+            None => self.declare_enum(syntax)?,
+            Some(Entity::Type(declared)) => declared.ty,
+            Some(Entity::Error) => return Err(Reported),
+            Some(_) => self.intern(Type::Error),
+        };
+        let Type::Enum(id) = self.kind(ty) else {
+            return self.fail(name.span, format!("`{}` is declared, but not as an enum", self.text(name.symbol)));
+        };
+        match syntax.enumerators {
+            Some(_) if self.enums[id.0 as usize].values.is_some() => {
+                return self.fail(name.span, format!("`{}` is already defined", self.text(name.symbol)));
+            }
+            Some(enumerators) => self.define_enum(id, ty, enumerators),
+            None => {}
+        }
+        Ok(ty)
+    }
+
+    fn declare_enum(&mut self, syntax: &ast::Enum<'a>) -> Checked<TypeId> {
+        let name = syntax.name.last.ident;
+        let underlying = match &syntax.underlying {
+            None => Scalar::I32,
+            Some(specifier) => match self.specifier(specifier).map(|declared| self.kind(declared.ty))? {
+                Type::Scalar(scalar) if !scalar.is_float() => scalar,
+                _ => return self.fail(specifier.span, "the underlying type of an enum must be a scalar integer"),
+            },
+        };
+        let segment =
+            PathSegment { name: Some(name.symbol).filter(|&it| it != sym::EMPTY), template_arguments: Vec::new() };
+        let scope = self.scopes.add(ScopeKind::Enum, Some(self.context.scope), Some(segment));
+        let ty = self.intern(Type::Enum(EnumId(self.enums.len() as u32)));
+        self.program.types.enums.push(Enum { path: self.scopes.path(scope), underlying, is_scoped: syntax.is_scoped });
+        self.enums.push(Enumeration { scope, values: None });
+        self.declare(name, Entity::Type(ty.into()));
+        Ok(ty)
+    }
+
+    fn define_enum(&mut self, id: EnumId, ty: TypeId, enumerators: &[(Ident, Option<&ast::Expr<'a>>)]) {
+        let (scope, Enum { underlying, is_scoped, .. }) =
+            (self.enums[id.0 as usize].scope, self.program.types.enums[id.0 as usize].clone());
+        let (outer, plain) = (std::mem::replace(&mut self.context.scope, scope), self.scalar_type(underlying));
+        let mut values: Vec<Literal> = Vec::with_capacity(enumerators.len());
+        for &(name, written) in enumerators {
+            let next = values.last().map_or(0, |&last| integer(last).wrapping_add(1));
+            let value = written.and_then(|written| self.constant_integer(written, "the value of an enumerator").ok());
+            let value = cast(Literal::Int(value.unwrap_or(next)), Scalar::I64, underlying);
+            if let Some(earlier) = self.scopes.find(scope, name.symbol, Want::Any).filter(|_| is_scoped) {
+                self.redefinition(name, earlier.span);
+            }
+            // Until the closing brace, an enumerator has the underlying type.
+            self.scopes.bind(scope, name.symbol, Binding { entity: Entity::Constant(plain, value), span: name.span });
+            values.push(value);
+        }
+        self.context.scope = outer;
+        for (&(name, _), &value) in enumerators.iter().zip(&values) {
+            let entity = Entity::Constant(ty, value);
+            self.scopes.bind(scope, name.symbol, Binding { entity, span: name.span });
+            if !is_scoped {
+                self.declare(name, entity);
+            }
+        }
+        self.enums[id.0 as usize].values = Some(values.into_iter().map(integer).collect());
+    }
+}

@@ -1,0 +1,111 @@
+//! Initializers and constructors, whose operands are flattened.
+
+use smallvec::SmallVec;
+
+use super::query::{Contents, Shape};
+use super::{Checked, Checker};
+use crate::Span;
+use crate::ast::{self, ExprKind as Syntax};
+use crate::builtins::{ObjectKind, SubobjectKind};
+use crate::hir::{ExprId, ExprKind};
+use crate::types::{Object, Type, TypeId};
+
+impl<'a> Checker<'a> {
+    /// The value that a variable of type `ty` starts with. It has a length even if `ty` is an array without one.
+    pub(super) fn initializer(&mut self, init: &ast::Expr<'a>, ty: TypeId) -> Checked<ExprId> {
+        if let Syntax::List(items) = init.kind {
+            let mut operands = Vec::with_capacity(items.len());
+            self.list_operands(items, &mut operands)?;
+            return match self.kind(ty) {
+                Type::Object(Object { kind: ObjectKind::Subobject(kind), .. }) => {
+                    self.subobject(kind, &operands, ty, init.span)
+                }
+                _ => self.list(&operands, ty, init.span),
+            };
+        }
+        if let Syntax::Parenthesized(ast::Expr { kind: Syntax::Infix(ast::Infix::Comma, ..), span }) = init.kind {
+            self.warn("comma-in-init", *span, "only the last of these values is used; is a constructor missing?");
+        }
+        let value = self.expression(init)?;
+        match (self.kind(ty), self.kind(self.type_of(value))) {
+            (Type::Array(element, None), Type::Array(_, length)) => {
+                let sized = self.intern(Type::Array(element, length));
+                self.convert(value, sized)
+            }
+            _ => self.convert(value, ty),
+        }
+    }
+
+    /// Inner braces mean nothing in HLSL.
+    fn list_operands(&mut self, items: &[&ast::Expr<'a>], operands: &mut Vec<ExprId>) -> Checked<()> {
+        for item in items {
+            match item.kind {
+                Syntax::List(inner) => self.list_operands(inner, operands)?,
+                _ => operands.push(self.expression(item)?),
+            }
+        }
+        Ok(())
+    }
+
+    /// `type(arguments)`
+    pub(super) fn construct(&mut self, ty: TypeId, arguments: &[&ast::Expr<'a>], span: Span) -> Checked<ExprId> {
+        let operands = self.expressions(arguments)?;
+        match (self.numeric(ty), &operands[..]) {
+            (_, []) => self.fail(span, format!("`{}()` needs a value to convert", self.type_name(ty))),
+            (None | Some((_, Shape::Scalar)), &[only]) => self.cast(only, ty, span),
+            (Some(_), _) => self.list(&operands, ty, span),
+            (None, _) => {
+                self.fail(span, format!("`{}` has no constructor; initialize it with braces", self.type_name(ty)))
+            }
+        }
+    }
+
+    fn list(&mut self, operands: &[ExprId], mut ty: TypeId, span: Span) -> Checked<ExprId> {
+        let types: SmallVec<[TypeId; 8]> = operands.iter().map(|&operand| self.type_of(operand)).collect();
+        let given = types.iter().fold(Contents::default(), |all, &ty| all.and(self.contents(ty))).count();
+        if let Type::Array(element, None) = self.kind(ty) {
+            let length = given.div_ceil(self.contents(element).count().max(1)).clamp(1, u32::MAX.into());
+            ty = self.intern(Type::Array(element, Some(length as u32)));
+            self.require_complete(ty, span)?;
+        }
+        let needed = self.contents(ty);
+        if given != needed.count() {
+            let (name, amount) = (self.type_name(ty), if given < needed.count() { "few" } else { "many" });
+            let message = format!("too {amount} values for `{name}`: it takes {}, not {given}", needed.count());
+            let start = operands.first().map_or(span, |&first| self.span_of(first));
+            return self.fail(if self.is_aggregate(ty) { span } else { start }, message);
+        }
+        if !self.leaves_convert(&types, ty) {
+            return self.fail(span, format!("these values do not match the members of `{}`", self.type_name(ty)));
+        }
+        let operands = operands.iter().map(|&operand| self.operand_for(operand, needed.only_scalar())).collect();
+        Ok(self.node(ExprKind::List(operands), ty, span))
+    }
+
+    fn subobject(&mut self, kind: SubobjectKind, operands: &[ExprId], ty: TypeId, span: Span) -> Checked<ExprId> {
+        let (fields, name) = (kind.fields(), self.type_name(ty));
+        if operands.len() != fields.len() {
+            return self.fail(span, format!("`{name}` takes {} values, not {}", fields.len(), operands.len()));
+        }
+        let values = operands.iter().zip(fields).map(|(&operand, &field)| {
+            let field = self.intern(field);
+            let value = self.convert(operand, field)?;
+            match (self.string_value(value).map(Box::from), self.evaluate(value)) {
+                (Some(text), _) => Ok(self.node(ExprKind::String(text), field, self.span_of(value))),
+                (_, Some(values)) => Ok(self.constant(&values, field, self.span_of(value))),
+                _ => self.fail(self.span_of(value), format!("the values of `{name}` must be constants")),
+            }
+        });
+        let values = values.collect::<Checked<_>>()?;
+        Ok(self.node(ExprKind::List(values), ty, span))
+    }
+
+    /// The text of a string literal, or of a `string` variable.
+    pub(super) fn string_value(&self, expr: ExprId) -> Option<&str> {
+        match &self.program[expr].kind {
+            ExprKind::String(text) => Some(text),
+            &ExprKind::Global(global) => self.string_value(self.program[global].init.filter(|&init| init < expr)?),
+            _ => None,
+        }
+    }
+}

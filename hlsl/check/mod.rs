@@ -1,0 +1,230 @@
+//! The syntax tree to the typed tree: resolves names, instantiates templates, and applies the rules of the language.
+//!
+//! An error abandons its statement or declarator, and checking goes on with the next. A name whose declaration
+//! failed is bound to [`scope::Entity::Error`], so that its uses add no further messages.
+
+mod annotation;
+mod arithmetic;
+mod attribute;
+mod call;
+mod constant;
+mod convert;
+mod declaration;
+mod deduce;
+mod enumeration;
+mod expression;
+mod flow;
+mod function;
+mod initializer;
+mod instance;
+mod intrinsic;
+mod keywords;
+mod literal;
+mod member;
+mod name;
+mod operator;
+mod overload;
+mod place;
+mod query;
+mod record;
+mod scope;
+mod specifier;
+mod statement;
+mod suggest;
+mod switch;
+mod template;
+mod variable;
+
+use rustc_hash::FxHashMap;
+
+use crate::hir::{Buffer, BufferId, Expr, ExprId, ExprKind, FunctionId, Program};
+use crate::types::{Type, TypeId};
+use crate::{CheckOptions, Diagnostic, Interner, Span, Symbol, Token, limits, parse};
+use function::{Body, Callee};
+use instance::{InstanceId, Instances};
+use overload::OverloadSet;
+use record::Record;
+use scope::{Blocks, ScopeId, Scopes};
+use template::Template;
+
+/// Parses and checks a translation unit. If `diagnostics` gains an error, the program is incomplete.
+pub fn check(
+    tokens: &[Token],
+    mut names: Interner,
+    options: &CheckOptions,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Program {
+    let arena = bumpalo::Bump::new();
+    let items = parse::parse(tokens, &arena, &mut names, options);
+    let mut checker = Checker::new(names, options);
+    checker.program.exprs.reserve(tokens.len() / 2);
+    for item in items {
+        item.diagnostics.into_iter().for_each(|diagnostic| checker.report(diagnostic));
+        checker.declaration(item.declaration);
+    }
+    checker.finish_instances();
+    diagnostics.append(&mut checker.diagnostics);
+    checker.program
+}
+
+/// An error that has been reported.
+#[derive(Clone, Copy, Debug)]
+struct Reported;
+
+type Checked<T> = Result<T, Reported>;
+
+struct Checker<'a> {
+    program: Program,
+    options: &'a CheckOptions,
+    diagnostics: Vec<Diagnostic>,
+    /// How many errors have been reported.
+    errors: usize,
+    context: Context,
+    scopes: Scopes,
+    blocks: Blocks,
+    /// By `StructId`.
+    records: Vec<Record>,
+    /// By `EnumId`.
+    enums: Vec<enumeration::Enumeration>,
+    /// By `FunctionId`.
+    callees: Vec<Callee<'a>>,
+    overloads: Vec<OverloadSet>,
+    templates: Vec<Template<'a>>,
+    instances: Instances,
+    /// The methods of the structs being defined, whose bodies can use members that follow them.
+    waiting_methods: Vec<FunctionId>,
+    resolved_intrinsics: FxHashMap<intrinsic::Key, crate::builtins::Resolved>,
+}
+
+/// Where the code being checked stands.
+#[derive(Default)]
+struct Context {
+    scope: ScopeId,
+    /// Names in blocks below this position belong to another function.
+    floor: usize,
+    body: Body,
+    /// The `cbuffer` or `tbuffer` that is open.
+    buffer: Option<BufferId>,
+    instance: Option<InstanceId>,
+    /// In a template, how many overloads had been declared where it stands.
+    horizon: Option<u32>,
+    /// While a substitution is tried, whether it has failed. Nothing is reported meanwhile.
+    trial: Option<bool>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(mut names: Interner, options: &'a CheckOptions) -> Self {
+        let globals = Buffer {
+            name: names.intern("$Globals"),
+            span: Span::default(),
+            is_texture_buffer: false,
+            registers: Vec::new(),
+            members: Vec::new(),
+        };
+        Self {
+            scopes: Scopes::new(&mut names),
+            program: Program { names, buffers: vec![globals], ..Program::default() },
+            options,
+            diagnostics: Vec::new(),
+            errors: 0,
+            context: Context::default(),
+            blocks: Blocks::default(),
+            records: Vec::new(),
+            enums: Vec::new(),
+            callees: Vec::new(),
+            overloads: Vec::new(),
+            templates: Vec::new(),
+            instances: Instances::default(),
+            waiting_methods: Vec::new(),
+            resolved_intrinsics: FxHashMap::default(),
+        }
+    }
+
+    /// Runs `check` in `scope`, outside any function.
+    fn within<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
+        let Context { instance, horizon, trial, .. } = self.context;
+        let inner = Context { scope, floor: self.blocks.len(), instance, horizon, trial, ..Context::default() };
+        let outer = std::mem::replace(&mut self.context, inner);
+        let result = check(self);
+        self.blocks.truncate(self.context.floor);
+        let trial = outer.trial.and(self.context.trial).or(outer.trial);
+        self.context = Context { trial, ..outer };
+        result
+    }
+
+    /// Runs `check` without reporting anything. It gives nothing if there was an error to report.
+    fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
+        let outer = self.context.trial.replace(false);
+        let result = check(self);
+        let has_failed = std::mem::replace(&mut self.context.trial, outer) == Some(true);
+        result.ok().filter(|_| !has_failed)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if let Some(has_failed) = &mut self.context.trial {
+            *has_failed |= diagnostic.is_error();
+            return;
+        }
+        if self.has_given_up() {
+            return;
+        }
+        // An error in a group may be turned off, so it must not end the checking.
+        self.errors += usize::from(diagnostic.is_error() && diagnostic.group.is_none());
+        let mut diagnostic = self.with_instances(diagnostic);
+        if self.has_given_up() {
+            diagnostic = diagnostic.with_note(format!("checking stops at the limit of {} errors", limits::ERRORS));
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.errors >= limits::ERRORS
+    }
+
+    /// Reports an error after which checking goes on as it was.
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        self.fail_with(Diagnostic::error(span, message))
+    }
+
+    fn fail_with<T>(&mut self, error: Diagnostic) -> Checked<T> {
+        self.report(error);
+        Err(Reported)
+    }
+
+    fn warn(&mut self, group: &'static str, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(group, span, message));
+    }
+
+    fn text(&self, name: Symbol) -> &str {
+        self.program.names.resolve(name)
+    }
+
+    fn type_name(&self, ty: TypeId) -> String {
+        self.program.type_name(ty)
+    }
+
+    fn intern(&mut self, ty: Type) -> TypeId {
+        self.program.types.intern(ty)
+    }
+
+    fn kind(&self, ty: TypeId) -> Type {
+        self.program.types.get(ty)
+    }
+
+    fn node(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
+        self.program.exprs.push(Expr { kind, ty, span });
+        ExprId(self.program.exprs.len() as u32 - 1)
+    }
+
+    fn type_of(&self, expr: ExprId) -> TypeId {
+        self.program[expr].ty
+    }
+
+    fn span_of(&self, expr: ExprId) -> Span {
+        self.program[expr].span
+    }
+}

@@ -1,0 +1,279 @@
+//! Chooses among the program's own overloads, by DXC's scores.
+
+use smallvec::SmallVec;
+
+use super::convert::Style;
+use super::scope::Namespace;
+use super::template::TemplateId;
+use super::{Checked, Checker};
+use crate::Diagnostic;
+use crate::ast::Ident;
+use crate::builtins::common_scalar;
+use crate::hir::{Direction, ExprId, FunctionId};
+use crate::types::{Scalar, TemplateArgument, Type, TypeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+/// The functions of one name in one scope.
+#[derive(Clone, Default)]
+pub(super) struct OverloadSet {
+    pub members: SmallVec<[Overload; 2]>,
+    pub are_members: bool,
+    /// Where a built-in function has the name too.
+    pub builtin: Option<Namespace>,
+}
+
+/// What a call tells about the function that it wants.
+pub(super) struct CallShape<'c> {
+    pub name: Ident,
+    /// The template arguments, if `<…>` is written.
+    pub explicit: Option<&'c [TemplateArgument]>,
+    pub arguments: &'c [ExprId],
+    /// Whether the object of a method is constant.
+    pub is_const: bool,
+}
+
+/// Why a function cannot take a call's arguments.
+#[derive(Clone, Copy)]
+enum Unfit {
+    Count,
+    Type(usize),
+    NotWritable(usize),
+    NotGroupShared(usize),
+}
+
+/// What a conversion costs, cheapest first. Any number of cheaper ones is better than a dearer one.
+#[derive(Clone, Copy)]
+enum Cost {
+    Splat,
+    // A conversion is scored in two steps: the argument to the common type, and that to the parameter.
+    PromotionToParameter,
+    PromotionOfArgument,
+    SignToParameter,
+    SignOfArgument,
+    CastToParameter,
+    CastOfArgument,
+    Truncation,
+}
+
+impl Cost {
+    fn score(self) -> u64 {
+        1 << (7 * self as u32)
+    }
+}
+
+/// The most candidates that a message lists.
+const MOST_LISTED: usize = 12;
+
+impl Checker<'_> {
+    pub(super) fn merge_overloads(&mut self, first: usize, second: usize) -> usize {
+        let mut merged = self.overloads[first].clone();
+        let new = self.overloads[second].members.iter().filter(|new| !self.overloads[first].members.contains(new));
+        merged.members.extend(new.copied());
+        self.overloads.push(merged);
+        self.overloads.len() - 1
+    }
+
+    /// The overloads of a set that the current code sees. A template sees those declared before it.
+    pub(super) fn visible_overloads(&self, set: usize, arguments: &[ExprId]) -> SmallVec<[Overload; 4]> {
+        let OverloadSet { members, are_members, .. } = &self.overloads[set];
+        let has_own_type = || arguments.iter().any(|&argument| self.struct_in(self.type_of(argument)).is_some());
+        let horizon = self.context.horizon.filter(|_| !are_members && !has_own_type()).unwrap_or(u32::MAX);
+        let is_early = |overload: &Overload| match *overload {
+            Overload::Function(function) => function.0 < horizon,
+            Overload::Template(_) => true,
+        };
+        let early: SmallVec<_> = members.iter().copied().filter(is_early).collect();
+        if early.is_empty() { members.iter().copied().collect() } else { early }
+    }
+
+    pub(super) fn choose_overload(&mut self, overloads: &[Overload], call: &CallShape) -> Checked<FunctionId> {
+        let mut best = SmallVec::<[FunctionId; 2]>::new();
+        let mut best_rank = None;
+        for &overload in overloads {
+            let Some(function) = self.candidate(overload, call) else { continue };
+            let Ok(score) = self.score_call(function, call.arguments) else { continue };
+            // Among equal scores, a function beats a template, and a more specialized template a more general one.
+            let generality = match overload {
+                Overload::Function(_) => None,
+                Overload::Template(_) if overloads.len() == 1 => None,
+                Overload::Template(template) => Some(std::cmp::Reverse(self.function_specificity(template))),
+            };
+            let rank = (score, self.callees[function.0 as usize].is_const != call.is_const, generality);
+            if best_rank.is_none_or(|best| rank < best) {
+                best_rank = Some(rank);
+                best.clear();
+            }
+            if best_rank == Some(rank) && !best.iter().any(|&other| self.is_redeclared_instance(other, function)) {
+                best.push(function);
+            }
+        }
+        match best[..] {
+            [only] => Ok(only),
+            [] => self.no_overload(overloads, call),
+            _ => {
+                let (name, arguments) = (self.text(call.name.symbol), self.argument_list(call.arguments));
+                let error =
+                    Diagnostic::error(call.name.span, format!("the call of `{name}` with {arguments} is ambiguous"));
+                let label = |error: Diagnostic, &function: &FunctionId| {
+                    error.with_label(
+                        self.program[function].span,
+                        format!("candidate: {}", self.program.signature(function)),
+                    )
+                };
+                self.fail_with(best.iter().take(MOST_LISTED).fold(error, label))
+            }
+        }
+    }
+
+    fn candidate(&mut self, overload: Overload, call: &CallShape) -> Option<FunctionId> {
+        match overload {
+            Overload::Function(function) => call.explicit.is_none().then_some(function),
+            Overload::Template(template) => {
+                let types: SmallVec<[_; 6]> = call.arguments.iter().map(|&argument| self.type_of(argument)).collect();
+                self.deduce_function(template, call.explicit.unwrap_or_default(), &types, None, call.name.span)
+            }
+        }
+    }
+
+    fn score_call(&mut self, function: FunctionId, arguments: &[ExprId]) -> Result<u64, Unfit> {
+        let defaults = &self.callees[function.0 as usize].defaults;
+        if defaults.get(arguments.len()..).is_none_or(|rest| rest.iter().any(Option::is_none)) {
+            return Err(Unfit::Count);
+        }
+        let mut total = 0;
+        for (position, &argument) in arguments.iter().enumerate() {
+            let callee = &self.program[function];
+            let (direction, wanted) = (callee.parameters[position].direction, callee.locals[position].ty);
+            let given = self.type_of(argument);
+            match direction {
+                Direction::In => {}
+                Direction::Place if !self.is_group_shared(argument) => return Err(Unfit::NotGroupShared(position)),
+                Direction::Place if !self.is_same_type(given, wanted) => return Err(Unfit::Type(position)),
+                Direction::Place => {}
+                _ if self.output_writability(argument).is_err() => return Err(Unfit::NotWritable(position)),
+                _ => {}
+            }
+            let is_base = self.struct_in(wanted).is_some() && self.can_convert(given, wanted, Style::Implicit);
+            if direction != Direction::Out || is_base {
+                total += self.score(given, wanted).ok_or(Unfit::Type(position))?;
+            }
+            if direction != Direction::In && !is_base {
+                total += self.score(wanted, given).ok_or(Unfit::Type(position))?;
+            }
+        }
+        Ok(total)
+    }
+
+    /// The cost of an implicit conversion, if there is one.
+    fn score(&mut self, from: TypeId, to: TypeId) -> Option<u64> {
+        if from == to {
+            return Some(0);
+        }
+        if let Type::Struct(id) = self.element_kind(to) {
+            self.attempt(|checker| checker.complete_record(id, crate::Span::default()));
+        }
+        if !self.can_convert(from, to, Style::Implicit) {
+            return None;
+        }
+        let sizes = match self.contents(from).count().cmp(&self.contents(to).count()) {
+            std::cmp::Ordering::Less => Cost::Splat.score(),
+            std::cmp::Ordering::Equal => 0,
+            std::cmp::Ordering::Greater => Cost::Truncation.score(),
+        };
+        let elements = match (self.numeric(from), self.numeric(to)) {
+            _ if self.is_same_type(from, to) => 0,
+            (Some((source, _)), Some((target, _))) => {
+                let leaves_enum = matches!(self.kind(from), Type::Enum(_));
+                score_elements(source, target) + if leaves_enum { Cost::PromotionOfArgument.score() } else { 0 }
+            }
+            _ => Cost::PromotionOfArgument.score(),
+        };
+        Some(sizes + elements)
+    }
+
+    fn no_overload<T>(&mut self, overloads: &[Overload], call: &CallShape) -> Checked<T> {
+        let (name, arguments) = (self.text(call.name.symbol), self.argument_list(call.arguments));
+        let message = match overloads {
+            [_] => format!("`{name}` cannot be called with {arguments}"),
+            _ => format!("no overload of `{name}` takes {arguments}"),
+        };
+        let mut error = Diagnostic::error(call.name.span, message);
+        for &overload in overloads.iter().take(MOST_LISTED) {
+            let (span, reason) = match (self.candidate(overload, call), overload) {
+                (Some(function), _) => (self.program[function].span, self.explain(function, call.arguments)),
+                (None, Overload::Function(function)) => (self.program[function].span, "this is no template".to_owned()),
+                (None, Overload::Template(template)) => {
+                    (self.template(template).name.span, "no template arguments make this fit".to_owned())
+                }
+            };
+            error = error.with_label(span, reason);
+        }
+        self.fail_with(error)
+    }
+
+    fn explain(&mut self, function: FunctionId, arguments: &[ExprId]) -> String {
+        let reason = match self.score_call(function, arguments).err().unwrap_or(Unfit::Count) {
+            Unfit::Count => format!("takes {}, not {}", self.arity(function), arguments.len()),
+            Unfit::Type(position) => {
+                let given = self.type_name(self.type_of(arguments[position]));
+                format!("cannot take `{given}` as argument {}", position + 1)
+            }
+            Unfit::NotWritable(position) => {
+                let reason = self.output_writability(arguments[position]).err().map(|reason| self.describe(reason));
+                format!("writes argument {}, but that is {}", position + 1, reason.unwrap_or_default())
+            }
+            Unfit::NotGroupShared(position) => format!("needs a `groupshared` variable as argument {}", position + 1),
+        };
+        format!("`{}` {reason}", self.program.signature(function))
+    }
+
+    fn arity(&self, function: FunctionId) -> String {
+        let defaults = &self.callees[function.0 as usize].defaults;
+        match (defaults.iter().filter(|default| default.is_none()).count(), defaults.len()) {
+            (1, 1) => "1 argument".to_owned(),
+            (least, most) if least == most => format!("{most} arguments"),
+            (least, most) => format!("{least} to {most} arguments"),
+        }
+    }
+}
+
+fn score_elements(source: Scalar, target: Scalar) -> u64 {
+    let common = common_scalar(target, source);
+    let step = |narrow, wide, [promotion, sign, cast]: [Cost; 3]| match relation(narrow, wide) {
+        Relation::Same => 0,
+        Relation::Promotion => promotion.score(),
+        Relation::Sign => sign.score(),
+        Relation::Cast => cast.score(),
+    };
+    step(common, target, [Cost::PromotionToParameter, Cost::SignToParameter, Cost::CastToParameter])
+        + step(source, common, [Cost::PromotionOfArgument, Cost::SignOfArgument, Cost::CastOfArgument])
+}
+
+enum Relation {
+    Same,
+    Promotion,
+    Sign,
+    Cast,
+}
+
+fn relation(from: Scalar, to: Scalar) -> Relation {
+    use Scalar::*;
+    const FLOATS: [Scalar; 6] = [Min10Float, Min16Float, F16, Half, F32, F64];
+    let rank = |scalar| FLOATS.iter().position(|&known| known == scalar);
+    let is_plain = |scalar| matches!(scalar, I16 | U16 | I32 | U32 | I64 | U64);
+    match (from, to) {
+        _ if from == to => Relation::Same,
+        (LiteralInt, other) | (other, LiteralInt) if is_plain(other) => Relation::Same,
+        (LiteralFloat, F16 | Half | F32 | F64) => Relation::Same,
+        _ if rank(from).is_some() && rank(from) < rank(to) => Relation::Promotion,
+        (Min12Int, Min16Int) | (Min12Int | Min16Int, I32 | I64) | (Min16Uint, U32 | U64) => Relation::Promotion,
+        _ if is_plain(from) && is_plain(to) && from.bits() < to.bits() => Relation::Promotion,
+        _ if is_plain(from) && is_plain(to) && from.bits() == to.bits() => Relation::Sign,
+        _ => Relation::Cast,
+    }
+}

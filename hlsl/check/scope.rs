@@ -1,0 +1,270 @@
+//! What names stand for, and the tables that hold them.
+
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::specifier::Declared;
+use super::template::TemplateId;
+use crate::builtins::{ObjectKind, Receiver};
+use crate::hir::{GlobalId, Literal, LocalId};
+use crate::predeclared::Predeclared;
+use crate::types::{Path, PathSegment, StructId, Type, TypeId};
+use crate::{Interner, Span, Symbol};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Entity {
+    /// Its declaration was reported.
+    Error,
+    Local(LocalId),
+    Global(GlobalId),
+    /// An enumerator, a template's value parameter or a built-in constant.
+    Constant(TypeId, Literal),
+    /// A field by its index, or with `bits` one of the bit-fields in it.
+    Field {
+        owner: StructId,
+        field: u32,
+        bits: Option<u32>,
+    },
+    /// An index into the checker's overload sets.
+    Functions(usize),
+    Intrinsic(Namespace),
+    /// A static method of a built-in object.
+    StaticMethod(TypeId),
+    Heap(ObjectKind),
+    Type(Declared),
+    /// `vector`, `matrix` or an object type, before its arguments.
+    BuiltinTemplate(Predeclared),
+    /// A class, alias or variable template.
+    Template(TemplateId),
+    Namespace(ScopeId),
+}
+
+impl Entity {
+    /// Whether the name can stand for a type or before `::`.
+    fn is_type_like(self) -> bool {
+        matches!(self, Self::Error | Self::Type(_) | Self::BuiltinTemplate(_) | Self::Template(_) | Self::Namespace(_))
+    }
+}
+
+/// A namespace that has built-in functions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Namespace {
+    Global,
+    Dx,
+}
+
+impl Namespace {
+    pub fn receiver(self) -> Receiver {
+        match self {
+            Self::Global => Receiver::Global,
+            Self::Dx => Receiver::Dx,
+        }
+    }
+}
+
+/// What a lookup is after. A variable does not hide a type where only a type can stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Want {
+    Any,
+    Type,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct ScopeId(u32);
+
+impl ScopeId {
+    pub const FILE: Self = Self(0);
+    /// The built-in names that have been looked up. It encloses the file.
+    pub const BUILTIN: Self = Self(1);
+    pub const DX: Self = Self(2);
+    pub const STD: Self = Self(3);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ScopeKind {
+    Namespace,
+    Record(StructId),
+    Enum,
+    /// The parameters of a template instance.
+    Parameters,
+    /// What a function declares, as seen from a struct in it.
+    Block,
+}
+
+pub(super) struct Scope {
+    pub kind: ScopeKind,
+    pub parent: Option<ScopeId>,
+    /// What it adds to the path of its members.
+    pub segment: Option<PathSegment>,
+    /// Base classes, unnamed members and the targets of `using namespace`.
+    pub imports: Vec<ScopeId>,
+    /// What it declares, in order.
+    pub names: Vec<Symbol>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub entity: Entity,
+    pub span: Span,
+}
+
+/// The scopes that last: namespaces, structs, enums and template parameters.
+pub(super) struct Scopes {
+    list: Vec<Scope>,
+    members: FxHashMap<(ScopeId, Symbol), Binding>,
+    /// Structs and enums whose name a variable or function of the same scope also has.
+    hidden_types: FxHashMap<(ScopeId, Symbol), Binding>,
+}
+
+impl Scopes {
+    pub fn new(names: &mut Interner) -> Self {
+        let mut scopes = Self { list: Vec::new(), members: FxHashMap::default(), hidden_types: FxHashMap::default() };
+        scopes.add(ScopeKind::Namespace, Some(ScopeId::BUILTIN), None);
+        scopes.add(ScopeKind::Namespace, None, None);
+        for name in ["dx", "std"].map(|name| names.intern(name)) {
+            let segment = PathSegment { name: Some(name), template_arguments: Vec::new() };
+            let scope = scopes.add(ScopeKind::Namespace, Some(ScopeId::FILE), Some(segment));
+            scopes.bind(ScopeId::BUILTIN, name, Binding { entity: Entity::Namespace(scope), span: Span::default() });
+        }
+        scopes
+    }
+
+    pub fn add(&mut self, kind: ScopeKind, parent: Option<ScopeId>, segment: Option<PathSegment>) -> ScopeId {
+        self.list.push(Scope { kind, parent, segment, imports: Vec::new(), names: Vec::new() });
+        ScopeId(self.list.len() as u32 - 1)
+    }
+
+    pub fn get(&self, scope: ScopeId) -> &Scope {
+        &self.list[scope.0 as usize]
+    }
+
+    pub fn set_parent(&mut self, scope: ScopeId, parent: ScopeId) {
+        self.list[scope.0 as usize].parent = Some(parent);
+    }
+
+    pub fn import(&mut self, scope: ScopeId, imported: ScopeId) {
+        let imports = &mut self.list[scope.0 as usize].imports;
+        if !imports.contains(&imported) {
+            imports.push(imported);
+        }
+    }
+
+    /// `scope` and those around it, innermost first.
+    pub fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.get(scope).parent)
+    }
+
+    /// `scope` and all that it imports, nearest first.
+    pub fn closure(&self, scope: ScopeId) -> SmallVec<[ScopeId; 4]> {
+        let mut found: SmallVec<[ScopeId; 4]> = smallvec![scope];
+        let mut next = 0;
+        while let Some(&scope) = found.get(next) {
+            for import in &self.get(scope).imports {
+                if !found.contains(import) {
+                    found.push(*import);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// The scope that a declaration in `scope` joins: the nearest that is not a template's parameters.
+    pub fn owner(&self, scope: ScopeId) -> ScopeId {
+        self.chain(scope).find(|&scope| self.get(scope).kind != ScopeKind::Parameters).unwrap_or_default()
+    }
+
+    /// The nearest namespace around `scope`.
+    pub fn namespace(&self, scope: ScopeId) -> ScopeId {
+        self.chain(scope).find(|&scope| self.get(scope).kind == ScopeKind::Namespace).unwrap_or_default()
+    }
+
+    pub fn path(&self, scope: ScopeId) -> Path {
+        let mut segments: Vec<_> = self.chain(scope).filter_map(|scope| self.get(scope).segment.clone()).collect();
+        segments.reverse();
+        Path { segments }
+    }
+
+    /// What `scope` itself declares.
+    pub fn find(&self, scope: ScopeId, name: Symbol, want: Want) -> Option<Binding> {
+        let binding = *self.members.get(&(scope, name))?;
+        if want == Want::Any || binding.entity.is_type_like() {
+            return Some(binding);
+        }
+        self.hidden_types.get(&(scope, name)).copied()
+    }
+
+    pub fn bind(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {
+        match self.members.insert((scope, name), binding) {
+            None => self.list[scope.0 as usize].names.push(name),
+            Some(earlier) if earlier.entity.is_type_like() && !binding.entity.is_type_like() => {
+                self.hidden_types.insert((scope, name), earlier);
+            }
+            Some(earlier) if binding.entity.is_type_like() && !earlier.entity.is_type_like() => {
+                self.hidden_types.insert((scope, name), binding);
+                self.members.insert((scope, name), earlier);
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// Whether one scope may declare both under one name: a struct or enum, and something that is no type.
+pub(super) fn can_share_name(a: Entity, b: Entity, kind_of: impl Fn(TypeId) -> Type) -> bool {
+    let is_tag =
+        |entity| matches!(entity, Entity::Type(it) if matches!(kind_of(it.ty), Type::Struct(_) | Type::Enum(_)));
+    let hides = |tag, other: Entity| is_tag(tag) && !other.is_type_like();
+    hides(a, b) || hides(b, a) || matches!(a, Entity::Error) || matches!(b, Entity::Error)
+}
+
+/// The names declared in the open blocks of functions, as a stack.
+#[derive(Default)]
+pub(super) struct Blocks {
+    entries: Vec<BlockEntry>,
+    /// By symbol: one more than the position of its latest entry, or 0.
+    latest: Vec<u32>,
+}
+
+struct BlockEntry {
+    name: Symbol,
+    binding: Binding,
+    /// What `latest` held for the name before.
+    previous: u32,
+}
+
+impl Blocks {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        for entry in self.entries.drain(length..).rev() {
+            self.latest[entry.name.index()] = entry.previous;
+        }
+    }
+
+    pub fn bind(&mut self, name: Symbol, binding: Binding) {
+        if name.index() >= self.latest.len() {
+            self.latest.resize((name.index() + 1).next_power_of_two(), 0);
+        }
+        let previous = std::mem::replace(&mut self.latest[name.index()], self.entries.len() as u32 + 1);
+        self.entries.push(BlockEntry { name, binding, previous });
+    }
+
+    /// The latest declaration of `name` at or above position `floor`.
+    pub fn find(&self, name: Symbol, want: Want, floor: usize) -> Option<Binding> {
+        let mut position = *self.latest.get(name.index())? as usize;
+        while position > floor {
+            let entry = &self.entries[position - 1];
+            if want == Want::Any || entry.binding.entity.is_type_like() {
+                return Some(entry.binding);
+            }
+            position = entry.previous as usize;
+        }
+        None
+    }
+
+    pub fn above(&self, floor: usize) -> impl Iterator<Item = (Symbol, Binding)> {
+        self.entries[floor..].iter().map(|entry| (entry.name, entry.binding))
+    }
+}

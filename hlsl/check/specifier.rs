@@ -1,0 +1,234 @@
+//! Types as they are written, to types.
+
+use super::query::Shape;
+use super::scope::{Entity, Want};
+use super::{Checked, Checker};
+use crate::ast::{self, BaseType, Dimensions, Ident, Keywords, Segment, Specifier, TypeName};
+use crate::builtins::{NodeKind, ObjectKind, ResourceClass};
+use crate::predeclared::Predeclared;
+use crate::types::{Coherence, Normalized, Object, Orientation, Scalar, TemplateArgument, Type, TypeId};
+use crate::{Span, limits};
+
+/// A type with what a typedef carries besides.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Declared {
+    pub ty: TypeId,
+    pub normalized: Option<Normalized>,
+    pub is_const: bool,
+    /// Whether a keyword or a pragma has oriented its matrix, so that a later pragma does not.
+    pub is_oriented: bool,
+}
+
+impl From<TypeId> for Declared {
+    fn from(ty: TypeId) -> Self {
+        Self { ty, normalized: None, is_const: false, is_oriented: false }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn written_type(&mut self, name: &TypeName<'a>) -> Checked<Declared> {
+        let base = self.specifier(&name.specifier)?;
+        self.with_dimensions(base, name.dimensions, name.specifier.span)
+    }
+
+    pub(super) fn specifier(&mut self, specifier: &Specifier<'a>) -> Checked<Declared> {
+        let base = match specifier.base {
+            BaseType::Named(name) => self.named_type(&name)?,
+            BaseType::Record(record) => self.record_specifier(record)?.into(),
+            BaseType::Enum(definition) => self.enum_specifier(definition)?.into(),
+            BaseType::Decltype(operand) => {
+                let operand = self.expression(operand)?;
+                self.canonical(self.type_of(operand)).into()
+            }
+            BaseType::Auto => return self.fail(specifier.span, "`auto` needs an initializer to take its type from"),
+        };
+        self.qualified(base, specifier)
+    }
+
+    pub(super) fn named_type(&mut self, name: &ast::Name<'a>) -> Checked<Declared> {
+        match self.resolve(name, Want::Type)? {
+            Entity::Type(declared) => Ok(declared),
+            _ => self.fail(name.span(), format!("`{}` is not a type", self.text(name.symbol()))),
+        }
+    }
+
+    /// Applies the keywords that change a type.
+    pub(super) fn qualified(&mut self, mut declared: Declared, specifier: &Specifier) -> Checked<Declared> {
+        let (keywords, span) = (specifier.keywords, specifier.span);
+        if keywords.is_empty() && specifier.packing.is_none() {
+            return Ok(declared);
+        }
+        declared.is_const |= keywords.contains(Keywords::CONST);
+        if keywords.contains(Keywords::UNSIGNED) {
+            declared.ty = self.unsigned(declared.ty, span)?;
+        }
+        if keywords.intersects(Keywords::SNORM | Keywords::UNORM) {
+            if !self.numeric(self.program.types.without_arrays(declared.ty)).is_some_and(|it| it.0.is_float()) {
+                return self.fail(span, "`snorm` and `unorm` apply only to floating-point types");
+            }
+            let is_signed = keywords.contains(Keywords::SNORM);
+            declared.normalized = Some(if is_signed { Normalized::Signed } else { Normalized::Unsigned });
+        }
+        if keywords.intersects(Keywords::GLOBALLYCOHERENT | Keywords::REORDERCOHERENT) {
+            declared.ty = self.coherent(declared.ty, keywords, span)?;
+        }
+        self.orient(declared, specifier)
+    }
+
+    fn orient(&mut self, declared: Declared, specifier: &Specifier) -> Checked<Declared> {
+        let asked = [Keywords::ROW_MAJOR, Keywords::COLUMN_MAJOR].map(|word| specifier.keywords.contains(word));
+        let orientation = match asked {
+            [true, true] => return self.fail(specifier.span, "a matrix cannot be both `row_major` and `column_major`"),
+            [true, false] => Some(Orientation::RowMajor),
+            [false, true] => Some(Orientation::ColumnMajor),
+            [false, false] => specifier.packing.filter(|_| !declared.is_oriented),
+        };
+        match (orientation, self.element_kind(declared.ty)) {
+            (Some(orientation), Type::Matrix { .. }) => {
+                Ok(Declared { ty: self.oriented(declared.ty, orientation), is_oriented: true, ..declared })
+            }
+            _ if asked.contains(&true) => {
+                self.fail(specifier.span, "`row_major` and `column_major` apply only to matrices")
+            }
+            _ => Ok(declared),
+        }
+    }
+
+    fn unsigned(&mut self, ty: TypeId, span: Span) -> Checked<TypeId> {
+        use Scalar::{I16, I32, I64, Min12Int, Min16Int, Min16Uint, U16, U32, U64};
+        let (scalar, shape) = match self.numeric(ty) {
+            Some((I16 | U16, shape)) => (U16, shape),
+            Some((I32 | U32, shape)) => (U32, shape),
+            Some((I64 | U64, shape)) => (U64, shape),
+            Some((Min12Int | Min16Int | Min16Uint, shape)) => (Min16Uint, shape),
+            _ => return self.fail(span, format!("`{}` cannot be `unsigned`", self.type_name(ty))),
+        };
+        Ok(self.numeric_type(scalar, shape))
+    }
+
+    fn coherent(&mut self, ty: TypeId, keywords: Keywords, span: Span) -> Checked<TypeId> {
+        let is_global = keywords.contains(Keywords::GLOBALLYCOHERENT);
+        let (word, coherence) =
+            if is_global { ("globallycoherent", Coherence::Global) } else { ("reordercoherent", Coherence::Reorder) };
+        let is_shared_record = |kind| is_global && kind == ObjectKind::Node(NodeKind::DispatchInput { writable: true });
+        match self.element_kind(ty) {
+            Type::Object(object)
+                if object.kind.class() == Some(ResourceClass::Uav) || is_shared_record(object.kind) =>
+            {
+                Ok(self.map_element(ty, |_| Type::Object(Object { coherence, ..object })))
+            }
+            _ => self.fail(span, format!("`{word}` applies to writable resources, not to `{}`", self.type_name(ty))),
+        }
+    }
+
+    pub(super) fn with_dimensions(&mut self, base: Declared, lengths: Dimensions<'a>, span: Span) -> Checked<Declared> {
+        let mut ty = base.ty;
+        for length in lengths.iter().rev() {
+            match self.kind(ty) {
+                Type::Void | Type::String => {
+                    return self.fail(span, format!("there are no arrays of `{}`", self.type_name(ty)));
+                }
+                Type::Array(_, None) => return self.fail(span, "only the first length of an array can be left out"),
+                _ => {}
+            }
+            let length = length.map(|length| self.array_length(length)).transpose()?;
+            ty = self.intern(Type::Array(ty, length));
+        }
+        Ok(Declared { ty, ..base })
+    }
+
+    fn array_length(&mut self, length: &ast::Expr<'a>) -> Checked<u32> {
+        let value = self.constant_integer(length, "the length of an array")?;
+        match u32::try_from(value) {
+            Ok(value @ 1..) => Ok(value),
+            _ => self.fail(length.span, format!("an array cannot have {value} elements")),
+        }
+    }
+
+    /// Makes sure that values of a type can exist: its structs are defined, and it is not too large.
+    pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        match self.element_kind(ty) {
+            Type::Struct(id) => self.complete_record(id, span)?,
+            Type::Void => return self.fail(span, "`void` has no values"),
+            _ => {}
+        }
+        if self.is_aggregate(ty) && self.contents(ty).numbers > limits::OBJECT_SCALARS {
+            let (name, most) = (self.type_name(ty), limits::OBJECT_SCALARS);
+            return self.fail(span, format!("`{name}` is larger than the limit of {most} numbers in one object"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn predeclared_type(&mut self, predeclared: Predeclared, name: Ident) -> Checked<Entity> {
+        let ty = match predeclared {
+            Predeclared::Void => self.intern(Type::Void),
+            Predeclared::String => self.intern(Type::String),
+            Predeclared::Struct => self.builtin_struct(name.symbol),
+            Predeclared::Numeric { element, sizes } => {
+                let scalar = element.scalar(self.options).or_else(|message| self.fail(name.span, message))?;
+                if let Some(wider) = element.promotion(self.options) {
+                    self.warn("conversion", name.span, format!("`{}` is compiled as `{}`", element.name, wider.name()));
+                }
+                let shape = match sizes {
+                    [Some(rows), Some(columns)] => Shape::Matrix(rows, columns),
+                    [Some(length), None] => Shape::Vector(length),
+                    [None, _] => Shape::Scalar,
+                };
+                self.numeric_type(scalar, shape)
+            }
+            Predeclared::Object(kind) if !kind.is_template() => self.intern(Type::Object(kind.plain())),
+            template => return Ok(Entity::BuiltinTemplate(template)),
+        };
+        Ok(Entity::Type(ty.into()))
+    }
+
+    /// An instance of `vector`, `matrix`, an object type or `std::is_same`.
+    pub(super) fn builtin_instance(&mut self, template: Predeclared, segment: Segment<'a>) -> Checked<Declared> {
+        let span = segment.ident.span;
+        let (mut arguments, mut normalized) = (smallvec::SmallVec::<[_; 3]>::new(), None);
+        for argument in segment.arguments.unwrap_or_default() {
+            let (argument, qualifier) = self.template_argument(argument)?;
+            arguments.push(argument);
+            normalized = normalized.or(qualifier);
+        }
+        let ty = match (template, &arguments[..]) {
+            (Predeclared::Object(kind), _) => {
+                if let Some(&TemplateArgument::Type(element)) = arguments.first() {
+                    self.require_complete(element, span)?;
+                }
+                let object = kind.instantiate(&arguments, &mut self.program.types, self.options);
+                let object = object.or_else(|message| self.fail(span, message))?;
+                return Ok(self.intern(Type::Object(Object { normalized, ..object })).into());
+            }
+            (Predeclared::IsSame, &[TemplateArgument::Type(a), TemplateArgument::Type(b)]) => {
+                self.boolean_trait(segment.ident, self.is_same_type(a, b))
+            }
+            (Predeclared::IsSame, _) => return self.fail(span, "`is_same` compares two types"),
+            _ => self.vector_or_matrix(template == Predeclared::Matrix, &arguments, span)?,
+        };
+        Ok(Declared { normalized, ..ty.into() })
+    }
+
+    fn vector_or_matrix(&mut self, is_matrix: bool, arguments: &[TemplateArgument], span: Span) -> Checked<TypeId> {
+        let name = if is_matrix { "matrix" } else { "vector" };
+        if arguments.len() > 2 + usize::from(is_matrix) {
+            return self.fail(span, format!("too many template arguments for `{name}`"));
+        }
+        let scalar = match arguments.first() {
+            None => Scalar::F32,
+            Some(&TemplateArgument::Type(ty)) if !self.is_scoped_enum(ty) => match self.numeric(ty) {
+                Some((scalar, Shape::Scalar)) => scalar,
+                _ => return self.fail(span, format!("a `{name}` holds scalars, not `{}`", self.type_name(ty))),
+            },
+            Some(_) => return self.fail(span, format!("the first template argument of `{name}` is a scalar type")),
+        };
+        let most = if is_matrix || self.options.shader_model_minor < 9 { 4 } else { limits::LONG_VECTOR };
+        let mut size = |position: usize| match arguments.get(position) {
+            None => Ok(4),
+            Some(&TemplateArgument::Value(_, size)) if (1..=most.into()).contains(&size) => Ok(size as u32),
+            Some(_) => self.fail(span, format!("a size of a `{name}` is a number from 1 to {most}")),
+        };
+        let shape = if is_matrix { Shape::Matrix(size(1)?, size(2)?) } else { Shape::Vector(size(1)?) };
+        Ok(self.numeric_type(scalar, shape))
+    }
+}

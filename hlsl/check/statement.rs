@@ -1,0 +1,171 @@
+//! Statements other than `switch`.
+
+use super::attribute::Hints;
+use super::{Checked, Checker, Reported};
+use crate::ast::{self, Condition, Decl, StmtKind as Syntax};
+use crate::hir::{ExprId, ExprKind, Loop, Stmt, StmtKind};
+use crate::types::{Scalar, Type};
+use crate::{Diagnostic, Span, Version};
+
+impl<'a> Checker<'a> {
+    pub(super) fn statements(&mut self, statements: &[ast::Stmt<'a>]) -> Vec<Stmt> {
+        let mut checked = Vec::with_capacity(statements.len());
+        statements.iter().for_each(|statement| self.statement(statement, &mut checked));
+        checked
+    }
+
+    /// Adds what a statement becomes to `out`.
+    pub(super) fn statement(&mut self, statement: &ast::Stmt<'a>, out: &mut Vec<Stmt>) {
+        self.context.body.is_incomplete |= self.has_given_up() || self.hinted(statement, Hints::NONE, out).is_err();
+    }
+
+    /// Runs `check` in a block of its own.
+    pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (scope, start) = (self.context.scope, self.blocks.len());
+        let outer_start = std::mem::replace(&mut self.context.body.block_start, start);
+        let result = check(self);
+        self.blocks.truncate(start);
+        (self.context.scope, self.context.body.block_start) = (scope, outer_start);
+        result
+    }
+
+    /// The body of a branch or loop, as one statement.
+    fn substatement(&mut self, statement: &ast::Stmt<'a>) -> Stmt {
+        let inner = if let Syntax::Block(inner) = statement.kind { inner } else { std::slice::from_ref(statement) };
+        Stmt { kind: StmtKind::Block(self.in_block(|checker| checker.statements(inner))), span: statement.span }
+    }
+
+    fn hinted(&mut self, statement: &ast::Stmt<'a>, hints: Hints, out: &mut Vec<Stmt>) -> Checked<()> {
+        let (span, body) = (statement.span, &self.context.body);
+        let kind = match statement.kind {
+            Syntax::Empty => return Ok(()),
+            Syntax::Error => return Err(Reported),
+            Syntax::Block(_) => self.substatement(statement).kind,
+            Syntax::Expr(expr) => StmtKind::Expr(self.discarded(expr)?),
+            Syntax::Decl(Decl::Variables(variables)) => return self.variables(variables, out),
+            Syntax::Decl(declaration) => {
+                self.declaration(declaration);
+                return Ok(());
+            }
+            Syntax::Attributed(attributes, inner) => {
+                let hints = self.hints(attributes, inner.kind, hints);
+                return self.hinted(inner, hints, out);
+            }
+            Syntax::If(branches, otherwise) => {
+                self.in_block(|checker| checker.if_chain(branches, otherwise, hints, out))?
+            }
+            Syntax::Loop(repeated) if self.options.version < Version::V2021 => self.repeated(repeated, hints, out)?,
+            Syntax::Loop(repeated) => self.in_block(|checker| checker.repeated(repeated, hints, out))?,
+            Syntax::Switch(selector, body) => {
+                self.in_block(|checker| checker.switch(selector, body, hints.branch, out))?
+            }
+            Syntax::Case(_) if body.is_in_switch => {
+                return self.fail(span, "a label inside a branch or loop of its `switch` is not supported");
+            }
+            Syntax::Case(_) => return self.fail(span, "this label is outside any `switch`"),
+            Syntax::Break if body.is_in_loop || body.is_in_switch => StmtKind::Break,
+            Syntax::Break => return self.fail(span, "this `break` is outside any loop or `switch`"),
+            Syntax::Continue if body.is_in_loop => StmtKind::Continue,
+            Syntax::Continue => return self.fail(span, "this `continue` is outside any loop"),
+            Syntax::Discard => StmtKind::Discard,
+            Syntax::Return(value) => self.return_value(value, span, out)?,
+        };
+        out.push(Stmt { kind, span });
+        Ok(())
+    }
+
+    /// An expression whose value is not used.
+    fn discarded(&mut self, expr: &ast::Expr<'a>) -> Checked<ExprId> {
+        let value = self.expression(expr)?;
+        Ok(self.settled(value))
+    }
+
+    /// The value in the header of a branch, loop or switch. A variable there is declared in `out` and assigned here.
+    pub(super) fn header(&mut self, condition: Condition<'a>, out: &mut Vec<Stmt>) -> Checked<ExprId> {
+        let variables = match condition {
+            Condition::Expr(expr) => return self.expression(expr),
+            Condition::Variable(variables) => variables,
+        };
+        self.variables(variables, out)?;
+        let Some(Stmt { kind: StmtKind::Declare(local, init @ Some(_)), span }) = out.last_mut() else {
+            return self.fail(variables.specifier.span, "a condition can declare only a plain local variable");
+        };
+        let (ty, value) = (self.context.body.locals[local.0 as usize].ty, init.take().ok_or(Reported)?);
+        let target = self.node(ExprKind::Local(*local), ty, *span);
+        Ok(self.node(ExprKind::Assign(target, value), ty, *span))
+    }
+
+    fn condition(&mut self, condition: Condition<'a>, out: &mut Vec<Stmt>) -> Checked<ExprId> {
+        let value = self.header(condition, out)?;
+        let ty = self.type_of(value);
+        if self.numeric(ty).is_some_and(|(_, shape)| shape.count() > 1) {
+            let message = format!("a condition must be a scalar, not `{}`", self.type_name(ty));
+            return self.fail_with(Diagnostic::error(self.span_of(value), message).with_note("use `any` or `all`"));
+        }
+        let boolean = self.scalar_type(Scalar::Bool);
+        self.convert(value, boolean)
+    }
+
+    fn if_chain(
+        &mut self,
+        branches: &[ast::Branch<'a>],
+        otherwise: Option<&ast::Stmt<'a>>,
+        mut hints: Hints,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<StmtKind> {
+        let mut arms = smallvec::SmallVec::<[_; 2]>::new();
+        for branch in branches {
+            let hint = self
+                .hints(branch.attributes, Syntax::If(branches, None), std::mem::replace(&mut hints, Hints::NONE))
+                .branch;
+            self.context.body.block_start = self.blocks.len();
+            arms.push((self.condition(branch.condition, out), self.substatement(&branch.body), hint, branch.span));
+        }
+        let mut rest = otherwise.map(|otherwise| self.substatement(otherwise));
+        for (condition, then, hint, span) in arms.into_iter().rev() {
+            let kind =
+                StmtKind::If { condition: condition?, then: Box::new(then), otherwise: rest.map(Box::new), hint };
+            rest = Some(Stmt { kind, span });
+        }
+        rest.map(|chain| chain.kind).ok_or(Reported)
+    }
+
+    fn repeated(&mut self, repeated: &ast::Loop<'a>, hints: Hints, out: &mut Vec<Stmt>) -> Checked<StmtKind> {
+        if let Some(start) = &repeated.start {
+            self.context.body.is_in_leaking_loop_start = self.options.version < Version::V2021;
+            self.statement(start, out);
+            self.context.body.is_in_leaking_loop_start = false;
+        }
+        self.in_block(|checker| {
+            let condition = repeated.condition.map(|condition| checker.condition(condition, out)).transpose();
+            let step = repeated.step.map(|step| checker.discarded(step)).transpose();
+            let was_in_loop = std::mem::replace(&mut checker.context.body.is_in_loop, true);
+            let body = checker.substatement(&repeated.body);
+            checker.context.body.is_in_loop = was_in_loop;
+            let (tests_first, hint) = (repeated.tests_first, hints.repeat);
+            Ok(StmtKind::Loop(Box::new(Loop { condition: condition?, tests_first, body, step: step?, hint })))
+        })
+    }
+
+    fn return_value(&mut self, value: Option<&ast::Expr<'a>>, span: Span, out: &mut Vec<Stmt>) -> Checked<StmtKind> {
+        let function = self.context.body.function.ok_or(Reported)?;
+        let value = value.map(|value| self.expression(value)).transpose()?;
+        if self.kind(self.program[function].result) == Type::Error {
+            let deduced = value.map(|value| self.canonical(self.type_of(value)));
+            self.program.functions[function.0 as usize].result = deduced.unwrap_or_else(|| self.intern(Type::Void));
+        }
+        let (name, result) = (self.program[function].name, self.program[function].result);
+        match (value, self.kind(result)) {
+            (None, Type::Void) => Ok(StmtKind::Return(None)),
+            (None, _) => self.fail(span, format!("`{}` must return a `{}`", self.text(name), self.type_name(result))),
+            (Some(value), Type::Void) if self.type_of(value) == result => {
+                out.push(Stmt { kind: StmtKind::Expr(value), span });
+                Ok(StmtKind::Return(None))
+            }
+            (Some(_), Type::Void) => {
+                self.fail(span, format!("`{}` is `void`, and cannot return a value", self.text(name)))
+            }
+            (Some(value), _) => Ok(StmtKind::Return(Some(self.convert(value, result)?))),
+        }
+    }
+}

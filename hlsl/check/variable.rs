@@ -1,0 +1,240 @@
+//! Local, static and global variables.
+
+use super::keywords::modifiers;
+use super::scope::{Entity, Want};
+use super::specifier::Declared;
+use super::{Checked, Checker};
+use crate::Span;
+use crate::ast::{Declarator, Ident, Keywords, Specifier};
+use crate::builtins::ObjectKind;
+use crate::hir::{BufferId, ExprId, ExprKind, Global, GlobalId, GlobalKind, Local, LocalId, Modifiers, Stmt, StmtKind};
+use crate::types::{Object, PathSegment, Type, TypeId};
+
+/// A variable whose type is known.
+#[derive(Clone, Copy)]
+struct Variable<'v, 'a> {
+    name: Ident,
+    declarator: &'v Declarator<'a>,
+    keywords: Keywords,
+    declared: Declared,
+    /// Its initializer, if that was needed to know the type.
+    init: Option<ExprId>,
+}
+
+impl<'a> Checker<'a> {
+    /// Declares one variable. `declared` is `None` for `auto`.
+    pub(super) fn variable(
+        &mut self,
+        specifier: &Specifier<'a>,
+        declarator: &Declarator<'a>,
+        declared: Option<Declared>,
+        statements: &mut Vec<Stmt>,
+    ) -> Checked<()> {
+        if !declarator.name.qualifiers.is_empty() {
+            return self.define_member_variable(declarator, declared);
+        }
+        let (name, keywords) = (declarator.name.last.ident, specifier.keywords);
+        let (declared, init) = self.variable_type(specifier, declarator, declared)?;
+        let variable = Variable { name, declarator, keywords, declared, init };
+        let is_local = self.context.body.function.is_some();
+        match self.element_kind(declared.ty) {
+            Type::Object(Object { kind: ObjectKind::Effect, .. }) => {
+                self.warn("effects-syntax", name.span, "this effect object is ignored; effect syntax is deprecated");
+                return Ok(());
+            }
+            Type::String | Type::Object(Object { kind: ObjectKind::Subobject(_), .. })
+                if is_local || self.owner() != super::ScopeId::FILE || keywords.contains(Keywords::EXTERN) =>
+            {
+                return self.fail(name.span, format!("a `{}` must be a plain global", self.type_name(declared.ty)));
+            }
+            _ => {}
+        }
+        let kind = match (is_local, keywords.contains(Keywords::STATIC)) {
+            (true, false) => self.local_variable(variable)?,
+            (true, true) => StmtKind::DeclareStatic(self.global_variable(variable, GlobalKind::StaticLocal)?),
+            (false, _) => return self.global_variable(variable, self.global_kind(variable)).map(drop),
+        };
+        statements.push(Stmt { kind, span: name.span });
+        Ok(())
+    }
+
+    /// Completes `auto` or `[]` from the initializer, which is then given back too.
+    fn variable_type(
+        &mut self,
+        specifier: &Specifier<'a>,
+        declarator: &Declarator<'a>,
+        declared: Option<Declared>,
+    ) -> Checked<(Declared, Option<ExprId>)> {
+        let span = declarator.name.span();
+        let Some(declared) = declared else {
+            let Some(init) = declarator.init.filter(|_| declarator.dimensions.is_empty()) else {
+                return self.fail(span, "`auto` needs an initializer to take its type from, and no array lengths");
+            };
+            let init = self.expression(init)?;
+            let ty = self.canonical(self.type_of(init));
+            self.require_complete(ty, span)?;
+            return Ok((self.qualified(ty.into(), specifier)?, Some(self.coerce(init, ty))));
+        };
+        self.require_complete(declared.ty, span)?;
+        match (self.kind(declared.ty), declarator.init) {
+            (Type::Array(element, None), Some(init)) => {
+                let init = self.initializer(init, declared.ty)?;
+                let Type::Array(_, length) = self.kind(self.type_of(init)) else { return Ok((declared, Some(init))) };
+                Ok((Declared { ty: self.intern(Type::Array(element, length)), ..declared }, Some(init)))
+            }
+            _ => Ok((declared, None)),
+        }
+    }
+
+    /// Checks the initializer, once the variable is declared. That of a constant scalar becomes its value.
+    fn variable_init(&mut self, variable: Variable<'_, 'a>) -> Checked<Option<ExprId>> {
+        let ty = variable.declared.ty;
+        let init = match (variable.init, variable.declarator.init) {
+            (None, Some(init)) => Some(self.initializer(init, ty)?),
+            (init, _) => init,
+        };
+        Ok(init.map(|init| if variable.declared.is_const { self.fold_scalar(init) } else { init }))
+    }
+
+    fn fold_scalar(&mut self, expr: ExprId) -> ExprId {
+        match self.evaluate_scalar(expr) {
+            Some(value) => self.node(ExprKind::Literal(value), self.type_of(expr), self.span_of(expr)),
+            None => expr,
+        }
+    }
+
+    fn require_length(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        match self.kind(ty) {
+            Type::Array(_, None) => self.fail(span, "this array needs a length or an initializer"),
+            _ => Ok(()),
+        }
+    }
+
+    fn local_variable(&mut self, variable: Variable<'_, 'a>) -> Checked<StmtKind> {
+        let Variable { name, declared, keywords, .. } = variable;
+        self.require_length(declared.ty, name.span)?;
+        let local = LocalId(self.context.body.locals.len() as u32);
+        let modifiers = modifiers(keywords, declared);
+        self.context.body.locals.push(Local { name: name.symbol, span: name.span, ty: declared.ty, modifiers });
+        if self.context.body.is_in_leaking_loop_start && self.declared_here(name.symbol, Want::Any).is_some() {
+            let message = format!("`{}` hides an earlier variable of this block", self.text(name.symbol));
+            self.warn("for-redefinition", name.span, message);
+            self.bind(name, Entity::Local(local));
+        } else {
+            self.declare(name, Entity::Local(local));
+        }
+        let init = self.variable_init(variable)?;
+        if let Some(init) = init.filter(|_| declared.is_const) {
+            self.context.body.constants.insert(local, init);
+        }
+        Ok(StmtKind::Declare(local, init))
+    }
+
+    fn global_kind(&self, Variable { keywords, declared, .. }: Variable) -> GlobalKind {
+        match self.element_kind(declared.ty) {
+            Type::Object(Object { kind: ObjectKind::Subobject(_), .. }) => GlobalKind::Subobject,
+            Type::String => GlobalKind::Static,
+            _ if keywords.contains(Keywords::GROUPSHARED) => GlobalKind::GroupShared,
+            _ if keywords.contains(Keywords::STATIC) => GlobalKind::Static,
+            Type::Object(_) => GlobalKind::Uniform(self.context.buffer),
+            _ => GlobalKind::Uniform(self.context.buffer.or(Some(BufferId(0)))),
+        }
+    }
+
+    fn global_variable(&mut self, variable: Variable<'_, 'a>, kind: GlobalKind) -> Checked<GlobalId> {
+        let Variable { name, declarator, keywords, declared, .. } = variable;
+        let is_object = matches!(self.element_kind(declared.ty), Type::Object(_));
+        if !is_object || !matches!(kind, GlobalKind::Uniform(_)) {
+            self.require_length(declared.ty, name.span)?;
+        }
+        self.check_storage(declared.ty, kind, name.span);
+        let mut scope = self.scopes.path(self.context.scope);
+        scope.segments.extend(self.context.body.function.map(|function| {
+            let function = &self.program[function];
+            PathSegment { name: Some(function.name), template_arguments: function.template_arguments.clone() }
+        }));
+        let registers = self.registers(declarator.annotations);
+        self.check_register_classes(&registers, declared.ty);
+        let is_string = self.kind(declared.ty) == Type::String;
+        let global = Global {
+            name: name.symbol,
+            scope,
+            span: name.span,
+            ty: declared.ty,
+            kind,
+            modifiers: modifiers(keywords, Declared { is_const: declared.is_const || is_string, ..declared }),
+            normalized: declared.normalized,
+            registers,
+            pack_offset: self.pack_offset(declarator.annotations, declared.ty),
+            init: None,
+        };
+        let id = self.add_global(global);
+        let mut visible = id;
+        if let (GlobalKind::Uniform(Some(buffer)), false) = (kind, is_object) {
+            self.program.buffers[buffer.0 as usize].members.push(id);
+            if self.options.legacy_compatibility && !declared.is_const && self.contents(declared.ty).objects == 0 {
+                visible = self.writable_copy(id);
+            }
+        }
+        self.declare(name, Entity::Global(visible));
+        let init = self.variable_init(variable)?;
+        match (kind, init) {
+            (GlobalKind::Subobject, None) => return self.fail(name.span, "a subobject needs an initializer"),
+            (GlobalKind::Uniform(_) | GlobalKind::GroupShared, Some(_)) => {
+                self.warn("ignored-initializer", name.span, "only a `static` global takes its initializer's value");
+            }
+            _ => self.program.globals[id.0 as usize].init = init,
+        }
+        Ok(id)
+    }
+
+    pub(super) fn add_global(&mut self, global: Global) -> GlobalId {
+        self.program.globals.push(global);
+        GlobalId(self.program.globals.len() as u32 - 1)
+    }
+
+    /// With `-Gec`, code sees a static that starts as the uniform.
+    fn writable_copy(&mut self, uniform: GlobalId) -> GlobalId {
+        let original = self.program[uniform].clone();
+        let init = Some(self.node(ExprKind::Global(uniform), original.ty, original.span));
+        self.add_global(Global { kind: GlobalKind::Static, registers: Vec::new(), pack_offset: None, init, ..original })
+    }
+
+    /// Reports what a global of this kind cannot hold.
+    fn check_storage(&mut self, ty: TypeId, kind: GlobalKind, span: Span) {
+        let contents = self.contents(ty);
+        let problem = match kind {
+            GlobalKind::Uniform(_) if contents.has_long_vector => "a constant buffer cannot hold long vectors",
+            GlobalKind::Uniform(_) if contents.has_unbound_object => "the host cannot supply such an object",
+            GlobalKind::GroupShared if contents.has_unbound_object => "threads cannot share such an object",
+            _ => return,
+        };
+        self.error(span, format!("this global cannot be a `{}`: {problem}", self.type_name(ty)));
+    }
+
+    /// `type Struct::name = value;`
+    fn define_member_variable(&mut self, declarator: &Declarator<'a>, declared: Option<Declared>) -> Checked<()> {
+        let name = declarator.name.last.ident;
+        let scope = self.definition_scope(&declarator.name)?;
+        let found = self.scopes.find(self.scopes.owner(scope), name.symbol, Want::Any).map(|binding| binding.entity);
+        let Some(Entity::Global(id)) = found else {
+            return self.fail(name.span, format!("`{}` is not declared there as a static", self.text(name.symbol)));
+        };
+        let Global { ty, span, init, modifiers, .. } = self.program[id];
+        let declared_type = declared.map_or(ty, |declared| declared.ty);
+        if !self.can_convert(ty, declared_type, super::convert::Style::Implicit)
+            || self.numeric(ty) != self.numeric(declared_type)
+        {
+            return self
+                .fail(name.span, format!("`{}` was declared as `{}`", self.text(name.symbol), self.type_name(ty)));
+        }
+        let Some(value) = declarator.init else { return Ok(()) };
+        if init.is_some() {
+            self.redefinition(name, span);
+        }
+        let value = self.within(scope, |checker| checker.initializer(value, ty))?;
+        let value = if modifiers.contains(Modifiers::CONST) { self.fold_scalar(value) } else { value };
+        self.program.globals[id.0 as usize].init = Some(value);
+        Ok(())
+    }
+}
