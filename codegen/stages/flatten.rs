@@ -215,8 +215,8 @@ impl<'a> Flattener<'_, 'a> {
             return Ok(leaf(None));
         }
         let component = match component_type(self.cx.scalar_of(ty), context.normalized) {
-            ComponentType::Bool if kind == SemanticKind::CullPrimitive => ComponentType::Bool,
-            ComponentType::Bool | ComponentType::PackedI8x4 | ComponentType::PackedU8x4 => ComponentType::U32,
+            ComponentType::Bool if kind == SemanticKind::IsFrontFace => ComponentType::U32,
+            ComponentType::PackedI8x4 | ComponentType::PackedU8x4 => ComponentType::U32,
             component => component,
         };
         let element = SignatureElement {

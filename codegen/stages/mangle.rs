@@ -19,12 +19,15 @@ pub fn function(program: &Program, id: FunctionId, name: &str) -> String {
         mangler.text.push_str(&instance);
     }
     mangler.path(&function.scope.segments);
+    let is_const = function.modifiers.contains(Modifiers::CONST);
     mangler.text.push_str(match function.this {
-        Some(_) if function.modifiers.contains(Modifiers::CONST) => "QBA",
+        Some(_) if is_const => "QBA",
         Some(_) => "QAA",
+        None if function.modifiers.contains(Modifiers::STATIC) && is_struct(program, &function.scope.segments) => "SA",
         None => "YA",
     });
     match program.types.get(function.result) {
+        _ if is_const && function.this.is_none() => mangler.text.push_str("?B"),
         Type::Void | Type::Scalar(_) => {}
         Type::Array(..) => mangler.text.push_str("$$B"),
         _ => mangler.text.push_str("?A"),
@@ -37,7 +40,7 @@ pub fn function(program: &Program, id: FunctionId, name: &str) -> String {
         let is_const = local.modifiers.contains(Modifiers::CONST);
         let mut alone = Mangler::new(program);
         alone.parameter(local.ty, is_output, is_const);
-        let key = (alone.text, is_output);
+        let key = (alone.text, is_output, is_const);
         if let Some(index) = seen.iter().position(|known| *known == key) {
             mangler.text.push_str(&index.to_string());
             continue;
@@ -48,6 +51,11 @@ pub fn function(program: &Program, id: FunctionId, name: &str) -> String {
         }
     }
     mangler.text + if function.parameters.is_empty() { "XZ" } else { "@Z" }
+}
+
+fn is_struct(program: &Program, scope: &[PathSegment]) -> bool {
+    let name = |segment: &PathSegment| segment.name;
+    program.types.structs.iter().any(|declared| declared.path.segments.iter().map(name).eq(scope.iter().map(name)))
 }
 
 #[derive(Clone, Copy)]
