@@ -2,12 +2,12 @@
 
 use std::ffi::{CString, c_char};
 
+use dxil::ShaderModel;
 use dxil::analysis::Counters;
 use dxil::container::{system_value_code, version_token};
 use dxil::flags::ShaderFlags;
 use dxil::program::{ComponentType, Entry, InputPrimitive, SemanticKind, SignatureElement, StageProperties};
 use dxil::reflect::Reflection;
-use dxil::{ShaderModel, Stage};
 
 use super::bindings::{Bindings, HasBindings};
 use super::{c_string, required_features};
@@ -151,7 +151,8 @@ impl Shader {
             properties: entry.properties.clone(),
             counters: reflection.counters.clone(),
             bindings,
-            signatures: [(inputs, true), (outputs, false), (others, entry.stage() == Stage::Domain)]
+            // DXC reports patch constants as outputs, even a domain shader's.
+            signatures: [(inputs, true), (outputs, false), (others, false)]
                 .map(|(signature, is_input)| rows(entry, signature, is_input)),
             is_per_sample: entry.runs_per_sample(),
         }
