@@ -48,8 +48,7 @@ pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
     let (this, object) = receiver(cx, call);
     let handle = load_handle(cx, this)?;
     let argument = call.arguments.first().map_or(Ok(b.i32(0)), |argument| cx.load(argument).map(|parts| parts[0]))?;
-    let new_object =
-        |cx: &Codegen, handle| annotate(cx, handle, object_of(cx, call.result).expect("it gives an object"));
+
     match op {
         StageOp::Record => {
             let pointer = b.dx(Op::GetNodeRecordPtr, cx.type_in_form(call.result, Form::Arrays), &[handle, argument]);
@@ -62,12 +61,16 @@ pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
             Err(cx.error("a thread-launch node has no group to make outputs for"))
         }
         StageOp::OutputRecords { per_thread } => {
-            result(new_object(cx, b.dx(Op::AllocateNodeOutputRecords, void, &[handle, argument, b.bool(per_thread)])))
+            let records = b.dx(Op::AllocateNodeOutputRecords, void, &[handle, argument, b.bool(per_thread)]);
+            result(annotate(cx, records, object_of(cx, call.result).expect("records are an object")))
         }
         StageOp::IncrementOutputCount { per_thread } => {
             result(b.dx(Op::IncrementOutputCount, void, &[handle, argument, b.bool(per_thread)]))
         }
-        StageOp::NodeOutputElement => result(new_object(cx, b.dx(Op::IndexNodeHandle, void, &[handle, argument]))),
+        // DXC describes an element as it does the whole array.
+        StageOp::NodeOutputElement => {
+            result(annotate(cx, b.dx(Op::IndexNodeHandle, void, &[handle, argument]), object))
+        }
         StageOp::FinishedCrossGroupSharing => {
             if !object.element.is_some_and(|record| Attributes::of_type(cx, record).has("NodeTrackRWInputSharing")) {
                 return Err(cx.error("`FinishedCrossGroupSharing` needs a record with `[NodeTrackRWInputSharing]`"));

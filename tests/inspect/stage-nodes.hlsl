@@ -2,7 +2,6 @@
 // run: -T lib_6_8
 // check: @dx.op.annotateNodeRecordHandle(i32 251, ...{ i32 869, i32 16 })
 // check: @dx.op.annotateNodeHandle(i32 249, ...{ i32 22, i32 8 })
-// check: @dx.op.annotateNodeHandle(i32 249, ...{ i32 6, i32 8 })
 // check: @dx.op.annotateNodeRecordHandle(i32 251, ...{ i32 38, i32 8 })
 // check: @dx.op.createNodeOutputHandle(i32 247, i32 1)
 // check: @dx.op.allocateNodeOutputRecords(i32 238, ..., i32 1, i1 true)
