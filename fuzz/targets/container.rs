@@ -12,5 +12,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(container) = Container::parse(bytes) else { return };
     assert_eq!(Container::parse(&container.to_bytes()).as_ref(), Ok(&container));
     black_box((container.debug_name(), container.shader_hash(), container.functions().is_ok()));
+    black_box(dxil::disassemble::listing(&container).is_ok());
     black_box((Reflection::of(&container).is_ok(), dxil::validate::container(bytes)));
 });
