@@ -3,7 +3,7 @@
 use super::Comments;
 use super::values::when;
 use crate::ir::{Module, Value};
-use crate::program::{ComponentType, DataType, Program, Resource, ResourceClass, ResourceKind, ResourceProperties};
+use crate::program::{ComponentType, DataType, Program, Resource, ResourceClass, ResourceKind};
 
 /// A kind's names in a handle's comment and in the table of bindings.
 fn kind_names(kind: ResourceKind) -> (&'static str, &'static str) {

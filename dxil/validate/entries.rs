@@ -11,6 +11,8 @@ use crate::op::Traits;
 use crate::program::*;
 use crate::{Module, Op};
 
+/// The `x` of the newest validator 1.x whose formats are known.
+const NEWEST_VALIDATOR: u32 = 10;
 const MAX_CONTROL_POINTS: u64 = 32;
 const MAX_MESH_OUTPUTS: u64 = 256;
 const MAX_GROUP_SHARED: u32 = 32 << 10;
@@ -19,7 +21,7 @@ const MAX_GROUP_SHARED_IN_MESH: u32 = 28 << 10;
 pub(super) fn check(module: &Module, program: &Program, usage: &[Usage], report: &mut Report) {
     let ValidatorVersion { major, minor } = program.validator;
     report.place = Place::Program;
-    report.require_of(major == 1 && minor <= ValidatorVersion::LATEST.minor, Rule::VersionSupported, program.validator);
+    report.require_of(major == 1 && minor <= NEWEST_VALIDATOR, Rule::VersionSupported, program.validator);
 
     let functions: FxHashMap<&str, FunctionId> = module.definitions().map(|(id, it)| (it.name.as_str(), id)).collect();
     let requirements = flags::of_functions(module, program);
