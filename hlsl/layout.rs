@@ -21,6 +21,15 @@ pub enum Packing {
     Natural,
 }
 
+/// The compiler's options, as far as they move anything in a constant buffer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LayoutOptions {
+    /// `-Zpr`
+    pub row_major: bool,
+    /// `-enable-16bit-types`
+    pub native_16_bit: bool,
+}
+
 /// The layout of a struct's fields or of a buffer's members.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Record {
@@ -72,6 +81,23 @@ fn starts_row(ty: Type) -> bool {
         Type::Array(..) | Type::Struct(_) => true,
         Type::Matrix { rows, columns, orientation, .. } => stored_shape(rows, columns, orientation).0 > 1,
         _ => false,
+    }
+}
+
+/// DXC decides whether a struct's matrix starts a row without looking at its `row_major` or `column_major`.
+fn as_if_unqualified(ty: Type, options: LayoutOptions) -> Type {
+    let orientation = if options.row_major { Orientation::RowMajor } else { Orientation::ColumnMajor };
+    match ty {
+        Type::Matrix { scalar, rows, columns, .. } => Type::Matrix { scalar, rows, columns, orientation },
+        other => other,
+    }
+}
+
+/// DXC takes a matrix of bools for one of narrow values too.
+fn has_min_precision(types: &Types, ty: TypeId) -> bool {
+    match types.get(ty) {
+        Type::Matrix { scalar: Scalar::Bool, .. } => !types.layout_options.native_16_bit,
+        _ => types.numeric(ty).is_some_and(|(scalar, _)| scalar.is_min_precision()),
     }
 }
 
@@ -167,7 +193,12 @@ impl Layouts {
                     let least = if matches!(kind, Type::Enum(_)) { 4 } else { 1 };
                     let alignment = self.alignment(types, field.ty).max(least);
                     let extent = self.size(types, field.ty, Packing::Natural);
-                    place_in_row(record.size, extent, alignment, starts_row(kind))
+                    place_in_row(
+                        record.size,
+                        extent,
+                        alignment,
+                        starts_row(as_if_unqualified(kind, types.layout_options)),
+                    )
                 }
             };
             record.offsets.push(offset);
@@ -191,7 +222,7 @@ impl Layouts {
             let mut new_row = starts_row(kind);
             if !matches!(kind, Type::Array(..)) {
                 // A row holds minimum-precision members or others, never both.
-                let is_min_precision = types.numeric(ty).is_some_and(|(scalar, _)| scalar.is_min_precision());
+                let is_min_precision = has_min_precision(types, ty);
                 new_row |= is_min_precision != std::mem::replace(&mut row_is_min_precision, is_min_precision);
             }
             let offset = place_in_row(end, size, self.alignment(types, ty), new_row);

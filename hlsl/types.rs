@@ -245,6 +245,8 @@ pub struct Types {
     ids: FxHashMap<Type, TypeId>,
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
+    /// The options that layouts depend on.
+    pub layout_options: crate::layout::LayoutOptions,
 }
 
 impl Types {

@@ -9,6 +9,7 @@ use hlsl::layout::{Layouts, Packing};
 use hlsl::types::{Field, Normalized, Object, Orientation, Scalar, ScalarClass, Type, TypeId};
 use rustc_hash::FxHashMap;
 
+use super::declaration::GLOBALS;
 use super::names::{qualified, type_symbol};
 use crate::codegen::range::{Range, RangeSource};
 
@@ -71,7 +72,13 @@ impl<'a> Contents<'a> {
         let members = program[buffer].members.iter().map(|&id| &program[id]).zip(&record.offsets);
         let described = members.filter_map(|(member, &offset)| {
             let ty = self.data_type(member.ty, member.normalized)?;
-            Some(FieldLayout::new(qualified(program, &member.scope, member.name), ty, offset))
+            // Only the members of `$Globals` are named with their namespaces.
+            let name = if buffer == GLOBALS {
+                qualified(program, &member.scope, member.name)
+            } else {
+                program.names[member.name].to_owned()
+            };
+            Some(FieldLayout::new(name, ty, offset))
         });
         described.collect()
     }

@@ -28,7 +28,7 @@ pub(super) enum Group {
     TextureBuffer,
 }
 
-const GLOBALS: BufferId = BufferId(0);
+pub(super) const GLOBALS: BufferId = BufferId(0);
 
 impl Declaration {
     /// None for a descriptor heap.
@@ -54,7 +54,8 @@ impl Declaration {
         if id == GLOBALS && binding.space == Binding::UNASSIGNED {
             binding.space = 0;
         }
-        let order = (Group::Plain, buffer.members.first().copied().filter(|_| id != GLOBALS), Vec::new());
+        // A buffer inside another comes first.
+        let order = (Group::Plain, buffer.members.last().copied().filter(|_| id != GLOBALS), Vec::new());
         Self { symbol: name.clone(), name, span: buffer.span, order, binding, dimensions: Vec::new() }
     }
 

@@ -38,7 +38,8 @@ mod variable;
 use rustc_hash::FxHashMap;
 
 use crate::hir::{Buffer, BufferId, Expr, ExprId, ExprKind, FunctionId, Program};
-use crate::types::{Type, TypeId};
+use crate::layout::LayoutOptions;
+use crate::types::{Orientation, Type, TypeId, Types};
 use crate::{CheckOptions, Diagnostic, Interner, Span, Symbol, Token, limits, parse};
 use function::{Body, Callee};
 use instance::{InstanceId, Instances};
@@ -121,9 +122,14 @@ impl<'a> Checker<'a> {
             registers: Vec::new(),
             members: Vec::new(),
         };
+        let mut types = Types::default();
+        types.layout_options = LayoutOptions {
+            row_major: options.orientation == Orientation::RowMajor,
+            native_16_bit: options.native_16_bit_types,
+        };
         Self {
             scopes: Scopes::new(&mut names),
-            program: Program { names, buffers: vec![globals], ..Program::default() },
+            program: Program { names, types, buffers: vec![globals], ..Program::default() },
             options,
             diagnostics: Vec::new(),
             errors: 0,

@@ -193,8 +193,10 @@ impl<'a> Checker<'a> {
         }
         let ty = match (template, &arguments[..]) {
             (Predeclared::Object(kind), _) => {
-                if let Some(&TemplateArgument::Type(element)) = arguments.first() {
-                    self.require_complete(element, span)?;
+                if let Some(TemplateArgument::Type(element)) = arguments.first_mut() {
+                    self.require_complete(*element, span)?;
+                    // As in DXC, a buffer of bare matrices has the orientation of -Zpr or -Zpc, whatever is written.
+                    *element = self.canonical(*element);
                 }
                 let object = kind.instantiate(&arguments, &mut self.program.types, self.options);
                 let object = object.or_else(|message| self.fail(span, message))?;

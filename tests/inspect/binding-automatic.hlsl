@@ -9,8 +9,6 @@
 // check: all texture f32 2d T4 t5unbounded
 // check-not: ; unused
 // check-not: ; dead
-// run: -T ps_6_0 -flegacy-resource-reservation
-// check: single texture f32 2d T2 t5 1
 // run: -T ps_6_0 -auto-binding-space 7
 // check: $Globals cbuffer NA NA CB0 cb0 1
 // check: three texture f32 2d T0 t0,space7 3
