@@ -29,6 +29,9 @@ pub(super) fn write(module: &Module, program: &Program, entry: &Entry) -> Vec<u8
     if validator.at_least(8) {
         info.words([tables.string(&entry.name)]);
     }
+    if validator.at_least(10) {
+        info.words([group_shared_size(module, (0..module.globals.len()).map(GlobalId::new))]);
+    }
 
     let mut part = Vec::new();
     part.words([info.len() as u32]);

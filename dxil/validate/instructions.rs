@@ -149,7 +149,8 @@ impl Body<'_> {
             };
             (ty, offset) = (member, offset.saturating_add(step));
         }
-        Some((0..=size(root) - size(ty)).contains(&offset))
+        // As for Microsoft's validator, it is the end that counts, so index -1 passes.
+        Some((0..=size(root)).contains(&offset.saturating_add(size(ty))))
     }
 
     fn check_bitcast(&mut self, mut from: TypeId, mut to: TypeId) {

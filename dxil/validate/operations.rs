@@ -176,6 +176,10 @@ impl Body<'_> {
             (Op::HitObject_LoadLocalRootTableConstant, _) => {
                 self.report.require(module.as_int(operands[1]).unwrap_or(0).is_multiple_of(4), Rule::ParamMultiple);
             }
+            (Op::HitObject_MakeMiss, _) => {
+                let is_defined = !operands[..2].iter().any(|&operand| module.is_undef(operand));
+                return self.report.require(is_defined, Rule::NoReadingUninitialized);
+            }
             (_, "hitObject_StateVector") => _ = self.constant_below(operands[1], 3, "the component"),
             (_, "hitObject_StateMatrix") => {
                 self.constant_below(operands[1], 3, "the row");
@@ -263,7 +267,10 @@ impl Body<'_> {
                 self.module.as_op(call)
             {
                 self.report.require(counts.is_some(), Rule::MissingSetMeshOutputCounts);
-                self.report.require(counts.as_ref().is_none_or(comes_first), Rule::NonDominatingSetMeshOutputCounts);
+                // Within a block, Microsoft's validator takes either order.
+                let is_set =
+                    counts.is_none_or(|counts| flow.dominates(function.block_of(counts), function.block_of(position)));
+                self.report.require(is_set, Rule::NonDominatingSetMeshOutputCounts);
             }
             let mut completions = call.operands.iter().filter_map(|record| self.completions.get(record)).flatten();
             self.report.require(!completions.any(comes_first), Rule::NodeRecordHandleUseAfterComplete);
