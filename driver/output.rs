@@ -17,7 +17,7 @@ pub enum Artifact {
     Disassembly,
     /// The debug information of `-Zi` or `-Zs` (`-Fd`).
     Pdb,
-    /// A container of the reflection data (`-Fre`).
+    /// The parts that hold the reflection data (`-Fre`).
     Reflection,
     /// The reflection data as JSON (`--reflect-json`).
     ReflectionJson,

@@ -26,11 +26,11 @@ pub(super) fn render(
     };
     let mut diagnostic = diagnostic.with_message(message.headline());
     let secondary = labels.iter().map(|(span, text)| (LabelStyle::Secondary, *span, text.as_str()));
-    for (style, span, text) in std::iter::once((LabelStyle::Primary, span, "")).chain(secondary) {
+    for (label, (style, span, text)) in std::iter::once((LabelStyle::Primary, span, "")).chain(secondary).enumerate() {
         let (Some(range), Some(at)) = (sources.range(span), sources.location(span)) else { continue };
         let source = sources.text(range.file);
         let line_index = source.line_index(range.bytes.start);
-        let file = View { file: range.file, name: at.file, line_shift: i64::from(at.line) - line_index as i64 };
+        let file = View { label, file: range.file, name: at.file, line_shift: i64::from(at.line) - line_index as i64 };
         let line = line_range(sources, range.file, line_index);
         if line.len() > MAX_LINE_LENGTH {
             diagnostic.notes.push(format!("at {}:{}:{} {text}", at.file, at.line, at.column).trim_end().to_owned());
@@ -61,6 +61,8 @@ fn line_range(sources: &SourceMap, file: FileId, line_index: usize) -> Range<usi
 /// A file under the name and numbering that a `#line` gives it.
 #[derive(Clone, Copy, PartialEq)]
 struct View<'a> {
+    /// Each label has its own view, so that each is headed by a place that editors can open.
+    label: usize,
     file: FileId,
     name: &'a str,
     /// From a line's index to its number.

@@ -15,12 +15,17 @@ const OFF_BY_DEFAULT: &[&str] = &[
     "unused-variable",
 ];
 
+/// The groups that, as in DXC, say nothing of what macros make.
+const QUIET_IN_MACROS: &[&str] =
+    &["bitwise-op-parentheses", "logical-op-parentheses", "unused-comparison", "unused-value"];
+
 /// The groups that take in others.
 const SUBGROUPS: &[(&str, &[&str])] = &[
     ("all", &["unused", "parentheses", "switch", "unknown-pragmas"]),
     ("extra", &["sign-compare", "unused-parameter", "ignored-qualifiers"]),
     ("unused", &["unused-function", "unused-variable", "unused-value"]),
     ("unused-value", &["unused-comparison", "unused-result"]),
+    ("parentheses", &["bitwise-op-parentheses", "logical-op-parentheses", "shift-op-parentheses"]),
     ("attributes", &["ignored-attributes", "unknown-attributes"]),
     (
         "conversion",
@@ -80,6 +85,9 @@ impl WarningOptions {
         sources: &SourceMap,
     ) -> Option<Severity> {
         let Some(group) = diagnostic.group else { return Some(diagnostic.severity) };
+        if QUIET_IN_MACROS.contains(&group) && sources.is_in_macro(diagnostic.span) {
+            return None;
+        }
         let mut treatment = self.treatment(group, diagnostic.is_error());
         let position = if pragmas.is_empty() { Vec::new() } else { sources.reading_order(diagnostic.span) };
         let mut pushed = Vec::new();

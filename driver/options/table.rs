@@ -183,7 +183,7 @@ const OUTPUTS: &[Flag] = &[
         if is_name && !name.is_empty() { Ok(()) } else { Err("expected a C or C++ name") }
     })),
     valued(&["Fc"], Either("FILE"), "Write the disassembly, which is printed if no output is named", Write(Artifact::Disassembly)),
-    valued(&["Fre"], Separate("FILE"), "Write the reflection data as a container", Write(Artifact::Reflection)),
+    valued(&["Fre"], Separate("FILE"), "Write the reflection data, for CreateReflection", Write(Artifact::Reflection)),
     valued(&["-reflect-json"], Separate("FILE"), "Write the reflection data as JSON", Write(Artifact::ReflectionJson)),
     valued(&["Frs"], Separate("FILE"), "Write the root signature", Write(Artifact::RootSignature)),
     valued(&["Fsh"], Separate("FILE"), "Write the shader's hash", Write(Artifact::ShaderHash)),

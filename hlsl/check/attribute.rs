@@ -2,9 +2,19 @@
 
 use super::arithmetic::{integer, real};
 use super::scope::Want;
-use super::{Checked, Checker};
+use super::{Checked, Checker, Reported};
 use crate::ast::{self, ExprKind as Syntax, Ident, StmtKind};
 use crate::hir::{Attribute, AttributeArgument, BranchHint, LoopHint};
+
+const OF_STATEMENTS: &str = "allow_uav_condition branch call fastopt flatten forcecase loop unroll";
+
+/// The attributes of functions, parameters and structs. Code generation knows which stages take them.
+const OF_DECLARATIONS: &str = "\
+    allowsparsenodes clipplanes domain earlydepthstencil experimental instance maxrecords maxrecordssharedwith \
+    maxtessfactor maxvertexcount maybe_unused nodearraysize nodedispatchgrid nodeid nodeisprogramentry nodelaunch \
+    nodelocalrootargumentstableindex nodemaxdispatchgrid nodemaxrecursiondepth nodeshareinputof \
+    nodetrackrwinputsharing noinline numthreads outputcontrolpoints outputtopology partitioning patchconstantfunc \
+    raypayload rootsignature shader unboundedsparsenodes waveopsincludehelperlanes wavesensitive wavesize";
 
 /// What the attributes of a statement ask for.
 #[derive(Clone, Copy)]
@@ -21,10 +31,29 @@ impl<'a> Checker<'a> {
     /// The attributes of a function, parameter or struct, with their arguments evaluated.
     pub(super) fn attributes(&mut self, attributes: &[ast::Attribute<'a>]) -> Vec<Attribute> {
         let checked = attributes.iter().map(|&ast::Attribute { name, arguments }| {
+            if !self.is_among(name, OF_DECLARATIONS) {
+                self.ignore_attribute(name, "a declaration");
+                return Err(Reported);
+            }
             let arguments = arguments.iter().map(|argument| self.attribute_argument(name, argument));
             Ok(Attribute { name: name.symbol, span: name.span, arguments: arguments.collect::<Checked<_>>()? })
         });
         checked.filter_map(Checked::ok).collect()
+    }
+
+    fn is_among(&self, attribute: Ident, names: &str) -> bool {
+        names.split(' ').any(|name| name == self.text(attribute.symbol))
+    }
+
+    fn ignore_attribute(&mut self, attribute: Ident, place: &str) {
+        let name = self.text(attribute.symbol);
+        if name == "payload" {
+            self.error(attribute.span, "`payload` is no attribute; a ray payload is marked `[raypayload]`");
+        } else if self.is_among(attribute, OF_STATEMENTS) || self.is_among(attribute, OF_DECLARATIONS) {
+            self.warn("attribute-statement", attribute.span, format!("`[{name}]` does not apply to {place}"));
+        } else {
+            self.warn("unknown-attributes", attribute.span, format!("unknown attribute `{name}` is ignored"));
+        }
     }
 
     fn attribute_argument(&mut self, attribute: Ident, argument: &ast::Expr<'a>) -> Checked<AttributeArgument> {
@@ -63,21 +92,7 @@ impl<'a> Checker<'a> {
                 "flatten" if is_branch => hints.branch = BranchHint::Flatten,
                 "forcecase" if is_switch => hints.branch = BranchHint::ForceCase,
                 "call" if is_switch => hints.branch = BranchHint::Call,
-                known @ ("unroll"
-                | "loop"
-                | "fastopt"
-                | "allow_uav_condition"
-                | "branch"
-                | "flatten"
-                | "forcecase"
-                | "call") => {
-                    self.warn(
-                        "attribute-statement",
-                        name.span,
-                        format!("`[{known}]` does not apply to this statement"),
-                    );
-                }
-                other => self.warn("unknown-attributes", name.span, format!("unknown attribute `{other}` is ignored")),
+                _ => self.ignore_attribute(name, "this statement"),
             }
         }
         hints

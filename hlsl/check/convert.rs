@@ -31,6 +31,7 @@ impl Checker<'_> {
             return self.cannot_convert(from, to, span);
         }
         self.warn_of_loss(expr, to);
+        self.lint_coherence(expr, to);
         Ok(self.coerce(expr, to))
     }
 

@@ -92,6 +92,7 @@ impl<'a> Checker<'a> {
         let outer = self.context.buffer.replace(id);
         members.iter().for_each(|&member| self.declaration(member));
         self.context.buffer = outer;
+        self.lint_offsets(id);
         Ok(())
     }
 

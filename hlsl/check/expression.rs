@@ -83,6 +83,7 @@ impl<'a> Checker<'a> {
     fn infix_chain(&mut self, mut expr: &ast::Expr<'a>) -> Checked<ExprId> {
         let mut links = SmallVec::<[_; 4]>::new();
         while let Syntax::Infix(op, left, right) = expr.kind {
+            self.lint_precedence(op, [left, right]);
             links.push((op, right, expr.span));
             expr = left;
         }

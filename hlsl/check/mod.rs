@@ -19,6 +19,7 @@ mod initializer;
 mod instance;
 mod intrinsic;
 mod keywords;
+mod lint;
 mod literal;
 mod member;
 mod name;
@@ -33,6 +34,7 @@ mod statement;
 mod suggest;
 mod switch;
 mod template;
+mod uninitialized;
 mod variable;
 
 use rustc_hash::FxHashMap;
@@ -65,6 +67,9 @@ pub fn check(
     }
     checker.finish_instances();
     diagnostics.append(&mut checker.diagnostics);
+    if options.warn_uninitialized && checker.errors == 0 {
+        uninitialized::warn(&checker.program, diagnostics);
+    }
     checker.program
 }
 

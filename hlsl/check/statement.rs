@@ -77,6 +77,7 @@ impl<'a> Checker<'a> {
     /// An expression whose value is not used.
     fn discarded(&mut self, expr: &ast::Expr<'a>) -> Checked<ExprId> {
         let value = self.expression(expr)?;
+        self.lint_discarded(expr, value);
         Ok(self.settled(value))
     }
 
@@ -96,6 +97,9 @@ impl<'a> Checker<'a> {
     }
 
     fn condition(&mut self, condition: Condition<'a>, out: &mut Vec<Stmt>) -> Checked<ExprId> {
+        if let Condition::Expr(written) = condition {
+            self.lint_condition(written);
+        }
         let value = self.header(condition, out)?;
         let ty = self.type_of(value);
         if self.numeric(ty).is_some_and(|(_, shape)| shape.count() > 1) {

@@ -31,6 +31,7 @@ impl<'a> Checker<'a> {
         let was_in_switch = std::mem::replace(&mut self.context.body.is_in_switch, true);
         self.case_statements(std::slice::from_ref(body), &mut cases);
         self.context.body.is_in_switch = was_in_switch;
+        self.lint_switch(selector?, &cases.list);
         Ok(StmtKind::Switch { selector: selector?, cases: cases.list, hint })
     }
 

@@ -175,6 +175,12 @@ impl SourceMap {
         chain
     }
 
+    /// Whether a span starts in the body or in an argument of a macro. This looks at every expansion.
+    pub fn is_in_macro(&self, span: Span) -> bool {
+        let is_in_use = |(_, origin): &(u32, Origin)| matches!(origin, Origin::Macro { used_at, .. } if (used_at.start..used_at.end).contains(&span.start));
+        matches!(self.region(span.start), Some((_, Origin::Macro { .. }))) || self.regions.iter().any(is_in_use)
+    }
+
     /// The `#include` lines that lead to a span, innermost first.
     pub fn include_chain(&self, span: Span) -> impl Iterator<Item = Span> {
         let includer = |span: &Span| Some(self.included_at(self.range(*span)?.file)).filter(|at| !at.is_nowhere());

@@ -114,10 +114,15 @@ fn one_run_writes_the_object_and_a_depfile_that_make_understands() {
 
 #[test]
 fn includes_can_be_listed_and_the_preprocessed_source_gives_the_same_program() {
-    let project = Project::new(&[("a.hlsl", "#include <b.h>"), ("lib/b.h", "#include \"c.h\""), ("lib/c.h", PIXEL_SHADER)]);
-    assert_eq!(project.hlslc("-T ps_6_0 -I lib -M a.hlsl").succeeds().stdout, "a.hlsl: a.hlsl \\\n lib/b.h \\\n lib/c.h\n");
+    let project =
+        Project::new(&[("a.hlsl", "#include <b.h>"), ("lib/b.h", "#include \"c.h\""), ("lib/c.h", PIXEL_SHADER)]);
+    assert_eq!(
+        project.hlslc("-T ps_6_0 -I lib -M a.hlsl").succeeds().stdout,
+        "a.hlsl: a.hlsl \\\n lib/b.h \\\n lib/c.h\n"
+    );
     assert_eq!(project.hlslc("-T ps_6_0 -I lib -H a.hlsl -Fo a.dxil").succeeds().stdout, ". lib/b.h\n.. lib/c.h\n");
-    for (words, file) in [("-P a.hlsl", "a.i"), ("-P -Fi new.txt a.hlsl", "new.txt"), ("-P old.txt a.hlsl", "old.txt")] {
+    for (words, file) in [("-P a.hlsl", "a.i"), ("-P -Fi new.txt a.hlsl", "new.txt"), ("-P old.txt a.hlsl", "old.txt")]
+    {
         project.hlslc(&format!("-I lib {words}")).succeeds();
         assert_eq!(project.compile(&format!("-T ps_6_0 {file}")), project.read("a.dxil"));
     }
@@ -128,7 +133,9 @@ fn root_signatures_are_compiled_attached_checked_and_extracted() {
     let project = project();
     project.hlslc("-T rootsig_1_1 -E COVERING root.hlsl -Fo covering.bin").succeeds();
     project.hlslc("-T rootsig_1_1 -E OTHER root.hlsl -Fo other.bin").succeeds();
-    project.hlslc("-T ps_6_0 root.hlsl -rootsig-define COVERING -Qstrip_rootsignature -Frs a.bin -Fo a.dxil").succeeds();
+    project
+        .hlslc("-T ps_6_0 root.hlsl -rootsig-define COVERING -Qstrip_rootsignature -Frs a.bin -Fo a.dxil")
+        .succeeds();
     assert_eq!(project.read("a.bin"), project.read("covering.bin"));
     assert!(!has_part(&project.read("a.dxil"), "RTS0"));
 
@@ -144,7 +151,7 @@ fn parts_are_added_stripped_and_written_apart() {
     let project = project();
     project.write("note", "mine");
     project.hlslc("-T ps_6_0 root.hlsl -setprivate note -Qstrip_reflect -Fre a.refl -Fsh a.hash -Fo a.dxil").succeeds();
-    assert!(!has_part(&project.read("a.dxil"), "STAT") && has_part(&project.read("a.refl"), "STAT"));
+    assert!(!has_part(&project.read("a.dxil"), "STAT") && project.read("a.refl").starts_with(b"STAT"));
     assert!(project.read("a.dxil").windows(20).any(|bytes| bytes == project.read("a.hash")));
     project.hlslc("-dumpbin a.dxil -getprivate copy").succeeds();
     assert_eq!(project.text("copy"), "mine");

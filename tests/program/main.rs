@@ -11,3 +11,4 @@ mod messages;
 mod project;
 mod reflection;
 mod sources;
+mod warnings;

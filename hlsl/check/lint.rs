@@ -1,0 +1,106 @@
+//! Warnings about code that is valid but probably not what was meant.
+//!
+//! Many builds use `-WX`, so each warns in no more places than DXC's warning of the same name.
+
+use super::Checker;
+use super::switch::label_bits;
+use crate::Diagnostic;
+use crate::ast::{self, ExprKind as Syntax, Infix};
+use crate::builtins::Intrinsic;
+use crate::hir::{BinaryOp, BufferId, Case, Direction, ExprId, ExprKind};
+use crate::types::{Coherence, Type, TypeId};
+
+fn is_comparison(op: Infix) -> bool {
+    use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
+    matches!(op, Infix::Binary(Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual))
+}
+
+impl<'a> Checker<'a> {
+    /// Warns unless in a template, where DXC judges the text and not each instance.
+    fn lint(&mut self, warning: Diagnostic) {
+        if self.context.instance.is_none() {
+            self.report(warning);
+        }
+    }
+
+    pub(super) fn lint_condition(&mut self, condition: &ast::Expr<'a>) {
+        if let Syntax::Assign(None, ..) = condition.kind {
+            let warning = Diagnostic::warning("parentheses", condition.span, "this condition is an assignment");
+            self.lint(warning.with_note("compare with `==`, or put the assignment in parentheses"));
+        }
+    }
+
+    /// Operands whose own operators bind more tightly than people expect.
+    pub(super) fn lint_precedence(&mut self, outer: Infix, operands: [&ast::Expr<'a>; 2]) {
+        use BinaryOp::{Add, BitAnd, BitOr, BitXor, ShiftLeft, ShiftRight, Subtract};
+        let operator = |operand: &ast::Expr| if let Syntax::Infix(op, ..) = operand.kind { Some(op) } else { None };
+        let is_bitwise = |op| matches!(op, Infix::Binary(BitAnd | BitOr | BitXor));
+        let is_literal = |operand: &ast::Expr| matches!(operand.kind, Syntax::Int(_) | Syntax::Bool(_));
+        for (operand, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
+            let Syntax::Infix(inner, left, right) = operand.kind else { continue };
+            let group = match (outer, inner) {
+                // `a == b & c == d` is a common way to write `&&` for vectors.
+                _ if is_bitwise(outer) && is_comparison(inner) && operator(other).is_none() => "parentheses",
+                (Infix::Binary(ShiftLeft | ShiftRight), Infix::Binary(Add | Subtract)) => "shift-op-parentheses",
+                (Infix::Binary(BitOr), Infix::Binary(BitAnd)) => "bitwise-op-parentheses",
+                (Infix::Or, Infix::And) if ![left, right, other].into_iter().any(is_literal) => {
+                    "logical-op-parentheses"
+                }
+                _ => continue,
+            };
+            let warning = Diagnostic::warning(group, operand.span, "this operator is applied first");
+            self.lint(warning.with_note("add parentheses to show what is meant"));
+        }
+    }
+
+    /// An expression statement that computes something and changes nothing.
+    pub(super) fn lint_discarded(&mut self, written: &ast::Expr<'a>, value: ExprId) {
+        let group = match (written.kind, &self.program[value].kind) {
+            (_, ExprKind::Call { .. }) => return,
+            (Syntax::Infix(op, ..), _) if is_comparison(op) => "unused-comparison",
+            (Syntax::Infix(Infix::Binary(_), ..) | Syntax::Unary(..) | Syntax::Construct(..), _) => "unused-value",
+            (Syntax::Call(..), ExprKind::Intrinsic(call))
+                if matches!(call.intrinsic, Intrinsic::Math(_))
+                    && call.arguments.iter().all(|argument| argument.direction == Direction::In) =>
+            {
+                "unused-value"
+            }
+            _ => return,
+        };
+        self.lint(Diagnostic::warning(group, written.span, "the result of this is not used"));
+    }
+
+    pub(super) fn lint_switch(&mut self, selector: ExprId, cases: &[Case]) {
+        let ty = self.type_of(selector);
+        let (Type::Enum(id), Some((scalar, _))) = (self.kind(ty), self.numeric(ty)) else { return };
+        let labels: rustc_hash::FxHashSet<_> = cases.iter().flat_map(|case| case.labels.iter().copied()).collect();
+        let mut values = self.enums[id.0 as usize].values.iter().flatten();
+        if !labels.contains(&None)
+            && let Some(missing) = values.find(|&&value| !labels.contains(&Some(label_bits(value, scalar))))
+        {
+            let message = format!("this `switch` has no case for the value {missing} of `{}`", self.type_name(ty));
+            self.lint(Diagnostic::warning("switch", self.span_of(selector), message));
+        }
+    }
+
+    /// A resource that is accessed through a variable has that variable's coherence.
+    pub(super) fn lint_coherence(&mut self, resource: ExprId, to: TypeId) {
+        if let (Type::Object(source), Type::Object(target)) = (self.kind(self.type_of(resource)), self.kind(to))
+            && source.coherence != Coherence::None
+            && target.coherence == Coherence::None
+        {
+            let message = format!("converting to `{}` drops the resource's coherence", self.type_name(to));
+            self.lint(Diagnostic::warning("conversion", self.span_of(resource), message));
+        }
+    }
+
+    pub(super) fn lint_offsets(&mut self, buffer: BufferId) {
+        let members = || self.program[buffer].members.iter().map(|&member| &self.program[member]);
+        if members().any(|member| member.pack_offset.is_some())
+            && let Some(unplaced) = members().find(|member| member.pack_offset.is_none())
+        {
+            let message = "this has no `packoffset`, although other members of its buffer do";
+            self.lint(Diagnostic::warning("packoffset-mix", unplaced.span, message));
+        }
+    }
+}
