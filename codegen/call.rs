@@ -5,9 +5,9 @@
 
 use std::rc::Rc;
 
-use hlsl::Span;
 use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, IntrinsicCall, LocalId, Modifiers};
 use hlsl::types::TypeId;
+use hlsl::{Diagnostic, Span};
 
 use super::convert::is_same_value;
 use super::effects::{Effects, Named, may_write};
@@ -154,7 +154,8 @@ impl Codegen<'_> {
             return Err(self.error(format!("`{name}` is called but never defined")));
         };
         if std::mem::replace(&mut self.is_being_inlined[id.0 as usize], true) {
-            return Err(self.error(format!("`{name}` calls itself, and shaders cannot recurse")));
+            let error = Diagnostic::error(function.span, format!("`{name}` calls itself, and shaders cannot recurse"));
+            return Err(Box::new(error.with_label(self.span, "it is called again here")));
         }
         if self.frames.len() >= DEEPEST_CALLS {
             return Err(self.error(format!("calls exceed the limit of {DEEPEST_CALLS} inside one another")));

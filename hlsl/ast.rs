@@ -81,7 +81,7 @@ bitflags::bitflags! {
         const OUT = 1 << 33;
         const EXTERN = 1 << 34;
         const SHARED = 1 << 35;
-        const VOLATILE = 1 << 36;
+
         const TYPEDEF = 1 << 37;
         const UNSIGNED = 1 << 38;
         const ROW_MAJOR = 1 << 39;

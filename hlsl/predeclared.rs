@@ -81,6 +81,10 @@ impl Element {
         scalar.ok_or_else(|| format!("`{}` needs `-enable-16bit-types`", self.name))
     }
 
+    pub fn minimum_precision(&self) -> Option<Scalar> {
+        self.plain.filter(|scalar| scalar.is_min_precision())
+    }
+
     /// The type that stands in for a minimum precision which these options do not offer.
     pub fn promotion(&self, options: &CheckOptions) -> Option<Scalar> {
         match self.plain? {

@@ -10,7 +10,7 @@ use crate::Span;
 use crate::ast::{self, ExprKind as Syntax, Ident, Name, Segment};
 use crate::builtins::{self, Receiver};
 use crate::hir::{Direction, ExprId, ExprKind, FunctionId};
-use crate::types::Type;
+use crate::types::{Type, TypeId};
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, callee: &ast::Expr<'a>, arguments: &[&ast::Expr<'a>]) -> Checked<ExprId> {
@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
             let callee = &self.program[function];
             match (given.get(position), callee.parameters[position].direction) {
                 (Some(&argument), Direction::In) => self.convert(argument, callee.locals[position].ty),
-                (Some(&argument), _) => Ok(argument),
+                (Some(&argument), _) => self.output_argument(argument, callee.locals[position].ty),
                 (None, _) => self.default_argument(function, position),
             }
         });
@@ -191,6 +191,25 @@ impl<'a> Checker<'a> {
         // A static method's object is still evaluated.
         let ignored = object.filter(|&object| this.is_none() && self.writability(object).is_err());
         Ok(ignored.map_or(call, |object| self.node(ExprKind::Comma(object, call), result, name.span)))
+    }
+
+    /// An argument that a parameter of type `ty` is copied back to.
+    fn output_argument(&mut self, argument: ExprId, ty: TypeId) -> Checked<ExprId> {
+        let (given, span) = (self.type_of(argument), self.span_of(argument));
+        match (self.numeric(given), self.numeric(ty)) {
+            (Some((_, shape)), Some((_, written))) if written.count() < shape.count() => {
+                let (given, ty) = (self.type_name(given), self.type_name(ty));
+                return self.fail(span, format!("an output of type `{ty}` cannot set a whole `{given}`"));
+            }
+            (Some((_, shape)), Some((_, written))) if written.count() > shape.count() => {
+                self.warn_of_truncation(ty, given, span)
+            }
+            (None, _) if self.struct_in(ty).is_some_and(|base| self.derives_from(given, base)) => {
+                return Ok(self.coerce(argument, ty));
+            }
+            _ => {}
+        }
+        Ok(argument)
     }
 
     /// The types of some arguments, for a message.

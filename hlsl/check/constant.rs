@@ -20,7 +20,7 @@ const FUEL: u64 = 20_000;
 impl<'a> Checker<'a> {
     /// The value of an expression, if it is a constant.
     pub(super) fn evaluate(&self, expr: ExprId) -> Option<Values> {
-        Evaluator { checker: self, fuel: FUEL }.value(expr)
+        Evaluator { checker: self, fuel: FUEL, takes_parts: true }.value(expr)
     }
 
     /// The value of a constant with one component.
@@ -41,7 +41,16 @@ impl<'a> Checker<'a> {
         self.require_integer(value, what)
     }
 
-    pub(super) fn require_integer(&mut self, value: ExprId, what: &str) -> Checked<i64> {
+    /// As [`Self::require_integer`], where C++ wants a constant expression: that reads no part of a larger value.
+    pub(super) fn require_integral(&mut self, value: ExprId, what: &str) -> Checked<i64> {
+        let integer = self.require_integer(value, what)?;
+        match (Evaluator { checker: self, fuel: FUEL, takes_parts: false }).value(value) {
+            Some(_) => Ok(integer),
+            None => self.fail(self.span_of(value), format!("{what} cannot come from a vector, an array or a struct")),
+        }
+    }
+
+    fn require_integer(&mut self, value: ExprId, what: &str) -> Checked<i64> {
         match self.evaluate_integer(value) {
             Some(value) => Ok(value),
             None => self.fail(self.span_of(value), format!("{what} must be a constant integer")),
@@ -52,6 +61,7 @@ impl<'a> Checker<'a> {
 struct Evaluator<'c, 'a> {
     checker: &'c Checker<'a>,
     fuel: u64,
+    takes_parts: bool,
 }
 
 impl Evaluator<'_, '_> {
@@ -68,6 +78,7 @@ impl Evaluator<'_, '_> {
                 let is_static = matches!(global.kind, GlobalKind::Static | GlobalKind::StaticLocal);
                 self.value(global.init.filter(|_| is_static && global.modifiers.contains(Modifiers::CONST))?)
             }
+            ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) if !self.takes_parts => None,
             ExprKind::Field(base, field) => {
                 let before = &program.types.fields(checker.type_of(base)).get(..field as usize)?;
                 let start = before.iter().map(|field| checker.field_contents(field).numbers).sum();

@@ -4,7 +4,7 @@ use super::arithmetic::{cast, range, real, wide};
 use super::{Checked, Checker};
 use crate::builtins::ObjectKind;
 use crate::hir::{ExprId, ExprKind, Literal};
-use crate::types::{Scalar, Type, TypeId};
+use crate::types::{Scalar, StructId, Type, TypeId};
 use crate::{Diagnostic, Span, Version};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,14 +68,15 @@ impl Checker<'_> {
             (Type::Object(source), Type::Object(target)) => {
                 matches!(source.kind, ObjectKind::HeapEntry { samplers } if target.kind.is_in_heap(samplers))
             }
-            (Type::Array(source, _), Type::Array(target, None)) => self.is_same_type(source, target),
+            (Type::Array(source, _), Type::Array(target, None))
+            | (Type::Array(source, None), Type::Array(target, _)) => self.is_same_type(source, target),
             (_, Type::Struct(base)) if self.derives_from(from, base) => true,
             (Type::Object(_), Type::Struct(_)) if self.struct_in(from).is_some() => false,
             _ => self.can_flatten(from, to, style),
         }
     }
 
-    fn derives_from(&self, ty: TypeId, base: crate::types::StructId) -> bool {
+    pub(super) fn derives_from(&self, ty: TypeId, base: StructId) -> bool {
         self.struct_in(ty).is_some_and(|id| self.lineage(id).any(|ancestor| ancestor == base))
     }
 
@@ -188,20 +189,41 @@ impl Checker<'_> {
     }
 
     /// Warns where an implicit conversion drops components, bits, or part of a constant.
-    pub(super) fn warn_of_loss(&mut self, expr: ExprId, to: TypeId) {
-        let (from, span) = (self.type_of(expr), self.span_of(expr));
-        let (Some((source, shape)), Some((target, kept))) = (self.numeric(from), self.numeric(to)) else { return };
-        let (group, loss) = if kept.count() < shape.count() {
-            ("conversion", "drops components")
-        } else if is_narrowing(source, target) && !self.fits(expr, source, target) {
-            ("conversion", "may lose data")
-        } else if matches!(self.program[expr].kind, ExprKind::Literal(Literal::Float(value)) if target.is_integer() && value.fract() != 0.0)
-        {
-            ("literal-conversion", "drops the fraction")
-        } else {
+    fn warn_of_loss(&mut self, expr: ExprId, to: TypeId) {
+        let (Some((source, shape)), Some((target, kept))) = (self.numeric(self.type_of(expr)), self.numeric(to)) else {
             return;
         };
-        self.warn(group, span, format!("converting `{}` to `{}` {loss}", self.type_name(from), self.type_name(to)));
+        match self.program[expr].kind {
+            _ if kept.count() < shape.count() => self.warn_of_truncation(self.type_of(expr), to, self.span_of(expr)),
+            ExprKind::Literal(Literal::Float(value)) if target.is_integer() && value.fract() != 0.0 => {
+                self.warn_of_change("literal-conversion", expr, to, "drops the fraction");
+            }
+            ExprKind::Literal(Literal::Int(value))
+                if source.is_literal() && target.is_integer() && !matches!(value >> target.bits().min(63), -1 | 0) =>
+            {
+                self.warn_of_change("constant-conversion", expr, to, "changes the value");
+            }
+            _ => self.warn_of_narrowing(expr, to),
+        }
+    }
+
+    pub(super) fn warn_of_truncation(&mut self, from: TypeId, to: TypeId, span: Span) {
+        let (from, to) = (self.type_name(from), self.type_name(to));
+        self.warn("conversion", span, format!("converting `{from}` to `{to}` drops components"));
+    }
+
+    pub(super) fn warn_of_narrowing(&mut self, expr: ExprId, to: TypeId) {
+        let (Some((source, _)), Some((target, _))) = (self.numeric(self.type_of(expr)), self.numeric(to)) else {
+            return;
+        };
+        if is_narrowing(source, target) && !self.fits(expr, source, target) {
+            self.warn_of_change("conversion", expr, to, "may lose data");
+        }
+    }
+
+    fn warn_of_change(&mut self, group: &'static str, expr: ExprId, to: TypeId, change: &str) {
+        let (from, to) = (self.type_name(self.type_of(expr)), self.type_name(to));
+        self.warn(group, self.span_of(expr), format!("converting `{from}` to `{to}` {change}"));
     }
 
     /// Whether an expression is a constant within the range of `target`.

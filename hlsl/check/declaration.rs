@@ -7,8 +7,8 @@ use super::specifier::Declared;
 use super::{Checked, Checker};
 use crate::ast::{self, BaseType, Decl, Ident, Keywords, Name, Variables};
 use crate::hir::{Buffer, BufferId, Stmt};
-use crate::sym;
 use crate::types::PathSegment;
+use crate::{Diagnostic, sym};
 
 impl<'a> Checker<'a> {
     /// A declaration outside a function, or one inside that needs no statement.
@@ -45,10 +45,14 @@ impl<'a> Checker<'a> {
         let place = match self.context.body.function {
             _ if is_typedef => Place::Typedef,
             Some(_) => Place::Local,
-            None if matches!(self.scopes.get(self.owner()).kind, ScopeKind::Record(_)) => Place::Field,
+            None if self.is_in_record() => Place::Field,
             None => Place::Global,
         };
         self.check_keywords(specifier, place);
+        if is_typedef && self.is_in_record() {
+            let error = Diagnostic::error(specifier.span, "a struct cannot hold a `typedef` in HLSL");
+            self.report(error.with_note("write `using name = type;`"));
+        }
         let is_auto = matches!(specifier.base, BaseType::Auto) && !is_typedef;
         let base = (!is_auto).then(|| self.specifier(specifier)).transpose();
         let mut outcome = base.map(drop);

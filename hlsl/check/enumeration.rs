@@ -1,9 +1,9 @@
 //! Enums.
 
-use super::arithmetic::{cast, integer};
+use super::arithmetic::{cast, integer, range};
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::{Checked, Checker, Reported};
-use crate::ast::{self, Ident};
+use crate::ast;
 use crate::hir::Literal;
 use crate::sym;
 use crate::types::{Enum, EnumId, PathSegment, Scalar, Type, TypeId};
@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
             Some(_) if self.enums[id.0 as usize].values.is_some() => {
                 return self.fail(name.span, format!("`{}` is already defined", self.text(name.symbol)));
             }
-            Some(enumerators) => self.define_enum(id, ty, enumerators),
+            Some(_) => self.define_enum(id, ty, syntax),
             None => {}
         }
         Ok(ty)
@@ -61,22 +61,28 @@ impl<'a> Checker<'a> {
         Ok(ty)
     }
 
-    fn define_enum(&mut self, id: EnumId, ty: TypeId, enumerators: &[(Ident, Option<&ast::Expr<'a>>)]) {
-        let (scope, Enum { underlying, is_scoped, .. }) =
-            (self.enums[id.0 as usize].scope, self.program.types.enums[id.0 as usize].clone());
-        let (outer, plain) = (std::mem::replace(&mut self.context.scope, scope), self.scalar_type(underlying));
+    fn define_enum(&mut self, id: EnumId, ty: TypeId, syntax: &ast::Enum<'a>) {
+        let (scope, is_scoped, enumerators) =
+            (self.enums[id.0 as usize].scope, syntax.is_scoped, syntax.enumerators.unwrap_or_default());
+        let fixed =
+            (is_scoped || syntax.underlying.is_some()).then(|| self.program.types.enums[id.0 as usize].underlying);
+        let outer = std::mem::replace(&mut self.context.scope, scope);
         let mut values: Vec<Literal> = Vec::with_capacity(enumerators.len());
         for &(name, written) in enumerators {
             let next = values.last().map_or(0, |&last| integer(last).wrapping_add(1));
             let value = written.and_then(|written| self.constant_integer(written, "the value of an enumerator").ok());
-            let value = cast(Literal::Int(value.unwrap_or(next)), Scalar::I64, underlying);
+            let value = Literal::Int(value.unwrap_or(next));
+            let scalar = fixed.unwrap_or_else(|| first_that_holds([Scalar::I32, Scalar::U32], &[value]));
             if let Some(earlier) = self.scopes.find(scope, name.symbol, Want::Any).filter(|_| is_scoped) {
                 self.redefinition(name, earlier.span);
             }
-            // Until the closing brace, an enumerator has the underlying type.
+            // Until the closing brace, an enumerator is a plain integer.
+            let (value, plain) = (cast(value, Scalar::I64, scalar), self.scalar_type(scalar));
             self.scopes.bind(scope, name.symbol, Binding { entity: Entity::Constant(plain, value), span: name.span });
             values.push(value);
         }
+        let underlying = fixed.unwrap_or_else(|| first_that_holds([Scalar::U32, Scalar::I32], &values));
+        self.program.types.enums[id.0 as usize].underlying = underlying;
         self.context.scope = outer;
         for (&(name, _), &value) in enumerators.iter().zip(&values) {
             let entity = Entity::Constant(ty, value);
@@ -87,4 +93,9 @@ impl<'a> Checker<'a> {
         }
         self.enums[id.0 as usize].values = Some(values.into_iter().map(integer).collect());
     }
+}
+
+fn first_that_holds(types: [Scalar; 2], values: &[Literal]) -> Scalar {
+    let holds = |&scalar: &Scalar| values.iter().all(|&value| range(scalar).contains(&integer(value).into()));
+    types.into_iter().find(holds).unwrap_or(Scalar::I64)
 }

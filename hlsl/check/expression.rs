@@ -65,7 +65,7 @@ impl<'a> Checker<'a> {
                 self.assign(op, target?, value?, span)
             }
             Syntax::Conditional(condition, yes, no) => {
-                let (condition, yes, no) = (self.expression(condition), self.expression(yes), self.expression(no));
+                let (condition, yes, no) = (self.guard(condition), self.expression(yes), self.expression(no));
                 self.conditional(condition?, yes?, no?, span)
             }
             Syntax::Sizeof(operand) => self.size_of(operand, span),
@@ -89,6 +89,9 @@ impl<'a> Checker<'a> {
         }
         let mut left = self.expression(expr);
         for (op, right, span) in links.into_iter().rev() {
+            if let (ast::Infix::And | ast::Infix::Or, Ok(left)) = (op, left) {
+                self.note_guard(left);
+            }
             let right = self.expression(right);
             left = left.and_then(|left| self.infix(op, left, right?, span));
         }

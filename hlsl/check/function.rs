@@ -22,6 +22,9 @@ pub(super) struct Callee<'a> {
     /// One for each parameter.
     pub defaults: Vec<Option<DefaultArgument<'a>>>,
     pub is_const: bool,
+    /// With 16-bit types, `half` and `min16float` are one type, but still overload. This tells such functions apart,
+    /// and is least for the one without minimum precision.
+    pub stand_ins: u64,
     pub progress: Progress,
     pub template: Option<TemplateId>,
 }
@@ -65,6 +68,8 @@ pub(super) struct Body {
     pub is_in_switch: bool,
     /// Before HLSL 2021, what a `for` declares belongs to the block around it.
     pub is_in_leaking_loop_start: bool,
+    /// Whether a constant condition has been met, so that some code may never run.
+    pub may_have_dead_code: bool,
     /// Whether a statement was dropped because of an error.
     pub is_incomplete: bool,
 }
@@ -93,9 +98,9 @@ impl<'a> Checker<'a> {
     fn declare_function(&mut self, syntax: &'a ast::Function<'a>, is_out_of_line: bool) -> Checked<()> {
         let name = syntax.name.last.ident;
         let function = self.signature(syntax).inspect_err(|_| self.bind(name, Entity::Error))?;
-        let set = self.overload_set(name)?;
+        let (set, stand_ins) = (self.overload_set(name)?, self.stand_ins(syntax));
         let earlier = self.overloads[set].members.iter().find_map(|&overload| match overload {
-            Overload::Function(id) => self.is_redeclaration(id, &function, syntax.is_const).then_some(id),
+            Overload::Function(id) => self.is_redeclaration(id, &function, syntax.is_const, stand_ins).then_some(id),
             Overload::Template(_) => None,
         });
         let id = match earlier {
@@ -108,14 +113,15 @@ impl<'a> Checker<'a> {
             }
             None => {
                 let id = self.add_function(function, syntax);
+                self.callees[id.0 as usize].stand_ins = stand_ins;
                 self.overloads[set].members.push(Overload::Function(id));
                 id
             }
         };
-        let is_in_record = matches!(self.scopes.get(self.owner()).kind, ScopeKind::Record(_));
+
         match syntax.body {
             _ if self.context.instance.is_some() => {}
-            Some(_) if is_in_record && !is_out_of_line => self.waiting_methods.push(id),
+            Some(_) if self.is_in_record() && !is_out_of_line => self.waiting_methods.push(id),
             Some(_) => self.check_body(id, None),
             None => {}
         }
@@ -129,7 +135,7 @@ impl<'a> Checker<'a> {
             Some(Entity::Error) => return Err(Reported),
             _ => {}
         }
-        let are_members = matches!(self.scopes.get(self.owner()).kind, ScopeKind::Record(_));
+        let are_members = self.is_in_record();
         let builtin = Some(Namespace::Global)
             .filter(|namespace| !are_members && builtins::is_callable(namespace.receiver(), self.text(name.symbol)));
         self.overloads.push(OverloadSet { are_members, builtin, ..OverloadSet::default() });
@@ -149,7 +155,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A function without its body. The result of one that is `auto` is [`Type::Error`] until then.
+    /// A function without its body.
     pub(super) fn signature(&mut self, syntax: &ast::Function<'a>) -> Checked<Function> {
         let (name, specifier) = (syntax.name.last.ident, &syntax.result.specifier);
         let record = match self.scopes.get(self.owner()).kind {
@@ -160,7 +166,10 @@ impl<'a> Checker<'a> {
         self.check_keywords(specifier, place);
         self.check_annotations(syntax.annotations, place);
         let result = match specifier.base {
-            BaseType::Auto => Ok(self.intern(Type::Error).into()),
+            BaseType::Auto => self.fail(specifier.span, "a function cannot return `auto`"),
+            BaseType::Record(ast::Record { members: Some(_), .. }) => {
+                self.fail(specifier.span, "a struct cannot be defined in the result type of a function")
+            }
             _ => self.written_type(&syntax.result),
         };
         let declared: Vec<_> = syntax.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
@@ -203,6 +212,9 @@ impl<'a> Checker<'a> {
             (_, false) => Direction::In,
         };
         match self.element_kind(declared.ty) {
+            Type::Struct(id) if self.records[id.0 as usize].is_interface => {
+                return self.fail(name.span, "a parameter cannot be an interface");
+            }
             Type::Void | Type::String => {
                 return self.fail(name.span, format!("a parameter cannot be `{}`", self.type_name(declared.ty)));
             }
@@ -231,11 +243,22 @@ impl<'a> Checker<'a> {
         a.parameters.len() == b.parameters.len() && (0..a.parameters.len()).all(is_same)
     }
 
-    fn is_redeclaration(&self, id: FunctionId, function: &Function, is_const: bool) -> bool {
-        let earlier = &self.program[id];
-        // One that `using` brought in has another scope.
+    fn stand_ins(&mut self, syntax: &ast::Function<'a>) -> u64 {
+        if !self.options.native_16_bit_types {
+            return 0;
+        }
+        syntax.parameters.iter().fold(0, |code: u64, parameter| {
+            let BaseType::Named(name) = parameter.specifier.base else { return code };
+            let written = self.attempt(|checker| checker.named_type(&name)).and_then(|declared| declared.stands_in_for);
+            code.rotate_left(5) ^ written.map_or(0, |scalar| scalar as u64)
+        })
+    }
+
+    fn is_redeclaration(&self, id: FunctionId, function: &Function, is_const: bool, stand_ins: u64) -> bool {
+        let (earlier, callee) = (&self.program[id], &self.callees[id.0 as usize]);
+        // A method that `using` brought in from a base is another function.
         self.has_same_parameters(earlier, function)
-            && self.callees[id.0 as usize].is_const == is_const
+            && (callee.is_const, callee.stand_ins) == (is_const, stand_ins)
             && (earlier.this == function.this || earlier.this.is_none())
     }
 
@@ -244,7 +267,14 @@ impl<'a> Checker<'a> {
         let progress = if self.context.instance.is_some() { Progress::Unused } else { Progress::Declared };
         let defaults = vec![None; function.parameters.len()];
         self.program.functions.push(function);
-        self.callees.push(Callee { source: None, defaults, is_const: syntax.is_const, progress, template: None });
+        self.callees.push(Callee {
+            source: None,
+            defaults,
+            is_const: syntax.is_const,
+            stand_ins: 0,
+            progress,
+            template: None,
+        });
         self.record_declaration(id, syntax);
         id
     }
@@ -330,13 +360,9 @@ impl<'a> Checker<'a> {
         if self.callees[id.0 as usize].progress == Progress::Unused && self.context.trial.is_none() {
             self.request_body(id, span)?;
         }
-        if self.kind(self.program[id].result) == Type::Error {
-            let instance = self.new_instance(span)?;
-            self.check_body(id, Some(instance));
-        }
+
         let result = self.program[id].result;
         match self.kind(result) {
-            Type::Error => self.fail(span, "the `auto` result of this function is not known yet"),
             Type::Void => Ok(result),
             _ => self.require_complete(result, span).map(|()| result),
         }
@@ -383,7 +409,6 @@ impl<'a> Checker<'a> {
         }
         let body = Stmt { kind: StmtKind::Block(self.statements(block.statements)), span: syntax.name.span() };
         match self.kind(self.program[id].result) {
-            Type::Error => self.program.functions[id.0 as usize].result = self.intern(Type::Void),
             Type::Void => {}
             _ if self.context.body.is_incomplete || !self.can_reach_end(&body) => {}
             _ => {

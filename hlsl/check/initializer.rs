@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::intrinsic::Target;
 use super::query::{Contents, Shape};
 use super::{Checked, Checker};
 use crate::Span;
@@ -51,8 +52,15 @@ impl<'a> Checker<'a> {
     pub(super) fn construct(&mut self, ty: TypeId, arguments: &[&ast::Expr<'a>], span: Span) -> Checked<ExprId> {
         let operands = self.expressions(arguments)?;
         match (self.numeric(ty), &operands[..]) {
+            (None, []) if self.kind(ty) == Type::Object(ObjectKind::HitObject.plain()) => {
+                let name = ast::Ident { symbol: self.program.names.intern("MakeNop"), span };
+                self.intrinsic_call(Target::StaticMethod(ty), name, &[], &[])
+            }
             (_, []) => self.fail(span, format!("`{}()` needs a value to convert", self.type_name(ty))),
-            (None | Some((_, Shape::Scalar)), &[only]) => self.cast(only, ty, span),
+            (None, &[only]) => self.cast(only, ty, span),
+            (Some((_, Shape::Scalar)), &[only]) if self.contents(self.type_of(only)).count() == 1 => {
+                self.cast(only, ty, span)
+            }
             (Some(_), _) => self.list(&operands, ty, span),
             (None, _) => {
                 self.fail(span, format!("`{}` has no constructor; initialize it with braces", self.type_name(ty)))
@@ -62,20 +70,21 @@ impl<'a> Checker<'a> {
 
     fn list(&mut self, operands: &[ExprId], mut ty: TypeId, span: Span) -> Checked<ExprId> {
         let types: SmallVec<[TypeId; 8]> = operands.iter().map(|&operand| self.type_of(operand)).collect();
-        let given = types.iter().fold(Contents::default(), |all, &ty| all.and(self.contents(ty))).count();
+        let given = types.iter().fold(Contents::default(), |all, &ty| all.and(self.contents(ty))).listed();
         if let Type::Array(element, None) = self.kind(ty) {
-            let length = given.div_ceil(self.contents(element).count().max(1)).clamp(1, u32::MAX.into());
+            let length = given.div_ceil(self.contents(element).listed().max(1)).clamp(1, u32::MAX.into());
             ty = self.intern(Type::Array(element, Some(length as u32)));
             self.require_complete(ty, span)?;
         }
         let needed = self.contents(ty);
-        if given != needed.count() {
-            let (name, amount) = (self.type_name(ty), if given < needed.count() { "few" } else { "many" });
-            let message = format!("too {amount} values for `{name}`: it takes {}, not {given}", needed.count());
+        if given != needed.listed() {
+            let (name, amount) = (self.type_name(ty), if given < needed.listed() { "few" } else { "many" });
+            let message = format!("too {amount} values for `{name}`: it takes {}, not {given}", needed.listed());
             let start = operands.first().map_or(span, |&first| self.span_of(first));
             return self.fail(if self.is_aggregate(ty) { span } else { start }, message);
         }
-        if !self.leaves_convert(&types, ty) {
+        if !self.leaves_convert(&types, ty) || types.iter().any(|&given| self.is_scoped_enum(given)) && !needed.has_enum
+        {
             return self.fail(span, format!("these values do not match the members of `{}`", self.type_name(ty)));
         }
         let operands = operands.iter().map(|&operand| self.operand_for(operand, needed.only_scalar())).collect();

@@ -39,7 +39,6 @@ const PLACES: &[(Keywords, &[Place])] = {
     &[
         (Keywords::EXTERN, &[Global, Function]),
         (Keywords::STATIC, &[Global, Local, Field, Function, Method]),
-        (Keywords::VOLATILE, &[Local, Parameter, Typedef]),
         (Keywords::SHARED, &[Global]),
         (Keywords::GROUPSHARED.union(Keywords::UNIFORM), &[Global, Parameter]),
         (DIRECTION.union(TOPOLOGY).union(MESH), &[Parameter]),

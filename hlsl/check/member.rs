@@ -7,9 +7,9 @@ use super::query::Shape;
 use super::scope::{Entity, Want};
 use super::{Checked, Checker};
 use crate::ast::{self, ExprKind as Syntax, Ident, Name};
-use crate::builtins::{self, Receiver};
+use crate::builtins::{self, ObjectKind, Receiver};
 use crate::hir::{ExprId, ExprKind, Literal};
-use crate::types::{Scalar, StructId, Type, TypeId};
+use crate::types::{Object, Scalar, StructId, Type, TypeId};
 use crate::{Diagnostic, Span, Version, sym};
 
 type Positions = SmallVec<[u8; 4]>;
@@ -31,6 +31,16 @@ impl<'a> Checker<'a> {
                     return self.fail(ident.span, "the `Length` of an array exists only in HLSL 2016");
                 }
                 self.warn("deprecated-declarations", ident.span, "`Length` is deprecated");
+                Ok(self.literal(Literal::Int(length.into()), Scalar::U32, ident.span))
+            }
+            (
+                _,
+                Type::Object(Object {
+                    kind: ObjectKind::InputPatch | ObjectKind::OutputPatch,
+                    values: [length, _],
+                    ..
+                }),
+            ) if self.text(ident.symbol) == "Length" => {
                 Ok(self.literal(Literal::Int(length.into()), Scalar::U32, ident.span))
             }
             (_, Type::Object(object)) if builtins::is_callable(Receiver::Object(object), self.text(ident.symbol)) => {
@@ -124,9 +134,10 @@ impl<'a> Checker<'a> {
             return call;
         }
         let (element, length) = match self.kind(self.type_of(base)) {
-            Type::Array(element, length) => (element, length),
+            Type::Array(element, length) => (element, length.filter(|_| !self.context.body.may_have_dead_code)),
             Type::Vector(scalar, length) => (self.scalar_type(scalar), Some(length)),
-            Type::Matrix { scalar, rows, columns, .. } => (self.intern(Type::Vector(scalar, columns)), Some(rows)),
+            // DXC does not check the bounds of a matrix.
+            Type::Matrix { scalar, columns, .. } => (self.intern(Type::Vector(scalar, columns)), None),
             _ => return self.object_subscript(base, "[]", &[index], span),
         };
         let index = self.position(index, self.type_of(base), length)?;
@@ -146,9 +157,7 @@ impl<'a> Checker<'a> {
     fn position(&mut self, index: ExprId, whole: TypeId, length: Option<u32>) -> Checked<ExprId> {
         let (ty, span) = (self.type_of(index), self.span_of(index));
         let scalar = match self.numeric(ty) {
-            Some((scalar, shape)) if !self.is_scoped_enum(ty) && (shape.count() == 1 || !self.is_aggregate(whole)) => {
-                scalar
-            }
+            Some((scalar, shape)) if !self.is_scoped_enum(ty) && shape.count() == 1 => scalar,
             _ => return self.fail(span, format!("an index must be a scalar, not `{}`", self.type_name(ty))),
         };
         if let (Some(value), Some(length)) = (self.evaluate_integer(index), length)

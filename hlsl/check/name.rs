@@ -15,6 +15,11 @@ impl<'a> Checker<'a> {
         self.scopes.owner(self.context.scope)
     }
 
+    /// Whether declarations here are members of a struct.
+    pub(super) fn is_in_record(&self) -> bool {
+        self.context.body.function.is_none() && matches!(self.scopes.get(self.owner()).kind, ScopeKind::Record(_))
+    }
+
     /// What the innermost block or scope itself declares.
     pub(super) fn declared_here(&self, name: Symbol, want: Want) -> Option<Binding> {
         match self.context.body.function {

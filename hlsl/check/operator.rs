@@ -43,7 +43,7 @@ impl Checker<'_> {
     /// The element and shape of an operand of the built-in operator `spelling`.
     fn operand(&mut self, expr: ExprId, spelling: &str, span: Span) -> Checked<(Scalar, Shape)> {
         let ty = self.type_of(expr);
-        match self.numeric(ty) {
+        match self.promoted(ty) {
             Some(numeric) if !self.is_scoped_enum(ty) => Ok(numeric),
             _ => self.fail(span, format!("`{spelling}` does not apply to `{}`", self.type_name(ty))),
         }
@@ -105,7 +105,7 @@ impl Checker<'_> {
         let compares = matches!(facts(op).1, Family::Equality | Family::Order);
         let left_type = self.type_of(left);
         let is_one_enum = left_type == self.type_of(right) && matches!(self.kind(left_type), Type::Enum(_));
-        let (ty, shape) = if is_one_enum && (compares || !self.is_scoped_enum(left_type)) {
+        let (ty, shape) = if is_one_enum && (facts(op).1 == Family::Equality || !self.is_scoped_enum(left_type)) {
             (left_type, Shape::Scalar)
         } else {
             let (mut scalar, shapes) = self.operation(op, left, right, span)?;
@@ -131,8 +131,14 @@ impl Checker<'_> {
             return self.fail(span, format!("`{spelling}` needs integers"));
         }
         let scalar = match (family, a, b) {
-            (Family::Shift, Scalar::LiteralInt, Scalar::U32) => Scalar::U32,
-            (Family::Shift, Scalar::LiteralInt, _) if b != a => Scalar::I32,
+            (Family::Shift, Scalar::LiteralInt, _) if b != a => {
+                self.warn(
+                    "ambig-lit-shift",
+                    span,
+                    "the type of this shift is not clear; give the literal a suffix or a cast",
+                );
+                if b == Scalar::U32 { b } else { Scalar::I32 }
+            }
             (Family::Shift, Scalar::Bool, _) | (Family::Arithmetic | Family::Order, Scalar::Bool, Scalar::Bool) => {
                 Scalar::I32
             }
@@ -201,7 +207,7 @@ impl Checker<'_> {
         }
         let operand = self.numeric_type(scalar, shape);
         let value = self.convert_unless_shift(family, value, operand)?;
-        self.warn_of_loss(value, ty);
+        self.warn_of_narrowing(value, ty);
         Ok(self.node(ExprKind::CompoundAssign { op, target, value, operand }, ty, span))
     }
 
@@ -235,7 +241,7 @@ impl Checker<'_> {
         {
             return Ok(first);
         }
-        let (Some((a, left)), Some((b, right))) = (self.numeric(first), self.numeric(second)) else {
+        let (Some((a, left)), Some((b, right))) = (self.promoted(first), self.promoted(second)) else {
             let (first, second) = (self.type_name(first), self.type_name(second));
             let message = format!("`?:` chooses between numbers or objects of one type, not `{first}` and `{second}`");
             return self.fail(span, message);

@@ -103,7 +103,8 @@ impl Checker<'_> {
                 Overload::Template(_) if overloads.len() == 1 => None,
                 Overload::Template(template) => Some(std::cmp::Reverse(self.function_specificity(template))),
             };
-            let rank = (score, self.callees[function.0 as usize].is_const != call.is_const, generality);
+            let callee = &self.callees[function.0 as usize];
+            let rank = (score, callee.is_const != call.is_const, generality, callee.stand_ins);
             if best_rank.is_none_or(|best| rank < best) {
                 best_rank = Some(rank);
                 best.clear();
@@ -158,7 +159,7 @@ impl Checker<'_> {
                 _ if self.output_writability(argument).is_err() => return Err(Unfit::NotWritable(position)),
                 _ => {}
             }
-            let is_base = self.struct_in(wanted).is_some() && self.can_convert(given, wanted, Style::Implicit);
+            let is_base = self.struct_in(wanted).is_some_and(|base| self.derives_from(given, base));
             if direction != Direction::Out || is_base {
                 total += self.score(given, wanted).ok_or(Unfit::Type(position))?;
             }
@@ -185,7 +186,7 @@ impl Checker<'_> {
             std::cmp::Ordering::Equal => 0,
             std::cmp::Ordering::Greater => Cost::Truncation.score(),
         };
-        let elements = match (self.numeric(from), self.numeric(to)) {
+        let elements = match (self.promoted(from), self.numeric(to)) {
             _ if self.is_same_type(from, to) => 0,
             (Some((source, _)), Some((target, _))) => {
                 let leaves_enum = matches!(self.kind(from), Type::Enum(_));

@@ -48,9 +48,12 @@ impl Shape {
 pub(super) struct Contents {
     pub numbers: u64,
     pub objects: u64,
+    /// Unnamed bit-fields, for each of which DXC wants one more value in a list.
+    pub padding: u64,
     /// The element of the first number, and whether some other number has another.
     first: Option<Scalar>,
     is_mixed: bool,
+    pub has_enum: bool,
     pub has_long_vector: bool,
     /// Whether an object in it is neither a resource nor a sampler.
     pub has_unbound_object: bool,
@@ -59,6 +62,11 @@ pub(super) struct Contents {
 impl Contents {
     pub fn count(self) -> u64 {
         self.numbers.saturating_add(self.objects)
+    }
+
+    /// How many values it takes or gives in an initializer list.
+    pub fn listed(self) -> u64 {
+        self.count().saturating_add(self.padding)
     }
 
     /// The element that all its numbers have.
@@ -70,8 +78,10 @@ impl Contents {
         Self {
             numbers: self.numbers.saturating_add(other.numbers),
             objects: self.objects.saturating_add(other.objects),
+            padding: self.padding.saturating_add(other.padding),
             first: self.first.or(other.first),
             is_mixed: self.is_mixed || other.is_mixed || self.first.zip(other.first).is_some_and(|(a, b)| a != b),
+            has_enum: self.has_enum || other.has_enum,
             has_long_vector: self.has_long_vector || other.has_long_vector,
             has_unbound_object: self.has_unbound_object || other.has_unbound_object,
         }
@@ -88,6 +98,12 @@ impl Checker<'_> {
             Type::Enum(id) => (self.program.types.enums[id.0 as usize].underlying, Shape::Scalar),
             _ => return None,
         })
+    }
+
+    /// As [`Self::numeric`], for a value that meets another type. There, as in DXC, an enum counts as an `int`.
+    pub(super) fn promoted(&self, ty: TypeId) -> Option<(Scalar, Shape)> {
+        let (scalar, shape) = self.numeric(ty)?;
+        Some((if matches!(self.kind(ty), Type::Enum(_)) && scalar.bits() <= 32 { Scalar::I32 } else { scalar }, shape))
     }
 
     pub(super) fn numeric_type(&mut self, scalar: Scalar, shape: Shape) -> TypeId {
@@ -118,13 +134,14 @@ impl Checker<'_> {
             (_, Some((scalar, shape))) => Contents {
                 numbers: shape.count().into(),
                 first: Some(scalar),
+                has_enum: matches!(self.kind(ty), Type::Enum(_)),
                 has_long_vector: matches!(shape, Shape::Vector(5..)),
                 ..Contents::default()
             },
             (Type::Array(element, length), _) => {
                 let (each, length) = (self.contents(element), u64::from(length.unwrap_or(1)));
                 let (numbers, objects) = (each.numbers.saturating_mul(length), each.objects.saturating_mul(length));
-                Contents { numbers, objects, ..each }
+                Contents { numbers, objects, padding: each.padding.saturating_mul(length), ..each }
             }
             (Type::Struct(id), _) => self.records[id.0 as usize].contents,
             (Type::Object(object), _) => {

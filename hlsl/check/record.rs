@@ -124,8 +124,7 @@ impl<'a> Checker<'a> {
                 self.redefinition(name, self.program.types.structs[id.0 as usize].span);
                 return Err(Reported);
             }
-            let is_nested = self.context.body.function.is_none()
-                && matches!(self.scopes.get(self.owner()).kind, ScopeKind::Record(_));
+            let is_nested = self.is_in_record();
             let earlier_methods = self.waiting_methods.len();
             self.define_record(id, syntax);
             if !is_nested {
@@ -170,7 +169,8 @@ impl<'a> Checker<'a> {
 
     fn close_record(&mut self, id: StructId, is_sound: bool) {
         let fields = self.program.types.structs[id.0 as usize].fields.iter();
-        let contents = fields.fold(Contents::default(), |all, field| all.and(self.field_contents(field)));
+        let contents =
+            fields.fold(self.records[id.0 as usize].contents, |all, field| all.and(self.field_contents(field)));
         let record = &mut self.records[id.0 as usize];
         (record.contents, record.state) = (contents, if is_sound { State::Complete } else { State::Broken });
     }
@@ -279,6 +279,7 @@ impl<'a> Checker<'a> {
             }
         };
         let name = Some(field.name).filter(|&name| name != sym::EMPTY);
+        self.records[owner.0 as usize].contents.padding += u64::from(name.is_none());
         let (least, most) = (u32::from(name.is_some()), scalar.bits());
         let width = match u32::try_from(self.constant_integer(written, "the width of a bit-field")?) {
             Ok(width) if (least..=most).contains(&width) => width,

@@ -17,11 +17,13 @@ pub(super) struct Declared {
     pub is_const: bool,
     /// Whether a keyword or a pragma has oriented its matrix, so that a later pragma does not.
     pub is_oriented: bool,
+    /// The minimum precision that was written, where a 16-bit type stands in for it.
+    pub stands_in_for: Option<Scalar>,
 }
 
 impl From<TypeId> for Declared {
     fn from(ty: TypeId) -> Self {
-        Self { ty, normalized: None, is_const: false, is_oriented: false }
+        Self { ty, normalized: None, is_const: false, is_oriented: false, stands_in_for: None }
     }
 }
 
@@ -138,7 +140,8 @@ impl<'a> Checker<'a> {
     }
 
     fn array_length(&mut self, length: &ast::Expr<'a>) -> Checked<u32> {
-        let value = self.constant_integer(length, "the length of an array")?;
+        let value = self.expression(length)?;
+        let value = self.require_integral(value, "the length of an array")?;
         match u32::try_from(value) {
             Ok(value @ 1..) => Ok(value),
             _ => self.fail(length.span, format!("an array cannot have {value} elements")),
@@ -174,7 +177,8 @@ impl<'a> Checker<'a> {
                     [Some(length), None] => Shape::Vector(length),
                     [None, _] => Shape::Scalar,
                 };
-                self.numeric_type(scalar, shape)
+                let stands_in_for = element.minimum_precision().filter(|&written| written != scalar);
+                return Ok(Entity::Type(Declared { stands_in_for, ..self.numeric_type(scalar, shape).into() }));
             }
             Predeclared::Object(kind) if !kind.is_template() => self.intern(Type::Object(kind.plain())),
             template => return Ok(Entity::BuiltinTemplate(template)),

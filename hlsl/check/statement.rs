@@ -31,8 +31,12 @@ impl<'a> Checker<'a> {
 
     /// The body of a branch or loop, as one statement.
     fn substatement(&mut self, statement: &ast::Stmt<'a>) -> Stmt {
+        self.in_block(|checker| checker.block_contents(statement))
+    }
+
+    fn block_contents(&mut self, statement: &ast::Stmt<'a>) -> Stmt {
         let inner = if let Syntax::Block(inner) = statement.kind { inner } else { std::slice::from_ref(statement) };
-        Stmt { kind: StmtKind::Block(self.in_block(|checker| checker.statements(inner))), span: statement.span }
+        Stmt { kind: StmtKind::Block(self.statements(inner)), span: statement.span }
     }
 
     fn hinted(&mut self, statement: &ast::Stmt<'a>, hints: Hints, out: &mut Vec<Stmt>) -> Checked<()> {
@@ -81,10 +85,19 @@ impl<'a> Checker<'a> {
         Ok(self.settled(value))
     }
 
+    /// An expression that decides whether other code runs.
+    pub(super) fn guard(&mut self, expr: &ast::Expr<'a>) -> Checked<ExprId> {
+        self.expression(expr).inspect(|&value| self.note_guard(value))
+    }
+
+    pub(super) fn note_guard(&mut self, value: ExprId) {
+        self.context.body.may_have_dead_code = self.context.body.may_have_dead_code || self.evaluate(value).is_some();
+    }
+
     /// The value in the header of a branch, loop or switch. A variable there is declared in `out` and assigned here.
     pub(super) fn header(&mut self, condition: Condition<'a>, out: &mut Vec<Stmt>) -> Checked<ExprId> {
         let variables = match condition {
-            Condition::Expr(expr) => return self.expression(expr),
+            Condition::Expr(expr) => return self.guard(expr),
             Condition::Variable(variables) => variables,
         };
         self.variables(variables, out)?;
@@ -135,8 +148,10 @@ impl<'a> Checker<'a> {
     }
 
     fn repeated(&mut self, repeated: &ast::Loop<'a>, hints: Hints, out: &mut Vec<Stmt>) -> Checked<StmtKind> {
+        let leaks = self.options.version < Version::V2021;
+        let own_start = self.context.body.block_start;
         if let Some(start) = &repeated.start {
-            self.context.body.is_in_leaking_loop_start = self.options.version < Version::V2021;
+            self.context.body.is_in_leaking_loop_start = leaks;
             self.statement(start, out);
             self.context.body.is_in_leaking_loop_start = false;
         }
@@ -144,7 +159,11 @@ impl<'a> Checker<'a> {
             let condition = repeated.condition.map(|condition| checker.condition(condition, out)).transpose();
             let step = repeated.step.map(|step| checker.discarded(step)).transpose();
             let was_in_loop = std::mem::replace(&mut checker.context.body.is_in_loop, true);
-            let body = checker.substatement(&repeated.body);
+            // From HLSL 2021 on, the body cannot declare again what the header has declared.
+            if !leaks {
+                checker.context.body.block_start = own_start;
+            }
+            let body = checker.block_contents(&repeated.body);
             checker.context.body.is_in_loop = was_in_loop;
             let (tests_first, hint) = (repeated.tests_first, hints.repeat);
             Ok(StmtKind::Loop(Box::new(Loop { condition: condition?, tests_first, body, step: step?, hint })))
@@ -154,10 +173,6 @@ impl<'a> Checker<'a> {
     fn return_value(&mut self, value: Option<&ast::Expr<'a>>, span: Span, out: &mut Vec<Stmt>) -> Checked<StmtKind> {
         let function = self.context.body.function.ok_or(Reported)?;
         let value = value.map(|value| self.expression(value)).transpose()?;
-        if self.kind(self.program[function].result) == Type::Error {
-            let deduced = value.map(|value| self.canonical(self.type_of(value)));
-            self.program.functions[function.0 as usize].result = deduced.unwrap_or_else(|| self.intern(Type::Void));
-        }
         let (name, result) = (self.program[function].name, self.program[function].result);
         match (value, self.kind(result)) {
             (None, Type::Void) => Ok(StmtKind::Return(None)),

@@ -38,12 +38,12 @@ impl<'a> Checker<'a> {
     fn selector(&mut self, value: ExprId) -> Checked<ExprId> {
         let ty = self.type_of(value);
         let scalar = match self.numeric(ty).filter(|(_, shape)| shape.count() == 1) {
-            Some((Scalar::Bool | Scalar::LiteralInt, _)) => Scalar::I32,
             Some(_) if matches!(self.kind(ty), Type::Enum(_)) => return Ok(value),
-            Some((scalar, _)) if scalar.is_integer() => scalar,
+            Some((scalar, _)) if scalar.is_integer() && !scalar.is_literal() => scalar,
+            Some(_) => Scalar::I32,
             _ => {
                 return self
-                    .fail(self.span_of(value), format!("a `switch` needs an integer, not `{}`", self.type_name(ty)));
+                    .fail(self.span_of(value), format!("a `switch` needs a scalar, not `{}`", self.type_name(ty)));
             }
         };
         let ty = self.scalar_type(scalar);

@@ -170,6 +170,9 @@ impl<'a> Checker<'a> {
             _ => Some(self.resolve_bare(name, Want::Type)?),
         };
         let (Some(Entity::Template(id)), Some(record)) = (earlier, pattern.record()) else {
+            if pattern.record().is_none() && matches!(pattern.declaration, Decl::Variables(_)) {
+                self.warn("c++14-extensions", ident.span, "a variable template is an extension");
+            }
             let template = self.add_template(ident, pattern);
             self.declare(ident, Entity::Template(template));
             return Ok(());
@@ -242,7 +245,7 @@ impl<'a> Checker<'a> {
         Ok(match self.type_or_value(written)? {
             TypeOrValue::Type(declared) => (TemplateArgument::Type(declared.ty), declared.normalized),
             TypeOrValue::Value(value) => (
-                TemplateArgument::Value(self.type_of(value), self.require_integer(value, "a template argument")?),
+                TemplateArgument::Value(self.type_of(value), self.require_integral(value, "a template argument")?),
                 None,
             ),
         })

@@ -1,14 +1,14 @@
 //! Local, static and global variables.
 
 use super::keywords::modifiers;
-use super::scope::{Entity, Want};
+use super::scope::{Entity, ScopeId, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
-use crate::Span;
 use crate::ast::{Declarator, Ident, Keywords, Specifier};
-use crate::builtins::ObjectKind;
+use crate::builtins::{self, BuiltinValue, ObjectKind};
 use crate::hir::{BufferId, ExprId, ExprKind, Global, GlobalId, GlobalKind, Local, LocalId, Modifiers, Stmt, StmtKind};
 use crate::types::{Object, PathSegment, Type, TypeId};
+use crate::{Span, Version};
 
 /// A variable whose type is known.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
                 return Ok(());
             }
             Type::String | Type::Object(Object { kind: ObjectKind::Subobject(_), .. })
-                if is_local || self.owner() != super::ScopeId::FILE || keywords.contains(Keywords::EXTERN) =>
+                if is_local || self.owner() != ScopeId::FILE || keywords.contains(Keywords::EXTERN) =>
             {
                 return self.fail(name.span, format!("a `{}` must be a plain global", self.type_name(declared.ty)));
             }
@@ -70,6 +70,9 @@ impl<'a> Checker<'a> {
             let Some(init) = declarator.init.filter(|_| declarator.dimensions.is_empty()) else {
                 return self.fail(span, "`auto` needs an initializer to take its type from, and no array lengths");
             };
+            if self.options.version < Version::V202x {
+                self.warn("c++11-extensions", specifier.span, "`auto` is an HLSL 202x extension");
+            }
             let init = self.expression(init)?;
             let ty = self.canonical(self.type_of(init));
             self.require_complete(ty, span)?;
@@ -148,6 +151,9 @@ impl<'a> Checker<'a> {
             self.require_length(declared.ty, name.span)?;
         }
         self.check_storage(declared.ty, kind, name.span);
+        if self.owner() == ScopeId::FILE && kind != GlobalKind::StaticLocal && self.is_heap(name) {
+            return self.fail(name.span, format!("`{}` is built in from shader model 6.6 on", self.text(name.symbol)));
+        }
         let mut scope = self.scopes.path(self.context.scope);
         scope.segments.extend(self.context.body.function.map(|function| {
             let function = &self.program[function];
@@ -188,7 +194,12 @@ impl<'a> Checker<'a> {
         Ok(id)
     }
 
-    pub(super) fn add_global(&mut self, global: Global) -> GlobalId {
+    fn is_heap(&self, name: Ident) -> bool {
+        let name = self.text(name.symbol);
+        name.ends_with("Heap") && matches!(builtins::value(name, self.options), Some(BuiltinValue::Heap(_)))
+    }
+
+    fn add_global(&mut self, global: Global) -> GlobalId {
         self.program.globals.push(global);
         GlobalId(self.program.globals.len() as u32 - 1)
     }
@@ -206,10 +217,20 @@ impl<'a> Checker<'a> {
         let problem = match kind {
             GlobalKind::Uniform(_) if contents.has_long_vector => "a constant buffer cannot hold long vectors",
             GlobalKind::Uniform(_) if contents.has_unbound_object => "the host cannot supply such an object",
+            GlobalKind::Uniform(_) if self.is_array_of_views_with_objects(ty) => {
+                "an array of buffers cannot hold resources"
+            }
             GlobalKind::GroupShared if contents.has_unbound_object => "threads cannot share such an object",
             _ => return,
         };
         self.error(span, format!("this global cannot be a `{}`: {problem}", self.type_name(ty)));
+    }
+
+    fn is_array_of_views_with_objects(&self, ty: TypeId) -> bool {
+        let element = self.program.types.without_arrays(ty);
+        element != ty
+            && matches!(self.kind(element), Type::Object(_))
+            && self.struct_in(element).is_some_and(|id| self.records[id.0 as usize].contents.objects > 0)
     }
 
     /// `type Struct::name = value;`

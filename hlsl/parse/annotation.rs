@@ -90,13 +90,15 @@ impl<'a> Parser<'a, '_> {
                 (_, _) if is_first && matches!(text.as_bytes(), [_, b's'] | [_, b's', b'_', ..]) => {
                     register.profile = Some(word.symbol);
                 }
-                (class, Some(number)) if class.len() == 1 && register.slot.is_none() => {
+                (class, number)
+                    if class.len() == 1 && register.slot.is_none() && (number.is_some() || class == text) =>
+                {
                     let class = class.as_bytes()[0].to_ascii_lowercase();
                     if !b"bcistu".contains(&class) {
                         return self
                             .fail(word.span, format!("`{text}` is not a `b`, `c`, `i`, `s`, `t` or `u` register"));
                     }
-                    register.slot = Some((class, number));
+                    register.slot = Some((class, number.unwrap_or(0)));
                 }
                 _ => {
                     let message =

@@ -282,7 +282,7 @@ fn is_keyword(word: Symbol) -> bool {
         || matches!(word, INTERFACE | LINE | LINEADJ | LINEAR | NAMESPACE | NOINTERPOLATION | NOPERSPECTIVE)
         || matches!(word, OPERATOR | OUT | PACKOFFSET | POINT | REGISTER | RETURN | ROW_MAJOR | SHARED | SIZEOF)
         || matches!(word, SNORM | STATIC | STRUCT | SWITCH | TBUFFER | TEMPLATE | THIS | TRIANGLE | TRIANGLEADJ)
-        || matches!(word, TRUE | TYPEDEF | TYPENAME | UNIFORM | UNORM | UNSIGNED | USING | VOLATILE | WHILE)
+        || matches!(word, TRUE | TYPEDEF | TYPENAME | UNIFORM | UNORM | UNSIGNED | USING | WHILE)
 }
 
 /// Words of C++ that HLSL keeps without giving them a meaning.
@@ -290,5 +290,5 @@ fn is_reserved(word: Symbol) -> bool {
     use sym::*;
     matches!(word, CATCH | CHAR | CONST_CAST | DELETE | DYNAMIC_CAST | EXPLICIT | FRIEND | GOTO | LONG | MUTABLE)
         || matches!(word, NEW | PRIVATE | PROTECTED | PUBLIC | REINTERPRET_CAST | SHORT | SIGNED | STATIC_CAST)
-        || matches!(word, THROW | TRY | UNION | VIRTUAL)
+        || matches!(word, THROW | TRY | UNION | VIRTUAL | VOLATILE)
 }

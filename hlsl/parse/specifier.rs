@@ -44,7 +44,7 @@ fn keyword(word: Symbol) -> Option<Keywords> {
         sym::UNORM => Keywords::UNORM,
         sym::UNSIGNED => Keywords::UNSIGNED,
         sym::VERTICES => Keywords::VERTICES,
-        sym::VOLATILE => Keywords::VOLATILE,
+
         _ => return None,
     })
 }
