@@ -19,6 +19,9 @@ const OFF_BY_DEFAULT: &[&str] = &[
 const QUIET_IN_MACROS: &[&str] =
     &["bitwise-op-parentheses", "logical-op-parentheses", "unused-comparison", "unused-value"];
 
+/// The groups that `-WX` leaves as warnings, as it does in DXC.
+const EXEMPT_FROM_WX: &[&str] = &["#pragma-messages", "ignored-initializer"];
+
 /// The groups that take in others.
 const SUBGROUPS: &[(&str, &[&str])] = &[
     ("all", &["unused", "parentheses", "switch", "unknown-pragmas"]),
@@ -115,7 +118,7 @@ impl WarningOptions {
     }
 
     fn treatment(&self, group: &str, is_error: bool) -> Treatment {
-        let is_error = if group == "#pragma-messages" { Some(false) } else { is_error.then_some(true) };
+        let is_error = if EXEMPT_FROM_WX.contains(&group) { Some(false) } else { is_error.then_some(true) };
         let mut treatment = Treatment { enabled: !OFF_BY_DEFAULT.contains(&group), is_error };
         for option in &self.options {
             let (wanted, named) = option.strip_prefix("no-").map_or((true, option.as_str()), |named| (false, named));

@@ -7,6 +7,7 @@ mod command_line;
 mod faults;
 mod integrations;
 mod interface;
+mod limits;
 mod messages;
 mod project;
 mod reflection;

@@ -58,6 +58,11 @@ fn likely_mistakes() {
     );
 }
 
+#[test]
+fn some_warnings_never_fail_a_build() {
+    check("-WX", "float exposure = 1; // ignored-initializer\n#pragma message(\"hello\") // #pragma-messages hello");
+}
+
 const UNINITIALIZED: &str = "
     struct Light { float3 color; float range[2]; void reset() { this = (Light)0; } };
     void fill(inout Light light) {}
