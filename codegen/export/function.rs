@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::debug::{Note, Noted};
 use super::{Exporter, Result, illegal};
 use crate::ffi::{self, IntPredicate, LoopHint, Opcode as Llvm};
-use crate::passes::vocabulary::BRANCH_HINT;
+use crate::passes::vocabulary::{BRANCH_HINT, BranchHint};
 
 pub(super) struct FunctionExporter<'a, 'b> {
     pub exporter: &'a mut Exporter<'b>,
@@ -300,7 +300,12 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         let operand = operand.map(|operand| self.defined(operand)).transpose()?;
         self.push(opcode, TypeId::VOID, operand);
 
-        if let Some(hint) = last.tag(BRANCH_HINT).filter(|_| operand.is_some()) {
+        // DXIL has no other hints, and passes may have made a branch of a switch.
+        let applies = |&hint: &u32| {
+            [BranchHint::Branch as u32, BranchHint::Flatten as u32].contains(&hint) && operand.is_some()
+                || hint == BranchHint::ForceCase as u32 && last.is(Llvm::Switch)
+        };
+        if let Some(hint) = last.tag(BRANCH_HINT).filter(applies) {
             let module = self.module();
             let operands = [module.md_string(attachment::CONTROL_FLOW_HINTS), module.md_i32(hint)];
             let node = module.md_self_node(operands);

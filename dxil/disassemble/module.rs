@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashSet;
+
 use super::function::FunctionText;
 use super::metadata::MetadataText;
 use super::values::{address_space, identifier, join, quoted, when};
 use crate::bitcode::Numbering;
-use crate::ir::{Attribute, Function, GlobalId, InstructionId, Linkage, Module, TRIPLE, Value};
+use crate::ir::{Attribute, Function, GlobalId, InstructionId, Linkage, Module, TRIPLE, TypeId, Value};
 
 fn attribute(attribute: &Attribute) -> String {
     match attribute {
@@ -31,6 +33,36 @@ impl Module {
     /// One instruction, as a disassembly shows it.
     pub fn instruction_text(&self, function: &Function, id: InstructionId) -> String {
         FunctionText::new(self, function).instruction(id, &mut MetadataText::new(self))
+    }
+
+    /// In the order of first mention, and wholes before their parts.
+    fn types_in_use(&self) -> Vec<TypeId> {
+        let code = self.functions.iter().flat_map(|function| {
+            let mentioned = function.instructions.iter().flat_map(|instruction| {
+                let constants = instruction.operands.iter().filter_map(|&operand| self.as_constant(operand));
+                [instruction.ty].into_iter().chain(constants.map(|constant| constant.ty))
+            });
+            [function.ty].into_iter().chain(mentioned)
+        });
+        let numbering = Numbering::new(self);
+        let described = numbering.metadata.iter().filter_map(|&node| self.constant_type(self.md_as_value(node)?));
+        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+        for root in self
+            .globals
+            .iter()
+            .map(|global| global.ty)
+            .chain(code)
+            .chain(described)
+            .chain(numbering.types.iter().copied())
+        {
+            let mut pending = Vec::from_iter(seen.insert(root).then_some(root));
+            while let Some(ty) = pending.pop() {
+                order.push(ty);
+                let parts: Vec<_> = self.types[ty].parts().collect();
+                pending.extend(parts.into_iter().rev().filter(|&part| seen.insert(part)));
+            }
+        }
+        order
     }
 
     fn global_text(&self, id: GlobalId) -> String {
@@ -81,7 +113,7 @@ impl fmt::Display for Module {
         let named: Vec<_> = named.collect();
 
         writeln!(out, "target datalayout = \"{}\"\ntarget triple = \"{TRIPLE}\"", self.data_layout())?;
-        let structs = Numbering::new(self).types.into_iter().filter(|&ty| self.types.name(ty).is_some());
+        let structs = self.types_in_use().into_iter().filter(|&ty| self.types.name(ty).is_some());
         paragraph(out, structs.map(|ty| format!("{} = type {}", self.type_text(ty), self.struct_body(ty))))?;
         paragraph(out, (0..self.globals.len()).map(|index| self.global_text(GlobalId::new(index))))?;
 

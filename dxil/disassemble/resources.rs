@@ -144,13 +144,14 @@ impl Layouts {
                         self.field(&field.ty, &field.name, offset + start, indent + 4, None);
                         end = start + size;
                     }
-                    self.lines.push(String::new());
+                    self.lines.push(margin.clone());
                     break "}".into();
                 }
             }
         };
-        let size = size.map(|size| format!(" Size: {size:5}")).unwrap_or_default();
-        self.lines.push(format!("{:52}; Offset:{offset:5}{size}", format!("{margin}{type_name} {declarator};")));
+        let suffix = size.map(|size| format!(" Size: {size:5}")).unwrap_or_default();
+        self.lines.push(format!("{:52}; Offset:{offset:5}{suffix}", format!("{margin}{type_name} {declarator};")));
+        self.lines.extend((matches!(ty, DataType::Struct(_)) && size.is_none()).then(String::new));
     }
 
     /// The size and alignment in a structured buffer.
