@@ -49,6 +49,9 @@ pub fn lower(cx: &mut Codegen, call: &Call, ray_op: RayOp) -> Result<Parts> {
             _ => operands.extend(parts),
         }
     }
+    if let (RayOp::Trace | RayOp::TraceHitObject | RayOp::Invoke, Some(payload)) = (ray_op, call.hir.arguments.last()) {
+        crate::codegen::stages::check_traced_payload(cx, payload.value)?;
+    }
     if ray_op == RayOp::TraceInline {
         check_micromap_flag(cx, call, operands[2])?;
     }

@@ -160,6 +160,12 @@ impl<'a> Attributes<'a> {
     pub fn wave_size(self, minor: u8) -> Result<Option<WaveSize>> {
         let Some(attribute) = self.find("WaveSize") else { return Ok(None) };
         let (span, sizes) = (attribute.span, attribute.numbers(1..=3)?);
+        for other in self.all("WaveSize") {
+            if other.numbers(1..=3)? != sizes {
+                let error = Diagnostic::error(other.span, "a shader has only one `[WaveSize]`");
+                return Err(error.with_label(span, "the other is here").into());
+            }
+        }
         require(minor >= 6, span, "`[WaveSize]` needs shader model 6.6")?;
         require(minor >= 8 || sizes.len() == 1, span, "a range of wave sizes needs shader model 6.8")?;
         let is_valid = |size: &u32| size.is_power_of_two() && (4..=128).contains(size);
@@ -226,15 +232,26 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    /// What the one string argument stands for, in any letter case.
+    /// What the one string argument stands for.
     pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.string()?;
-        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let found = choices.iter().find(|(name, _)| *name == text);
         found.map(|&(_, value)| Ok(value)).unwrap_or_else(|| {
             let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
             self.takes(format_args!("one of {} here", names.join(", ")))
         })
     }
+}
+
+/// Checks the attributes of every function that says what shader it is, whether or not it is compiled.
+pub fn check_all_stages(cx: &mut Codegen) -> Result<()> {
+    for function in &cx.program.functions {
+        let attributes = Attributes::of(cx, function);
+        if let Some((stage, _)) = attributes.stage()? {
+            attributes.check_stage(cx, stage, true);
+        }
+    }
+    Ok(())
 }
 
 /// As in DXC, a whole float counts, and -1 is the largest number.

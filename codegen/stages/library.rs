@@ -1,12 +1,13 @@
 //! Libraries: which functions they export, and under which names.
 
 use hlsl::Diagnostic;
-use hlsl::hir::{Function, FunctionId, Modifiers};
+use hlsl::hir::{Function, FunctionId, GlobalKind, Modifiers};
 use rustc_hash::FxHashMap;
 
 use super::attributes::Attributes;
 use super::exports::Exports;
 use super::{Codegen, Result, entry, function, mangle, ray, subobject};
+use crate::codegen::value::holds_objects;
 use crate::ffi::Linkage;
 
 /// A function under one of its exported names.
@@ -22,19 +23,48 @@ pub fn emit(cx: &mut Codegen, program: &mut dxil::Program) -> Result<()> {
     // Calls need these to be declared, whatever the order of the functions.
     let mut functions = vec![];
     for Export { id, symbol, .. } in exports.iter().filter(|export| export.stage.is_none()) {
+        check_static_resources(cx, *id);
         let function = function::declare(cx, *id, symbol, Linkage::External)?;
         cx.stage.functions.functions.entry(*id).or_insert(function);
         functions.push((*id, function));
     }
     for Export { id, stage, symbol } in exports {
-        program.entries.extend(stage.map(|stage| entry::emit(cx, id, stage, &symbol)).transpose()?);
+        program.entries.extend(stage.and_then(|stage| recovering(cx, |cx| entry::emit(cx, id, stage, &symbol))));
     }
     while !functions.is_empty() || !cx.stage.functions.pending.is_empty() {
         functions.append(&mut cx.stage.functions.pending);
-        functions.drain(..).try_for_each(|(id, function)| function::define(cx, function, id))?;
+        for (id, function) in functions.drain(..) {
+            recovering(cx, |cx| function::define(cx, function, id));
+        }
     }
     program.payloads = ray::payloads(cx);
     Ok(())
+}
+
+/// Emits one function. After an error in it, the others can still be searched for more.
+fn recovering<T>(cx: &mut Codegen, emit: impl FnOnce(&mut Codegen) -> Result<T>) -> Option<T> {
+    let error = match emit(cx) {
+        Ok(result) => return Some(result),
+        Err(error) => error,
+    };
+    cx.report(*error);
+    for frame in std::mem::take(&mut cx.frames) {
+        cx.is_being_inlined[frame.function.0 as usize] = false;
+    }
+    (cx.scope, cx.stage.shader) = Default::default();
+    None
+}
+
+/// An exported function cannot see what another has put in a static resource.
+fn check_static_resources(cx: &mut Codegen, id: FunctionId) {
+    for global in cx.effects.of_function(id).globals.iter().map(|&global| &cx.program[global]) {
+        let is_variable = global.kind == GlobalKind::Static && !global.modifiers.contains(Modifiers::CONST);
+        if is_variable && holds_objects(cx.types, global.ty) {
+            let error =
+                Diagnostic::error(global.span, "a static resource that an exported function uses must be `const`");
+            cx.report(error.with_label(cx.program[id].span, "the exported function"));
+        }
+    }
 }
 
 fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
@@ -67,7 +97,8 @@ fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
             let key = if stage.is_some() { name.clone() } else { symbol.clone() };
             if let Some(other) = spans.insert(key, function.span) {
                 let error = Diagnostic::error(function.span, format!("two functions are exported as `{name}`"));
-                return Err(error.with_label(other, "the other is here").into());
+                cx.report(error.with_label(other, "the other is here"));
+                continue;
             }
             exports.push(Export { id, stage, symbol });
         }

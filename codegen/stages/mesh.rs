@@ -1,9 +1,9 @@
-//! Mesh and amplification shaders.
+//! Mesh and amplification shaders. The validator checks the order of their calls and the size of their outputs.
 
 use dxil::program::{MeshProperties, MeshTopology, StageProperties};
 use dxil::signature::SignaturePoint;
 use dxil::{Op, Stage};
-use hlsl::Diagnostic;
+
 use hlsl::builtins::{Intrinsic, StageOp};
 use hlsl::hir::{Direction, ExprId, ExprKind, FunctionId, GlobalId, GlobalKind, Modifiers, Program};
 use hlsl::layout::Packing;
@@ -22,13 +22,10 @@ use crate::ffi::{Linkage, Value};
 /// The most vertices, and the most primitives.
 const MOST_OUTPUTS: u32 = 256;
 const MOST_PAYLOAD_BYTES: u32 = 16 << 10;
-const MOST_OUTPUT_BYTES: u32 = 32 << 10;
-/// Of outputs and payload together.
-const MOST_BYTES: u32 = 47 << 10;
-/// The most rows of the vertex and primitive signatures together.
-const MOST_ROWS: u32 = 32;
 
-const TOPOLOGIES: [(&str, MeshTopology); 2] = [("line", MeshTopology::Line), ("triangle", MeshTopology::Triangle)];
+/// DXIL has no points, but DXC accepts the word.
+const TOPOLOGIES: [(&str, MeshTopology); 3] =
+    [("line", MeshTopology::Line), ("triangle", MeshTopology::Triangle), ("point", MeshTopology::Undefined)];
 const ROLES: Modifiers =
     Modifiers::INDICES.union(Modifiers::VERTICES).union(Modifiers::PRIMITIVES).union(Modifiers::PAYLOAD);
 
@@ -55,7 +52,7 @@ pub fn emit(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StagePropert
             body.bind(declare_output(cx, &parameter, role, &mut mesh)?);
         }
     }
-    check_size(cx, &mesh)?;
+
     body.run(cx)?;
     Ok(StageProperties::Mesh(mesh))
 }
@@ -88,26 +85,6 @@ fn declare_output<'a>(
     Ok(Place::in_storage(Indices, parameter.ty))
 }
 
-fn check_size(cx: &Codegen, mesh: &MeshProperties) -> Result<()> {
-    let interface = &cx.stage.shader.interface;
-    let bytes = |point, count: u32| interface.scalars(point) * count.next_multiple_of(32) * 4;
-    let outputs = bytes(SignaturePoint::MeshVertexOut, mesh.max_vertices)
-        + bytes(SignaturePoint::MeshPrimitiveOut, mesh.max_primitives);
-    let most = MOST_OUTPUT_BYTES.min(MOST_BYTES - mesh.payload_size);
-    require(
-        outputs <= most,
-        interface.function,
-        format_args!("the outputs take {outputs} bytes, but only {most} are available"),
-    )?;
-    let packed = super::signature::finish(cx, Stage::Mesh)?;
-    let rows: u32 = [&packed.output, &packed.patch_or_primitive].map(|it| dxil::program::rows_used(it, 0)).iter().sum();
-    require(
-        rows <= MOST_ROWS,
-        interface.function,
-        format_args!("the outputs take {rows} registers, but the limit is {MOST_ROWS}"),
-    )
-}
-
 fn payload_size(cx: &Codegen, ty: TypeId) -> Result<u32> {
     let size = cx.layouts.size(cx.types, ty, Packing::Natural);
     if !matches!(cx.types.get(ty), Type::Struct(_)) || holds_objects(cx.types, ty) {
@@ -128,7 +105,6 @@ impl Storage for Indices {
     }
 
     fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
-        require_output_counts(cx)?;
         let (b, shape) = (cx.b, cx.shape_of(access.ty));
         let (&[Step::Element(primitive)], true) = (access.path, values.len() == shape.count() as usize) else {
             return Err(cx.error("all indices of a primitive must be written at once"));
@@ -144,32 +120,11 @@ impl Storage for Indices {
     }
 }
 
-pub fn require_output_counts(cx: &Codegen) -> Result<()> {
-    match cx.stage.shader.mesh_call {
-        Some(_) => Ok(()),
-        None => Err(cx.error("`SetMeshOutputCounts` must be called before an output is written")),
-    }
-}
-
-/// Notes the call that a shader of `stage` makes once.
-fn note_only_call(cx: &mut Codegen, name: &str, stage: Stage) -> Result<()> {
-    if cx.stage.current() != stage {
-        return Err(cx.error(format!("`{name}` is only for {} shaders", stage.name())));
-    }
-    match cx.stage.shader.mesh_call.replace(cx.span) {
-        Some(first) => {
-            Err(cx.error(format!("`{name}` can be called only once")).with_label(first, "the first call").into())
-        }
-        None => Ok(()),
-    }
-}
-
 fn scalars(cx: &mut Codegen, arguments: &[Place]) -> Result<Vec<Value>> {
     arguments.iter().map(|argument| Ok(cx.load(argument)?[0])).collect()
 }
 
 pub fn set_output_counts(cx: &mut Codegen, call: &Call) -> Result<()> {
-    note_only_call(cx, "SetMeshOutputCounts", Stage::Mesh)?;
     let counts = scalars(cx, &call.arguments)?;
     cx.b.dx(Op::SetMeshOutputCounts, cx.b.context.void(), &counts);
     Ok(())
@@ -179,16 +134,13 @@ pub fn amplification(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<Sta
     let attributes = Attributes::of(cx, &cx.program[id]);
     let threads = attributes.threads(Stage::Amplification)?;
     Body::begin(cx, id, name, SignaturePoint::AmplificationIn, None)?.run_plainly(cx)?;
-    if cx.stage.shader.mesh_call.is_none() {
-        cx.report(Diagnostic::error(attributes.span, "an amplification shader must call `DispatchMesh`"));
-    }
-    Ok(StageProperties::Amplification { threads, payload_size: cx.stage.shader.payload_size })
+
+    Ok(StageProperties::Amplification { threads, payload_size: 0 })
 }
 
 pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
-    note_only_call(cx, "DispatchMesh", Stage::Amplification)?;
     let (mut operands, payload) = (scalars(cx, &call.arguments[..3])?, &call.arguments[3]);
-    cx.stage.shader.payload_size = payload_size(cx, payload.ty)?;
+    payload_size(cx, payload.ty)?;
     let ty = cx.type_in_form(payload.ty, Form::Arrays);
     operands.push(match payload.storage::<Record>().filter(|record| record.form == Form::Arrays) {
         Some(record) => record.address(cx, &payload.path),

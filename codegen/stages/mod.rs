@@ -32,6 +32,7 @@ use super::value::{Parts, Rvalue};
 use super::{Codegen, Result};
 pub use function::{call, stays_a_call};
 pub use node_records::barrier_on_record;
+pub use ray::check_traced_payload;
 
 /// What is known of the module and of the function being emitted.
 #[derive(Default)]
@@ -53,10 +54,6 @@ struct Shader {
     streams: Vec<geometry::Stream>,
     input_patch: Option<varying::Varyings>,
     output_patch: Option<varying::Varyings>,
-    /// The call of `SetMeshOutputCounts` or `DispatchMesh`, which a shader makes once.
-    mesh_call: Option<Span>,
-    /// The size of what `DispatchMesh` passes on.
-    payload_size: u32,
 }
 
 impl State {
@@ -81,6 +78,7 @@ pub fn emit(cx: &mut Codegen) -> Result<dxil::Program> {
     if model.is_library() {
         library::emit(cx, &mut program)?;
     } else {
+        attributes::check_all_stages(cx)?;
         let id = find_entry(cx.program, &settings.entry)?;
         program.entries.push(entry::emit(cx, id, model.stage, &settings.entry)?);
     }

@@ -3,19 +3,21 @@
 use dxil::Stage;
 use dxil::program::{PayloadAccess, StageProperties};
 use hlsl::Diagnostic;
-use hlsl::hir::{Direction, FunctionId};
+use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId};
 use hlsl::layout::Packing;
 use hlsl::types::{Field, Type, TypeId};
 
 use super::attributes::Attributes;
 use super::entry::{Parameter, parameters};
-use super::{Codegen, Result, function, require};
+use super::{Codegen, Result, fail, function, require};
 use crate::codegen::record::Form;
 use crate::codegen::value::holds_objects;
 use crate::ffi::Linkage;
 
 /// The stages that a qualifier can name, in the order of their bits.
 const QUALIFIED_STAGES: [&str; 4] = ["caller", "closesthit", "miss", "anyhit"];
+
+const UNMARKED: &str = "with payload qualifiers, a payload's struct needs `[raypayload]`";
 
 pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Result<StageProperties> {
     let (declared, parameters, kind) = (&cx.program[id], parameters(cx, id), stage.name());
@@ -36,8 +38,13 @@ pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Resul
         *size = record_size(cx, parameter, direction)?;
     }
     if let Some(payload) = parameters.first().filter(|_| stage != Stage::Callable && cx.settings.payload_qualifiers) {
-        let is_marked = Attributes::of_type(cx, payload.ty).has("raypayload");
-        require(is_marked, payload.span, "with payload qualifiers, a payload's struct needs `[raypayload]`")?;
+        require(is_payload(cx, payload.ty), payload.span, UNMARKED)?;
+    }
+    if let Some(attribute) = Attributes::of(cx, declared).find("RootSignature") {
+        return fail(
+            attribute.span,
+            "a ray-tracing shader takes its root signatures from subobjects, not from an attribute",
+        );
     }
     let function = function::declare(cx, id, name, Linkage::External)?;
     function::define(cx, function, id)?;
@@ -50,6 +57,20 @@ pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Resul
         Stage::Intersection => StageProperties::Intersection,
         _ => StageProperties::RayGeneration,
     })
+}
+
+/// Checks the payload of a ray that is traced. Like DXC, this looks only at an entry point's own variables.
+pub fn check_traced_payload(cx: &Codegen, payload: ExprId) -> Result<()> {
+    let Expr { ref kind, ty, span } = cx.program[payload];
+    match (kind, &cx.frames[..]) {
+        (ExprKind::Local(local), [entry])
+            if cx.settings.payload_qualifiers && cx.stage.current().is_ray() && !is_payload(cx, ty) =>
+        {
+            let declared = cx.program[entry.function].locals[local.0 as usize].span;
+            Err(Diagnostic::error(declared, UNMARKED).with_label(span, "used as a payload here").into())
+        }
+        _ => Ok(()),
+    }
 }
 
 fn record_size(cx: &Codegen, parameter: &Parameter, direction: Direction) -> Result<u32> {

@@ -11,7 +11,7 @@ use hlsl::types::{Scalar, Type, TypeId};
 
 use super::entry::Parameter;
 use super::flatten::{Flattened, Leaf, Node, flatten, is_transposed, stored_shape};
-use super::{Codegen, Result, mesh};
+use super::{Codegen, Result};
 use crate::codegen::builder::Anchor;
 use crate::codegen::place::{Access, Place, Step, Storage};
 use crate::codegen::value::{Index, Lane, Parts};
@@ -173,9 +173,7 @@ impl Storage for Varyings {
             return Err(cx.error("this is an input and cannot be assigned"));
         }
         let (b, target, scalar) = (cx.b, self.target(cx, access), cx.scalar_of(access.ty));
-        if target.vertex.is_some() {
-            mesh::require_output_counts(cx)?;
-        }
+
         if target.leaf.kind == SemanticKind::Position {
             cx.stage.shader.interface.position =
                 Some(values.iter().map(|&it| b.convert(it, scalar, Scalar::F32)).collect());

@@ -5,8 +5,8 @@
 // expect target: f32 5 6 3 2
 
 struct Payload { uint count; float2 values; float2x2 factors; };
-struct Vertex { float4 position : SV_Position; nointerpolation float2 values : VALUES; };
-struct Primitive { uint count : COUNT; float factor : FACTOR; };
+struct Vertex { float4 position : SV_Position; nointerpolation float4 values : VALUES; };
+struct Primitive { bool is_culled : SV_CullPrimitive; };
 
 groupshared Payload payload;
 
@@ -23,21 +23,19 @@ void amplification(uint thread : SV_GroupIndex) {
     DispatchMesh(1, 1, 1, payload);
 }
 
+// The second triangle would cover the first, were it not culled.
 [outputtopology("triangle")]
-[numthreads(3, 1, 1)]
-void mesh(uint thread : SV_GroupThreadID, in payload Payload input, out vertices Vertex corners[3],
-          out indices uint3 triangles[1], out primitives Primitive faces[1]) {
-    SetMeshOutputCounts(3, 1);
-    corners[thread].position = float4(thread == 2 ? 3 : -1, thread == 1 ? 3 : -1, 0, 1);
-    corners[thread].values[thread % 2] = input.values[thread % 2];
-    corners[thread].values[1 - thread % 2] = input.values[1 - thread % 2];
-    if (thread == 1) {
-        triangles[0] = uint3(0, 1, 2);
-        faces[0].count = input.count;
-        faces[0].factor = input.factors[0][thread];
+[numthreads(6, 1, 1)]
+void mesh(uint thread : SV_GroupThreadID, in payload Payload input, out vertices Vertex corners[6],
+          out indices uint3 triangles[2], out primitives Primitive faces[2]) {
+    SetMeshOutputCounts(6, 2);
+    corners[thread].position = float4(thread % 3 == 2 ? 3 : -1, thread % 3 == 1 ? 3 : -1, 0, 1);
+    corners[thread].values.xy = input.values;
+    corners[thread].values.zw = float2(input.count, input.factors[thread / 3][1]);
+    if (thread < 2) {
+        triangles[thread] = 3 * thread + uint3(0, 1, 2);
+        faces[thread].is_culled = thread == 1;
     }
 }
 
-float4 pixel(Vertex vertex, nointerpolation Primitive face) : SV_Target {
-    return float4(vertex.values, face.count, face.factor);
-}
+float4 pixel(Vertex vertex) : SV_Target { return vertex.values; }

@@ -5,7 +5,7 @@
 // given in.POSITION0 float2: f32 -1 -1, -1 3, 3 -1
 // given in.WEIGHT1 int: 7 8 9
 // given t0: 1
-// expect u0: f32 0.5 0.5, 7 0, 12 3 4, 16 6 7, 22 30, 1 1
+// expect u0: f32 0.5 0.5, 7 0, 12 3 4, 8 6 16, 22 30, 1 1
 // tolerance: 1e-5
 
 StructuredBuffer<uint> indices : register(t0);
@@ -17,7 +17,7 @@ struct Varyings {
     float4 position : SV_Position;
     nointerpolation int weight : WEIGHT;
     row_major float2x3 rows : ROWS;
-    column_major float2x3 columns : COLUMNS;
+    column_major float3x2 columns : COLUMNS;
     Pair pairs[2] : PAIRS;
     bool flag : FLAG;
 };
@@ -35,7 +35,7 @@ float4 pixel(Varyings input, uint first : FIRST, bool front : SV_IsFrontFace) : 
         input.position.xy,
         input.weight, first,
         input.rows[one][one], input.rows._m02, input.rows[1][0],
-        input.columns[one][one], input.columns._m01, input.columns[0][one + 1],
+        input.columns[one][one], input.columns._m01, input.columns[one + 1][0],
         input.pairs[one].first, input.pairs[1].second,
         input.flag, front,
     };

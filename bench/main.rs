@@ -1,0 +1,103 @@
+//! `./x bench`: times hlslc beside dxc, and reports ratios in Markdown. See docs/performance.md.
+
+mod batch;
+mod jobs;
+mod plot;
+mod process;
+mod report;
+mod scaling;
+mod single;
+
+use std::num::NonZero;
+use std::path::{self, Path, PathBuf};
+use std::{fs, process::Command};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+use process::Bench;
+
+/// The lines between which `--update` puts the report.
+const MARKS: [&str; 2] = ["<!-- ./x bench: start -->\n", "<!-- ./x bench: end -->"];
+
+/// Times hlslc beside dxc. Run it on an idle machine.
+#[derive(Parser)]
+#[command(name = "./x bench")]
+struct Options {
+    /// Files with one job a line: {"id": …, "args": […], "cwd": …}; by default, the project's own shaders
+    lists: Vec<PathBuf>,
+    /// Microsoft's compiler
+    #[arg(long, value_name = "PATH")]
+    dxc: PathBuf,
+    /// The compiler to time
+    #[arg(long, value_name = "PATH", env = "HLSLC")]
+    compiler: PathBuf,
+    /// For jobs that have "repo": "owner/name" in place of "cwd", the folder that holds each as owner+name
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    sources: PathBuf,
+    /// Take only every Nth job
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: NonZero<usize>,
+    /// How often to run each command; the fastest run counts
+    #[arg(long, value_name = "N", default_value = "2")]
+    repeats: NonZero<u32>,
+    /// Also compare hlslc on the cs_6_6 shaders of one folder with their larger namesakes in another
+    #[arg(long, num_args = 2, value_names = ["SMALL", "LARGE"])]
+    scaling: Vec<PathBuf>,
+    /// Put the report in this Markdown file, and the plot beside it
+    #[arg(long, value_name = "FILE")]
+    update: Option<PathBuf>,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let jobs = match &options.lists[..] {
+        [] => jobs::of_project()?,
+        lists => jobs::of_lists(lists, &options.sources)?,
+    };
+    let jobs: Vec<_> = jobs.into_iter().step_by(options.every.get()).collect();
+    let bench = Bench {
+        ours: program(&options.compiler)?,
+        theirs: program(&options.dxc)?,
+        repeats: options.repeats.get(),
+        scratch: tempfile::tempdir()?,
+    };
+
+    let mut text = report::setting(&version(&bench.ours)?, &version(&bench.theirs)?, bench.repeats);
+    let timed = single::measure(&bench, &jobs)?;
+    ensure!(!timed.is_empty(), "no job compiles with both compilers");
+    text += &report::single(&timed, jobs.len() - timed.len());
+    let plot = options.update.as_ref().map(|page| page.with_extension("svg"));
+    if let Some(plot) = &plot {
+        plot::draw(&timed, plot)?;
+        text += &format!(
+            "![Each job's time with hlslc and with dxc]({})\n\n",
+            plot.file_name().unwrap_or_default().display()
+        );
+    }
+    text += &report::stages(&timed);
+    text += &report::batch(&batch::measure(&bench, &timed.iter().map(|timed| timed.job).collect::<Vec<_>>())?);
+    if let [small, large] = &options.scaling[..] {
+        text += &report::scaling(&scaling::measure(&bench, small, large)?);
+    }
+    print!("{text}");
+    options.update.map_or(Ok(()), |page| update(&page, &text).with_context(|| format!("in {}", page.display())))
+}
+
+/// Jobs run in folders of their own, where a relative path to a program would mean something else.
+fn program(path: &Path) -> Result<PathBuf> {
+    Ok(if path.components().count() > 1 { path::absolute(path)? } else { path.to_owned() })
+}
+
+fn version(program: &Path) -> Result<String> {
+    let output =
+        Command::new(program).arg("--version").output().with_context(|| format!("cannot run {}", program.display()))?;
+    Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
+}
+
+fn update(page: &Path, report: &str) -> Result<()> {
+    let (text, [start, end]) = (fs::read_to_string(page)?, MARKS);
+    let parts = text.split_once(start).and_then(|(before, rest)| Some((before, rest.split_once(end)?.1)));
+    let (before, after) = parts.with_context(|| format!("there are no lines `{}` and `{end}`", start.trim()))?;
+    Ok(fs::write(page, [before, start, report, end, after].concat())?)
+}

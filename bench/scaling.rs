@@ -1,0 +1,26 @@
+//! How time and memory grow with the size of a shader.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::jobs::{Job, shaders_in, stem};
+use crate::process::{Bench, Cost, compile, run};
+
+pub struct Growth {
+    pub name: String,
+    pub small: Cost,
+    pub large: Cost,
+}
+
+pub fn measure(bench: &Bench, small: &Path, large: &Path) -> Result<Vec<Growth>> {
+    let cost = |file: &Path| {
+        let job = Job::new("scaling", stem(file), "-T cs_6_6", file)?;
+        let cost = bench.fastest(|| run(&mut compile(&bench.ours, &job, &bench.file("scaling.dxil"))))?;
+        cost.with_context(|| format!("hlslc fails on {}", file.display()))
+    };
+    let growth = |file: &Path| {
+        Ok(Growth { name: stem(file), small: cost(file)?, large: cost(&large.join(file.strip_prefix(small)?))? })
+    };
+    shaders_in(small)?.iter().map(|file| growth(file)).collect()
+}

@@ -1,0 +1,74 @@
+//! One process a job, with each compiler in turn.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use dxil::container::{Container, Part};
+
+use crate::jobs::Job;
+use crate::process::{Bench, Cost, compile, run};
+
+/// What one compiler made of a job.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub cost: Cost,
+    pub instructions: f64,
+}
+
+pub struct Timed<'j> {
+    pub job: &'j Job,
+    pub ours: Outcome,
+    pub theirs: Outcome,
+    /// The seconds of each of our stages, in order.
+    pub stages: Vec<(String, f64)>,
+}
+
+impl Timed<'_> {
+    pub fn speed_up(&self) -> f64 {
+        self.theirs.cost.seconds / self.ours.cost.seconds
+    }
+}
+
+/// Leaves out, and names, the jobs that either compiler fails.
+pub fn measure<'j>(bench: &Bench, jobs: &'j [Job]) -> Result<Vec<Timed<'j>>> {
+    let mut timed = vec![];
+    for (job, done) in jobs.iter().zip(1..) {
+        let outcome = |compiler: &Path| outcome(bench, compiler, job).with_context(|| format!("in job {}", job.id));
+        match (outcome(&bench.ours)?, outcome(&bench.theirs)?) {
+            (Some(ours), Some(theirs)) => timed.push(Timed { job, ours, theirs, stages: stages(bench, job)? }),
+            (ours, _) => {
+                eprintln!("{}: left out, since {} fails", job.id, if ours.is_some() { "dxc" } else { "hlslc" })
+            }
+        }
+        if done % 100 == 0 {
+            eprintln!("{done} of {} jobs", jobs.len());
+        }
+    }
+    Ok(timed)
+}
+
+fn outcome(bench: &Bench, compiler: &Path, job: &Job) -> Result<Option<Outcome>> {
+    let output = bench.file("single.dxil");
+    let Some(cost) = bench.fastest(|| run(&mut compile(compiler, job, &output)))? else { return Ok(None) };
+    let module = Container::parse(&fs::read(output)?)?.module(Part::PROGRAM)?;
+    let instructions: usize = module.definitions().map(|(_, function)| function.iter().count()).sum();
+    Ok(Some(Outcome { cost, instructions: instructions.max(1) as f64 }))
+}
+
+fn stages(bench: &Bench, job: &Job) -> Result<Vec<(String, f64)>> {
+    let output = compile(&bench.ours, job, &bench.file("single.dxil")).arg("--time-passes").output()?;
+    Ok(String::from_utf8_lossy(&output.stderr).lines().filter_map(stage_time).collect())
+}
+
+/// Reads a line of `--time-passes`, unless it is indented: those are the passes within a stage.
+fn stage_time(line: &str) -> Option<(String, f64)> {
+    let (milliseconds, name) = line.split_once(" ms  ").filter(|(_, name)| !name.starts_with(' '))?;
+    Some((name.to_owned(), milliseconds.trim().parse::<f64>().ok()? / 1e3))
+}
+
+#[test]
+fn only_whole_stages_are_timed() {
+    assert_eq!(stage_time("  2500.000 ms  check"), Some(("check".to_owned(), 2.5)));
+    assert_eq!(stage_time("     0.196 ms    early-cse"), None);
+}
