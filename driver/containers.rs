@@ -1,4 +1,4 @@
-//! The jobs whose input is a container: `-dumpbin`, `-link` and `hlslc validate`.
+//! The jobs whose input is a container: `-dumpbin` and `-link`.
 
 use std::borrow::Cow;
 
@@ -16,8 +16,8 @@ pub(crate) fn run(
     loader: &dyn FileLoader,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    if options.action == Action::Link {
-        return Err(Failure::rejected("-link is not supported yet"));
+    if let (Action::Link, Some(model)) = (options.action, options.settings.model()) {
+        return super::link::run(options, model, loader, output);
     }
     output.dependencies.push(options.input.clone());
     let bytes = input.map_or_else(|| read(&options.input, loader).map(Cow::Owned), |bytes| Ok(Cow::Borrowed(bytes)))?;

@@ -6,6 +6,7 @@ mod compile;
 mod containers;
 mod debug;
 mod files;
+mod link;
 mod message;
 pub(crate) mod options;
 mod output;

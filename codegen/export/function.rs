@@ -1,13 +1,14 @@
 //! Exports the blocks and plain instructions of a function.
 
-use dxil::ir::{self, BinaryOp, BlockId, CastOp, ConstantKind, FunctionId, Instruction, Opcode, Predicate};
+use dxil::ir::{self, BinaryOp, BlockId, ConstantKind, FunctionId, Instruction, Opcode};
 use dxil::ir::{InstructionId, Operands, TypeId, Value, attachment};
 use dxil::op::Effect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug::{Note, Noted};
 use super::{Exporter, Result, illegal};
-use crate::ffi::{self, IntPredicate, LoopHint, Opcode as Llvm};
+use crate::codegen::opcodes::{CASTS, FLOAT_PREDICATES, INTEGER_PREDICATES, ON_FLOATS, ON_INTEGERS};
+use crate::ffi::{self, LoopHint, Opcode as Llvm};
 use crate::passes::vocabulary::{BRANCH_HINT, BranchHint};
 
 pub(super) struct FunctionExporter<'a, 'b> {
@@ -55,59 +56,6 @@ fn block_order(function: ffi::Function) -> Vec<ffi::Block> {
     }
     order.reverse();
     order
-}
-
-fn binary_op(opcode: Llvm) -> Option<BinaryOp> {
-    Some(match opcode {
-        Llvm::Add | Llvm::FAdd => BinaryOp::Add,
-        Llvm::Sub | Llvm::FSub => BinaryOp::Sub,
-        Llvm::Mul | Llvm::FMul => BinaryOp::Mul,
-        Llvm::UDiv => BinaryOp::UDiv,
-        Llvm::SDiv | Llvm::FDiv => BinaryOp::SDiv,
-        Llvm::URem => BinaryOp::URem,
-        Llvm::SRem | Llvm::FRem => BinaryOp::SRem,
-        Llvm::Shl => BinaryOp::Shl,
-        Llvm::LShr => BinaryOp::LShr,
-        Llvm::AShr => BinaryOp::AShr,
-        Llvm::And => BinaryOp::And,
-        Llvm::Or => BinaryOp::Or,
-        Llvm::Xor => BinaryOp::Xor,
-        _ => return None,
-    })
-}
-
-fn cast_op(opcode: Llvm) -> Option<CastOp> {
-    Some(match opcode {
-        Llvm::Trunc => CastOp::Trunc,
-        Llvm::ZExt => CastOp::ZExt,
-        Llvm::SExt => CastOp::SExt,
-        Llvm::FPToUI => CastOp::FpToUi,
-        Llvm::FPToSI => CastOp::FpToSi,
-        Llvm::UIToFP => CastOp::UiToFp,
-        Llvm::SIToFP => CastOp::SiToFp,
-        Llvm::FPTrunc => CastOp::FpTrunc,
-        Llvm::FPExt => CastOp::FpExt,
-        Llvm::BitCast => CastOp::Bitcast,
-        _ => return None,
-    })
-}
-
-fn predicate(comparison: ffi::Value) -> Option<Predicate> {
-    if let Some(predicate) = comparison.float_predicate() {
-        return Predicate::from_code(predicate as u64);
-    }
-    Some(match comparison.int_predicate()? {
-        IntPredicate::Eq => Predicate::Eq,
-        IntPredicate::Ne => Predicate::Ne,
-        IntPredicate::Ugt => Predicate::Ugt,
-        IntPredicate::Uge => Predicate::Uge,
-        IntPredicate::Ult => Predicate::Ult,
-        IntPredicate::Ule => Predicate::Ule,
-        IntPredicate::Sgt => Predicate::Sgt,
-        IntPredicate::Sge => Predicate::Sge,
-        IntPredicate::Slt => Predicate::Slt,
-        IntPredicate::Sle => Predicate::Sle,
-    })
 }
 
 fn math_flags(instruction: ffi::Value) -> u8 {
@@ -259,7 +207,11 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
                 operands.insert(0, self.value(instruction.ty().const_float(-0.0))?);
                 Some(Opcode::Binary { op: BinaryOp::Sub, flags })
             }
-            Llvm::ICmp | Llvm::FCmp => predicate(instruction).map(|predicate| Opcode::Compare { predicate, flags }),
+            Llvm::ICmp | Llvm::FCmp => {
+                let on_floats = instruction.float_predicate().and_then(|it| FLOAT_PREDICATES.to_dxil(it));
+                let predicate = on_floats.or_else(|| INTEGER_PREDICATES.to_dxil(instruction.int_predicate()?));
+                predicate.map(|predicate| Opcode::Compare { predicate, flags })
+            }
             Llvm::Select => Some(Opcode::Select),
             Llvm::ExtractValue => only_index().map(Opcode::ExtractValue),
             Llvm::InsertValue => only_index().map(Opcode::InsertValue),
@@ -271,7 +223,10 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
                 operands.push(self.module().constant(ty, ConstantKind::Data(lanes)));
                 Some(Opcode::ShuffleVector)
             }
-            _ => binary_op(opcode).map(|op| Opcode::Binary { op, flags }).or(cast_op(opcode).map(Opcode::Cast)),
+            _ if opcode.is_cast() => CASTS.to_dxil(opcode).map(Opcode::Cast),
+            _ => {
+                ON_FLOATS.to_dxil(opcode).or_else(|| ON_INTEGERS.to_dxil(opcode)).map(|op| Opcode::Binary { op, flags })
+            }
         };
         Ok(opcode.map(|opcode| (opcode, operands)))
     }

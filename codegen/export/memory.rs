@@ -1,11 +1,12 @@
 //! Exports memory accesses. LLVM's pointers are untyped byte offsets, so each access finds its way from the variable to
 //! a field or element again. Where LLVM has changed the type of an access, the value is cast, never the pointer.
 
-use dxil::ir::{AtomicOp, BinaryOp, CastOp, ConstantKind, Opcode, Operands, TypeId, Value};
+use dxil::ir::{BinaryOp, CastOp, ConstantKind, Opcode, Operands, TypeId, Value};
 use smallvec::SmallVec;
 
 use super::function::FunctionExporter;
 use super::{Result, illegal};
+use crate::codegen::opcodes::ATOMICS;
 use crate::ffi::{self, Address, Layout, TypeKind, ValueKind};
 use crate::passes::vocabulary::pointee_of;
 
@@ -56,22 +57,6 @@ fn find_path(layout: Layout, root: ffi::Type, address: Address, wanted: ffi::Typ
     (offset == 0 && terms.is_empty()).then_some((path, ty))
 }
 
-fn atomic_op(op: ffi::AtomicOp) -> AtomicOp {
-    match op {
-        ffi::AtomicOp::Xchg => AtomicOp::Exchange,
-        ffi::AtomicOp::Add => AtomicOp::Add,
-        ffi::AtomicOp::Sub => AtomicOp::Sub,
-        ffi::AtomicOp::And => AtomicOp::And,
-        ffi::AtomicOp::Nand => AtomicOp::Nand,
-        ffi::AtomicOp::Or => AtomicOp::Or,
-        ffi::AtomicOp::Xor => AtomicOp::Xor,
-        ffi::AtomicOp::Max => AtomicOp::Max,
-        ffi::AtomicOp::Min => AtomicOp::Min,
-        ffi::AtomicOp::UMax => AtomicOp::UMax,
-        ffi::AtomicOp::UMin => AtomicOp::UMin,
-    }
-}
-
 impl FunctionExporter<'_, '_> {
     pub fn alloca(&mut self, alloca: ffi::Value) -> Result<Value> {
         let contents = alloca.allocated_type().expect("an alloca holds a type");
@@ -98,8 +83,8 @@ impl FunctionExporter<'_, '_> {
     }
 
     pub fn atomic(&mut self, atomic: ffi::Value) -> Result<Value> {
-        let opcode = match atomic.atomic_op() {
-            Some(op) => Opcode::Atomic(atomic_op(op)),
+        let opcode = match atomic.atomic_op().and_then(|op| ATOMICS.to_dxil(op)) {
+            Some(op) => Opcode::Atomic(op),
             None if atomic.is(ffi::Opcode::CmpXchg) => Opcode::CompareExchange,
             None => return Err(illegal("DXIL has no such atomic operation", atomic)),
         };

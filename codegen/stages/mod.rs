@@ -30,6 +30,7 @@ use super::intrinsics::Call;
 use super::place::Place;
 use super::value::{Parts, Rvalue};
 use super::{Codegen, Result};
+pub use exports::Exports;
 pub use function::{call, stays_a_call};
 pub use node_records::barrier_on_record;
 pub use ray::check_traced_payload;

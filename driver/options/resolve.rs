@@ -136,8 +136,8 @@ impl Draft {
             (self.avoid_flow_control || self.prefer_flow_control).then_some(self.prefer_flow_control);
         // As in dxc, debug information that has nowhere else to go stays in the container.
         let has_nowhere_to_go = settings.debug.full && !keeps_pdb && !self.options.edits.strip_debug;
-self.options.embeds_for_want_of_pdb = has_nowhere_to_go && !settings.debug.embed;
-settings.debug.embed |= has_nowhere_to_go;
+        self.options.embeds_for_want_of_pdb = has_nowhere_to_go && !settings.debug.embed;
+        settings.debug.embed |= has_nowhere_to_go;
     }
 
     fn contradiction(&self) -> Option<&'static str> {
@@ -155,6 +155,7 @@ settings.debug.embed |= has_nowhere_to_go;
         let rules = [
             (needs_target && settings.target.is_none(), "no target profile; give one with -T, such as -T ps_6_0"),
             (*action == Action::Link && model.is_none(), "-link needs the profile of a shader or library"),
+            (*action == Action::Link && has_debug, "-link makes no debug information, so it takes neither -Zi nor -Zs"),
             (has_exports && !is_library, "-exports, -export-shaders-only and -default-linkage need a lib profile"),
             (is_library && below(3) && !settings.skip_validation, "lib_6_1 and lib_6_2 need -Vd"),
             (validator_is_old, "the validator of -validator-version does not know this shader model"),

@@ -116,6 +116,25 @@ impl Function {
         predecessors
     }
 
+    /// The blocks that can be reached, each after all that dominate it.
+    pub fn reverse_post_order(&self) -> Vec<BlockId> {
+        let visit = |block| (block, self.terminator(block).opcode.successors());
+        let (mut order, mut seen) = (Vec::new(), vec![false; self.block_ends.len()]);
+        let mut stack = vec![visit(BlockId(0))];
+        seen[0] = true;
+        while let Some((block, successors)) = stack.last_mut() {
+            match successors.find(|next| !std::mem::replace(&mut seen[next.index()], true)) {
+                Some(next) => stack.push(visit(next)),
+                None => {
+                    order.push(*block);
+                    stack.pop();
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+
     /// The instruction that computes `value`, if one does.
     pub fn definition(&self, value: Value) -> Option<&Instruction> {
         match value {

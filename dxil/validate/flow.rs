@@ -13,27 +13,9 @@ pub(super) struct Flow {
     subtrees: Vec<(u32, u32)>,
 }
 
-fn reverse_post_order(function: &Function) -> Vec<BlockId> {
-    let visit = |block| (block, function.terminator(block).opcode.successors());
-    let (mut order, mut seen) = (Vec::new(), vec![false; function.block_ends.len()]);
-    let mut stack = vec![visit(BlockId(0))];
-    seen[0] = true;
-    while let Some((block, successors)) = stack.last_mut() {
-        match successors.find(|next| !std::mem::replace(&mut seen[next.index()], true)) {
-            Some(next) => stack.push(visit(next)),
-            None => {
-                order.push(*block);
-                stack.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
-}
-
 impl Flow {
     pub fn of(function: &Function) -> Self {
-        let order = reverse_post_order(function);
+        let order = function.reverse_post_order();
         let mut ranks = vec![UNREACHED; function.block_ends.len()];
         (0..).zip(&order).for_each(|(rank, block)| ranks[block.index()] = rank);
         let mut flow = Flow { predecessors: function.predecessors(), ranks, subtrees: vec![(0, 1); order.len()] };

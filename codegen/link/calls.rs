@@ -1,0 +1,118 @@
+//! Imports calls: of DXIL operations, and of functions that are inlined or stay external.
+
+use dxil::Op;
+use dxil::ir::{FunctionId, Instruction, TypeId};
+use dxil::op::Slot;
+use smallvec::smallvec;
+
+use super::function::Body;
+use super::roots::undefined;
+use super::{Definition, Lanes, Range, Result};
+use crate::ffi;
+use crate::passes::vocabulary::Access;
+
+impl Body<'_, '_> {
+    pub fn call(&mut self, call: &Instruction, callee: FunctionId, operands: Vec<Lanes>) -> Result<Lanes> {
+        let (function, name) = (Definition(self.library, callee), &self.module[callee].name);
+        if let Some((op, _)) = self.module.as_op(call) {
+            return self.operation(call, op, &operands[1..]);
+        } else if name.starts_with("llvm.lifetime.") {
+            return Ok(Lanes::new());
+        }
+        let Some(definition) = self.linker.resolve(function) else {
+            if !self.linker.model.is_library() || name.starts_with("llvm.") {
+                return Err(undefined(name));
+            }
+            let declared = self.linker.llvm.function(name).map_or_else(|| self.linker.declare(function, name), Ok)?;
+            let mut lanes = operands.into_iter().flatten();
+            let arguments: Vec<_> = declared.parameters().map(|it| self.linker.join(it.ty(), &mut lanes)).collect();
+            return Ok(self.linker.split(self.linker.b.call(declared, &arguments)));
+        };
+        let mut lane_types = |Definition(library, id): Definition| -> Result<Vec<_>> {
+            let (module, mut lanes) = (&self.linker.libraries[library].module, Vec::new());
+            for part in module.types[module[id].ty].parts() {
+                super::values::lane_types(self.linker.ty(library, part)?, &mut lanes);
+            }
+            Ok(lanes)
+        };
+        if lane_types(function)? != lane_types(definition)? {
+            return Err(format!(
+                "`{}` is called with other types than it is defined with",
+                dxil::container::demangled(name)
+            ));
+        }
+        self.linker.inline(definition, operands)
+    }
+
+    fn operation(&mut self, call: &Instruction, op: Op, operands: &[Lanes]) -> Result<Lanes> {
+        let (module, context) = (self.module, self.linker.llvm.context());
+        match op {
+            Op::CreateHandleForLib => return Ok(operands[0].clone()),
+            Op::CreateHandleFromHeap => {
+                let index = operands[0][0];
+                let index = if operands[2][0].is_zero() { index } else { self.linker.b.non_uniform(index) };
+                // Its annotation tells the range.
+                return Ok(smallvec![context.i32().undef(), index]);
+            }
+            Op::AnnotateHandle if operands[0][0].is_undef() => {
+                let properties = module.resource_properties(call.operands[2]).ok_or("a handle has no properties")?;
+                let ranges = &mut self.linker.ranges;
+                let known = ranges.iter().position(|range| matches!(range, Range::Heap(other) if *other == properties));
+                ranges.extend(known.is_none().then_some(Range::Heap(properties)));
+                return Ok(smallvec![context.const_i32(known.unwrap_or(ranges.len() - 1) as u32), operands[0][1]]);
+            }
+            Op::AnnotateHandle => return Ok(operands[0].clone()),
+            Op::CreateHandle | Op::CreateHandleFromBinding => {
+                return Err(format!("a library cannot use {}", op.name()));
+            }
+            _ => {}
+        }
+        let types = call.operands[1..].iter().map(|&operand| self.type_of(operand));
+        let overload = self.overload(op.overload_of(&module.types, call.ty, types))?;
+        let b = &self.linker.b;
+        let arguments =
+            op.operands().iter().zip(&call.operands[1..]).zip(operands).map(|((&slot, &operand), lanes)| {
+                match lanes[..] {
+                    [range, index] if slot == Slot::Handle => b.handle(range, index),
+                    _ if module.types.is_vector(self.type_of(operand)) => b.vector(lanes),
+                    _ => lanes[0],
+                }
+            });
+        let mut arguments: Vec<_> = arguments.collect();
+        // Before shader model 6.2 these have no mask to load, and no alignment.
+        let op = match op {
+            Op::RawBufferLoad if !self.linker.model.at_least(2) => Op::BufferLoad,
+            Op::RawBufferStore if !self.linker.model.at_least(2) => Op::BufferStore,
+            _ => op,
+        };
+        arguments.truncate(op.operands().len());
+        let result = match op.operands().first() {
+            Some(Slot::Handle) => b.dx_load(op, overload, &arguments, self.access(operands[0][0])),
+            _ => b.dx(op, overload, &arguments),
+        };
+        Ok(self.linker.split(result))
+    }
+
+    /// The overload as the vocabulary has it: a vector stays one, and a pointer stands for its structure.
+    fn overload(&mut self, overload: TypeId) -> Result<ffi::Type> {
+        match self.module.types[overload] {
+            dxil::ir::Type::Vector { element, length } => Ok(self.ty(element)?.vector(length)),
+            dxil::ir::Type::Pointer { pointee, .. } => self.ty(pointee),
+            _ => self.ty(overload),
+        }
+    }
+
+    /// A range that is not known yet may be coherent.
+    fn access(&self, range: ffi::Value) -> Access {
+        let properties =
+            range.as_int().and_then(|range| self.linker.ranges.get(range as usize)).map(|range| match range {
+                Range::Declared(resource) => resource.properties,
+                Range::Heap(properties) => *properties,
+            });
+        if properties.is_none_or(|it| it.globally_coherent || it.reorder_coherent) {
+            Access::Coherent
+        } else {
+            Access::Writable
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! `-link`: makes one shader or library of several libraries.
+
+use dxil::container::Container;
+use dxil::program::ModuleOptions;
+use dxil::validate::{self, Rule};
+use dxil::{Program, ShaderModel, ValidatorVersion};
+
+use super::compile::Failure;
+use super::package::{package, read};
+use super::{FileLoader, Options, Output};
+use crate::codegen::export;
+use crate::codegen::link::{self, Library, Linked};
+use crate::passes;
+
+fn load(path: &str, loader: &dyn FileLoader) -> Result<Library, Failure> {
+    let about_file = |problem: String| Failure::rejected(format!("{path}: {problem}"));
+    let container = Container::parse(&read(path, loader)?).and_then(|container| container.load());
+    let (module, program) = container.map_err(|error| about_file(error.to_string()))?;
+    if !program.model.is_library() {
+        return Err(about_file(format!("only libraries can be linked, and this is for {}", program.model)));
+    }
+    // A library for the linker alone may break other rules.
+    let is_damaged = |rule| matches!(rule, Rule::Valid | Rule::Oload | Rule::CallOload | Rule::Reducible);
+    match validate::module(&module, &program).into_iter().find(|fault| is_damaged(fault.rule)) {
+        Some(fault) => Err(about_file(fault.to_string())),
+        None => Ok(Library { path: path.to_owned(), module, program }),
+    }
+}
+
+/// The result has the libraries' meaning of 16-bit types, on which they must agree.
+fn native_16bit(libraries: &[Library]) -> Result<bool, Failure> {
+    let uses_16_bits = |library: &&Library| library.program.flags.contains(dxil::flags::ShaderFlags::LOW_PRECISION);
+    let mut modes = libraries.iter().filter(uses_16_bits).map(|library| library.module.native_16_bit);
+    match modes.next() {
+        Some(first) if modes.any(|other| other != first) => {
+            Err(Failure::rejected("some of the libraries were compiled with -enable-16bit-types and some without"))
+        }
+        first => Ok(first.unwrap_or(libraries.iter().any(|library| library.module.native_16_bit))),
+    }
+}
+
+pub(super) fn run(
+    options: &Options,
+    model: ShaderModel,
+    loader: &dyn FileLoader,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let settings = &options.settings;
+    output.dependencies = options.input.split(';').filter(|path| !path.is_empty()).map(str::to_owned).collect();
+    let libraries: Vec<_> = output.dependencies.iter().map(|path| load(path, loader)).collect::<Result<_, _>>()?;
+    let module_options = ModuleOptions { native_16bit: native_16bit(&libraries)?, ..settings.module };
+    let mut program = Program::new(model, settings.validator.unwrap_or(model.default_validator()), module_options);
+
+    let Linked { module: llvm, ranges } =
+        link::link(&libraries, &settings.entry, &settings.exports, &mut program).map_err(Failure::Rejected)?;
+    let optimize = !module_options.disable_optimizations;
+    passes::run(&llvm, &passes::Options { optimize, vectors: model.at_least(9), ..Default::default() }).map_err(
+        |failure| if failure.is_bug { Failure::Bug(failure.message) } else { Failure::Rejected(failure.message) },
+    )?;
+    let uses = export::range_uses(&llvm, ranges.len());
+    let described = link::describe(ranges, &uses, &mut program).map_err(Failure::Rejected)?;
+    let (mut module, _) =
+        export::export(&llvm, &program, &described).map_err(|illegal| Failure::Bug(illegal.message))?;
+    dxil::metadata::finish(&mut module, &mut program);
+
+    let mut container = Container::assemble(&module, &program);
+    container.add_reflection(&module, &program);
+    let validates = !settings.skip_validation && program.validator != ValidatorVersion::NONE;
+    if let Some(fault) =
+        validates.then(|| validate::container(&container.to_bytes())).and_then(|faults| faults.into_iter().next())
+    {
+        return Err(Failure::rejected(fault.to_string()));
+    }
+    package(options, container, validates, loader, output)
+}
