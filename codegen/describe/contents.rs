@@ -9,8 +9,7 @@ use hlsl::layout::{Layouts, Packing};
 use hlsl::types::{Field, Normalized, Object, Orientation, Scalar, ScalarClass, Type, TypeId};
 use rustc_hash::FxHashMap;
 
-use super::declaration::GLOBALS;
-use super::names::{qualified, type_symbol};
+use super::names::{type_symbol, uniform_name};
 use crate::codegen::range::{Range, RangeSource};
 
 /// The type that DXIL records for a scalar.
@@ -72,13 +71,7 @@ impl<'a> Contents<'a> {
         let members = program[buffer].members.iter().map(|&id| &program[id]).zip(&record.offsets);
         let described = members.filter_map(|(member, &offset)| {
             let ty = self.data_type(member.ty, member.normalized)?;
-            // Only the members of `$Globals` are named with their namespaces.
-            let name = if buffer == GLOBALS {
-                qualified(program, &member.scope, member.name)
-            } else {
-                program.names[member.name].to_owned()
-            };
-            Some(FieldLayout::new(name, ty, offset))
+            Some(FieldLayout::new(uniform_name(program, member, buffer), ty, offset))
         });
         described.collect()
     }

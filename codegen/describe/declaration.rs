@@ -1,11 +1,13 @@
 //! What the source says of a resource: its name, its place among the others, and its registers.
 
+use std::cmp::Reverse;
+
 use dxil::program::{Binding, ResourceClass, ResourceKind, ResourceProperties};
 use hlsl::Span;
 use hlsl::hir::{BufferId, GlobalId, GlobalKind, Program, Register};
 use hlsl::types::{Type, TypeId, Types};
 
-use super::names::qualified;
+use super::names::uniform_name;
 use super::properties::class_of;
 use crate::codegen::range::{Range, RangeSource};
 
@@ -14,18 +16,24 @@ pub(super) struct Declaration {
     /// The name of its global in a library.
     pub symbol: String,
     pub span: Span,
-    pub order: (Group, Option<GlobalId>, Vec<u32>),
+    pub order: Order,
     pub binding: Binding,
     pub dimensions: Vec<u32>,
 }
 
-/// Resources get their IDs group by group, and in order of declaration within a group.
+/// The order in which DXC gives resources their IDs. Those that are equal come in the order of their first use.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Group {
-    Plain,
+pub(super) enum Order {
+    Plain(Option<GlobalId>),
     /// A resource inside a struct or a `cbuffer`.
-    Member,
-    TextureBuffer,
+    Member(BufferId, MemberOrder),
+    TextureBuffer(Option<GlobalId>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum MemberOrder {
+    InAggregate(GlobalId),
+    Alone(Reverse<GlobalId>),
 }
 
 pub(super) const GLOBALS: BufferId = BufferId(0);
@@ -38,8 +46,8 @@ impl Declaration {
             &RangeSource::Buffer(buffer) => Self::of_buffer(program, buffer, properties.class),
             RangeSource::Global { global, path } => Self::of_global(program, *global, path, properties.class),
         };
-        if properties.kind == ResourceKind::TextureBuffer {
-            declaration.order.0 = Group::TextureBuffer;
+        if let (ResourceKind::TextureBuffer, Order::Plain(place)) = (properties.kind, declaration.order) {
+            declaration.order = Order::TextureBuffer(place);
         }
         if declaration.span == Span::default() {
             declaration.span = range.span;
@@ -55,13 +63,14 @@ impl Declaration {
             binding.space = 0;
         }
         // A buffer inside another comes first.
-        let order = (Group::Plain, buffer.members.last().copied().filter(|_| id != GLOBALS), Vec::new());
+        let order = Order::Plain(buffer.members.last().copied().filter(|_| id != GLOBALS));
         Self { symbol: name.clone(), name, span: buffer.span, order, binding, dimensions: Vec::new() }
     }
 
     fn of_global(program: &Program, id: GlobalId, path: &[u32], class: ResourceClass) -> Self {
         let (global, types) = (&program[id], &program.types);
-        let mut symbol = qualified(program, &global.scope, global.name);
+        let buffer = if let GlobalKind::Uniform(Some(buffer)) = global.kind { buffer } else { GLOBALS };
+        let mut symbol = uniform_name(program, global, buffer);
         let (mut ty, mut preceding) = (global.ty, 0u32);
         for &step in path {
             if let Type::Array(element, _) = types.get(ty) {
@@ -81,14 +90,17 @@ impl Declaration {
 
         let dimensions = dimensions(types, ty);
         let mut binding = requested(&global.registers, class, count(&dimensions));
-        let is_member =
-            !path.is_empty() || matches!(global.kind, GlobalKind::Uniform(Some(buffer)) if buffer != GLOBALS);
+        let is_member = !path.is_empty() || buffer != GLOBALS;
         if is_member && binding.space == Binding::UNASSIGNED {
             binding.space = 0;
         }
         binding.register = binding.register.saturating_add(preceding);
         let name = if is_member { symbol.clone() } else { program.names[global.name].to_owned() };
-        let order = (if is_member { Group::Member } else { Group::Plain }, Some(id), path.to_vec());
+        let order = match path {
+            _ if !is_member => Order::Plain(Some(id)),
+            [] => Order::Member(buffer, MemberOrder::Alone(Reverse(id))),
+            _ => Order::Member(buffer, MemberOrder::InAggregate(id)),
+        };
         Self { name, symbol, span: global.span, order, binding, dimensions }
     }
 }

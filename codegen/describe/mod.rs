@@ -59,7 +59,7 @@ pub fn resources(
         declared
             .extend(Declaration::of(source, range, properties).map(|declaration| (number, declaration, properties)));
     }
-    declared.sort_by(|(_, a, _), (_, b, _)| a.order.cmp(&b.order));
+    declared.sort_by_key(|(_, declaration, _)| declaration.order);
 
     let mut spans: [Vec<Span>; 4] = Default::default();
     let mut symbols = FxHashSet::default();

@@ -1,8 +1,9 @@
 //! The names that DXC gives types and variables in a module. Reflection shows them.
 
-use hlsl::Symbol;
-use hlsl::hir::Program;
+use hlsl::hir::{BufferId, Global, Program};
 use hlsl::types::{Path, PathSegment, Scalar, TemplateArgument, Type, TypeId};
+
+use super::declaration::GLOBALS;
 
 /// The name of the IR type of a struct or an object, such as `struct.Light` or `class.Buffer<float>`.
 pub fn type_symbol(program: &Program, ty: TypeId) -> String {
@@ -18,10 +19,11 @@ pub fn type_symbol(program: &Program, ty: TypeId) -> String {
     format!("{}.{name}", if is_class { "class" } else { "struct" })
 }
 
-/// A variable's name with the namespaces around it.
-pub(super) fn qualified(program: &Program, scope: &Path, name: Symbol) -> String {
-    let scopes = scope.segments.iter().map(|segment| segment_spelling(program, segment) + "::");
-    scopes.chain([program.names[name].to_owned()]).collect()
+/// The name of a variable that the host gives: with its namespaces, unless it is declared in a buffer.
+pub(super) fn uniform_name(program: &Program, global: &Global, buffer: BufferId) -> String {
+    let scopes = global.scope.segments.iter().filter(|_| buffer == GLOBALS);
+    let scopes = scopes.map(|segment| segment_spelling(program, segment) + "::");
+    scopes.chain([program.names[global.name].to_owned()]).collect()
 }
 
 fn segment_spelling(program: &Program, segment: &PathSegment) -> String {

@@ -75,8 +75,12 @@ fn mark_variable(program: &mut Program, rows: &mut ConstantParts, extract: &Inst
         return None;
     };
     let offset = rows.of(load[1], 0).wrapping_mul(16).wrapping_add(component * module.size_of(extract.ty) as u32);
-    let before = Arc::make_mut(variables).fields.iter_mut().filter(|variable| variable.offset <= offset);
-    before.max_by_key(|variable| variable.offset)?.used = true;
+    // A texture buffer is read in words, and a word may hold two 16-bit variables.
+    let is_shared = resource.properties.kind == ResourceKind::TextureBuffer && module.native_16_bit;
+    for offset in [offset].into_iter().chain(is_shared.then_some(offset | 2)) {
+        let before = Arc::make_mut(variables).fields.iter_mut().filter(|variable| variable.offset <= offset);
+        before.max_by_key(|variable| variable.offset)?.used = true;
+    }
     Some(())
 }
 
