@@ -92,7 +92,7 @@ install_bazel() {
     if [ ! -e "$bazel/bin/bazel" ] && has micromamba; then
         micromamba create --quiet --yes --prefix "$bazel" --override-channels --channel conda-forge bazel=7 >&2
     fi
-    [ ! -e "$bazel/bin/bazel" ] || export PATH=$PATH:$bazel/bin CONDA_PREFIX=$bazel
+    [ ! -e "$bazel/bin/bazel" ] || export PATH=$PATH:$bazel/bin JAVA_HOME=$bazel/lib/jvm
 }
 
 # Runs one target of fuzz/ for 15 minutes; later arguments are libFuzzer's. The parsers hold no unsafe code, so

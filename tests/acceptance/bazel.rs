@@ -17,8 +17,9 @@ struct CacheServer {
 impl CacheServer {
     fn start() -> Self {
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let temporary_folders: String =
-            ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};")).concat();
+        let temporary_folders: String = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+            .map(|kind| format!("{kind}_temp_path {kind};"))
+            .concat();
         let configuration = format!(
             "daemon off; master_process off; pid pid; events {{}}
              http {{ access_log off; {temporary_folders}
@@ -45,7 +46,7 @@ impl Drop for CacheServer {
 /// How each shader that was not up to date got built, such as `//:clear remote cache hit`.
 fn build(project: &Project, server: &CacheServer) -> Vec<String> {
     let mut bazel = project.command("bazel", "--batch --nohome_rc");
-    bazel.arg(format!("--output_user_root={}", project.path("bazel").display()));
+    bazel.arg(format!("--output_base={}", project.path("bazel").display()));
     bazel.args(["build", "//...", "--noenable_bzlmod", &format!("--remote_cache={}", server.url)]);
     run(bazel.arg("--execution_log_json_file=log.json").current_dir(project.path(EXAMPLE))).succeeds();
     let log = project.read(&format!("{EXAMPLE}/log.json"));
