@@ -62,7 +62,8 @@ impl Lowering<'_> {
 
     fn operation(&mut self, op: Op, operands: &[Typed], result: TypeId) -> Slots {
         let module = self.module;
-        if self.is_pointer(result) || operands.iter().any(|&(_, ty)| self.is_pointer(ty)) {
+        if op != Op::GetNodeRecordPtr && self.is_pointer(result) || operands.iter().any(|&(_, ty)| self.is_pointer(ty))
+        {
             return self.exchange(op.name(), operands, result, !matches!(op, Op::DispatchMesh | Op::ReportHit));
         }
         let types = scalars(module, result);

@@ -22,6 +22,9 @@ impl Machine<'_> {
             Action::Store => values.len(),
             _ => 1,
         };
+        if super::nodes::is_record(pointer) {
+            return self.access_record(step, pointer, values, length);
+        }
         let offset = pointer.word() as usize;
         let variable = match self.code.variables.get((pointer.bits >> 32) as usize) {
             Some(variable) if variable.resource.is_some() => return undefined,
@@ -32,18 +35,22 @@ impl Machine<'_> {
             }
         };
         let memory = if variable.is_shared { &mut self.shared } else { &mut thread.private };
-        let memory = &mut memory[variable.start + offset..][..length];
-        let mut results = Cells::from_slice(memory);
-        match step.action {
-            Action::Store => memory.copy_from_slice(values),
-            Action::Atomic(op) => memory[0] = arithmetic::atomic(op, step.ty, memory[0].truncated(step.ty), values[0]),
-            Action::CompareExchange => {
-                let (new, found) = arithmetic::compare_exchange(step.ty, memory[0], values[0], values[1]);
-                memory[0] = new;
-                results.push(found);
-            }
-            _ => {}
-        }
-        results
+        access(step, &mut memory[variable.start + offset..][..length], values)
     }
+}
+
+/// Does to `memory` what `step` says, and gives its results.
+pub(super) fn access(step: &Step, memory: &mut [Cell], values: &[Cell]) -> Cells {
+    let mut results = Cells::from_slice(memory);
+    match step.action {
+        Action::Store => memory.copy_from_slice(values),
+        Action::Atomic(op) => memory[0] = arithmetic::atomic(op, step.ty, memory[0].truncated(step.ty), values[0]),
+        Action::CompareExchange => {
+            let (new, found) = arithmetic::compare_exchange(step.ty, memory[0], values[0], values[1]);
+            memory[0] = new;
+            results.push(found);
+        }
+        _ => {}
+    }
+    results
 }

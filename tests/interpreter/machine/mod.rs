@@ -2,6 +2,7 @@
 
 mod lanes;
 mod memory;
+mod nodes;
 mod rays;
 mod resources;
 mod stage;
@@ -258,6 +259,7 @@ impl Machine<'_> {
         (self.resource_operation(op, step, thread, operands))
             .or_else(|| self.texture_operation(op, step, operands))
             .or_else(|| self.ray_query(op, step, thread, operands))
+            .or_else(|| self.node_operation(op, step, thread, operands))
             .or_else(|| self.stage_operation(op, step, thread, operands))
     }
 

@@ -48,11 +48,12 @@ impl Machine<'_> {
                 return Some(self.exchange(&op.name().into(), step, thread, all));
             }
             _ if op.result() == Shape::Void => return Some(self.exchange(&op.name().into(), step, thread, all)),
-            // Any other operation without handles reads a system value.
-            _ if op.result() == Shape::T || op == Op::RenderTargetGetSampleCount => {
+            // Any other operation that gives a scalar reads a system value.
+            _ if matches!(op.result(), Shape::T | Shape::I32 | Shape::I1) => {
                 let at: Vec<u64> = all.iter().map(|cell| cell.bits).collect();
-                let owner = if op == Op::DomainLocation { thread.id } else { leader };
-                Cell::derived(self.inputs.invent(self.inputs.random((op, owner, at)), step.ty, Usage::Plain), all)
+                let (owner, ty) =
+                    (if op == Op::DomainLocation { thread.id } else { leader }, self.code.types[step.results.start]);
+                Cell::derived(self.inputs.invent(self.inputs.random((op, owner, at)), ty, Usage::Plain), all)
             }
             _ => return None,
         };
