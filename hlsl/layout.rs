@@ -190,7 +190,8 @@ impl Layouts {
                 Type::Object(_) => record.size,
                 _ if field.is_base && size == 0 => record.size,
                 kind => {
-                    let least = if matches!(kind, Type::Enum(_)) { 4 } else { 1 };
+                    // DXC aligns these to a word even where they take two bytes.
+                    let least = if matches!(kind, Type::Enum(_)) || field.stands_in_for.is_some() { 4 } else { 1 };
                     let alignment = self.alignment(types, field.ty).max(least);
                     let extent = self.size(types, field.ty, Packing::Natural);
                     place_in_row(

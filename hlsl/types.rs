@@ -218,6 +218,8 @@ pub struct Field {
     pub bit_fields: Vec<BitField>,
     pub modifiers: Modifiers,
     pub normalized: Option<Normalized>,
+    /// The minimum precision that was written, where the options replace it by another type.
+    pub stands_in_for: Option<Scalar>,
     pub semantic: Option<Semantic>,
     pub payload_access: Vec<crate::hir::PayloadAccess>,
 }

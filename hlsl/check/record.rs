@@ -42,6 +42,7 @@ fn plain_field(name: Symbol, span: Span, ty: TypeId) -> Field {
         bit_fields: Vec::new(),
         modifiers: Modifiers::empty(),
         normalized: None,
+        stands_in_for: None,
         semantic: None,
         payload_access: Vec::new(),
     }
@@ -249,6 +250,7 @@ impl<'a> Checker<'a> {
         let field = Field {
             modifiers: modifiers(keywords, declared),
             normalized: declared.normalized,
+            stands_in_for: declared.stands_in_for,
             semantic: semantic(declarator.annotations),
             payload_access: payload_access(declarator.annotations),
             ..plain_field(name, span, declared.ty)
