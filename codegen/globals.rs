@@ -105,7 +105,8 @@ impl Codegen<'_> {
         for id in pending {
             self.locate(self.program[id].span);
             match self.globals.get(id).cloned() {
-                Some(bound) if changes(self, id) => self.run_initializer(id, &bound)?,
+                // An earlier function of a library may have put it in memory.
+                Some(bound) if changes(self, id) || bound.guard.is_some() => self.run_initializer(id, &bound)?,
                 _ => drop(self.global(id)?),
             }
         }

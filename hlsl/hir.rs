@@ -178,6 +178,7 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub result: TypeId,
     pub result_semantic: Option<Semantic>,
+    pub result_normalized: Option<Normalized>,
     pub locals: Vec<Local>,
     /// `None` if it is only declared.
     pub body: Option<Stmt>,
@@ -187,6 +188,7 @@ pub struct Function {
 pub struct Parameter {
     pub direction: Direction,
     pub semantic: Option<Semantic>,
+    pub normalized: Option<Normalized>,
     pub attributes: Vec<Attribute>,
 }
 

@@ -5,7 +5,7 @@ use dxil::root_signature::{self, Scope};
 use dxil::signature::SignaturePoint;
 use dxil::{Op, ShaderModel, Stage};
 use hlsl::hir::{AttributeArgument, Direction, FunctionId, GlobalId, Modifiers, Semantic};
-use hlsl::types::{Object, Scalar, Type, TypeId};
+use hlsl::types::{Normalized, Object, Scalar, Type, TypeId};
 use hlsl::{Diagnostic, Span};
 
 use super::attributes::Attributes;
@@ -24,6 +24,7 @@ pub struct Parameter<'a> {
     pub direction: Direction,
     pub modifiers: Modifiers,
     pub semantic: Option<Semantic>,
+    pub normalized: Option<Normalized>,
     pub attributes: Attributes<'a>,
 }
 
@@ -36,6 +37,7 @@ pub fn parameters<'a>(cx: &Codegen<'a>, id: FunctionId) -> Vec<Parameter<'a>> {
         direction: parameter.direction,
         modifiers: local.modifiers,
         semantic: parameter.semantic,
+        normalized: parameter.normalized,
         attributes: Attributes::new(cx, &parameter.attributes, local.span),
     });
     described.collect()
@@ -50,6 +52,7 @@ fn result_of<'a>(cx: &Codegen<'a>, id: FunctionId) -> Option<Parameter<'a>> {
         direction: Direction::Out,
         modifiers: function.modifiers,
         semantic: function.result_semantic,
+        normalized: function.result_normalized,
         attributes: Attributes::new(cx, &[], function.span),
     })
 }

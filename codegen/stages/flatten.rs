@@ -89,7 +89,7 @@ pub fn flatten<'a>(
         span: parameter.span,
         semantic: None,
         interpolation: Modifiers::empty(),
-        normalized: None,
+        normalized: parameter.normalized,
         is_precise: false,
         count: 1,
     };
@@ -237,11 +237,14 @@ impl<'a> Flattener<'_, 'a> {
             SignaturePoint::HullPointIn | SignaturePoint::HullPointOut if shader.is_patch_constant_function => {
                 interface.find(&element, point, span)?
             }
-            // Each render target of an array is an element of its own.
+            // Each render target of an array is an element of its own. DXC lists the last one first.
             _ if kind == SemanticKind::Target && !is_matrix => {
-                let rows =
-                    element.indices.iter().map(|&index| SignatureElement { indices: vec![index], ..element.clone() });
-                rows.map(|row| interface.add(row, point, span)).collect::<Result<Vec<_>>>()?[0]
+                let rows = element
+                    .indices
+                    .iter()
+                    .rev()
+                    .map(|&index| SignatureElement { indices: vec![index], ..element.clone() });
+                rows.map(|row| interface.add(row, point, span)).try_fold(0, |_, id| id)?
             }
             _ => interface.add(element, point, span)?,
         };
@@ -272,7 +275,10 @@ fn interpolation(
     point: SignaturePoint,
 ) -> std::result::Result<Interpolation, &'static str> {
     let has = |modifier| modifiers.contains(modifier);
-    let is_constant = has(Modifiers::NOINTERPOLATION) || modifiers.is_empty() && !component.is_float();
+    // DXC does not count `snorm` and `unorm` as floats here.
+    let is_plain_float = matches!(component, ComponentType::F16 | ComponentType::F32);
+    let is_constant =
+        has(Modifiers::NOINTERPOLATION) || modifiers.is_empty() && !is_plain_float && kind != SemanticKind::Position;
     let has_perspective = !has(Modifiers::NOPERSPECTIVE) && kind != SemanticKind::Position;
     Ok(match has_perspective {
         _ if !point.is_interpolated() => Interpolation::Undefined,

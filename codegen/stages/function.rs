@@ -3,7 +3,7 @@
 //! As in DXC, numbers and vectors are passed by value. Structs, arrays and outputs are passed by address, after
 //! the addresses of an aggregate result and of `this`. Unlike in DXC, a matrix's value is one vector.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use hlsl::hir::{Direction, FunctionId};
 use hlsl::types::{Type, TypeId};
@@ -20,9 +20,9 @@ use crate::ffi::{self, Attribute, Function, Linkage, Value};
 /// The functions that calls can name.
 #[derive(Default)]
 pub struct Declared {
-    pub functions: FxHashMap<FunctionId, Function>,
+    functions: FxHashMap<FunctionId, Function>,
     /// Those whose bodies are still to be emitted.
-    pub pending: Vec<(FunctionId, Function)>,
+    pub pending: VecDeque<(FunctionId, Function)>,
 }
 
 /// One parameter of a function in the module.
@@ -95,6 +95,14 @@ pub fn declare(cx: &mut Codegen, id: FunctionId, name: &str, linkage: Linkage) -
     Ok(function)
 }
 
+/// Declares a function for calls to name. Its body, if it has one, is emitted later.
+pub fn add(cx: &mut Codegen, id: FunctionId, name: &str, linkage: Linkage) -> Result<Function> {
+    let function = declare(cx, id, name, linkage)?;
+    cx.stage.functions.functions.entry(id).or_insert(function);
+    cx.stage.functions.pending.extend(cx.program[id].body.as_ref().map(|_| (id, function)));
+    Ok(function)
+}
+
 /// The functions that `id` calls, directly or not.
 pub fn reachable(cx: &mut Codegen, id: FunctionId) -> BTreeSet<FunctionId> {
     let (mut found, mut waiting) = (BTreeSet::new(), vec![id]);
@@ -158,10 +166,7 @@ pub fn call(cx: &mut Codegen, id: FunctionId, this: Option<Place>, arguments: Ve
         None => {
             let name = mangle::function(cx.program, id, cx.name(declared.name));
             let linkage = if declared.body.is_some() { Linkage::Internal } else { Linkage::External };
-            let function = declare(cx, id, &name, linkage)?;
-            cx.stage.functions.functions.insert(id, function);
-            cx.stage.functions.pending.extend(declared.body.as_ref().map(|_| (id, function)));
-            function
+            add(cx, id, &name, linkage)?
         }
     };
     let result = has_result_address.then(|| cx.new_record(declared.result));

@@ -19,23 +19,19 @@ struct Export {
 
 pub fn emit(cx: &mut Codegen, program: &mut dxil::Program) -> Result<()> {
     program.subobjects = subobject::all(cx)?;
-    let exports = exports(cx)?;
-    // Calls need these to be declared, whatever the order of the functions.
-    let mut functions = vec![];
-    for Export { id, symbol, .. } in exports.iter().filter(|export| export.stage.is_none()) {
-        check_static_resources(cx, *id);
-        let function = function::declare(cx, *id, symbol, Linkage::External)?;
-        cx.stage.functions.functions.entry(*id).or_insert(function);
-        functions.push((*id, function));
-    }
+    let mut exports = exports(cx)?;
+    // DXC lists the shaders that have signatures last.
+    exports.sort_by_key(|export| export.stage.is_some_and(|stage| !stage.is_ray()));
     for Export { id, stage, symbol } in exports {
-        program.entries.extend(stage.and_then(|stage| recovering(cx, |cx| entry::emit(cx, id, stage, &symbol))));
-    }
-    while !functions.is_empty() || !cx.stage.functions.pending.is_empty() {
-        functions.append(&mut cx.stage.functions.pending);
-        for (id, function) in functions.drain(..) {
-            recovering(cx, |cx| function::define(cx, function, id));
+        if let Some(stage) = stage {
+            program.entries.extend(recovering(cx, |cx| entry::emit(cx, id, stage, &symbol)));
+        } else {
+            check_static_resources(cx, id);
+            recovering(cx, |cx| function::add(cx, id, &symbol, Linkage::External));
         }
+    }
+    while let Some((id, function)) = cx.stage.functions.pending.pop_front() {
+        recovering(cx, |cx| function::define(cx, function, id));
     }
     program.payloads = ray::payloads(cx);
     Ok(())

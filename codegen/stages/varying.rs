@@ -122,7 +122,7 @@ impl Varyings {
     fn store_component(&self, cx: &Codegen, target: &Target, row: Index, column: u32, value: Value) {
         let (b, first) = (cx.b, target.leaf.element.expect("every output has an element"));
         let (element, row) = match row.as_fixed() {
-            Some(row) if target.leaf.kind == SemanticKind::Target => (first + row, b.i32(0)),
+            Some(row) if target.leaf.kind == SemanticKind::Target => (first - row, b.i32(0)),
             _ => (first, row.value(b)),
         };
         let op = match self.point {

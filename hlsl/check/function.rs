@@ -193,6 +193,7 @@ impl<'a> Checker<'a> {
             parameters,
             result: result.ty,
             result_semantic: semantic(syntax.annotations),
+            result_normalized: result.normalized,
             locals,
             body: None,
         })
@@ -229,6 +230,7 @@ impl<'a> Checker<'a> {
             Parameter {
                 direction,
                 semantic: semantic(declarator.annotations),
+                normalized: declared.normalized,
                 attributes: self.attributes(attributes),
             },
             local,

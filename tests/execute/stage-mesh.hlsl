@@ -2,11 +2,11 @@
 // run: -T as_6_5 -E amplification
 // run: -T ms_6_5 -E mesh
 // run: -T ps_6_5 -E pixel
-// expect target: f32 5 6 3 2
+// expect target: f32 25 26 23 24
 
 struct Payload { uint count; float2 values; float2x2 factors; };
 struct Vertex { float4 position : SV_Position; nointerpolation float4 values : VALUES; };
-struct Primitive { bool is_culled : SV_CullPrimitive; };
+struct Primitive { uint id : SV_PrimitiveID; };
 
 groupshared Payload payload;
 
@@ -23,7 +23,7 @@ void amplification(uint thread : SV_GroupIndex) {
     DispatchMesh(1, 1, 1, payload);
 }
 
-// The second triangle would cover the first, were it not culled.
+// The second triangle covers the first.
 [outputtopology("triangle")]
 [numthreads(6, 1, 1)]
 void mesh(uint thread : SV_GroupThreadID, in payload Payload input, out vertices Vertex corners[6],
@@ -34,8 +34,8 @@ void mesh(uint thread : SV_GroupThreadID, in payload Payload input, out vertices
     corners[thread].values.zw = float2(input.count, input.factors[thread / 3][1]);
     if (thread < 2) {
         triangles[thread] = 3 * thread + uint3(0, 1, 2);
-        faces[thread].is_culled = thread == 1;
+        faces[thread].id = 10 * (thread + 1);
     }
 }
 
-float4 pixel(Vertex vertex) : SV_Target { return vertex.values; }
+float4 pixel(Vertex vertex, Primitive face) : SV_Target { return vertex.values + face.id; }
