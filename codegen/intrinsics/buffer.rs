@@ -3,11 +3,11 @@
 use dxil::Op;
 use hlsl::builtins::{BufferOp, ObjectKind};
 use hlsl::layout::{Packing, matrix_strides, scalar_size};
-use hlsl::types::{Scalar, Type, TypeId};
+use hlsl::types::{Orientation, Scalar, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::object::Resource;
-use super::{Call, bits, model_is_at_least};
+use super::{Call, bits, geometry, model_is_at_least};
 use crate::codegen::builder::Builder;
 use crate::codegen::place::{Access, Place, Step, Storage};
 use crate::codegen::value::{Index, Parts};
@@ -38,7 +38,12 @@ pub fn lower(cx: &mut Codegen, call: &Call, op: BufferOp) -> Result<Place> {
         let first = bytes.load_start(cx);
         call.set_status(cx, &[first])?;
     }
+    let is_raw = bytes.element.is_none();
     let place = Place::in_storage(bytes, ty);
+    if is_raw && matches!(cx.types.get(ty), Type::Matrix { orientation: Orientation::ColumnMajor, .. }) {
+        // DXC loads a matrix that is in no struct row by row, whatever its orientation, and hosts write it so.
+        return Ok(call.returns(geometry::transpose(&cx.load(&place)?, cx.shape_of(ty))));
+    }
     Ok(if op == BufferOp::Element { place } else { Place::of(cx.read(&place)?, ty) })
 }
 

@@ -88,7 +88,10 @@ fn check_element(element: &SignatureElement, point: SignaturePoint, report: &mut
         SignaturePoint::MeshPrimitiveOut => require(interpolation == Interpolation::Constant, Rule::ConstantInterpMode),
         _ => require(point.is_interpolated() || interpolation == Interpolation::Undefined, Rule::NoInterpMode),
     }
-    match kind.interpretation(point) {
+    // A geometry shader's inputs for the whole primitive share a signature with those for each vertex.
+    let per_primitive =
+        || kind.interpretation(SignaturePoint::GeometryIn).filter(|_| point == SignaturePoint::GeometryVertexIn);
+    match kind.interpretation(point).or_else(per_primitive) {
         None if point == SignaturePoint::PixelOut => return require(false, Rule::PSOutputSemantic),
         None | Some(Interpretation::NotInSignature) => return require(false, Rule::Semantic),
         Some(meaning) if meaning.takes_register() => require(element.start.is_some(), Rule::SemanticShouldBeAllocated),
