@@ -22,7 +22,7 @@ impl CacheServer {
             .concat();
         let configuration = format!(
             "daemon off; master_process off; pid pid; events {{}}
-             http {{ access_log off; {temporary_folders}
+             http {{ access_log off; log_not_found off; {temporary_folders}
                  server {{ listen {address}; root store; dav_methods PUT; create_full_put_path on; client_max_body_size 0; }}
              }}"
         );
