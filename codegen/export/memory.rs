@@ -28,12 +28,21 @@ fn root_type(base: ffi::Value) -> Option<ffi::Type> {
     }
 }
 
+/// Whether a pointer to `ty` serves for `wanted`: as it is, or cast to another aggregate of the same size.
+fn stands_for(layout: Layout, ty: ffi::Type, wanted: ffi::Type) -> bool {
+    let mut leading = std::iter::successors(Some(ty), |ty| (ty.member_count() > 0).then(|| ty.member(0)));
+    ty == wanted
+        || wanted.is_aggregate()
+            && layout.store_size_of(ty) == layout.store_size_of(wanted)
+            && leading.all(|part| part != wanted)
+}
+
 /// The indices that lead from a `root` to what lies at an address in it, and the type there. The walk stops at
 /// `wanted`, or else at a scalar.
 fn find_path(layout: Layout, root: ffi::Type, address: Address, wanted: ffi::Type) -> Option<(Vec<Index>, ffi::Type)> {
     let Address { mut offset, mut terms, .. } = address;
     let (mut path, mut ty) = (Vec::new(), root);
-    while ty.member_count() > 0 && !(ty == wanted && offset == 0 && terms.is_empty()) {
+    while ty.member_count() > 0 && !(offset == 0 && terms.is_empty() && stands_for(layout, ty, wanted)) {
         if ty.kind() == TypeKind::Struct {
             let field = layout.field_at(ty, offset.try_into().ok()?);
             offset -= layout.offset_of(ty, field) as i64;

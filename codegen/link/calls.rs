@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::function::Body;
 use super::roots::undefined;
 use super::{Definition, Lanes, Range, Result};
-use crate::ffi;
+use crate::ffi::{self, TypeKind};
 use crate::passes::vocabulary::Access;
 
 impl Body<'_, '_> {
@@ -69,26 +69,25 @@ impl Body<'_, '_> {
         }
         let types = call.operands[1..].iter().map(|&operand| self.type_of(operand));
         let overload = self.overload(op.overload_of(&module.types, call.ty, types))?;
-        let b = &self.linker.b;
-        let arguments =
-            op.operands().iter().zip(&call.operands[1..]).zip(operands).map(|((&slot, &operand), lanes)| {
-                match lanes[..] {
-                    [range, index] if slot == Slot::Handle => b.handle(range, index),
-                    _ if module.types.is_vector(self.type_of(operand)) => b.vector(lanes),
-                    _ => lanes[0],
-                }
-            });
-        let mut arguments: Vec<_> = arguments.collect();
-        // Before shader model 6.2 these have no mask to load, and no alignment.
-        let op = match op {
-            Op::RawBufferLoad if !self.linker.model.at_least(2) => Op::BufferLoad,
-            Op::RawBufferStore if !self.linker.model.at_least(2) => Op::BufferStore,
-            _ => op,
+        let (linker, b) = (&*self.linker, &self.linker.b);
+        let access = (op.operands().first() == Some(&Slot::Handle)).then(|| self.access(operands[0][0]));
+        let operands = op.operands().iter().zip(operands).map(|(slot, lanes)| match (slot, &lanes[..]) {
+            (Slot::Handle, &[range, index]) => smallvec![b.handle(range, index)],
+            _ => lanes.clone(),
+        });
+        let operands: Vec<Lanes> = operands.collect();
+        if let TypeKind::Vector(element, length) = overload.kind()
+            && !linker.model.at_least(9)
+        {
+            return Ok(linker.on_scalars(op, element, length as usize, &operands, access.unwrap_or(Access::Writable)));
+        }
+        let whole = |(lanes, &operand): (&Lanes, _)| {
+            if module.types.is_vector(self.type_of(operand)) { b.vector(lanes) } else { lanes[0] }
         };
-        arguments.truncate(op.operands().len());
-        let result = match op.operands().first() {
-            Some(Slot::Handle) => b.dx_load(op, overload, &arguments, self.access(operands[0][0])),
-            _ => b.dx(op, overload, &arguments),
+        let arguments: Vec<_> = operands.iter().zip(&call.operands[1..]).map(whole).collect();
+        let result = match access {
+            Some(access) => linker.on_resource(op, overload, arguments, access),
+            None => linker.on_values(op, overload, &arguments),
         };
         Ok(self.linker.split(result))
     }

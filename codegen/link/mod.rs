@@ -7,6 +7,7 @@ mod calls;
 mod function;
 mod roots;
 mod values;
+mod vectors;
 
 use dxil::ir::{FunctionId, GlobalId, TypeId};
 use dxil::program::{Resource, ResourceProperties};

@@ -7,6 +7,7 @@ use dxil::ir::{Attribute, Function, Linkage, Value};
 use dxil::program::{Entry, ResourceProperties, StageProperties};
 use rustc_hash::FxHashSet;
 
+use super::values::by_value;
 use super::{Definition, Linker, Range, Result};
 use crate::codegen::stages::Exports;
 use crate::ffi;
@@ -115,8 +116,9 @@ impl<'a> Linker<'a> {
     pub(super) fn declare(&mut self, function: Definition, symbol: &str) -> Result<ffi::Function> {
         let (code, types) = (self.code(function), &self.libraries[function.0].module.types);
         let (result, parameters) = types.signature(code.ty);
-        let imported: Vec<_> = parameters.iter().map(|&ty| self.ty(function.0, ty)).collect::<Result<_>>()?;
-        let ty = self.ty(function.0, result)?.function(&imported);
+        let imported: Vec<_> =
+            parameters.iter().map(|&ty| self.ty(function.0, ty).map(by_value)).collect::<Result<_>>()?;
+        let ty = by_value(self.ty(function.0, result)?).function(&imported);
         let declared = self.llvm.add_function(symbol, ty, ffi::Linkage::External);
         for (index, (pointee, _)) in (0..).zip(parameters).filter_map(|(index, &ty)| Some((index, types.pointee(ty)?)))
         {

@@ -24,6 +24,17 @@ pub(super) fn lane_types(ty: ffi::Type, lanes: &mut Vec<ffi::Type>) {
     }
 }
 
+/// A function that is not inlined takes and gives a matrix as one vector, as in code generation.
+pub(super) fn by_value(ty: ffi::Type) -> ffi::Type {
+    let mut lanes = Vec::new();
+    lane_types(ty, &mut lanes);
+    if ty.name().is_some_and(|name| name.starts_with("class.matrix.")) && !lanes.is_empty() {
+        lanes[0].vector(lanes.len() as u32)
+    } else {
+        ty
+    }
+}
+
 /// DXIL's variables have one dimension.
 pub(super) fn flattened(mut ty: ffi::Type) -> ffi::Type {
     while let TypeKind::Array(row, rows) = ty.kind()
