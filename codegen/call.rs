@@ -20,6 +20,8 @@ use super::{Codegen, Result, intrinsics, stages};
 
 /// The most calls inside one another.
 const DEEPEST_CALLS: usize = 8192;
+/// The most calls in a compile once calls are inlined and loops unrolled.
+const MOST_CALLS: usize = 1 << 18;
 
 /// A call whose body is being emitted.
 pub struct Frame {
@@ -160,7 +162,9 @@ impl Codegen<'_> {
         if self.frames.len() >= DEEPEST_CALLS {
             return Err(self.error(format!("calls exceed the limit of {DEEPEST_CALLS} inside one another")));
         }
-        self.count_work(1)?;
+        if self.locations.scopes.len() >= MOST_CALLS {
+            return Err(self.error(format!("inlining exceeds the limit of {MOST_CALLS} calls in one shader")));
+        }
         let (effects, live, caller) = (self.effects.of_function(id), self.slots.len(), self.enter_scope(id));
         let mut locals = vec![None; function.locals.len()];
         self.frames.push(Frame {

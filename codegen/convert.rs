@@ -187,7 +187,7 @@ pub fn is_same_value(types: &Types, a: TypeId, b: TypeId) -> bool {
     a == b
         || match (types.get(a), types.get(b)) {
             (Type::Array(a, length), Type::Array(b, other)) => {
-                (length == other || other.is_none()) && is_same_value(types, a, b)
+                (length == other || length.and(other).is_none()) && is_same_value(types, a, b)
             }
             (Type::Object(a), Type::Object(b)) => a.kind == b.kind && a.element == b.element,
             _ => Shape::of(types, a).is_some_and(|shape| Some(shape) == Shape::of(types, b)),

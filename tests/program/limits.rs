@@ -46,5 +46,7 @@ fn types() {
 fn inlining_and_unrolling() {
     let chain: String = (0..8200).map(|n| format!("void f{}() {{ f{n}(); }}\n", n + 1)).collect();
     exceeds("Calls inside", &format!("void f0() {{}}\n{chain}"), "f8200()");
+    let tree: String = (0..40).map(|n| format!("void f{}() {{ f{n}(); f{n}(); }}\n", n + 1)).collect();
+    exceeds("Calls in one shader", &format!("void f0() {{}}\n{tree}"), "f40()");
     exceeds("Iterations of an `[unroll]` loop whose bounds", "", "[unroll] for (uint i = 0; i < 1000000000; ++i) {}");
 }
