@@ -228,6 +228,13 @@ impl Builder {
             .fold(empty, |vector, (index, &lane)| self.insert_element(vector, lane, self.context.const_i32(index)))
     }
 
+    /// A vector of `count` copies of a scalar.
+    pub fn splat(&self, scalar: Value, count: u32) -> Value {
+        let (empty, mask) = (scalar.ty().vector(count).undef(), self.context.i32().vector(count).zero());
+        let first = self.insert_element(empty, scalar, self.context.const_i32(0));
+        self.finish(unsafe { LLVMBuildShuffleVector(self.raw, first.0, empty.0, mask.0, UNNAMED) })
+    }
+
     /// The scalars of a vector, or a scalar alone.
     pub fn lanes(&self, value: Value) -> Vec<Value> {
         if !value.ty().is_vector() {

@@ -39,6 +39,7 @@ impl Pipeline<'_> {
             self.promote()?;
             self.simplify()?;
         }
+        self.ours(&optimize::JOIN_VECTORS)?;
         self.llvm("adce", &[])?;
         self.simplify_flow()?;
         self.ours(&optimize::NARROW_LOADS)?;

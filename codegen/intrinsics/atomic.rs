@@ -38,7 +38,14 @@ pub fn lower(cx: &mut Codegen, call: &Call, atomic: Atomic) -> Result<()> {
     }
     let integer = if scalar.is_float() { Scalar::U32 } else { scalar };
     let operands: Parts = inputs.iter().map(|&value| b.bitcast(value, integer)).collect();
-    let old = match (target(cx, &place)?, operation(atomic, scalar.is_signed())) {
+    let target = match target(cx, &place) {
+        Ok(target) => target,
+        Err(error) => {
+            cx.report(*error);
+            return Ok(());
+        }
+    };
+    let old = match (target, operation(atomic, scalar.is_signed())) {
         (Target::Pointer(pointer), Some((op, _))) => b.llvm.atomic_rmw(op, pointer, operands[0]),
         (Target::Pointer(pointer), None) => b.extract(b.llvm.cmpxchg(pointer, operands[0], operands[1]), 0),
         (Target::Resource(resource, coordinates), op) => {

@@ -17,11 +17,16 @@ pub fn lower(cx: &mut Codegen, call: &Call, function: Math) -> Result<Parts> {
     let n = Numbers { b, scalar: shape(0).scalar };
     let x = input(0);
     let truths = || x.iter().map(|&value| b.convert(value, n.scalar, Scalar::Bool));
-    let power = elementary::Power { multiplies: cx.settings.language == Version::V2016 };
+    let follows_fxc = cx.settings.language == Version::V2016;
+    let power = elementary::Power { multiplies: follows_fxc };
     Ok(match function {
         Math::All => one(truths().fold(b.bool(true), |all, truth| b.and(all, truth))),
         Math::Any => one(truths().fold(b.bool(false), |any, truth| b.or(any, truth))),
         Math::Select => each(&inputs, |x| b.select(x[0], x[1], x[2])),
+        // FXC rounds a constant that is halfway away from zero.
+        Math::Round if follows_fxc => each(&inputs, |x| {
+            x[0].as_float().map_or_else(|| elementary::apply(n, function, x), |known| n.constant(known.round()))
+        }),
         Math::Pow => power.of_each(n, x, input(1)),
         Math::Lit => elementary::lit(n, power, [x[0], input(1)[0], input(2)[0]]),
         Math::IsNan | Math::IsInf | Math::IsFinite | Math::IsNormal => {

@@ -7,7 +7,7 @@ use hlsl::builtins::{ObjectKind, RayField, RayOp, RaySource};
 use hlsl::hir::Direction;
 use hlsl::types::{Object, Type};
 
-use super::{Call, one};
+use super::{Call, model_is_at_least, one};
 
 use crate::codegen::place::Place;
 use crate::codegen::value::Parts;
@@ -39,6 +39,7 @@ pub fn lower(cx: &mut Codegen, call: &Call, ray_op: RayOp) -> Result<Parts> {
         RayOp::SetShaderTableIndex => Op::HitObject_SetShaderTableIndex,
         RayOp::LocalRootConstant => Op::HitObject_LoadLocalRootTableConstant,
     };
+    require_hit_objects(cx, op);
     // The operands are the object and the arguments in order, with a user's structure last and by pointer.
     let by_pointer = op.overloads() == "u";
     let mut operands = vec![];
@@ -87,6 +88,19 @@ fn call_with_record(
         cx.copy(place, &record)?;
     }
     Ok(result)
+}
+
+/// As in DXC, making a hit object is an error where there are none, even if nothing uses it.
+fn require_hit_objects(cx: &mut Codegen, op: Op) {
+    if op.result() != Slot::HitObject {
+        return;
+    }
+    let stage = cx.stage.current();
+    if !model_is_at_least(cx, op.minor_model()) {
+        cx.report(*cx.error(format!("`dx::HitObject` needs shader model 6.{}", op.minor_model())));
+    } else if op.stages().bits() & stage.bit() == 0 {
+        cx.report(*cx.error(format!("`dx::HitObject` is not available in {} shaders", stage.name())));
+    }
 }
 
 fn check_micromap_flag(cx: &Codegen, call: &Call, flags: Value) -> Result<()> {

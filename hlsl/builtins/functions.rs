@@ -18,7 +18,7 @@ pub(super) const DX: &[Row] = &[
     ("MaybeReorderThread", Ray(R::Reorder), "void(HitObject, uint, uint)"),
 ];
 
-/// Functions that a program may mention, with any arguments, but that no entry point may reach.
+/// Functions that a program may mention, but that no entry point may reach.
 #[rustfmt::skip]
 pub(super) const UNSUPPORTED: &[&str] = &[
     "abort", "printf", "source_mark",

@@ -122,6 +122,16 @@ pub fn resolve(
         return Err(Mismatch::Candidates(candidates));
     }
     let name = call.receiver.unsupported(call.name).ok_or(Mismatch::UnknownName)?;
+    // Programs that were ported from Direct3D 9 overload these names for types of their own.
+    let first = call.arguments.first().map(|argument| types.get(argument.ty));
+    let (is_built_in, parameters) = match name {
+        "printf" => (first == Some(Type::String), "string, ..."),
+        "abort" | "source_mark" => (first.is_none(), ""),
+        _ => (matches!(first, Some(Type::Object(Object { kind: ObjectKind::Sampler, .. }))), "sampler, ..."),
+    };
+    if !is_built_in {
+        return Err(Mismatch::Candidates(vec![format!("{name}({parameters})")]));
+    }
     Ok(Resolved {
         intrinsic: Intrinsic::Unsupported(name),
         parameters: call.arguments.iter().map(|argument| (argument.ty, Direction::In)).collect(),
