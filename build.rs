@@ -16,6 +16,8 @@ fn main() -> ExitCode {
         Ok(llvm) => {
             build_shim(&llvm);
             link_llvm(&llvm);
+            // For the tests, which execute IR and read the headers.
+            println!("cargo::rustc-env=HLSLC_LLVM_BIN={}", llvm.query(&["--bindir"]));
             ExitCode::SUCCESS
         }
         Err(problem) => {

@@ -8,6 +8,7 @@ mod debug;
 mod files;
 mod link;
 mod message;
+mod opt;
 pub(crate) mod options;
 mod output;
 mod package;

@@ -46,6 +46,11 @@ pub(super) fn run(
     Ok(())
 }
 
+fn diagnostic_of(failure: passes::Failure, locations: &Locations) -> Diagnostic {
+    let labelled = |error: Diagnostic, (place, label)| error.with_label(locations.error(Some(place), "").span, label);
+    failure.labels.into_iter().fold(locations.error(failure.location, failure.message), labelled)
+}
+
 struct Sequence<'a> {
     options: &'a Options,
     unit: &'a mut Unit,
@@ -149,13 +154,21 @@ impl Sequence<'_> {
         let pass_options = passes::Options {
             optimize: !program.options.disable_optimizations,
             vectors: program.model.at_least(9),
+            must_unroll: self.options.settings.language != hlsl::Version::V2016,
             print_after: inspection.print_after.clone(),
             time: inspection.time_passes,
         };
         let report = passes::run(module, &pass_options).map_err(|failure| match failure.is_bug {
             true => self.bug_at(locations, failure.location, failure.message),
-            false => self.report(locations.error(failure.location, failure.message)),
+            false => self.report(diagnostic_of(failure, locations)),
         })?;
+        for warning in &report.warnings {
+            self.unit.diagnostics.push(Diagnostic::warning(
+                "unroll",
+                locations.error(warning.location, "").span,
+                &warning.message,
+            ));
+        }
         self.end_stage("passes");
         self.output.report(&report.dumps);
         if inspection.statistics {

@@ -40,7 +40,7 @@ impl Builder {
         Self { raw, context, before: Cell::new(None), location: Cell::new(null_mut()), fast: Cell::new(true) }
     }
 
-    /// A builder for what replaces `instruction`: before it, with its location, and precise if it is.
+    /// A builder for what replaces `instruction`: before it, with its location, and fast math if it has that.
     pub fn before(instruction: Value) -> Self {
         let builder = Self::new(instruction.context());
         builder.take_place_of(instruction);
@@ -51,7 +51,7 @@ impl Builder {
     pub fn take_place_of(&self, instruction: Value) {
         self.position_before(instruction);
         self.location.set(unsafe { LLVMInstructionGetDebugLoc(instruction.0) });
-        self.fast.set(instruction.is_fast() || !instruction.is_float_math());
+        self.fast.set(instruction.is_fast());
     }
 
     pub fn context(&self) -> Context {

@@ -3,6 +3,8 @@
 use llvm_sys::LLVMAttributeFunctionIndex;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::bindings::*;
 use super::{Context, Layout, Linkage, Module, Opcode, Type, UNNAMED, Value, borrow_name, walk};
@@ -28,6 +30,7 @@ pub enum Attribute {
     Convergent,
     MinSize,
     NoDuplicate,
+    NoImplicitFloat,
     NoInline,
     NoMerge,
     NoReturn,
@@ -43,6 +46,7 @@ impl Attribute {
             Self::Convergent => "convergent",
             Self::MinSize => "minsize",
             Self::NoDuplicate => "noduplicate",
+            Self::NoImplicitFloat => "noimplicitfloat",
             Self::NoInline => "noinline",
             Self::NoMerge => "nomerge",
             Self::NoReturn => "noreturn",
@@ -51,7 +55,7 @@ impl Attribute {
             Self::Speculatable => "speculatable",
             Self::WillReturn => "willreturn",
         };
-        unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
+        attribute_kind(name)
     }
 }
 
@@ -156,15 +160,19 @@ impl Function {
     /// Records what a pointer parameter points to, for passes and export.
     pub fn set_pointee(self, parameter: u32, pointee: Type) {
         unsafe {
-            let attribute = LLVMCreateTypeAttribute(self.context().0, pointee_attribute(), pointee.0);
+            let attribute = LLVMCreateTypeAttribute(self.context().0, attribute_kind(POINTEE_ATTRIBUTES[0]), pointee.0);
             LLVMAddAttributeAtIndex(self.0, parameter + 1, attribute);
         }
     }
 
     /// What [`Function::set_pointee`] recorded.
     pub fn pointee(self, parameter: u32) -> Option<Type> {
-        let attribute = unsafe { LLVMGetEnumAttributeAtIndex(self.0, parameter + 1, pointee_attribute()) };
-        (!attribute.is_null()).then(|| Type(unsafe { LLVMGetTypeAttributeValue(attribute) }))
+        let mut attributes = POINTEE_ATTRIBUTES
+            .iter()
+            .map(|name| unsafe { LLVMGetEnumAttributeAtIndex(self.0, parameter + 1, attribute_kind(name)) });
+        attributes
+            .find(|attribute| !attribute.is_null())
+            .map(|attribute| Type(unsafe { LLVMGetTypeAttributeValue(attribute) }))
     }
 
     /// Adds a block at the end. The first one is the entry.
@@ -186,6 +194,36 @@ impl Function {
         self.blocks().flat_map(Block::instructions)
     }
 
+    /// The reachable blocks in an order in which only phis use a value before its definition. Among such orders it
+    /// favours the layout, which follows the source.
+    pub fn reverse_post_order(self) -> Vec<Block> {
+        let mut unseen: FxHashMap<Block, u32> = self.blocks().zip(0..).skip(1).collect();
+        let mut order = Vec::with_capacity(unseen.len() + 1);
+        let visit = |block: Block, unseen: &FxHashMap<Block, u32>| {
+            let mut successors: SmallVec<[Block; 2]> = block.successors().collect();
+            successors.sort_by_key(|successor| unseen.get(successor));
+            (block, successors)
+        };
+        let mut stack = vec![visit(self.entry(), &unseen)];
+        while let Some((block, pending)) = stack.last_mut() {
+            match pending.pop() {
+                Some(next) if unseen.remove(&next).is_some() => stack.push(visit(next, &unseen)),
+                Some(_) => {}
+                None => {
+                    order.push(*block);
+                    stack.pop();
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    /// Erases what no effect depends on, and says whether there was any.
+    pub fn erase_dead_instructions(self) -> bool {
+        unsafe { hlslc_erase_dead_instructions(self.0) }
+    }
+
     /// Returns whether there were any.
     pub fn remove_unreachable_blocks(self) -> bool {
         unsafe { hlslc_remove_unreachable_blocks(self.0) }
@@ -193,16 +231,23 @@ impl Function {
 }
 
 impl Value {
+    /// Of an argument.
+    pub fn parameter_function(self) -> Function {
+        Function(unsafe { LLVMGetParamParent(self.0) })
+    }
+
     /// Of an argument: what [`Function::set_pointee`] recorded.
     pub fn parameter_pointee(self) -> Option<Type> {
-        let function = Function(unsafe { LLVMGetParamParent(self.0) });
+        let function = self.parameter_function();
         function.pointee(function.parameters().position(|parameter| parameter == self)? as u32)
     }
 }
 
-/// `byref` names a pointee type without implying a copy.
-fn pointee_attribute() -> u32 {
-    unsafe { LLVMGetEnumAttributeKindForName(c"byref".as_ptr(), "byref".len()) }
+/// The attributes that name a pointee type. The first implies no copy.
+const POINTEE_ATTRIBUTES: [&str; 3] = ["byref", "byval", "sret"];
+
+fn attribute_kind(name: &str) -> u32 {
+    unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
 }
 
 /// A basic block.

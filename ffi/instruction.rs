@@ -138,8 +138,8 @@ impl Value {
         }
     }
 
-    /// Clears `nsw`, `nuw`, `exact`, `inbounds` and their like.
-    pub fn drop_poison_flags(self) {
+    /// Clears `nsw`, `nuw`, `exact`, `inbounds` and their like, and says whether there were any.
+    pub fn drop_poison_flags(self) -> bool {
         unsafe { hlslc_drop_poison_flags(self.0) }
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::mem::ManuallyDrop;
+use std::ptr::null_mut;
 
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMStripModuleDebugInfo;
@@ -35,6 +36,32 @@ impl Module {
             let module = LLVMModuleCreateWithNameInContext(c_string(name).as_ptr(), context);
             LLVMSetDataLayout(module, DATA_LAYOUT.as_ptr());
             Self(module)
+        }
+    }
+
+    /// Reads text or bitcode. The error names the place.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, String> {
+        unsafe {
+            let (context, mut module, mut message) = (LLVMContextCreate(), null_mut(), null_mut());
+            let buffer =
+                LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c_string(name).as_ptr());
+            let failed = llvm_sys::ir_reader::LLVMParseIRInContext2(context, buffer, &mut module, &mut message) != 0;
+            LLVMDisposeMemoryBuffer(buffer);
+            if failed {
+                LLVMContextDispose(context);
+                return Err(take_message(message).replacen(" error:", "", 1).trim_end().to_owned());
+            }
+            Ok(Self(module))
+        }
+    }
+
+    pub fn to_bitcode(&self) -> Vec<u8> {
+        unsafe {
+            let buffer = llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.0);
+            let bytes =
+                std::slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).to_vec();
+            LLVMDisposeMemoryBuffer(buffer);
+            bytes
         }
     }
 

@@ -61,8 +61,19 @@ mirror! {
 }
 
 impl IntPredicate {
+    const PAIRS: [(Self, Self); 4] =
+        [(Self::Ugt, Self::Sgt), (Self::Uge, Self::Sge), (Self::Ult, Self::Slt), (Self::Ule, Self::Sle)];
+
+    pub fn signed(self) -> Self {
+        Self::PAIRS.iter().find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
+    }
+
+    pub fn unsigned(self) -> Self {
+        Self::PAIRS.iter().find(|pair| pair.1 == self).map_or(self, |pair| pair.0)
+    }
+
     pub fn is_signed(self) -> bool {
-        matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
+        self.unsigned() != self
     }
 }
 

@@ -33,6 +33,8 @@ struct Record {
 pub struct Report {
     /// The IR after the passes that the options name.
     pub dumps: String,
+    /// The failures that the options let pass.
+    pub warnings: Vec<Failure>,
     records: Vec<Record>,
 }
 
@@ -137,6 +139,10 @@ impl Runner<'_> {
 
     pub fn llvm(&self, pass: LlvmPass, function: Function) -> Result<bool> {
         self.unless_failed(self.manager.run_llvm(pass, function))
+    }
+
+    pub fn warn(&self, failure: Failure) {
+        self.journal.report.borrow_mut().warnings.push(failure);
     }
 
     fn unless_failed<T>(&self, result: T) -> Result<T> {

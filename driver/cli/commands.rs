@@ -7,6 +7,7 @@ use clap_complete::Shell;
 
 use super::{print, print_error};
 use crate::driver::build::Build;
+use crate::driver::opt::Opt;
 use crate::driver::options::table::{self, Effect};
 use crate::driver::{Message, Status};
 
@@ -20,6 +21,7 @@ struct Program {
 #[derive(Subcommand)]
 enum Command {
     Build(Build),
+    Opt(Opt),
     /// Check containers against the rules of DXIL
     Validate {
         /// The containers
@@ -47,6 +49,7 @@ pub(super) fn run(arguments: Vec<String>) -> Result<Status, String> {
     };
     match program.command {
         Command::Build(build) => build.run(),
+        Command::Opt(opt) => opt.run(),
         Command::Validate { files } => validate(&files),
         Command::Completions { shell } => {
             let mut script = Vec::new();

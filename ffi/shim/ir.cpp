@@ -6,6 +6,7 @@
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -86,7 +87,32 @@ bool hlslc_remove_unreachable_blocks(LLVMValueRef function) {
 
 void hlslc_erase_if_dead(LLVMValueRef instruction) { RecursivelyDeleteTriviallyDeadInstructions(unwrap(instruction)); }
 
-void hlslc_drop_poison_flags(LLVMValueRef instruction) { unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags(); }
+bool hlslc_erase_dead_instructions(LLVMValueRef function) {
+  SmallPtrSet<Instruction *, 32> live;
+  SmallVector<Instruction *, 128> pending;
+  for (Instruction &instruction : instructions(unwrap<Function>(function)))
+    if (instruction.isTerminator() || instruction.mayHaveSideEffects())
+      pending.push_back(&instruction);
+  live.insert_range(pending);
+  while (!pending.empty())
+    for (Value *operand : pending.pop_back_val()->operands())
+      if (auto *source = dyn_cast<Instruction>(operand); source && live.insert(source).second)
+        pending.push_back(source);
+  for (Instruction &instruction : instructions(unwrap<Function>(function)))
+    if (!live.contains(&instruction)) {
+      instruction.dropAllReferences();
+      pending.push_back(&instruction);
+    }
+  for (Instruction *dead : pending)
+    dead->eraseFromParent();
+  return !pending.empty();
+}
+
+bool hlslc_drop_poison_flags(LLVMValueRef instruction) {
+  bool had_any = unwrap<Instruction>(instruction)->hasPoisonGeneratingFlags();
+  unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags();
+  return had_any;
+}
 
 // LLVMSetFastMathFlags can only add flags.
 void hlslc_replace_fast_math_flags(LLVMValueRef instruction, unsigned flags) {
@@ -130,5 +156,10 @@ char *hlslc_verify(LLVMModuleRef module) {
   std::string message;
   raw_string_ostream stream(message);
   bool broken_debug_info;
-  return verifyModule(*unwrap(module), &stream, &broken_debug_info) ? LLVMCreateMessage(message.c_str()) : nullptr;
+  if (!verifyModule(*unwrap(module), &stream, &broken_debug_info))
+    return nullptr;
+  for (Function &function : *unwrap(module))
+    if (!function.isDeclaration() && verifyFunction(function))
+      return LLVMCreateMessage(("in function `" + function.getName() + "`: " + message).str().c_str());
+  return LLVMCreateMessage(message.c_str());
 }

@@ -36,7 +36,9 @@ void hlslc_remove_incoming(LLVMValueRef phi, unsigned index);
 void hlslc_remove_case(LLVMValueRef switch_, unsigned index);
 bool hlslc_remove_unreachable_blocks(LLVMValueRef function);
 void hlslc_erase_if_dead(LLVMValueRef instruction);
-void hlslc_drop_poison_flags(LLVMValueRef instruction);
+// Erases what no effect depends on, cycles of phis included.
+bool hlslc_erase_dead_instructions(LLVMValueRef function);
+bool hlslc_drop_poison_flags(LLVMValueRef instruction);
 void hlslc_replace_fast_math_flags(LLVMValueRef instruction, unsigned flags);
 void hlslc_remove_dead_constant_users(LLVMValueRef constant);
 // Turns the constant expressions that use `constant` into instructions.

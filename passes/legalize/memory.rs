@@ -4,7 +4,7 @@
 //! integer type but `i32` appears unless the memory holds it. Short ranges are unrolled and long ones become loops.
 
 use crate::ffi::{Attribute, Builder, Change, Function, IntPredicate, Module, Opcode, Value};
-use crate::passes::storage::{Bytes, Region, Transfer, View, accesses, gcd, known_factor};
+use crate::passes::storage::{Bytes, Region, Transfer, View, accessed, accesses, gcd, known_factor};
 use crate::passes::{Failure, Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
@@ -12,14 +12,19 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
     if !function.module().functions().any(is_intrinsic) {
         return Ok(Change::None);
     }
-    let most_unrolled = match [Attribute::MinSize, Attribute::OptSize].map(|size| function.has_attribute(size)) {
+
+    let calls: Vec<Value> = function.instructions().filter(|&call| Transfer::of(call).is_some()).collect();
+    calls.iter().try_for_each(|&call| expand(call, most_unrolled(function)))?;
+    function.erase_dead_instructions();
+    Ok(Change::Flow.when(!calls.is_empty()))
+}
+
+pub fn most_unrolled(function: Function) -> usize {
+    match [Attribute::MinSize, Attribute::OptSize].map(|size| function.has_attribute(size)) {
         [true, _] => 2,
         [_, true] => 4,
         _ => 16,
-    };
-    let calls: Vec<Value> = function.instructions().filter(|&call| Transfer::of(call).is_some()).collect();
-    calls.iter().try_for_each(|&call| expand(call, most_unrolled))?;
-    Ok(Change::Flow.when(!calls.is_empty()))
+    }
 }
 
 /// Replaces a memory intrinsic. A range of more than `most_unrolled` scalars that repeat becomes a loop.
@@ -36,16 +41,13 @@ pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
         let (pointer, layout) = (call.operand(side), module.layout());
         let alignment = call.argument_alignment(side).unwrap_or(1);
         let like_other = views[1 - side as usize].filter(|view| view.is_exact && view.cell_at(layout, 0).start == 0);
-        let mut view = views[side as usize].or(like_other).unwrap_or(View::uniform(word));
-        if !view.is_exact && u64::from(alignment) >= layout.size_of(view.ty) {
-            view = View::uniform(view.ty);
-        }
+        let view = views[side as usize].or(like_other).unwrap_or(View::uniform(word)).aligned_to(layout, alignment);
         Region { pointer, view, layout, alignment, is_volatile: !call.operand(3).is_zero() }
     };
     let source = if copies { Source::Memory(region(1)) } else { Source::Fill(splat(builder, call.operand(1))) };
     let transfer = Expansion { builder, to: region(0), source, most_unrolled, is_backward: false };
     let factor = known_factor(&module, length);
-    let length = narrowed(builder, length);
+    let length = builder.narrow_index(length);
     let backward = if kind == Some(Transfer::Move) { transfer.must_go_backward(length) } else { None };
     let emit = |is_backward| Expansion { is_backward, ..transfer }.all(length, factor);
     match backward.map(|condition| (condition, condition.as_int())) {
@@ -58,13 +60,7 @@ pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
             });
         }
     }
-    let sizes = [call.operand(2), call.operand(1)];
     call.erase();
-    sizes
-        .into_iter()
-        .filter(|size| size.is(Opcode::Trunc) || size.is(Opcode::ZExt))
-        .filter(|size| !size.is_used())
-        .for_each(Value::erase);
     Ok(())
 }
 
@@ -72,20 +68,10 @@ pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
 fn guess_view(module: &Module, pointer: Value) -> Option<View> {
     View::candidates(module, pointer).into_iter().flatten().next().or_else(|| {
         let address = pointer.address(module.layout());
-        let accessed = |access: Value| match access.opcode()? {
-            Opcode::Load => Some(access.ty()),
-            Opcode::Store => Some(access.operand(0).ty()).filter(|ty| !ty.is_pointer()),
-            _ => None,
-        };
-        let ty = accesses(address.base).find_map(accessed)?;
+        let (_, ty) = accesses(address.base).filter_map(accessed).find(|(_, ty)| !ty.is_pointer())?;
         let size = module.layout().size_of(ty) as i64;
         (size > 1 && address.offset % size == 0).then(|| View::uniform(ty))
     })
-}
-
-fn narrowed(builder: &Builder, length: Value) -> Value {
-    let is_widened = length.is(Opcode::ZExt) && length.operand(0).ty().bits() == 32;
-    if is_widened { length.operand(0) } else { builder.resize(length, builder.context().i32(), false) }
 }
 
 /// A word that has `byte` four times.
@@ -131,16 +117,10 @@ impl Expansion<'_> {
         if self.is_exact() && length.as_int().is_some_and(is_one_part) {
             return None;
         }
-        let (builder, word) = (self.builder, length.ty());
+        let builder = self.builder;
         let [to_address, from_address] = [self.to, from].map(|region| region.pointer.address(region.layout));
         if to_address.base == from_address.base {
-            let [to, from] = [to_address, from_address].map(|address| {
-                let terms = address
-                    .terms
-                    .iter()
-                    .map(|&(index, stride)| builder.times(builder.resize(index, word, true), stride));
-                terms.fold(word.const_int(address.offset as u64), |sum, term| builder.sum(sum, term))
-            });
+            let [to, from] = [to_address, from_address].map(|address| builder.distance(&address, 1));
             return Some(builder.icmp(IntPredicate::Sgt, to, from));
         }
         let are_variables = [to_address, from_address].iter().all(|address| address.base.allocated_type().is_some());
@@ -245,7 +225,7 @@ impl Expansion<'_> {
 
     fn periods(&self, from: i64, period: i64, count: Value) {
         self.each(count, |index| {
-            let advance = |region: Region| region.advanced(self.builder, index, period);
+            let advance = |region: Region| region.advanced(self.builder, index, period, from);
             let source =
                 if let Source::Memory(region) = self.source { Source::Memory(advance(region)) } else { self.source };
             Self { to: advance(self.to), source, ..*self }.range(from, from + period);

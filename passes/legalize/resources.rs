@@ -5,38 +5,78 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ffi::{Change, Function, Opcode, Value};
+use crate::ffi::{Analyses, Change, Function, Opcode, Value};
 use crate::passes::vocabulary::Marker;
 use crate::passes::{Failure, Result, Scope};
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
+/// The range of a resource variable that is certain to be used although it was not set.
+const NO_RANGE: u32 = u32::MAX;
+
+/// `guard-resources`. LLVM reads a choice between a range and `undef` as that range, which suits a variable that is
+/// set and used under the same condition. Where the use follows the choice without any, this keeps the fault in sight.
+pub fn guard(function: Function, _: Scope) -> Result<Change> {
     let mut changed = false;
     for handle in function.markers(Marker::Handle) {
         let range = handle.operand(0);
-        if range.as_int().is_some() || !handle.is_used() {
-            continue;
+        if range.is(Opcode::Phi) && range.block() == handle.block() {
+            for (index, _) in (0..).zip(range.operands()).filter(|(_, source)| source.is_undef()) {
+                range.set_operand(index, function.context().const_i32(NO_RANGE));
+                changed = true;
+            }
         }
-        let Some(only) = only_range(range) else {
-            return Err(Failure::rejected(handle, "local resource not guaranteed to map to unique global resource"));
-        };
-        handle.set_operand(0, only);
-        range.erase_if_dead();
-        changed = true;
     }
     Ok(Change::Instructions.when(changed))
 }
 
-/// The one range that a value can be, leaving aside the paths on which it was never set.
-fn only_range(range: Value) -> Option<Value> {
-    let (mut pending, mut seen, mut found) = (vec![range], FxHashSet::default(), None);
+pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
+    let (mut changed, mut failure) = (false, None);
+    for handle in function.markers(Marker::Handle).into_iter().filter(|handle| handle.is_used()) {
+        let range = handle.operand(0);
+        let (choices, sources) = sources_of(range);
+        match sources[..] {
+            [only] if only.as_int().is_some_and(|only| only != u64::from(NO_RANGE)) => {
+                handle.set_operand(0, only);
+                changed |= only != range;
+            }
+            _ => {
+                let message = "local resource not guaranteed to map to unique global resource";
+                let failure = failure.get_or_insert_with(|| Failure::rejected(handle, message));
+                let places = choices.into_iter().filter_map(|choice| place_of(choice, analyses));
+                failure.labels.extend(places.map(|place| (place, "which resource is used depends on this")));
+            }
+        }
+    }
+    if changed {
+        function.erase_dead_instructions();
+    }
+    failure.map_or(Ok(Change::Instructions.when(changed)), Err)
+}
+
+/// The phis and selects that a range comes through, and the values that it comes from.
+fn sources_of(range: Value) -> (Vec<Value>, Vec<Value>) {
+    if range.as_int().is_some() {
+        return (Vec::new(), vec![range]);
+    }
+    let (mut pending, mut seen, mut choices, mut sources) = (vec![range], FxHashSet::default(), Vec::new(), Vec::new());
     while let Some(value) = pending.pop() {
         match value.opcode() {
             _ if !seen.insert(value) || value.is_undef() => {}
-            Some(Opcode::Phi | Opcode::Freeze) => pending.extend(value.operands()),
-            Some(Opcode::Select) => pending.extend(value.operands().skip(1)),
-            _ if value.as_int().is_some() && found.is_none() => found = Some(value),
-            _ => return None,
+            Some(opcode @ (Opcode::Phi | Opcode::Select)) => {
+                pending.extend(value.operands().skip((opcode == Opcode::Select).into()));
+                choices.push(value);
+            }
+            _ => sources.push(value),
         }
     }
-    found
+    // InstCombine computes a choice between two numbers from its condition.
+    choices.extend(sources.iter().filter(|source| source.is_instruction()));
+    (choices, sources)
+}
+
+fn place_of(choice: Value, analyses: Analyses) -> Option<u32> {
+    if choice.is(Opcode::Phi) {
+        analyses.immediate_dominator(choice.block())?.terminator()?.location()
+    } else {
+        choice.location()
+    }
 }

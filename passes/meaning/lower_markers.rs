@@ -4,7 +4,7 @@
 
 use crate::ffi::{Builder, Change, Function, IntPredicate, Linkage, Value};
 use crate::passes::vocabulary::{Callee, Marker, fold_marker};
-use crate::passes::{Result, Scope};
+use crate::passes::{Failure, Result, Scope};
 
 /// Drivers know the table by this name, and leave the branches on it alone until they have found the loops.
 const BREAK_TABLE: &str = "dx.break.cond";
@@ -24,7 +24,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         });
         match lowered {
             Some(value) => call.replace_with(value),
-            None => call.erase(),
+            None => return Err(Failure::illegal(call, "an earlier pass was to remove this marker")),
         }
     }
     Ok(Change::Instructions.when(!calls.is_empty()))

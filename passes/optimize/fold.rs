@@ -1,7 +1,7 @@
 //! `fold-operations`: folds DXIL operations and markers, and the fast math that LLVM's flags cannot allow without
 //! turning infinities into poison.
 
-use dxil::Op;
+use dxil::op::{Effect, Op};
 use smallvec::SmallVec;
 
 use crate::ffi::{Builder, Change, Function, Opcode, Value};
@@ -29,6 +29,8 @@ fn is_idle(call: Value) -> bool {
         && match call.operation() {
             Some(Op::Discard) => call.operand(0).is_zero(),
             Some(Op::AllocateRayQuery | Op::AllocateRayQuery2) => true,
+            // A coherent load has an effect only so that it stays in its loop.
+            Some(op) => op.effect() == Effect::ReadOnly,
             _ => false,
         }
 }
@@ -36,6 +38,10 @@ fn is_idle(call: Value) -> bool {
 fn fold(builder: &Builder, instruction: Value) -> Option<Value> {
     match instruction.opcode()? {
         Opcode::Call => fold_call(builder, instruction),
+        Opcode::FSub if instruction.is_fast() && instruction.operand(0) == instruction.operand(1) => {
+            Some(instruction.ty().zero())
+        }
+        Opcode::Load => fold_load(instruction),
         Opcode::FMul if instruction.is_fast() && instruction.operands().any(|factor| is(factor, 0.0)) => {
             Some(instruction.ty().zero())
         }
@@ -46,6 +52,15 @@ fn fold(builder: &Builder, instruction: Value) -> Option<Value> {
         }
         _ => instruction.simplified().filter(|simpler| !simpler.is_undef()),
     }
+}
+
+fn fold_load(load: Value) -> Option<Value> {
+    let module = load.block().function().module();
+    let address = load.operand(0).address(module.layout());
+    let table = Some(address.base).filter(|base| base.is_read_only() && address.terms.is_empty())?;
+    module
+        .fold_load(table.initializer()?, load.ty(), address.offset)
+        .map(|value| if value.is_undef() { load.ty().zero() } else { value })
 }
 
 fn is(value: Value, number: f64) -> bool {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ffi::{Analyses, Block, Change, Function, LoopHint, Opcode, Value};
 use crate::passes::vocabulary::{Callee, Marker};
-use crate::passes::{Result, Scope};
+use crate::passes::{Failure, Result, Scope};
 
 /// As in DXC.
 const MOST_TRIPS: u32 = 1024;
@@ -49,7 +49,7 @@ fn count_to_unroll(header: Block, analyses: Analyses, must_be_constant: &FxHashS
     let size = body().count();
     let is_asked = header.instructions().any(|it| it.marker() == Some(Marker::Loop));
     if is_asked || header.phis().any(|phi| must_be_constant.contains(&phi)) {
-        let count = analyses.trip_count(header).or_else(|| analyses.max_trip_count(header))?;
+        let count = analyses.trip_count(header).or_else(|| analyses.max_trip_count(header).filter(|_| !is_asked))?;
         return (count <= MOST_TRIPS + 1 && count as usize * size <= MOST_INSTRUCTIONS).then_some(count);
     }
     let is_refused =
@@ -85,4 +85,13 @@ fn sources_of_constants(function: Function) -> FxHashSet<Value> {
         }
     }
     sources
+}
+
+/// `check-unrolled`: reports a loop that `[unroll]` is on and that is still there, and removes its marker.
+pub fn check(function: Function, _: Scope) -> Result<Change> {
+    let markers = function.markers(Marker::Loop);
+    let message = "could not unroll loop: its bound is not known at compile time; use `[unroll(n)]` to give a count";
+    let failure = markers.first().map(|&marker| Failure::rejected(marker, message));
+    markers.into_iter().for_each(Value::erase);
+    failure.map_or(Ok(Change::None), Err)
 }

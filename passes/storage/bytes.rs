@@ -1,8 +1,8 @@
 //! Reads and writes ranges of bytes, using only the scalars that the memory holds.
 
-use super::gcd;
 use super::view::{Cell, View};
 use super::words::{Words, from_words, to_words};
+use super::{gcd, scaled_address};
 use crate::ffi::{Builder, IntPredicate, Layout, Opcode, Type, Value};
 
 /// The memory at a pointer.
@@ -106,21 +106,31 @@ impl Region {
         }
         // A pointer into the middle of a scalar was made from one that is not.
         if cell.start % cell.size != 0 {
-            let address = self.pointer.address(self.layout);
-            let total = address.offset + cell.start;
-            if address.terms.is_empty() && total % cell.size == 0 {
-                return builder.gep(cell.ty, address.base, &[index(total, cell.size)]);
+            let mut address = scaled_address(self.pointer, self.layout);
+            address.offset += cell.start;
+            if address.offset % cell.size == 0 {
+                return builder.element(cell.ty, address.base, builder.distance(&address, cell.size));
             }
         }
         let (unit, size) = self.unit_for(cell.start, cell.ty);
         builder.gep(unit, self.pointer, &[index(cell.start, size)])
     }
 
-    /// The region that starts `count` times `period` bytes on, where the same types lie.
-    pub fn advanced(self, builder: &Builder, count: Value, period: i64) -> Self {
-        let (unit, size) = self.unit_for(period, self.view.cell_at(self.layout, 0).ty);
+    /// The region that starts `count` times `period` bytes on, where the same types lie from `position`.
+    pub fn advanced(self, builder: &Builder, count: Value, period: i64, position: i64) -> Self {
+        let (unit, size) = self.unit_for(period, self.view.cell_at(self.layout, position).ty);
         let pointer = builder.gep(unit, self.pointer, &[builder.times(count, period / size)]);
         Self { pointer, alignment: self.alignment_at(period), ..self }
+    }
+
+    /// The region at `pointer`, which is `bytes` after this one's.
+    pub fn moved_to(self, pointer: Value, bytes: i64) -> Self {
+        Self {
+            pointer,
+            view: View { offset: self.view.offset + bytes, ..self.view },
+            alignment: self.alignment_at(bytes),
+            ..self
+        }
     }
 
     fn alignment_at(&self, offset: i64) -> u32 {
@@ -192,9 +202,7 @@ impl Region {
         let (mut base, mut position) = (self.pointer, position);
         let mut alignment = self.alignment_at(size);
         if !self.view.is_exact || self.view.offset % size != 0 {
-            let term = |&(index, stride): &(Value, i64)| builder.times(builder.resize(index, word, true), stride);
-            let offsets = address.terms.iter().map(term).chain([word.const_int(address.offset as u64)]);
-            (base, position) = (address.base, offsets.fold(position, |sum, offset| builder.sum(sum, offset)));
+            (base, position) = (address.base, builder.sum(builder.distance(&address, 1), position));
             alignment = base.allocated_type().map_or(1, |_| gcd(base.alignment().max(1).into(), size as u64) as u32);
         }
         let index = builder.shift_by(Opcode::AShr, position, size.ilog2());

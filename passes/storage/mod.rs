@@ -1,14 +1,20 @@
 //! What lies behind LLVM's untyped pointers, and how to reach any of its bytes with accesses of its own types.
 
+mod access;
+mod address;
 mod bytes;
+mod variables;
 mod view;
 mod words;
 
 use rustc_hash::FxHashSet;
 
+pub use access::{Access, accessed};
+pub use address::{Index, find_path, scaled_address};
 pub use bytes::{Bytes, Region};
-pub use view::{View, known_factor};
-pub use words::{Words, to_words};
+pub use variables::{holds, retype};
+pub use view::{Cell, View, known_factor, type_behind};
+pub use words::{Words, from_words, to_words};
 
 use crate::ffi::{Opcode, Value};
 

@@ -25,7 +25,6 @@ pub struct Cell {
     pub start: i64,
     pub size: i64,
     pub ty: Type,
-    pub is_padding: bool,
 }
 
 impl Cell {
@@ -46,6 +45,11 @@ impl View {
         Self { ty, offset: 0, is_exact: true }
     }
 
+    /// The view under a pointer that is known to have this alignment.
+    pub fn aligned_to(self, layout: Layout, alignment: u32) -> Self {
+        if !self.is_exact && u64::from(alignment) >= layout.size_of(self.ty) { Self::uniform(self.ty) } else { self }
+    }
+
     /// `None` if nothing is known, or if the places that the pointer may point to disagree.
     pub fn of(module: &Module, pointer: Value) -> Option<Self> {
         let views = Self::candidates(module, pointer);
@@ -55,6 +59,20 @@ impl View {
 
     /// A view for each variable that a pointer may point into.
     pub fn candidates(module: &Module, pointer: Value) -> SmallVec<[Option<Self>; 2]> {
+        let (origins, step) = Self::origins(module, pointer);
+        origins.into_iter().map(|(ty, offset)| Self::narrowest(module.layout(), ty?, offset, step)).collect()
+    }
+
+    /// As if each variable that a pointer may point into were an array of `scalar`.
+    pub fn as_array_of(module: &Module, pointer: Value, scalar: Type) -> Self {
+        let ((origins, step), size) = (Self::origins(module, pointer), module.layout().size_of(scalar));
+        let mut offsets = origins.iter().map(|(_, offset)| offset.rem_euclid(size as i64));
+        let offset = offsets.next().unwrap_or(0);
+        Self { ty: scalar, offset, is_exact: step.is_multiple_of(size) && offsets.all(|other| other == offset) }
+    }
+
+    /// The type of each such variable with the offset into it, and a step that divides all that is added to that.
+    fn origins(module: &Module, pointer: Value) -> (SmallVec<[(Option<Type>, i64); 2]>, u64) {
         let layout = module.layout();
         let (mut origins, mut step) = (SmallVec::<[_; 2]>::new(), 0);
         let (mut pending, mut seen) = (SmallVec::<[_; 2]>::from_elem((pointer, 0i64), 1), FxHashMap::default());
@@ -77,7 +95,7 @@ impl View {
                 None => pending.extend(base.operands().skip(skipped).map(|source| (source, offset))),
             }
         }
-        origins.into_iter().map(|(ty, offset)| Self::narrowest(layout, ty?, offset, step)).collect()
+        (origins, step)
     }
 
     /// The part of `ty` that repeats under a pointer at `offset` plus any multiple of `step`.
@@ -113,7 +131,7 @@ impl View {
 
     fn descend(self, layout: Layout, position: i64, mut on_array: impl FnMut(Repetition)) -> Cell {
         let size_of = |ty| layout.size_of(ty) as i64;
-        let (mut ty, mut is_padding) = (self.ty, false);
+        let mut ty = self.ty;
         let mut start = position - (position + self.offset).rem_euclid(size_of(ty));
         loop {
             let inside = position - start;
@@ -129,16 +147,11 @@ impl View {
                 _ => {
                     let size = size_of(ty).max(1);
                     let ty = if ty.is_float() { ty } else { ty.context().int(8 * size as u32) };
-                    return Cell {
-                        start: position - inside % size,
-                        size,
-                        ty,
-                        is_padding: is_padding || inside >= size,
-                    };
+                    return Cell { start: position - inside % size, size, ty };
                 }
             };
             let (period, count) = (size_of(element), ty.member_count() as i64);
-            is_padding |= inside >= period * count;
+
             // Whole rows count as one run of their elements.
             let mut leaf = element;
             while let TypeKind::Array(inner, _) = leaf.kind() {

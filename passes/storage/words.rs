@@ -30,7 +30,7 @@ pub fn to_words(builder: &Builder, value: Value) -> Words {
 /// Bits beyond the width of `ty` are dropped.
 pub fn from_words(builder: &Builder, words: &[Value], ty: Type) -> Value {
     let bits = words.iter().rev().try_fold(0, |bits: u64, word| Some(bits << 32 | word.as_int()?));
-    if let Some(bits) = bits.filter(|_| words.len() <= 2) {
+    if let Some(bits) = bits.filter(|_| ty.bits() <= 64 && words.len() <= 2) {
         return ty.const_bits(bits);
     }
     match ty.kind() {
@@ -67,7 +67,7 @@ impl Builder {
 
     pub(in crate::passes) fn times(&self, value: Value, factor: i64) -> Value {
         match factor {
-            1.. if factor.count_ones() == 1 && factor.ilog2() < value.ty().bits() => {
+            1.. if factor.count_ones() == 1 && factor.ilog2() < value.ty().scalar().bits() => {
                 self.shift_by(Opcode::Shl, value, factor.ilog2())
             }
             _ => self.mul(value, value.ty().const_int(factor as u64)),

@@ -1,0 +1,212 @@
+//! Removes phis and selects of pointers: each becomes a choice of an index, and of a variable where those differ.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Type, Value};
+use crate::passes::storage::{View, gcd, known_factor, scaled_address};
+use crate::passes::{Failure, Result};
+
+fn is_choice(value: Value) -> bool {
+    (value.is(Opcode::Phi) || value.is(Opcode::Select)) && value.ty().is_pointer()
+}
+
+fn alternatives(choice: Value) -> impl Iterator<Item = Value> {
+    choice.operands().skip(choice.is(Opcode::Select).into())
+}
+
+/// Says whether there were any.
+pub fn remove(function: Function) -> Result<bool> {
+    if !function.instructions().any(is_choice) {
+        return Ok(false);
+    }
+    function.remove_unreachable_blocks();
+    let layout = function.layout();
+    let blocks = function.reverse_post_order();
+    let mut choices: Vec<Value> =
+        blocks.iter().flat_map(|block| block.instructions()).filter(|&it| is_choice(it)).collect();
+    choices.retain(|&choice| !load_earlier(choice, layout));
+
+    let mut web = Web {
+        builder: Builder::new(function.context()),
+        layout,
+        roots: Vec::new(),
+        unit: unit_of(&choices),
+        places: FxHashMap::default(),
+    };
+    choices.iter().for_each(|&choice| web.start(choice));
+    choices.iter().filter(|choice| choice.is(Opcode::Phi)).for_each(|&phi| web.complete(phi));
+    let targets: Vec<Vec<Value>> = choices.iter().map(|&choice| roots_of(choice, layout)).collect();
+    // No choice may count as a user of another, which is about to go.
+    for &choice in &choices {
+        (choice.is(Opcode::Select).into()..choice.operand_count())
+            .for_each(|index| choice.set_operand(index, choice.ty().undef()));
+    }
+    choices.iter().zip(targets).try_for_each(|(&choice, roots)| web.replace(choice, &roots))?;
+    function.erase_dead_instructions();
+    Ok(true)
+}
+
+/// The variables that a choice may point into, in a fixed order.
+fn roots_of(choice: Value, layout: Layout) -> Vec<Value> {
+    let (mut pending, mut seen, mut roots) = (vec![choice], FxHashSet::default(), Vec::new());
+    while let Some(pointer) = pending.pop() {
+        match pointer.address(layout).base {
+            base if base.is_undef() || !seen.insert(base) => {}
+            base if is_choice(base) => pending.extend(alternatives(base)),
+            base => roots.push(base),
+        }
+    }
+    roots
+}
+
+/// Undoes InstCombine's merging of loads from different variables into a load of a phi.
+fn load_earlier(phi: Value, layout: Layout) -> bool {
+    let Some(load) =
+        phi.only_user().filter(|load| phi.is(Opcode::Phi) && load.is(Opcode::Load) && load.block() == phi.block())
+    else {
+        return false;
+    };
+    let is_first =
+        phi.block().instructions().take_while(|&earlier| earlier != load).all(|earlier| !earlier.has_side_effects());
+    if !is_first
+        || roots_of(phi, layout).len() < 2
+        || phi.incoming().any(|(_, block)| block.successors().nth(1).is_some())
+    {
+        return false;
+    }
+    let builder = Builder::before(load);
+    let merged = builder.phi(phi.block(), load.ty());
+    for (pointer, block) in phi.incoming() {
+        builder.position_before(block.terminator().expect("a predecessor branches"));
+        let copy = builder.copy(load);
+        copy.set_operand(0, pointer);
+        merged.add_incoming(copy, block);
+    }
+    load.replace_with(merged);
+    phi.erase();
+    true
+}
+
+/// The largest scalar in whose steps all the choices move, with its size.
+fn unit_of(choices: &[Value]) -> Option<(Type, i64)> {
+    let module = choices.first()?.block().function().module();
+    let (layout, context) = (module.layout(), module.context());
+    let addresses =
+        choices.iter().flat_map(|&choice| alternatives(choice)).map(|pointer| scaled_address(pointer, layout));
+    let step = addresses.fold(0, |step, address| {
+        let strides = address
+            .terms
+            .iter()
+            .map(|&(index, stride)| stride.unsigned_abs().saturating_mul(known_factor(&module, index)));
+        strides.fold(gcd(step, address.offset.unsigned_abs()), gcd)
+    });
+    let held = View::candidates(&module, choices[0]).into_iter().flatten().map(|view| view.cell_at(layout, 0).ty);
+    let sized = held.chain([context.i32(), context.f16(), context.i8()]).map(|ty| (ty, layout.size_of(ty) as i64));
+    sized.into_iter().find(|&(_, size)| step.is_multiple_of(size as u64))
+}
+
+/// Two `i32`s that stand for a pointer: the number of its variable, and its distance from that in units.
+type Place = [Value; 2];
+
+struct Web {
+    builder: Builder,
+    layout: Layout,
+    roots: Vec<Value>,
+    unit: Option<(Type, i64)>,
+    places: FxHashMap<Value, Place>,
+}
+
+impl Web {
+    fn number(&mut self, root: Value) -> Value {
+        let number = self.roots.iter().position(|&known| known == root).unwrap_or_else(|| {
+            self.roots.push(root);
+            self.roots.len() - 1
+        });
+        self.builder.context().const_i32(number as u32)
+    }
+
+    fn place(&mut self, pointer: Value) -> Place {
+        let address = scaled_address(pointer, self.layout);
+        let known = self.places.get(&address.base).copied();
+        let [root, start] = known.unwrap_or_else(|| [self.number(address.base), self.builder.context().const_i32(0)]);
+        [root, self.builder.sum(start, self.builder.distance(&address, self.unit.map_or(1, |unit| unit.1)))]
+    }
+
+    fn start(&mut self, choice: Value) {
+        self.builder.take_place_of(choice);
+        let place = if choice.is(Opcode::Phi) {
+            [(); 2].map(|()| self.builder.phi(choice.block(), self.builder.context().i32()))
+        } else {
+            let [yes, no] = [1, 2].map(|arm| self.place(choice.operand(arm)));
+            [0, 1].map(|part| self.builder.select(choice.operand(0), yes[part], no[part]))
+        };
+        self.places.insert(choice, place);
+    }
+
+    fn complete(&mut self, phi: Value) {
+        let mut by_block = FxHashMap::default();
+        for (pointer, block) in phi.incoming() {
+            self.builder.take_place_of(block.terminator().expect("a predecessor branches"));
+            let place = *by_block.entry(block).or_insert_with(|| self.place(pointer));
+            self.places[&phi].into_iter().zip(place).for_each(|(new, part)| new.add_incoming(part, block));
+        }
+    }
+
+    fn pointer(&self, root: Value, choice: Value) -> Value {
+        let unit = self.unit.expect("a byte divides every step").0;
+        self.builder.element(unit, root, self.places[&choice][1])
+    }
+
+    fn replace(&mut self, choice: Value, roots: &[Value]) -> Result<()> {
+        let is_everywhere = |root: &Value| !root.is_instruction() || root.block() == root.block().function().entry();
+        if roots.len() > 1 && !roots.iter().all(is_everywhere) {
+            return Err(Failure::illegal(choice, "DXIL cannot choose among pointers that are made on the way"));
+        }
+        if let [] | [_] = roots {
+            self.builder.take_place_of(choice);
+            self.builder.position_after(choice);
+            choice.replace_with(roots.first().map_or(choice.ty().undef(), |&root| self.pointer(root, choice)));
+            return Ok(());
+        }
+        let numbered: Vec<(Value, Value)> = roots.iter().map(|&root| (self.number(root), root)).collect();
+        while let Some(user) = crate::passes::storage::accesses(choice).next() {
+            if user.block().terminator() == Some(user) {
+                return Err(Failure::illegal(user, "DXIL cannot return one of several pointers"));
+            }
+            self.builder.take_place_of(user);
+            match self.dispatch(user, choice, &numbered) {
+                Some(result) => user.replace_with(result),
+                None => user.erase(),
+            }
+        }
+        Ok(())
+    }
+
+    /// Emits a copy of `user` for each variable, behind branches on which one was chosen.
+    fn dispatch(&self, user: Value, choice: Value, roots: &[(Value, Value)]) -> Option<Value> {
+        let builder = &self.builder;
+        if let [(number, _), _, ..] = *roots {
+            let is_first = builder.icmp(IntPredicate::Eq, self.places[&choice][0], number);
+            return builder.either(is_first, |is_first| {
+                self.dispatch(user, choice, if is_first { &roots[..1] } else { &roots[1..] })
+            });
+        }
+        let copy = self.copy_onto(user, choice, self.pointer(roots[0].1, choice));
+        (!copy.ty().is_void()).then_some(copy)
+    }
+
+    /// Copies an instruction, and the GEPs between it and `choice`, with `pointer` in the place of that.
+    fn copy_onto(&self, value: Value, choice: Value, pointer: Value) -> Value {
+        if value == choice {
+            return pointer;
+        }
+        let derived = (0..)
+            .zip(value.operands())
+            .filter(|(_, operand)| operand.ty().is_pointer() && operand.address(self.layout).base == choice);
+        let operands: Vec<(u32, Value)> =
+            derived.map(|(index, operand)| (index, self.copy_onto(operand, choice, pointer))).collect();
+        let copy = self.builder.copy(value);
+        operands.into_iter().for_each(|(index, operand)| copy.set_operand(index, operand));
+        copy
+    }
+}

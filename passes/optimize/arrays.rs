@@ -1,0 +1,54 @@
+//! `simplify-arrays`: removes the arrays that nothing reads, and prepares for registers those that have only constant
+//! indices, by expanding their copies and fills. SROA would keep the parts that are only copied in memory.
+
+use crate::ffi::{Change, Function, Layout, Linkage, Opcode, TypeKind, Value};
+use crate::passes::legalize::memory;
+use crate::passes::storage::{Transfer, accesses};
+use crate::passes::{Result, Scope};
+
+/// The most scalars that a copy is expanded into.
+const MOST_SCALARS: usize = 256;
+
+pub fn run(function: Function, _: Scope) -> Result<Change> {
+    let (module, layout) = (function.module(), function.layout());
+    let is_private =
+        |global: &Value| global.linkage() == Linkage::Internal && global.ty().kind() == TypeKind::Pointer(0);
+    let allocas: Vec<Value> = function.entry().instructions().filter(|it| it.is(Opcode::Alloca)).collect();
+    let mut change = Change::None;
+    for variable in allocas.iter().copied().chain(module.globals().filter(is_private)) {
+        if accesses(variable).all(|access| only_writes(access, variable, layout)) {
+            let mut writes: Vec<Value> =
+                accesses(variable).filter(|write| write.block().function() == function).collect();
+            writes.dedup();
+            change = change.max(Change::Instructions.when(!writes.is_empty()));
+            writes.into_iter().for_each(Value::erase);
+        }
+    }
+    for alloca in allocas.into_iter().filter(|&alloca| suits_registers(alloca, layout)) {
+        while let Some(transfer) = accesses(alloca).find(|&access| Transfer::of(access).is_some()) {
+            memory::expand(transfer, usize::MAX)?;
+            change = change.max(Change::Instructions);
+        }
+    }
+    Ok(change)
+}
+
+fn only_writes(access: Value, variable: Value, layout: Layout) -> bool {
+    let is_into_it = |operand: u32| access.operand(operand).address(layout).base == variable;
+    if access.is(Opcode::Store) { !is_into_it(0) } else { Transfer::of(access).is_some() && !is_into_it(1) }
+}
+
+fn suits_registers(alloca: Value, layout: Layout) -> bool {
+    let is_short = alloca.allocated_type().is_some_and(|ty| {
+        matches!(ty.kind(), TypeKind::Array(element, length) if element.member_count() == 0 && length <= MOST_SCALARS as u64)
+    });
+    let is_fixed = |pointer: Value| {
+        let address = pointer.address(layout);
+        address.base != alloca || address.terms.is_empty()
+    };
+    let is_plain = |access: Value| match Transfer::of(access) {
+        Some(kind) => kind != Transfer::Move && access.operand(2).is_constant(),
+        None => access.is(Opcode::Load) || access.is(Opcode::Store),
+    };
+    is_short && accesses(alloca).all(|access| is_plain(access) && access.operands().all(is_fixed))
+}
