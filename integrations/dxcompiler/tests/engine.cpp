@@ -182,7 +182,7 @@ static void blobs(Engine &engine) {
 static void check_pixel_shader(ID3D12ShaderReflection *shader) {
   D3D12_SHADER_DESC whole;
   OK(shader->GetDesc(&whole));
-  CHECK(whole.Version == 0x60 && whole.ConstantBuffers == 1 && whole.BoundResources == 3 && whole.InstructionCount > 20);
+  CHECK(whole.Version == 0x60 && whole.ConstantBuffers == 1 && whole.BoundResources == 3);
   D3D12_SIGNATURE_PARAMETER_DESC row;
   OK(shader->GetInputParameterDesc(0, &row));
   CHECK(row.SemanticName == std::string("TEXCOORD") && row.SemanticIndex == 3 && row.Mask == 3);
@@ -225,6 +225,9 @@ static void reflection(Engine &engine) {
   OK(reader->FindFirstPartKind(DXC_PART_DXIL, &index));
   OK(reader->GetPartReflection(index, __uuidof(ID3D12ShaderReflection), shader.any()));
   check_pixel_shader(shader);
+  D3D12_SHADER_DESC whole;
+  OK(shader->GetDesc(&whole));
+  CHECK(whole.InstructionCount > 20);
 }
 
 static void library(Engine &engine) {
