@@ -63,8 +63,7 @@ pub fn stages(timed: &[Timed]) -> String {
             None => sums.push((name, *seconds)),
         }
     }
-    let total: f64 = timed.iter().map(|it| it.ours.cost.seconds).sum();
-    sums.push(("start, files and exit", (total - sums.iter().map(|(_, sum)| sum).sum::<f64>()).max(0.0)));
+    let total: f64 = sums.iter().map(|(_, sum)| sum).sum();
     let row = |(name, sum): (&str, f64)| {
         format!("{name} | {:.2} | {:.0}%", sum * 1e3 / timed.len() as f64, sum * 100.0 / total)
     };

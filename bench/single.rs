@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use dxil::container::{Container, Part};
@@ -57,8 +58,12 @@ fn outcome(bench: &Bench, compiler: &Path, job: &Job) -> Result<Option<Outcome>>
 }
 
 fn stages(bench: &Bench, job: &Job) -> Result<Vec<(String, f64)>> {
+    let start = Instant::now();
     let output = compile(&bench.ours, job, &bench.file("single.dxil")).arg("--time-passes").output()?;
-    Ok(String::from_utf8_lossy(&output.stderr).lines().filter_map(stage_time).collect())
+    let whole = start.elapsed().as_secs_f64();
+    let mut stages: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().filter_map(stage_time).collect();
+    stages.push(("start, files and exit".to_owned(), whole - stages.iter().map(|(_, seconds)| seconds).sum::<f64>()));
+    Ok(stages)
 }
 
 /// Reads a line of `--time-passes`, unless it is indented: those are the passes within a stage.

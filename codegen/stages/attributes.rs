@@ -93,7 +93,7 @@ impl<'a> Attributes<'a> {
     }
 
     pub fn required(self, name: &'static str, stage: Stage) -> Result<Attribute<'a>> {
-        self.find(name).map_or_else(|| fail(self.span, format!("a {} shader needs `[{name}]`", stage.name())), Ok)
+        self.find(name).map_or_else(|| fail(self.span, format!("this {} shader needs `[{name}]`", stage.name())), Ok)
     }
 
     /// The value of an attribute with one integer argument, if it is there.
@@ -124,7 +124,7 @@ impl<'a> Attributes<'a> {
             let Some(attribute) = self.find(name) else { continue };
             let stages: Vec<_> = stages.iter().map(|stage| stage.name()).collect();
             let message =
-                format!("`[{name}]` is for {} shaders, not for a {} shader", stages.join(" or "), stage.name());
+                format!("`[{name}]` is for {} shaders, not for {} shaders", stages.join(" or "), stage.name());
             match misplaced {
                 Misplaced::ErrorAlone | Misplaced::Warning if in_library => {}
                 Misplaced::Warning => cx.report(Diagnostic::warning("ignored-attributes", attribute.span, message)),
@@ -150,7 +150,7 @@ impl<'a> Attributes<'a> {
         require(
             (1..=most).contains(&total),
             attribute.span,
-            format_args!("the thread group of a {} shader has 1 to {most} threads, not {total}", stage.name()),
+            format_args!("the thread groups of {} shaders have 1 to {most} threads, not {total}", stage.name()),
         )?;
         require(threads[2] <= deepest, attribute.span, format_args!("a thread group is at most {deepest} deep"))?;
         Ok(threads)

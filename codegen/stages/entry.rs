@@ -71,8 +71,10 @@ pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Resul
     cx.span = attributes.span;
     if let Some((declared, span)) = attributes.stage()? {
         let (is, needs) = (declared.name(), stage.first_minor());
-        require(declared == stage, span, format_args!("this is a {is} shader, but the target is {model}"))?;
-        require(model.at_least(needs), span, format_args!("a {is} shader needs shader model 6.{needs}"))?;
+        require(declared == stage, span, format_args!("this is for the {is} stage, but the target is {model}"))?;
+        if !model.at_least(needs) {
+            cx.report(Diagnostic::error(span, format!("{is} shaders need shader model 6.{needs}")));
+        }
     }
     attributes.check_stage(cx, stage, model.is_library());
     let interface = signature::Interface::new(attributes.span);
@@ -137,7 +139,7 @@ impl Body {
     fn output<'a>(&self, cx: &mut Codegen<'a>, parameter: &Parameter<'a>) -> Result<Place> {
         let Some(point) = self.points.1 else {
             let stage = cx.stage.current().name();
-            return fail(parameter.span, format!("a {stage} shader cannot have this output"));
+            return fail(parameter.span, format!("{stage} shaders cannot have this output"));
         };
         Ok(varying::declare(cx, parameter, point, Direction::Out)?.place())
     }

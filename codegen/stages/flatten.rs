@@ -117,7 +117,13 @@ impl<'a> Flattener<'_, 'a> {
     }
 
     fn enter(&mut self, mut context: Context<'a>, semantic: Option<Semantic>, modifiers: Modifiers) -> Context<'a> {
-        if let Some(Semantic { name, span }) = semantic.filter(|_| context.semantic.is_none()) {
+        if let (Some(Semantic { name, span }), Some(outer)) = (semantic, context.semantic) {
+            let message = format!("`{}` is overridden by the semantic of the whole struct", self.cx.name(name));
+            // DXC reports this through the channel that LLVM has for inline assembly.
+            self.cx.report(
+                Diagnostic::warning("inline-asm", span, message).with_label(self.semantics[outer].2, "that semantic"),
+            );
+        } else if let Some(Semantic { name, span }) = semantic {
             let text = self.cx.name(name);
             let (name, index) = split_semantic(text);
             context.is_precise |= self.cx.settings.precise_outputs.iter().any(|it| it.eq_ignore_ascii_case(text));
@@ -259,7 +265,7 @@ impl<'a> Flattener<'_, 'a> {
         let Some(interpretation) = kind.interpretation(self.point) else {
             let (stage, side) =
                 (self.cx.stage.current().name(), if direction == Direction::In { "input" } else { "output" });
-            return Err(self.error(span, format!("`{name}` is not valid on this {side} of a {stage} shader")));
+            return Err(self.error(span, format!("`{name}` is not valid on this {side} in the {stage} stage")));
         };
         if !model(self.cx).at_least(kind.first_minor()) {
             return Err(self.error(span, format!("`{name}` needs shader model 6.{}", kind.first_minor())));

@@ -84,7 +84,9 @@ fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
             Some(requested) if is_exported || has_linkage(function) => {
                 requested.names_of(name, &mangle::function(program, id, name))
             }
-            None if is_exported || exports_by_default(cx) && has_linkage(function) => vec![name.to_owned()],
+            None if is_exported || exports_by_default(cx) && has_linkage(function) && can_export(cx, id) => {
+                vec![name.to_owned()]
+            }
             _ => vec![],
         };
         for name in names {
@@ -97,6 +99,14 @@ fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
                 continue;
             }
             exports.push(Export { id, stage, symbol });
+            // Given by name, a shader with signatures is also exported as the plain function that it is.
+            if requested.is_some()
+                && !settings.export_shaders_only
+                && stage.is_some_and(|stage| !stage.is_ray())
+                && function::has_convention(cx, id)
+            {
+                exports.push(Export { id, stage: None, symbol: mangle::function(program, id, &name) });
+            }
         }
     }
     match requested.as_ref().and_then(Exports::unused) {
@@ -107,6 +117,17 @@ fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
 
 fn exports_by_default(cx: &Codegen) -> bool {
     cx.settings.external_linkage.unwrap_or(entry::model(cx).is_offline())
+}
+
+/// In a library for the linker alone, DXC lets functions take objects. Here those stay internal.
+fn can_export(cx: &mut Codegen, id: FunctionId) -> bool {
+    let stays_internal = entry::model(cx).is_offline() && !function::has_convention(cx, id);
+    if stays_internal {
+        let function = &cx.program[id];
+        let message = format!("`{}` is not exported, since it takes or returns an object", cx.name(function.name));
+        cx.report(Diagnostic::warning("unexported-function", function.span, message));
+    }
+    !stays_internal
 }
 
 /// Whether C++ would let other translation units see the function's definition.

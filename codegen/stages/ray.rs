@@ -27,12 +27,8 @@ pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Resul
         Stage::Callable => (1, "one parameter"),
         _ => (0, "no parameters"),
     };
-    require(
-        cx.types.get(declared.result) == Type::Void,
-        declared.span,
-        format_args!("a {kind} shader returns `void`"),
-    )?;
-    require(parameters.len() == count, declared.span, format_args!("a {kind} shader takes {expected}"))?;
+    require(cx.types.get(declared.result) == Type::Void, declared.span, format_args!("{kind} shaders return `void`"))?;
+    require(parameters.len() == count, declared.span, format_args!("{kind} shaders take {expected}"))?;
     let mut sizes = [0; 2];
     for ((parameter, size), direction) in parameters.iter().zip(&mut sizes).zip([Direction::InOut, Direction::In]) {
         *size = record_size(cx, parameter, direction)?;
