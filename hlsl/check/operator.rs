@@ -243,8 +243,10 @@ impl Checker<'_> {
         }
         let (Some((a, left)), Some((b, right))) = (self.promoted(first), self.promoted(second)) else {
             let (first, second) = (self.type_name(first), self.type_name(second));
-            let message = format!("`?:` chooses between numbers or objects of one type, not `{first}` and `{second}`");
-            return self.fail(span, message);
+            let error = Diagnostic::error(span, format!("`?:` cannot choose between `{first}` and `{second}`"));
+            return self.fail_with(
+                error.with_note("it takes numbers, or two objects of one type; for structs and arrays use `if`"),
+            );
         };
         let sizes = match self.common_shape([left, right], sides, span)? {
             shape if shape.count() == 1 => tested.sizes(),

@@ -176,7 +176,8 @@ impl<'a> Checker<'a> {
         let (name, result) = (self.program[function].name, self.program[function].result);
         match (value, self.kind(result)) {
             (None, Type::Void) => Ok(StmtKind::Return(None)),
-            (None, _) => self.fail(span, format!("`{}` must return a `{}`", self.text(name), self.type_name(result))),
+            (None, _) => self
+                .fail(span, format!("`{}` must return a value of type `{}`", self.text(name), self.type_name(result))),
             (Some(value), Type::Void) if self.type_of(value) == result => {
                 out.push(Stmt { kind: StmtKind::Expr(value), span });
                 Ok(StmtKind::Return(None))

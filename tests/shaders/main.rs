@@ -1,9 +1,11 @@
 //! Compiles each file in `tests/execute` and `tests/inspect` at `-Od` and `-O3`, and checks what its
-//! comments expect: values from running it, or text in its disassembly. See `docs/testing.md`.
+//! comments expect: values from running it, or text in its disassembly. The files in `tests/reject`
+//! must be refused. See `docs/testing.md`.
 
 #[path = "../runner/job.rs"]
 mod job;
 mod script;
+mod snapshot;
 mod values;
 
 use std::io::Write;
@@ -18,13 +20,14 @@ use script::{Compile, Script};
 
 fn main() {
     let mut trials = Vec::new();
-    for folder in ["execute", "inspect"] {
+    for folder in ["execute", "inspect", "reject"] {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder)).unwrap();
         let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
         files.retain(|file| file.extension().is_some_and(|extension| extension == "hlsl"));
         files.sort();
         for file in files {
             let name = format!("{folder}/{}", file.file_stem().unwrap().display());
+            let check = if folder == "reject" { snapshot::check } else { check };
             trials.push(Trial::ignorable_test(name, move || check(&file)));
         }
     }
