@@ -16,6 +16,10 @@ fn main() -> ExitCode {
         Ok(llvm) => {
             build_shim(&llvm);
             link_llvm(&llvm);
+            #[cfg(unix)]
+            if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
+                speed_up_start(&llvm);
+            }
             // For the tests, which execute IR and read the headers.
             println!("cargo::rustc-env=HLSLC_LLVM_BIN={}", llvm.query(&["--bindir"]));
             ExitCode::SUCCESS
@@ -89,4 +93,35 @@ fn link_llvm(llvm: &LlvmConfig) {
     if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
         println!("cargo::rustc-link-lib=stdc++");
     }
+}
+
+/// Loading libraries and relocating take as long as a small compile. So the program gets a fixed address, and is wholly
+/// static if the system has the archives for that. Tests and libraries are linked as usual.
+#[cfg(unix)]
+fn speed_up_start(llvm: &LlvmConfig) {
+    println!("cargo::rustc-link-arg-bins=-no-pie");
+    // An LLVM that brings its own C++ library, as conda-forge's does, may need a newer one than the system's archive.
+    let has_own_runtime = Path::new(&llvm.query(&["--libdir"])).join("libstdc++.so").exists();
+    if let Some(folder) = folder_of_archives().filter(|_| !has_own_runtime) {
+        for argument in
+            ["-static", &format!("-L{}", folder.display()), "-Wl,--start-group,-lgcc_eh,-lgcc,-lc,--end-group"]
+        {
+            println!("cargo::rustc-link-arg-bins={argument}");
+        }
+    }
+}
+
+/// rustc asks the linker for shared libraries, so it is given a folder to search first that has only their archives.
+#[cfg(unix)]
+fn folder_of_archives() -> Option<std::path::PathBuf> {
+    let folder = Path::new(&env::var_os("OUT_DIR")?).join("archives");
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir(&folder).ok()?;
+    for name in ["c", "dl", "gcc_s", "m", "pthread", "rt", "stdc++", "util", "z", "zstd"] {
+        let question = format!("-print-file-name=lib{}.a", name.replace("gcc_s", "gcc_eh"));
+        let answer = cc::Build::new().get_compiler().to_command().arg(question).output().ok()?.stdout;
+        let archive = Path::new(str::from_utf8(&answer).ok()?.trim()).canonicalize().ok()?;
+        std::os::unix::fs::symlink(archive, folder.join(format!("lib{name}.a"))).ok()?;
+    }
+    Some(folder)
 }

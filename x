@@ -75,9 +75,12 @@ build_runner() {
 
 # Ours, and those of everything that is linked in.
 copy_licenses() {
-    local folder=$1 crate
+    local folder=$1 package crate
     cp "$root"/LICENSE-* "$folder/"
     cp "${LLVM_LICENSE:-/usr/share/doc/llvm-22-dev/copyright}" "$folder/LLVM.txt"
+    for package in libc6 libstdc++6 zlib1g libzstd1; do
+        [ ! -e "/usr/share/doc/$package" ] || cp "/usr/share/doc/$package/copyright" "$folder/$package.txt"
+    done
     cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$folder/rust.html"
     workspace tree --edges normal,no-proc-macro --prefix none --package hlslc --package hlslc-dxcompiler |
         awk '$1 !~ /^hlslc/ { print $1 "-" substr($2, 2) }' | sort -u | while read -r crate; do

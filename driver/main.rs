@@ -1,8 +1,5 @@
 //! The `hlslc` program.
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() -> std::process::ExitCode {
+fn main() {
     hlslc::main()
 }

@@ -29,6 +29,14 @@ pub use value::{Value, ValueKind};
 /// The name of an unnamed value.
 const UNNAMED: *const c_char = c"".as_ptr();
 
+/// Ends the process without running the destructors of LLVM's globals, which take longer than a small compile.
+pub fn exit_without_teardown(status: u8) -> ! {
+    unsafe extern "C" {
+        safe fn _exit(status: std::ffi::c_int) -> !;
+    }
+    _exit(status.into())
+}
+
 fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "")).unwrap_or_default()
 }

@@ -7,7 +7,6 @@ pub(crate) mod write;
 
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 pub(crate) use response_file::expand_response_files;
 
@@ -15,16 +14,16 @@ use super::options::Action;
 use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status};
 
 /// Runs the program with the process's arguments.
-pub fn main() -> ExitCode {
-    match run() {
-        Ok(Status::Success) => ExitCode::SUCCESS,
-        Ok(Status::Rejected) => ExitCode::FAILURE,
-        Ok(Status::InternalError) => ExitCode::from(101),
-        Err(text) => {
-            print_error(&Message::error(text).format(Default::default()));
-            ExitCode::FAILURE
-        }
-    }
+pub fn main() -> ! {
+    let status = run().unwrap_or_else(|text| {
+        print_error(&Message::error(text).format(Default::default()));
+        Status::Rejected
+    });
+    crate::ffi::exit_without_teardown(match status {
+        Status::Success => 0,
+        Status::Rejected => 1,
+        Status::InternalError => 101,
+    })
 }
 
 fn run() -> Result<Status, String> {
@@ -75,14 +74,14 @@ fn deliver(options: &Options, output: &Output) -> Result<(), String> {
         print(report)?;
     }
     // A container is edited in place on purpose.
-let source = Path::new(&options.input).canonicalize().ok().filter(|_| options.action != Action::Load);
-let is_source = |path: &Path| source.is_some() && path.canonicalize().ok() == source;
-let mut files = Vec::new();
+    let source = Path::new(&options.input).canonicalize().ok().filter(|_| options.action != Action::Load);
+    let is_source = |path: &Path| source.is_some() && path.canonicalize().ok() == source;
+    let mut files = Vec::new();
     for &(artifact, _) in &options.outputs {
         let Some(bytes) = output.get(artifact) else { continue };
         match write::destination(options, artifact, output.pdb_name.as_deref()) {
             Some(path) if is_source(&path) => return Err(format!("the output `{}` is the source", path.display())),
-Some(path) => files.push((path, bytes)),
+            Some(path) => files.push((path, bytes)),
             None => print(bytes)?,
         }
     }

@@ -59,7 +59,8 @@ fn from_the_archive() {
     assert!(project.text("installed/share/licenses/LLVM.txt").contains("LLVM Exceptions"));
     assert!(project.tree("installed/share/licenses").keys().any(|name| name.starts_with("crates/clap-")));
     for file in ["installed/bin/hlslc", "installed/lib/libdxcompiler.so"] {
-        let libraries = run(&mut project.command("ldd", file)).succeeds().stdout;
+        assert!(project.read(file).starts_with(b"\x7FELF"));
+        let libraries = run(&mut project.command("ldd", file)).stdout;
         assert!(!libraries.contains("LLVM") && !libraries.contains("not found"), "{libraries}");
     }
 
