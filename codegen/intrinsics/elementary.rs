@@ -42,23 +42,27 @@ fn operation(function: Math) -> Option<Op> {
     })
 }
 
-/// The value of a function of constants whose expansion would round more than once.
-fn exact(n: Numbers, function: Math, operands: &[Value]) -> Option<Value> {
-    let x = operands[0].as_float()?;
+/// The true value of a function of constant scalars, where it differs from that of the expansion.
+///
+/// `follows_fxc` rounds what is halfway away from zero.
+pub fn exact(n: Numbers, function: Math, operands: &[Parts], follows_fxc: bool) -> Option<Value> {
+    let known = |index: usize| operands.get(index).filter(|parts| parts.len() == 1)?[0].as_float();
+    let x = known(0)?;
     let value = match function {
-        Math::Atan2 => x.atan2(operands[1].as_float()?),
+        Math::Round if follows_fxc => x.round(),
+        Math::Atan2 => x.atan2(known(1)?),
         Math::Exp => x.exp(),
         Math::Log => x.ln(),
         Math::Log10 => x.log10(),
-        Math::Pow => x.powf(operands[1].as_float()?),
+        Math::Pow => x.powf(known(1)?),
         _ => return None,
     };
     Some(n.constant(value))
 }
 
 pub fn apply(n: Numbers, function: Math, operands: &[Value]) -> Value {
-    if let Some(value) = operation(function).map(|op| n.op(op, operands)).or_else(|| exact(n, function, operands)) {
-        return value;
+    if let Some(op) = operation(function) {
+        return n.op(op, operands);
     }
     let b = n.b;
     match (function, operands) {
@@ -141,11 +145,9 @@ pub struct Power {
 
 impl Power {
     pub fn of_each(self, n: Numbers, bases: &[Value], exponents: &[Value]) -> Parts {
-        let power = |(&x, &y): (&Value, &Value)| {
-            exact(n, Math::Pow, &[x, y]).unwrap_or_else(|| match self.whole(y, bases.len() as u32) {
-                Some(whole) => multiply_out(n, x, whole),
-                None => n.op(Op::Exp, &[n.mul(n.op(Op::Log, &[x]), y)]),
-            })
+        let power = |(&x, &y): (&Value, &Value)| match self.whole(y, bases.len() as u32) {
+            Some(whole) => multiply_out(n, x, whole),
+            None => n.op(Op::Exp, &[n.mul(n.op(Op::Log, &[x]), y)]),
         };
         bases.iter().zip(exponents).map(power).collect()
     }

@@ -13,20 +13,24 @@ use crate::ffi::Value;
 pub fn lower(cx: &mut Codegen, call: &Call, function: Math) -> Result<Parts> {
     let (b, inputs) = (cx.b, call.inputs(cx)?);
     let input = |index: usize| &inputs[index][..];
-    let shape = |index: usize| cx.shape_of(call.hir.arguments[index].ty);
-    let n = Numbers { b, scalar: shape(0).scalar };
+    let shape = cx.shape_of(call.hir.arguments[0].ty);
+    let n = Numbers { b, scalar: shape.scalar };
     let x = input(0);
     let truths = || x.iter().map(|&value| b.convert(value, n.scalar, Scalar::Bool));
     let follows_fxc = cx.settings.language == Version::V2016;
     let power = elementary::Power { multiplies: follows_fxc };
+    if let Some(value) =
+        elementary::exact(n, function, &inputs, follows_fxc).filter(|_| is_written_as_constants(cx, call))
+    {
+        return Ok(one(value));
+    }
     Ok(match function {
         Math::All => one(truths().fold(b.bool(true), |all, truth| b.and(all, truth))),
+        Math::Any if n.scalar.is_integer() => {
+            one(b.convert(x[1..].iter().fold(x[0], |bits, &more| b.or(bits, more)), n.scalar, Scalar::Bool))
+        }
         Math::Any => one(truths().fold(b.bool(false), |any, truth| b.or(any, truth))),
         Math::Select => each(&inputs, |x| b.select(x[0], x[1], x[2])),
-        // FXC rounds a constant that is halfway away from zero.
-        Math::Round if follows_fxc => each(&inputs, |x| {
-            x[0].as_float().map_or_else(|| elementary::apply(n, function, x), |known| n.constant(known.round()))
-        }),
         Math::Pow => power.of_each(n, x, input(1)),
         Math::Lit => elementary::lit(n, power, [x[0], input(1)[0], input(2)[0]]),
         Math::IsNan | Math::IsInf | Math::IsFinite | Math::IsNormal => {
@@ -52,9 +56,9 @@ pub fn lower(cx: &mut Codegen, call: &Call, function: Math) -> Result<Parts> {
         Math::Refract => geometry::refract(n, x, input(1), input(2)[0]),
         Math::FaceForward => geometry::face_forward(n, x, input(1), input(2)),
         Math::Dst => Parts::from([n.constant(1.0), n.mul(x[1], input(1)[1]), x[2], input(1)[3]]),
-        Math::Determinant => one(geometry::determinant(n, x, shape(0).rows as usize)),
-        Math::Transpose => geometry::transpose(x, shape(0)),
-        Math::MatrixProduct => geometry::product(n, x, input(1), shape(0).columns as usize),
+        Math::Determinant => one(geometry::determinant(n, x, shape.rows as usize)),
+        Math::Transpose => geometry::transpose(x, shape),
+        Math::MatrixProduct => geometry::product(n, x, input(1), shape.columns as usize),
 
         Math::AddUint64 if !matches!(x.len(), 2 | 4) => return Err(cx.error("`AddUint64` takes `uint2` or `uint4`")),
         Math::AddUint64 => bits::add_pairs(b, x, input(1)),
@@ -66,6 +70,13 @@ pub fn lower(cx: &mut Codegen, call: &Call, function: Math) -> Result<Parts> {
         }
         _ => each(&inputs, |x| elementary::apply(n, function, x)),
     })
+}
+
+/// Whether the arguments are constant as they stand. DXC computes such a call exactly, so that `pow(-2, 3)` is -8.
+/// Where they are found constant only by inlining, the result is the one that run time would give.
+fn is_written_as_constants(cx: &mut Codegen, call: &Call) -> bool {
+    let mut effects = call.hir.arguments.iter().map(|argument| cx.effects.of_expression(argument.value));
+    effects.all(|effects| !effects.names_locals && effects.calls.is_empty())
 }
 
 /// Applies a function of scalars to each component. A scalar operand serves every component.

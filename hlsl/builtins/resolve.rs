@@ -207,8 +207,11 @@ impl<'a> Binding<'a> {
         let arguments = self.call.arguments;
         (signature.required..=signature.parameters.len()).contains(&arguments.len())
             && signature.parameters.iter().zip(arguments).all(|(parameter, argument)| match parameter.term {
-                // A subscript is an ordinary function, which takes whatever converts.
-                Term::Numeric(..) if self.call.name.ends_with(']') => self.types.numeric(argument.ty).is_some(),
+                // A subscript takes any shape with the right number of components.
+                Term::Numeric(_, shape) if self.call.name.ends_with(']') => {
+                    let needed = if let Shape::Vector(Size::Fixed(length)) = shape { length } else { 1 };
+                    self.types.numeric(argument.ty).is_some_and(|(_, count)| count == needed)
+                }
                 Term::Numeric(element, shape) => {
                     self.bind_shape(shape, argument.ty) && self.bind_element(element, argument, signature.result.term)
                 }
