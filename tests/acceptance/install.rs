@@ -1,5 +1,6 @@
 //! Each way of installing gives a program that compiles a shader from an empty folder.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 
@@ -8,8 +9,8 @@ use crate::project::{CHECKOUT, PIXEL_SHADER, Project, run};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// All routes share one target folder, so that the dependencies are compiled once.
-fn cargo(project: &Project, words: &str) -> Command {
-    let mut command = project.command(env!("CARGO"), words);
+fn builder(project: &Project, program: impl AsRef<OsStr>, words: &str) -> Command {
+    let mut command = project.command(program, words);
     command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
     command
 }
@@ -26,7 +27,7 @@ fn from_git() {
     let project = Project::new(&[]);
     run(project.command("git", "clone --quiet").args([CHECKOUT, "clone"])).succeeds();
     let url = format!("file://{}", project.path("clone").display());
-    run(cargo(&project, "install --locked --root installed hlslc --git").arg(url)).succeeds();
+    run(builder(&project, env!("CARGO"), "install --locked --root installed hlslc --git").arg(url)).succeeds();
     std::fs::remove_dir_all(project.path("clone")).unwrap();
     assert_compiles(&project.path("installed/bin/hlslc"));
 }
@@ -36,7 +37,7 @@ fn from_the_packages() {
     let project = Project::new(&[]);
     let mut package = project.command(env!("CARGO"), "package --workspace --no-verify --allow-dirty --target-dir");
     run(package.arg(project.path("target")).current_dir(CHECKOUT)).succeeds();
-    let mut install = cargo(&project, &format!("install --root installed --path hlslc-{VERSION}"));
+    let mut install = builder(&project, env!("CARGO"), &format!("install --root installed --path hlslc-{VERSION}"));
     for name in ["hlslc", "hlslc-hlsl", "hlslc-dxil"] {
         run(&mut project.command("tar", &format!("-xf target/package/{name}-{VERSION}.crate"))).succeeds();
     }
@@ -51,7 +52,7 @@ fn from_the_packages() {
 #[test]
 fn from_the_archive() {
     let project = Project::copy_of(&["examples/cmake-app"]);
-    let archive = run(&mut project.command(Path::new(CHECKOUT).join("x"), "dist")).succeeds().stdout;
+    let archive = run(&mut builder(&project, Path::new(CHECKOUT).join("x"), "dist")).succeeds().stdout;
     run(project.command("tar", "--strip-components=1 --one-top-level=installed -xf").arg(archive.trim())).succeeds();
     assert_compiles(&project.path("installed/bin/hlslc"));
     assert_compiles(&project.path("installed/bin/dxc"));
