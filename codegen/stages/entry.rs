@@ -182,6 +182,7 @@ impl Body {
     fn run_then(self, cx: &mut Codegen, at_end: impl FnOnce(&mut Codegen) -> Result<()>) -> Result<()> {
         let value = cx.inline(self.id, None, self.arguments)?;
         if cx.is_reachable {
+            function::locate_end(cx, self.id);
             if let Some(result) = &self.result {
                 cx.write(result, value)?;
             }

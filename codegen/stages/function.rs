@@ -119,7 +119,18 @@ pub fn begin(cx: &mut Codegen, function: Function, id: FunctionId, is_called: bo
     }
     let shares_statics =
         is_called || model(cx).is_library() && reachable(cx, id).into_iter().any(|it| stays_a_call(cx, it));
-    cx.begin_function(function, &[id], shares_statics)
+    cx.begin_function(function, &[id], shares_statics)?;
+    cx.locate(cx.program[id].span);
+    Ok(())
+}
+
+/// Places what follows the inlined body of `id`, such as the writing of outputs, at its last statement.
+pub fn locate_end(cx: &mut Codegen, id: FunctionId) {
+    if let Some(hlsl::hir::StmtKind::Block(statements)) = cx.program[id].body.as_ref().map(|body| &body.kind)
+        && let Some(last) = statements.last()
+    {
+        cx.locate(last.span);
+    }
 }
 
 /// Emits the body of a function that [`declare`] made.
@@ -138,6 +149,7 @@ pub fn define(cx: &mut Codegen, function: Function, id: FunctionId) -> Result<()
     let arguments = places.collect();
     let value = cx.inline(id, this, arguments)?;
     if cx.is_reachable {
+        locate_end(cx, id);
         let returned = match (result, value) {
             (Some(result), value) => cx.write(&result, value).map(|()| None)?,
             (None, Rvalue::Parts(parts)) if !parts.is_empty() => Some(join(cx, declared.result, &parts)),

@@ -70,6 +70,8 @@ impl<'a> FunctionText<'a> {
         if let Opcode::Debug { variable, expression, .. } = instruction.opcode {
             let name = self.module.debug_name(variable).unwrap_or_default();
             text += &format!(" ; var:\"{}\" {}", name.escape_debug(), metadata.body(expression));
+            let function = location.and_then(|location| self.module.debug_name(location.scope));
+            text.extend(function.map(|function| format!(" func:\"{}\"", function.escape_debug())));
         } else if let Some(location) = location.filter(|location| location.line != 0) {
             text += &format!(" ; line:{} col:{}", location.line, location.column);
         }

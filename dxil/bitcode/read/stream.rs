@@ -94,6 +94,7 @@ pub fn parse(bytes: &[u8]) -> Result<Block> {
     ensure(decoder.fixed(2)? == abbreviation::ENTER_BLOCK, "no block follows the magic number")?;
     let module = decoder.block(0)?;
     ensure(module.id == block::MODULE, "the first block is not a module")?;
+    ensure(decoder.position / 8 <= bytes.len(), "the data ends early")?;
     Ok(module)
 }
 

@@ -219,6 +219,7 @@ pub const CASES: &[Case] = &[
     (NoInterpMode, "vs_6_0", |s, b| add(s, IN, "A", 1, 4).interpolation = pick(b, Undefined, Linear)),
     (IntegerInterpMode, "ps_6_0", |s, b| add_uint(s, IN, "A").interpolation = pick(b, Constant, Linear)),
     (Semantic, "ps_6_0", |s, b| _ = add_uint(s, IN, pick(b, "SV_InstanceID", "SV_VertexID"))),
+    (Semantic, "gs_6_0", |s, b| _ = add_uint(s, IN, pick(b, "SV_PrimitiveID", "SV_GSInstanceID"))),
     (SemanticLen, "ps_6_0", |s, b| _ = add(s, IN, &"A".repeat(pick(b, 64, 65)), 1, 4)),
     (SemaKindMatchesName, "ps_6_0", |s, b| add(s, IN, "SV_Position", 1, 4).name = pick(b, "sv_position", "P").into()),
     (SemanticCompType, "ps_6_0", |s, b| _ = add(s, IN, "SV_Position", 1, pick(b, 4, 3))),
