@@ -6,7 +6,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use interpreter::{Datum, FaultKind, Inputs, Launch, Outcome, Place, Scalar, Shader};
+use interpreter::{Datum, FaultKind, Inputs, Launch, Outcome, Place, Scalar, Shader, Target};
 
 use crate::search::{Coverage, Scene, Search};
 
@@ -21,7 +21,7 @@ const MAX_EXCUSED: f64 = 0.25;
 /// Outputs are trivial unless they hold more distinct values than one constant vector does.
 const MIN_DISTINCT_VALUES: usize = 5;
 /// Beyond ten times the steps of the reference, a run may take this many.
-const SPARE_STEPS: u64 = 2_000_000;
+const SPARE_STEPS: u64 = 50_000_000;
 
 /// The reference compiler's outputs for one job.
 pub struct Reference<'a> {
@@ -109,7 +109,11 @@ fn trial(candidate: &Shader, reference: &Reference, scene: Scene) -> Trial {
         (Err(fault), None) => return Trial::Differs(fault.to_string()),
     };
     let places: BTreeSet<&Place> = expected.outputs.keys().chain(outcome.outputs.keys()).collect();
-    let is_defined = |place: &&Place| expected.outputs.get(place).is_none_or(|datum| datum.cell.is_defined());
+    // Memory that is not written keeps its value, but a semantic has none.
+    let is_defined = |place: &&Place| match expected.outputs.get(place) {
+        Some(datum) => datum.cell.is_defined(),
+        None => !matches!(place.target, Target::Semantic(_)),
+    };
     let compared: Vec<&Place> = places.into_iter().filter(is_defined).collect();
     let distances = compared.iter().map(|&place| (place, distance(place, &expected, &outcome, inputs)));
     let mut differing: Vec<(&Place, f64)> = distances.filter(|&(_, distance)| distance > TOLERANCE).collect();
@@ -119,13 +123,13 @@ fn trial(candidate: &Shader, reference: &Reference, scene: Scene) -> Trial {
     }
     let mut witnesses = (excused > 0).then(|| witnesses(reference)).into_iter().flatten();
     while let Some((shader, perturbation)) = witnesses.next().filter(|_| !differing.is_empty()) {
-        match shader.run(&Launch { perturbation, step_limit: 10 * launch.step_limit, ..launch.clone() }, inputs) {
+        match shader.run(&Launch { perturbation, ..launch.clone() }, inputs) {
             Ok(witness) => drop_excused(&mut differing, &expected, &witness, inputs),
             Err(fault) => return Trial::Open(fault.to_string()),
         }
     }
     if let Some(&(place, _)) = differing.first() {
-        let show = |outcome: &Outcome| outcome.outputs.get(place).map_or("not written".to_owned(), Datum::to_string);
+        let show = |outcome: &Outcome| outcome.outputs.get(place).map_or("unwritten".to_owned(), Datum::to_string);
         let hazards: String = outcome.hazards.iter().map(|hazard| format!("; {hazard}")).collect();
         let (count, total, found, wanted) = (differing.len(), compared.len(), show(&outcome), show(&expected));
         return Trial::Differs(format!(

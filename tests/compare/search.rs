@@ -4,9 +4,9 @@ use interpreter::{Fault, Inputs, Launch, Outcome, Shader};
 
 /// The first scenes are compared whatever they reach. Each has other ranges of values.
 const FIRST_ROUNDS: u64 = 6;
-const STEP_LIMIT: u64 = 20_000_000;
+const STEP_LIMIT: u64 = 10_000_000;
 /// After the first rounds, the search ends once it has cost this many steps.
-const STEP_BUDGET: u64 = 30_000_000;
+const STEP_BUDGET: u64 = 15_000_000;
 /// What it costs to prepare one instruction for a run, in steps.
 const SETUP_STEPS: u64 = 40;
 
@@ -83,7 +83,7 @@ impl Iterator for Search<'_> {
             let outcome = match self.shader.run(&launch, &mut inputs) {
                 Ok(outcome) => outcome,
                 Err(fault) => {
-                    self.steps += STEP_LIMIT / 2;
+                    self.steps += STEP_LIMIT / 4;
                     return Some(Err(fault));
                 }
             };

@@ -47,8 +47,8 @@ pub(crate) struct Variable {
     pub is_shared: bool,
     pub start: usize,
     pub length: usize,
-    /// The class and ID of the resource that a library's global stands for.
-    pub resource: Option<(ResourceClass, usize)>,
+    /// What a library's global stands for: the class and ID of a resource, and the scalars in each of its elements.
+    pub resource: Option<(ResourceClass, usize, usize)>,
 }
 
 pub(crate) struct Step {

@@ -121,17 +121,22 @@ impl View<'_> {
 }
 
 impl Machine<'_> {
-    pub(super) fn across_lanes(&self, op: Op, step: &Step, wave: &Wave, active: Mask, lane: usize) -> Cells {
-        let view = View { wave, step, lane, active };
-        match (op, view.quad_operation(op, self.rounding(step))) {
-            (_, Some(result)) => smallvec![result],
-            (Op::WaveGetLaneIndex, _) => smallvec![Cell::new(lane as u64)],
-            (Op::WaveGetLaneCount, _) => smallvec![Cell::new(self.wave_size as u64)],
-            _ => {
+    pub(super) fn across_lanes(&self, op: Op, step: &Step, wave: &mut Wave, active: Mask) {
+        let members = lanes_of(active).filter(|&lane| !wave.threads[lane].is_helper);
+        let members: Mask = members.fold(0, |mask, lane| mask | 1 << lane);
+        let is_uniform = members == active && (op.name().starts_with("WaveActive") || op == Op::WaveReadLaneFirst);
+        let mut results = Cells::new();
+        for lane in lanes_of(active) {
+            let view = View { wave, step, lane, active };
+            results = match (op, view.quad_operation(op, self.rounding(step))) {
+                (_, Some(result)) => smallvec![result],
+                (Op::WaveGetLaneIndex, _) => smallvec![Cell::new(lane as u64)],
+                (Op::WaveGetLaneCount, _) => smallvec![Cell::new(self.wave_size as u64)],
+                _ if is_uniform && !results.is_empty() => results,
                 // A helper counts itself, so that a loop which waits for its turn comes to an end.
-                let others = lanes_of(active).filter(|&other| !wave.threads[other].is_helper);
-                view.wave_operation(op, others.fold(1 << lane, |mask, other| mask | 1 << other))
-            }
+                _ => view.wave_operation(op, members | 1 << lane),
+            };
+            self.set_results(wave, lane, step, &results);
         }
     }
 }

@@ -180,16 +180,28 @@ impl Machine<'_> {
     }
 
     fn branch(&mut self, wave: &mut Wave, active: Mask, step: &Step, cases: &[(u64, Edge)], default: &Edge) {
+        if step.operands.iter().any(|&slot| lanes_of(active).any(|lane| !wave.get(slot, lane).is_defined())) {
+            self.hazard(FaultKind::UndefinedBranch, step);
+        }
+        let mut remaining = active;
+        for (value, edge) in cases {
+            let matching = lanes_of(remaining).filter(|&lane| wave.get(step.operands[0], lane).bits == *value);
+            let taking = matching.fold(0, |mask, lane| mask | 1 << lane);
+            remaining &= !taking;
+            self.follow(wave, taking, edge);
+        }
+        self.follow(wave, remaining, default);
+    }
+
+    fn follow(&self, wave: &mut Wave, lanes: Mask, edge: &Edge) {
+        if lanes == 0 {
+            return;
+        }
+        *wave.waiting.entry(self.code.labels[edge.label]).or_default() |= lanes;
         let mut moved = Vec::new();
-        for lane in lanes_of(active) {
-            let selector = step.operands.first().map_or(Cell::new(0u64), |&slot| wave.get(slot, lane));
-            if !selector.is_defined() {
-                self.hazard(FaultKind::UndefinedBranch, step);
-            }
-            let edge = cases.iter().find(|(value, _)| *value == selector.bits).map_or(default, |(_, edge)| edge);
+        for lane in lanes_of(if edge.moves.is_empty() { 0 } else { lanes }) {
             moved.extend(edge.moves.iter().map(|&(to, from)| (to, wave.get(from, lane))));
             moved.drain(..).for_each(|(to, cell)| wave.set(to, lane, cell));
-            *wave.waiting.entry(self.code.labels[edge.label]).or_default() |= 1 << lane;
         }
     }
 
@@ -211,6 +223,9 @@ impl Machine<'_> {
                 let offset = ty.signed(index.bits).wrapping_mul(stride as i64);
                 Cell::derived(advanced(pointer.bits, offset), &[pointer, index])
             }),
+            Action::Operation(op) if op.traits().intersects(Traits::WAVE | Traits::DERIVATIVE) => {
+                self.across_lanes(op, step, wave, active)
+            }
             _ => return self.execute_by_lane(wave, active, step),
         }
         Ok(())
@@ -235,9 +250,7 @@ impl Machine<'_> {
                     let element = operands[1..].get(operands[0].bits as usize).filter(|_| operands[0].is_defined());
                     smallvec![element.copied().unwrap_or(Cell::UNDEFINED)]
                 }
-                Action::Operation(op) if op.traits().intersects(Traits::WAVE | Traits::DERIVATIVE) => {
-                    self.across_lanes(*op, step, wave, active, lane)
-                }
+
                 Action::Operation(op) => {
                     let results = self.operation(*op, step, &mut wave.threads[lane], &operands);
                     results.ok_or_else(|| crate::unsupported(op.name()))?
@@ -245,11 +258,15 @@ impl Machine<'_> {
                 Action::Exchange(name) => self.exchange(name, step, &mut wave.threads[lane], &operands),
                 _ => self.access_variable(step, &mut wave.threads[lane], &operands),
             };
-            for (slot, cell) in step.results.clone().zip(results) {
-                wave.set(slot, lane, cell.truncated(self.code.types[slot]));
-            }
+            self.set_results(wave, lane, step, &results);
         }
         Ok(())
+    }
+
+    fn set_results(&self, wave: &mut Wave, lane: usize, step: &Step, results: &[Cell]) {
+        for (slot, cell) in step.results.clone().zip(results) {
+            wave.set(slot, lane, cell.truncated(self.code.types[slot]));
+        }
     }
 
     fn operation(&mut self, op: Op, step: &Step, thread: &mut Thread, operands: &[Cell]) -> Option<Cells> {

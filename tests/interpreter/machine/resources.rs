@@ -8,6 +8,7 @@ use smallvec::smallvec;
 
 use super::{Cells, Machine, Thread};
 use crate::code::{Step, Usage};
+use crate::value::scramble;
 use crate::{Cell, Datum, FaultKind, Place, Register, Scalar, Target, arithmetic};
 
 /// What a handle stands for.
@@ -117,10 +118,10 @@ impl Machine<'_> {
             }
             Op::CreateHandleForLib => {
                 let variable = self.code.variables.get((operands.first()?.bits >> 32) as usize)?;
-                let (class, id) = variable.resource?;
+                let (class, id, stride) = variable.resource?;
                 let resource = &resources[class][id];
-                let stride = variable.length as u32 / resource.binding.count.max(1);
-                (resource, resource.binding.register.wrapping_add(word(0)? / stride.max(1)))
+
+                (resource, resource.binding.register.wrapping_add(word(0)? / stride as u32))
             }
             Op::CreateHandleFromHeap => {
                 let properties = ResourceProperties::new(ResourceClass::Sampler, ResourceKind::Sampler);
@@ -138,7 +139,9 @@ impl Machine<'_> {
         let (class, declared) = (resource.properties.class, resource.binding);
         let binding = self.shader.rebound.get(&(class, declared)).unwrap_or(&declared);
         let index = index.wrapping_sub(declared.register).wrapping_add(binding.register);
-        let register = Register::Bound { class, space: binding.space, index };
+        // A library may leave a resource without a register, and then only its name tells it from others.
+        let space = if binding.is_assigned() { binding.space } else { scramble(&resource.name) as u32 };
+        let register = Register::Bound { class, space, index };
         Some(View { register, properties: resource.properties })
     }
 
