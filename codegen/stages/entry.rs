@@ -4,13 +4,14 @@ use dxil::program::{Entry, StageProperties};
 use dxil::root_signature::{self, Scope};
 use dxil::signature::SignaturePoint;
 use dxil::{Op, ShaderModel, Stage};
-use hlsl::hir::{AttributeArgument, Direction, FunctionId, GlobalId, Modifiers, Semantic};
+use hlsl::hir::{AttributeArgument, Direction, FunctionId, GlobalId, LocalId, Modifiers, Semantic};
 use hlsl::types::{Normalized, Object, Scalar, Type, TypeId};
 use hlsl::{Diagnostic, Span};
 
 use super::attributes::Attributes;
 use super::{
-    Codegen, Result, Shader, fail, function, geometry, mesh, node, ray, require, signature, tessellation, varying,
+    Codegen, Result, Shader, fail, function, geometry, mesh, node, ray, require, signature, tessellation, unwritten,
+    varying,
 };
 use crate::codegen::place::Place;
 use crate::ffi::{Function, Linkage};
@@ -117,8 +118,8 @@ pub struct Body {
     points: (SignaturePoint, Option<SignaturePoint>),
     arguments: Vec<Place>,
     result: Option<Place>,
-    /// Each output, and the variable that stands for it until the shader ends.
-    outputs: Vec<(Place, Place)>,
+    /// Each output, and the position of the argument that stands for it until the shader ends.
+    outputs: Vec<(Place, usize)>,
 }
 
 impl Body {
@@ -159,7 +160,7 @@ impl Body {
         if parameter.direction == Direction::InOut {
             argument = cx.new_copy(&argument)?;
         }
-        self.outputs.extend(output.map(|output| (output, argument.clone())));
+        self.outputs.extend(output.map(|output| (output, self.arguments.len())));
         self.bind(argument);
         Ok(())
     }
@@ -180,13 +181,18 @@ impl Body {
     }
 
     fn run_then(self, cx: &mut Codegen, at_end: impl FnOnce(&mut Codegen) -> Result<()>) -> Result<()> {
-        let value = cx.inline(self.id, None, self.arguments)?;
+        let value = cx.inline(self.id, None, self.arguments.clone())?;
         if cx.is_reachable {
             function::locate_end(cx, self.id);
             if let Some(result) = &self.result {
-                cx.write(result, value)?;
+                let local = unwritten::returned_local(cx.program, self.id);
+                unwritten::copy_assigned(cx, self.id, result, &Place::of(value, result.ty), local)?;
             }
-            self.outputs.iter().try_for_each(|(output, variable)| cx.copy(output, variable))?;
+            for (output, index) in &self.outputs {
+                let starts_unset = cx.program[self.id].parameters[*index].direction == Direction::Out;
+                let local = starts_unset.then_some(LocalId(*index as u32));
+                unwritten::copy_assigned(cx, self.id, output, &self.arguments[*index], local)?;
+            }
             at_end(cx)?;
             cx.b.llvm.ret(None);
         }
@@ -219,7 +225,7 @@ fn write_clip_distances(cx: &mut Codegen, id: FunctionId) -> Result<()> {
     let (b, span) = (cx.b, attribute.span);
     let misuse = || Box::new(Diagnostic::error(span, "`[clipplanes]` takes up to six `float4` variables"));
     let Some(position) = cx.stage.shader.interface.position.clone() else {
-        return fail(span, "`[clipplanes]` needs an `SV_Position` output");
+        return Err(cx.stage.shader.interface.error(span, "`[clipplanes]` needs an `SV_Position` output"));
     };
     for (index, argument) in attribute.arguments.iter().enumerate() {
         let plane = match *argument {

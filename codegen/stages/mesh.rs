@@ -141,10 +141,12 @@ pub fn amplification(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<Sta
 pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
     let (mut operands, payload) = (scalars(cx, &call.arguments[..3])?, &call.arguments[3]);
     payload_size(cx, payload.ty)?;
-    let ty = cx.type_in_form(payload.ty, Form::Arrays);
+    let mut ty = cx.type_in_form(payload.ty, Form::Arrays);
     operands.push(match payload.storage::<Record>().filter(|record| record.form == Form::Arrays) {
         Some(record) => record.address(cx, &payload.path),
         None => {
+            // The operation is named after the type alone, and a library may also pass this one from groupshared memory.
+            ty = cx.b.context.new_struct(ty.name().unwrap_or_default(), &ty.members().collect::<Vec<_>>());
             let pointer = cx.b.llvm.alloca(ty);
             cx.copy(&Record::new(pointer, payload.ty, Form::Arrays).place(), payload)?;
             pointer

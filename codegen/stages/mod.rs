@@ -17,6 +17,7 @@ mod ray;
 mod signature;
 mod subobject;
 mod tessellation;
+mod unwritten;
 mod varying;
 
 use dxil::Stage;

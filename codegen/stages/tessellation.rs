@@ -52,9 +52,7 @@ pub fn hull(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StagePropert
     let patch_function = find_patch_function(cx, required("patchconstantfunc")?)?;
     let topology = required("outputtopology")?;
     let output_control_points = required("outputcontrolpoints")?.number(1..=MOST_CONTROL_POINTS)?;
-    let domain = required("domain")?.choice(&DOMAINS)?;
-    let output = topology.choice(if domain == TessellatorDomain::Isoline { LINE_OUTPUTS } else { SURFACE_OUTPUTS })?;
-    let partitioning = required("partitioning")?.choice(&PARTITIONINGS)?;
+    let partitioning = required("partitioning").and_then(|attribute| attribute.choice(&PARTITIONINGS));
     let max_tessellation_factor = attributes.find("maxtessfactor").map_or(Ok(GREATEST_FACTOR), |attribute| {
         let factor = attribute.float()?;
         require((1.0..=GREATEST_FACTOR).contains(&factor), attribute.span, "a tessellation factor is from 1 to 64")?;
@@ -65,11 +63,14 @@ pub fn hull(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StagePropert
         require(!is_called, attributes.span, "a hull shader and its patch constant function cannot call each other")?;
     }
 
-    cx.stage.shader.partitioning = Some(partitioning);
+    cx.stage.shader.partitioning = Some(*partitioning.as_ref().unwrap_or(&TessellatorPartitioning::Integer));
     let mut body = Body::begin(cx, id, name, SignaturePoint::HullIn, Some(SignaturePoint::HullPointOut))?;
     let [input_points, _] = bind(cx, &mut body, id, [Some(SignaturePoint::HullPointIn), None])?;
     body.run(cx)?;
     let patch_constant_function = emit_patch_function(cx, patch_function, [input_points, Some(output_control_points)])?;
+    // As in DXC, mistakes in the code come before those in the tessellator's settings.
+    let (domain, partitioning) = (required("domain")?.choice(&DOMAINS)?, partitioning?);
+    let output = topology.choice(if domain == TessellatorDomain::Isoline { LINE_OUTPUTS } else { SURFACE_OUTPUTS })?;
     check_factors(cx, domain, SignaturePoint::PatchConstantOut)?;
     Ok(StageProperties::Hull(HullProperties {
         patch_constant_function,
