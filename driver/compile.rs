@@ -2,9 +2,6 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-
-
-
 use super::files::SourceCache;
 use super::options::Action;
 use super::source::{Input, Unit};

@@ -87,8 +87,9 @@ impl Unit {
             },
         };
         let (mut interner, mut diagnostics) = (Interner::new(), Vec::new());
-        
-        let preprocessed = hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);
+
+        let preprocessed =
+            hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);
         Self { preprocessed, interner, diagnostics, time: start.elapsed() }
     }
 

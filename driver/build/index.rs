@@ -44,7 +44,13 @@ struct EarlierEntry {
 }
 
 /// Writes the index if it has changed, and removes the outputs that only the earlier one listed.
-pub(super) fn update(out: &Path, scratch: &Path, manifest: &Path, jobs: &[Job], finished: &[Finished]) -> Result<(), String> {
+pub(super) fn update(
+    out: &Path,
+    scratch: &Path,
+    manifest: &Path,
+    jobs: &[Job],
+    finished: &[Finished],
+) -> Result<(), String> {
     let shaders = jobs.iter().zip(finished).map(|(job, finished)| Entry {
         id: &job.id,
         name: &job.name,

@@ -9,7 +9,6 @@ mod sources;
 mod twins;
 mod worker;
 
-
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -17,7 +16,6 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-
 
 use self::cache::Cache;
 use self::jobs::Job;
@@ -136,14 +134,14 @@ impl Build {
     fn run_in_parallel(&self, jobs: &[Job], run: impl Fn(&Job) -> Finished + Sync) -> Result<Vec<Finished>, String> {
         let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
         // Neighbours in a list are often twins, of which the second would only wait for the first. So consecutive turns
-// go to different stretches of the list.
-let stretch = jobs.len().div_ceil(threads);
-let mut order: Vec<usize> = (0..jobs.len()).collect();
-order.sort_by_key(|index| index % stretch);
-let next = AtomicUsize::new(0);
+        // go to different stretches of the list.
+        let stretch = jobs.len().div_ceil(threads);
+        let mut order: Vec<usize> = (0..jobs.len()).collect();
+        order.sort_by_key(|index| index % stretch);
+        let next = AtomicUsize::new(0);
         let work = || -> Vec<(usize, Finished)> {
             let turns = std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)));
-turns.map(|&index| (index, run(&jobs[index]))).collect()
+            turns.map(|&index| (index, run(&jobs[index]))).collect()
         };
         let mut results: Vec<_> = thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();

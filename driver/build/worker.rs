@@ -52,7 +52,7 @@ pub(super) struct Finished {
     pub messages: Vec<Message>,
     pub dependencies: Vec<String>,
     pub object: Option<Digest>,
- pub has_reflection: bool,
+    pub has_reflection: bool,
     pub time: Duration,
 }
 
@@ -67,14 +67,23 @@ pub(super) struct Worker<'a> {
 
 impl Finished {
     fn success(result: Stored, origin: Origin) -> Self {
-        let made = |wanted| result.artifacts.iter().find(|(artifact, _)| *artifact == wanted).map(|(_, digest)| *digest);
-let (object, has_reflection) = (made(Artifact::Object), made(Artifact::ReflectionJson).is_some());
+        let made =
+            |wanted| result.artifacts.iter().find(|(artifact, _)| *artifact == wanted).map(|(_, digest)| *digest);
+        let (object, has_reflection) = (made(Artifact::Object), made(Artifact::ReflectionJson).is_some());
         let Stored { messages, dependencies, .. } = result;
         Self { status: Status::Success, origin, messages, dependencies, object, has_reflection, time: Duration::ZERO }
     }
 
     fn failure(Output { status, messages, dependencies, .. }: Output) -> Self {
-        Self { status, origin: Origin::Compiled, messages, dependencies, object: None, has_reflection: false, time: Duration::ZERO }
+        Self {
+            status,
+            origin: Origin::Compiled,
+            messages,
+            dependencies,
+            object: None,
+            has_reflection: false,
+            time: Duration::ZERO,
+        }
     }
 }
 
@@ -205,8 +214,6 @@ impl Worker<'_> {
         }
         Ok(true)
     }
-
-    
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
         path.parent().map_or(Ok(()), create_folder)?;

@@ -45,7 +45,10 @@ fn row(flag: &Flag) -> String {
 #[test]
 fn the_manual_has_a_row_for_every_option() {
     let section = |(heading, flags): &(&str, &[Flag])| {
-        format!("\n### {heading}\n\n| Option | In hlslc |\n| --- | --- |\n{}", flags.iter().map(row).collect::<String>())
+        format!(
+            "\n### {heading}\n\n| Option | In hlslc |\n| --- | --- |\n{}",
+            flags.iter().map(row).collect::<String>()
+        )
     };
     let tables: String = SECTIONS.iter().map(section).collect();
     let page = std::fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");

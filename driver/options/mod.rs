@@ -39,8 +39,8 @@ pub struct Options {
     pub(crate) header_variable: Option<String>,
     pub(crate) edits: ContainerEdits,
     pub(crate) inspection: Inspection,
-/// Debug information stays in the container only because it has nowhere else to go.
-embeds_for_want_of_pdb: bool,
+    /// Debug information stays in the container only because it has nowhere else to go.
+    embeds_for_want_of_pdb: bool,
     /// Warnings about the command line itself.
     pub(crate) remarks: Vec<String>,
 }
@@ -166,9 +166,9 @@ impl Options {
     #[must_use]
     pub fn with(mut self, artifact: Artifact) -> Self {
         if artifact == Artifact::Pdb && self.embeds_for_want_of_pdb {
-self.settings.debug.embed = false;
-}
-if !self.wants(artifact) {
+            self.settings.debug.embed = false;
+        }
+        if !self.wants(artifact) {
             self.outputs.push((artifact, None));
         }
         self

@@ -175,11 +175,11 @@ impl Preprocessor<'_> {
             return Span::default();
         };
         if let [0, 1..=255, 0, ..] | [1..=255, 0, 1..=255, ..] = text.as_str().as_bytes() {
-let message = "this file has zero bytes; save it as UTF-8, or as UTF-16 with a byte order mark";
-self.stop(Diagnostic::error(span.slice(0..1), message));
-return span;
-}
-self.files.push(OpenFile { id, text, base: span.start, next_section: 0, conditionals: Vec::new() });
+            let message = "this file has zero bytes; save it as UTF-8, or as UTF-16 with a byte order mark";
+            self.stop(Diagnostic::error(span.slice(0..1), message));
+            return span;
+        }
+        self.files.push(OpenFile { id, text, base: span.start, next_section: 0, conditionals: Vec::new() });
         span
     }
 

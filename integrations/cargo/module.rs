@@ -39,7 +39,8 @@ fn permutation_modules(permutations: &[Shader], folder: &Path, stem: &str) -> Re
     let mut names = Names::new(&["support"]);
     for shader in permutations {
         let defines: Vec<_> = shader.permutation.iter().collect();
-        let words: Vec<_> = defines.iter().map(|(name, value)| format!("{name}_{}", value.replace('-', "_minus_"))).collect();
+        let words: Vec<_> =
+            defines.iter().map(|(name, value)| format!("{name}_{}", value.replace('-', "_minus_"))).collect();
         let name = names.add(&words.join("_"), str::to_snake_case);
         modules += &shader_module(&name, &format!("The permutation {defines:?}."), &items(shader, folder, stem)?);
         rows += &format!("    support::Permutation {{ defines: &{defines:?}, bytes: {name}::BYTES }},\n");
@@ -54,8 +55,9 @@ fn items(shader: &Shader, folder: &Path, stem: &str) -> Result<String, String> {
         None => Reflection::default(),
     };
     let path = format!("/{stem}/{}", shader.file);
-    let mut text =
-        format!("\n/// The container.\npub static BYTES: &[u8] = include_bytes!(concat!(env!(\"OUT_DIR\"), {path:?}));\n");
+    let mut text = format!(
+        "\n/// The container.\npub static BYTES: &[u8] = include_bytes!(concat!(env!(\"OUT_DIR\"), {path:?}));\n"
+    );
     if let [entry] = &reflection.entries[..]
         && let Some(threads) = entry.threads
     {

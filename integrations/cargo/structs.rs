@@ -75,8 +75,9 @@ impl Structs {
         let alignment = natural_alignment.min(1 << size.trailing_zeros().min(3));
         let packing = if alignment < natural_alignment { format!(", packed({alignment})") } else { String::new() };
         let each = |line: fn(&Field) -> String| fields.iter().map(line).collect::<String>();
-        let declarations =
-            each(|field| format!("    #[doc = {:?}]\n    pub {}: {},\n", field.documentation, field.name, field.spelling));
+        let declarations = each(|field| {
+            format!("    #[doc = {:?}]\n    pub {}: {},\n", field.documentation, field.name, field.spelling)
+        });
         let zeros = each(|field| format!("        {}: support::Plain::ZERO,\n", field.name));
         let writes = each(|field| format!("        support::Plain::write(self.{}, _bytes);\n", field.name));
         self.text += &format!(

@@ -203,7 +203,11 @@ impl Refiner<'_> {
             Origin::Load(Slice { value: load, start, bits }) => {
                 match self.source(load, like).filter(|(_, cells)| cells[0].ty != load.ty()) {
                     Some((region, _)) => {
-                        return self.read(load, region, Cell { start: (start / 8).into(), size: (bits / 8).into(), ty });
+                        return self.read(
+                            load,
+                            region,
+                            Cell { start: (start / 8).into(), size: (bits / 8).into(), ty },
+                        );
                     }
                     None => load,
                 }

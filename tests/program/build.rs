@@ -52,7 +52,13 @@ fn each_permutation_is_what_a_single_compile_gives() {
     let ids: Vec<_> = shaders.iter().map(|shader| &shader["id"]).collect();
     assert_eq!(
         ids,
-        ["lit.LIGHTS-1.SHADOWS-0", "lit.LIGHTS-1.SHADOWS-1", "lit.LIGHTS-4.SHADOWS-0", "plain.UNUSED-0", "plain.UNUSED-1"]
+        [
+            "lit.LIGHTS-1.SHADOWS-0",
+            "lit.LIGHTS-1.SHADOWS-1",
+            "lit.LIGHTS-4.SHADOWS-0",
+            "plain.UNUSED-0",
+            "plain.UNUSED-1"
+        ]
     );
     assert_eq!(shaders[1]["permutation"], json!({"LIGHTS": "1", "SHADOWS": "1"}));
     assert_eq!(shaders[1]["dependencies"], json!(["lit.hlsl", "include/light.h", "include/shadow.h"]));

@@ -47,7 +47,10 @@ fn a_header_is_found_and_included_once_through_any_spelling() {
     "#;
     let header = format!("#pragma once\n{PIXEL_SHADER}");
     let project = Project::new(&[("Src/a.hlsl", includes), ("Src/Common/Light.hlsli", &header)]);
-    assert_eq!(project.compile(r"-T ps_6_0 Src/a.hlsl -I src\common"), project.compile("-T ps_6_0 Src/Common/Light.hlsli"));
+    assert_eq!(
+        project.compile(r"-T ps_6_0 Src/a.hlsl -I src\common"),
+        project.compile("-T ps_6_0 Src/Common/Light.hlsli")
+    );
     project.hlslc(r"-M Src/a.hlsl -I src\common").succeeds().says("Src/a.hlsl \\\n Src/Common/Light.hlsli\n");
 }
 
