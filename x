@@ -12,7 +12,7 @@ usage: ./x COMMAND [ARGUMENTS]
   lint             check formatting, clippy and the API documentation
   bench ARGUMENTS  time hlslc beside dxc (./x bench --help)
   compare ARGS     execute our output and dxc's, and compare (./x compare --help)
-  fuzz ARGUMENTS   check generated programs, or fuzz one parser (docs/trust.md)
+  fuzz [TARGET]    check generated programs, or fuzz one parser (docs/trust.md)
   dist             pack an archive into target/dist
 TEXT
 }
@@ -101,12 +101,20 @@ install_bazel() {
 # Runs one target of fuzz/ for 15 minutes; later arguments are libFuzzer's. The parsers hold no unsafe code, so
 # they need no sanitizer and no nightly toolchain.
 fuzz_parser() {
-    [ $# -gt 0 ] || { usage >&2; exit 2; }
     has cargo-fuzz || cargo install --locked cargo-fuzz
-    [ -n "${HLSLC:-}" ] || build_compiler
-    cargo run --manifest-path "$root/fuzz/Cargo.toml" --bin seed -- "$1" "${HLSLC:-$target/release/hlslc}"
+    cargo run --manifest-path "$root/fuzz/Cargo.toml" --bin seed -- "$1" "$HLSLC"
     cargo fuzz run --fuzz-dir "$root/fuzz" --sanitizer none --codegen-units 16 --debug-assertions --release "$1" -- \
         -max_total_time=900 -timeout=20 -max_len=16384 "${@:2}"
+}
+
+fuzz() {
+    [ -n "${HLSLC:-}" ] || build_compiler
+    export HLSLC=${HLSLC:-$target/release/hlslc}
+    case ${1:-programs} in
+    programs) workspace run --release -p hlslc-programs -- "${@:2}" ;;
+    -*) workspace run --release -p hlslc-programs -- "$@" ;;
+    *) fuzz_parser "$@" ;;
+    esac
 }
 
 dist() {
@@ -165,7 +173,7 @@ acceptance)
     install_bazel
     PATH=$PATH:/usr/sbin workspace test --test acceptance -- --test-threads 1 "$@"
     ;;
-fuzz) fuzz_parser "$@" ;;
+fuzz) fuzz "$@" ;;
 dist) dist ;;
 help | -h | --help) usage ;;
 *)

@@ -8,11 +8,10 @@ use interpreter::{Buffer, run_compute};
 
 use crate::evaluate::evaluate;
 use crate::generate::generate;
+use crate::layout;
 use crate::print::print;
-use crate::program::{Program, THREADS};
+use crate::program::{Home, Program, THREADS};
 use crate::shrink::shrink;
-
-const ARGUMENTS: [&str; 4] = ["-T", "cs_6_6", "-enable-16bit-types", "-no-warnings"];
 
 /// The most bytes in an element of a structured buffer.
 const LARGEST_ELEMENT: usize = 2048;
@@ -60,12 +59,17 @@ impl Checker {
     fn run(&self, program: &Program, level: &str, folder: &Path) -> Result<(), Fault> {
         std::fs::write(folder.join("program.hlsl"), print(program)).expect("the temporary folder can be written");
         let mut compile = Command::new(&self.compiler);
-        succeed(compile.args(ARGUMENTS).args([level, "program.hlsl", "-Fo", "program.dxil"]).current_dir(folder))?;
+        succeed(
+            compile
+                .args(arguments(program, level).split(' '))
+                .args(["program.hlsl", "-Fo", "program.dxil"])
+                .current_dir(folder),
+        )?;
         if let Some(validator) = &self.validator {
             succeed(Command::new(validator).arg("program.dxil").current_dir(folder))?;
         }
         let container = std::fs::read(folder.join("program.dxil")).expect("the compiler wrote its output");
-        let results = execute(&container, &program.inputs)?;
+        let results = execute(&container, program)?;
         let expected = evaluate(program);
         if results != expected {
             return Err(Fault {
@@ -77,12 +81,19 @@ impl Checker {
     }
 }
 
-fn execute(container: &[u8], inputs: &[u32]) -> Result<Vec<u32>, Fault> {
-    let mut buffers = [
+fn arguments(program: &Program, level: &str) -> String {
+    format!("-T cs_6_{} -enable-16bit-types -no-warnings {level}", program.minor_version)
+}
+
+fn execute(container: &[u8], program: &Program) -> Result<Vec<u32>, Fault> {
+    let mut buffers = vec![
         Buffer::u(0, vec![0; THREADS * size_of::<u32>()]),
         Buffer::u(1, vec![0; THREADS * LARGEST_ELEMENT]),
-        Buffer::t(0, inputs.iter().flat_map(|input| input.to_le_bytes()).collect::<Vec<_>>()),
+        Buffer::t(0, program.inputs.iter().flat_map(|input| input.to_le_bytes()).collect()),
+        Buffer::b(0, layout::constant_buffer(program)),
     ];
+    let source = program.variables.iter().find(|variable| variable.home == Home::Source);
+    buffers.extend(source.map(|variable| Buffer::t(1, layout::structured_buffer(program, variable))));
     run_compute(container, [1; 3], &mut buffers)
         .map_err(|fault| Fault { kind: format!("{:?}", fault.kind), details: fault.to_string() })?;
     Ok(buffers[0].bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
@@ -110,8 +121,12 @@ impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "// {}", self.summary())?;
         self.fault.details.lines().take(12).try_for_each(|line| writeln!(out, "// {line:.200}"))?;
-        writeln!(out, "// arguments: {} {}", ARGUMENTS.join(" "), self.level)?;
+        writeln!(out, "// arguments: {}", arguments(&self.program, self.level))?;
         writeln!(out, "// inputs: {:?}", self.program.inputs)?;
+        let given = self.program.variables.iter().enumerate();
+        for (id, variable) in given.filter(|(_, variable)| matches!(variable.home, Home::Uniform | Home::Source)) {
+            writeln!(out, "// v{id}: {:?}", variable.values)?;
+        }
         write!(out, "{}", print(&self.program))
     }
 }

@@ -1,6 +1,7 @@
 //! What a program computes, found without the compiler.
 
-use crate::program::{Binary, Direction, Expr, INPUTS, Kind, LoopForm, Op, Program, Scalar, Statement, THREADS};
+use crate::arithmetic::{arithmetic, combine};
+use crate::program::{Direction, Expr, INPUTS, Kind, LoopForm, Op, Program, Scalar, Statement, THREADS, Wave};
 
 /// The result of each thread.
 pub fn evaluate(program: &Program) -> Vec<u32> {
@@ -9,14 +10,22 @@ pub fn evaluate(program: &Program) -> Vec<u32> {
     for variable in &program.variables {
         starts.push(starts[starts.len() - 1] + program.size(variable.ty));
     }
-    let results = program.inputs.chunks(INPUTS).map(|inputs| {
-        let cells = vec![0; starts[program.variables.len()]];
-        let mut thread = Thread { program, inputs, starts: &starts, cells, objects: vec![None; starts.len()], hash: 0 };
+    let mut cells = vec![0; starts[program.variables.len()]];
+    for (variable, &start) in program.variables.iter().zip(&starts) {
+        cells[start..][..variable.values.len()].copy_from_slice(&variable.values);
+    }
+    let run = |inputs| {
+        let (cells, objects) = (cells.clone(), vec![None; starts.len()]);
+        let mut thread = Thread { program, inputs, starts: &starts, cells, objects, path: vec![], seen: vec![] };
         thread.call(program.functions.len() - 1, &[]);
-        thread.hash
-    });
+        thread.seen
+    };
+    let threads: Vec<_> = program.inputs.chunks(INPUTS).map(run).collect();
+    let hash = |lane: usize| {
+        threads[lane].iter().fold(0u32, |hash, seen| hash.wrapping_mul(31).wrapping_add(seen.result(lane, &threads)))
+    };
     // The threads pass their results on through shared memory.
-    let mut results: Vec<u32> = results.collect();
+    let mut results: Vec<u32> = (0..THREADS).map(hash).collect();
     results.rotate_left(1 % THREADS);
     results
 }
@@ -29,7 +38,29 @@ struct Thread<'p> {
     cells: Vec<i64>,
     /// The cells that the object of a method stands for, by its variable.
     objects: Vec<Option<Vec<usize>>>,
-    hash: u32,
+    /// The statements and loop iterations that it is in. Threads meet where their paths are equal.
+    path: Vec<usize>,
+    seen: Vec<Observation>,
+}
+
+/// A term of a thread's result. Nothing else depends on one, so threads can run one after another.
+struct Observation {
+    value: u32,
+    /// The operation that the value goes through, and the path to it.
+    wave: Option<(Wave, Vec<usize>)>,
+}
+
+impl Observation {
+    fn result(&self, lane: usize, threads: &[Vec<Observation>]) -> u32 {
+        let Some((operation, _)) = self.wave else { return self.value };
+        let lanes = if operation == Wave::PrefixSum { &threads[..lane] } else { threads };
+        let mut values = lanes.iter().flatten().filter(|other| other.wave == self.wave).map(|other| other.value);
+        match operation {
+            Wave::ActiveSum | Wave::PrefixSum => values.fold(0, u32::wrapping_add),
+            Wave::ActiveMax => values.fold(0, u32::max),
+            Wave::ReadLaneFirst => values.next().expect("this thread is among them"),
+        }
+    }
 }
 
 /// A way out of a block other than its end.
@@ -41,7 +72,14 @@ enum Jump {
 
 impl Thread<'_> {
     fn block(&mut self, block: &[Statement]) -> Result<(), Jump> {
-        block.iter().try_for_each(|statement| self.statement(statement))
+        block.iter().try_for_each(|next| self.within(std::ptr::from_ref(next).addr(), |thread| thread.statement(next)))
+    }
+
+    fn within(&mut self, step: usize, run: impl FnOnce(&mut Self) -> Result<(), Jump>) -> Result<(), Jump> {
+        self.path.push(step);
+        let outcome = run(self);
+        self.path.pop();
+        outcome
     }
 
     fn statement(&mut self, Statement { kind, exprs, blocks, .. }: &Statement) -> Result<(), Jump> {
@@ -61,14 +99,21 @@ impl Thread<'_> {
                 } else {
                     0
                 };
-                self.hash = self.hash.wrapping_mul(31).wrapping_add((values[0] ^ high) as u32);
+                self.seen.push(Observation { value: (values[0] ^ high) as u32, wave: None });
+            }
+            Kind::ObserveWave(operation) => {
+                self.seen.push(Observation { value: values[0] as u32, wave: Some((operation, self.path.clone())) });
             }
             Kind::If => self.block(&blocks[usize::from(values[0] == 0)])?,
             Kind::Loop { counter, most, form } => {
                 let count = (values[0] % (most + 1)).max(i64::from(form == LoopForm::DoWhile));
                 for i in 0..count {
-                    self.cells[self.starts[counter]] = if form == LoopForm::For { i } else { i + 1 };
-                    match self.block(&blocks[0]) {
+                    self.cells[self.starts[counter]] = match form {
+                        LoopForm::For | LoopForm::Endless => i,
+                        LoopForm::Backwards => count - 1 - i,
+                        LoopForm::While | LoopForm::DoWhile => i + 1,
+                    };
+                    match self.within(i as usize, |thread| thread.block(&blocks[0])) {
                         Ok(()) | Err(Jump::Continue) => {}
                         Err(Jump::Break) => break,
                         jump => return jump,
@@ -165,73 +210,12 @@ impl Thread<'_> {
                 let sides = [self.value(&operands[2]), self.value(&operands[1])];
                 (0..sides[0].len()).map(|i| sides[first[i % first.len()] as usize][i]).collect()
             }
+            Op::Flatten => self.program.scalars(expr.ty).iter().zip(first).map(|(to, value)| to.wrap(value)).collect(),
             _ => {
-                let second = operands.get(1).map(|operand| self.value(operand)).unwrap_or_default();
-                arithmetic(expr, &first, &second).into_iter().map(|value| expr.ty.scalar().wrap(value)).collect()
+                let others = operands[1..].iter().map(|operand| self.value(operand));
+                let values: Vec<_> = [first].into_iter().chain(others).collect();
+                arithmetic(expr, &values).into_iter().map(|value| expr.ty.scalar().wrap(value)).collect()
             }
         }
     }
-}
-
-/// The result of an operation on numbers, before it is brought into its type's range.
-fn arithmetic(expr: &Expr, first: &[i64], second: &[i64]) -> Vec<i64> {
-    let ((to, shape), from) = (expr.ty.numeric(), expr.operands[0].ty.scalar());
-    let each =
-        |apply: &dyn Fn(i64) -> i64| first.iter().cycle().take(shape.count()).map(|&value| apply(value)).collect();
-    let dot = |left: &[i64], right: &mut dyn Iterator<Item = &i64>| {
-        left.iter().zip(right).fold(0i64, |sum, (a, b)| sum.wrapping_add(a.wrapping_mul(*b)))
-    };
-    let rows = || match expr.operands[0].ty.numeric().1 {
-        crate::program::Shape::Matrix(_, columns) => first.chunks(columns),
-        _ => first.chunks(first.len()),
-    };
-    match expr.op {
-        Op::Convert if to.is_float() && !from.is_float() && from != Scalar::Bool => each(&|value| value & 7),
-        Op::Convert => each(&|value| value),
-        Op::Negate => each(&i64::wrapping_neg),
-        Op::Abs => each(&i64::wrapping_abs),
-        Op::Not if to == Scalar::Bool => each(&|value| 1 - value),
-        Op::Not => each(&|value| !value),
-        Op::Any => vec![first.iter().any(|&value| value != 0).into()],
-        Op::All => vec![first.iter().all(|&value| value != 0).into()],
-        Op::Binary(op) => combine(op, from, first, second),
-        Op::Dot => vec![dot(first, &mut second.iter())],
-        Op::Transpose => {
-            (0..first.len() / rows().len()).flat_map(|column| rows().map(move |row| row[column])).collect()
-        }
-        Op::Product => {
-            let columns = shape.count() / rows().len();
-            let cell = |row, column: usize| dot(row, &mut second[column..].iter().step_by(columns));
-            rows().flat_map(|row| (0..columns).map(move |column| cell(row, column))).collect()
-        }
-        _ => unreachable!("{:?} is no arithmetic", expr.op),
-    }
-}
-
-fn combine(op: Binary, scalar: Scalar, left: &[i64], right: &[i64]) -> Vec<i64> {
-    let number =
-        |value: i64| if matches!(scalar, Scalar::Unsigned(_)) { i128::from(value as u64) } else { value.into() };
-    let results = left.iter().zip(right).map(|(&a, &b)| {
-        let (a, b) = (number(a), number(b));
-        let (divisor, shift) = ((b & 127) + 1, b as u32 % scalar.bits());
-        match op {
-            Binary::Add => a + b,
-            Binary::Subtract => a - b,
-            Binary::Multiply => a.wrapping_mul(b),
-            Binary::Divide => a / divisor,
-            Binary::Remainder => a % divisor,
-            Binary::And => a & b,
-            Binary::Or => a | b,
-            Binary::Xor => a ^ b,
-            Binary::ShiftLeft => a << shift,
-            Binary::ShiftRight => a >> shift,
-            Binary::Min => a.min(b),
-            Binary::Max => a.max(b),
-            Binary::Equal => (a == b).into(),
-            Binary::NotEqual => (a != b).into(),
-            Binary::Less => (a < b).into(),
-            Binary::GreaterEqual => (a >= b).into(),
-        }
-    });
-    results.map(|result| scalar.wrap(result as i64)).collect()
 }

@@ -1,8 +1,8 @@
 //! A program as HLSL, with the guards that keep each operation defined.
 
 use crate::program::{
-    Aggregate, Binary, Direction, Expr, FLOAT_LIMIT, Function, Home, INPUTS, Kind, LoopForm, Op, Program, Scalar,
-    Shape, Statement, THREADS, Type,
+    Aggregate, Binary, Builtin, Direction, Expr, FLOAT_LIMIT, Function, Home, INPUTS, Kind, LoopForm, Op, Program,
+    Scalar, Shape, Statement, THREADS, Type,
 };
 
 pub fn print(program: &Program) -> String {
@@ -86,15 +86,26 @@ impl Printer<'_> {
     }
 
     fn globals(&mut self) {
+        let mut uniforms = String::new();
         for (id, variable) in self.program.variables.iter().enumerate() {
             let ty = self.ty(variable.ty);
             match variable.home {
                 Home::Static => self.line(&format!("static {ty} v{id};")),
                 Home::GroupShared => self.line(&format!("groupshared {ty} v{id}[{THREADS}];")),
                 Home::Buffer => self.line(&format!("RWStructuredBuffer<{ty}> v{id} : register(u1);")),
+                Home::Table => {
+                    let scalars = self.program.scalars(variable.ty).into_iter().zip(&variable.values);
+                    let values = scalars.map(|(ty, &value)| Expr::constant(Type::Numeric(ty, Shape::Single), value));
+                    self.line(&format!("static const {ty} v{id} = {{ {} }};", self.list(&values.collect::<Vec<_>>())));
+                }
+                Home::Uniform => uniforms += &format!("{ty} v{id}; "),
+                Home::Source => {
+                    self.line(&format!("struct Source {{ {ty} m; }}; StructuredBuffer<Source> v{id} : register(t1);"));
+                }
                 Home::Local | Home::Counter | Home::This => {}
             }
         }
+        self.line(&format!("cbuffer Uniforms : register(b0) {{ {uniforms}}};"));
     }
 
     fn owner(&self, function: &Function) -> Option<Type> {
@@ -162,6 +173,7 @@ impl Printer<'_> {
                 Scalar::Signed(64) | Scalar::Unsigned(64) => format!("hash = hash * 31 + uint({last} ^ {last} >> 32);"),
                 _ => format!("hash = hash * 31 + uint(int({last}));"),
             },
+            Kind::ObserveWave(operation) => format!("hash = hash * 31 + Wave{operation:?}({last});"),
             Kind::If => {
                 self.line(&format!("{attribute}if ({last}) {{"));
                 self.block(&blocks[0]);
@@ -175,11 +187,15 @@ impl Printer<'_> {
                 self.line(&format!("const uint n{i} = {last} % {};", most + 1));
                 self.line(&match form {
                     LoopForm::For => format!("{attribute}for (uint v{i} = 0; v{i} < n{i}; v{i}++) {{"),
+                    LoopForm::Backwards => format!("{attribute}for (uint v{i} = n{i}; v{i}-- > 0;) {{"),
+                    LoopForm::Endless => format!("{attribute}for (uint v{i} = 0;; ++v{i}) {{"),
                     LoopForm::While => format!("uint v{i} = 0; {attribute}while (v{i}++ < n{i}) {{"),
                     LoopForm::DoWhile => format!("uint v{i} = 0; {attribute}do {{"),
                 });
-                if form == LoopForm::DoWhile {
-                    self.line(&format!("++v{i};"));
+                match form {
+                    LoopForm::DoWhile => self.line(&format!("++v{i};")),
+                    LoopForm::Endless => self.line(&format!("if (v{i} == n{i}) break;")),
+                    _ => {}
                 }
                 self.block(&blocks[0]);
                 if form == LoopForm::DoWhile { format!("}} while (v{i} < n{i});") } else { "}".into() }
@@ -204,7 +220,8 @@ impl Printer<'_> {
         match self.program.variables[id].home {
             Home::This => "this".into(),
             Home::GroupShared | Home::Buffer => format!("v{id}[thread]"),
-            Home::Local | Home::Counter | Home::Static => format!("v{id}"),
+            Home::Source => format!("v{id}[1].m"),
+            Home::Local | Home::Counter | Home::Static | Home::Table | Home::Uniform => format!("v{id}"),
         }
     }
 
@@ -243,6 +260,10 @@ impl Printer<'_> {
                 format!("{}.{}", operand(0), positions.iter().map(name).collect::<String>())
             }
             Op::Convert => self.conversion(&operands[0], expr.ty),
+            Op::Flatten => format!("(({ty}){})", operand(0)),
+            Op::Builtin(name @ (Builtin::Mad | Builtin::Lerp)) => in_range(call(&format!("{name:?}").to_lowercase())),
+            // The types of the results vary with the signs of the operands.
+            Op::Builtin(name) => format!("(({ty}){})", call(&format!("{name:?}").to_lowercase())),
             Op::Construct if matches!(expr.ty, Type::Aggregate(_)) => format!("{{ {} }}", self.list(operands)),
             Op::Construct => call(&ty),
             Op::Negate => format!("(-{})", operand(0)),

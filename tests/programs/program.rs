@@ -102,18 +102,31 @@ pub enum Home {
     Static,
     GroupShared,
     Buffer,
+    /// A `static const`.
+    Table,
+    /// A member of a constant buffer.
+    Uniform,
+    /// An element of a read-only structured buffer, the same for all threads.
+    Source,
 }
 
 impl Home {
     pub fn is_global(self) -> bool {
-        matches!(self, Self::Static | Self::GroupShared | Self::Buffer)
+        !matches!(self, Self::Local | Self::Counter | Self::This)
+    }
+
+    /// Whether it has values from the start, which never change.
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::Table | Self::Uniform | Self::Source)
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Variable {
     pub ty: Type,
     pub home: Home,
+    /// Empty unless its home is given.
+    pub values: Vec<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,9 +157,20 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub inputs: Vec<u32>,
     pub is_row_major: bool,
+    /// Of the shader model.
+    pub minor_version: u32,
 }
 
 impl Program {
+    /// The type of each scalar in a type.
+    pub fn scalars(&self, ty: Type) -> Vec<Scalar> {
+        match (ty, self.elements(ty)) {
+            (Type::Numeric(scalar, shape), _) => vec![scalar; shape.count()],
+            (_, Some((element, length))) => self.scalars(element).repeat(length),
+            (_, None) => self.fields(ty).iter().flat_map(|&field| self.scalars(field)).collect(),
+        }
+    }
+
     /// The number of scalars in a type.
     pub fn size(&self, ty: Type) -> usize {
         match ty {
@@ -215,6 +239,8 @@ pub enum Op {
     Swizzle(Vec<usize>),
     /// To another element type; a single operand is repeated. An integer becomes a float by its low bits.
     Convert,
+    /// A cast to or from an aggregate, scalar by scalar. The operand may have scalars to spare.
+    Flatten,
     /// A vector or matrix from parts, or the initialiser list of a declaration.
     Construct,
     Negate,
@@ -231,7 +257,31 @@ pub enum Op {
     /// `mul` of a matrix and a vector or matrix.
     Product,
     Dot,
+    Builtin(Builtin),
     Call(usize),
+}
+
+/// Functions that work on each component, with operands of one type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    CountBits,
+    FirstBitHigh,
+    FirstBitLow,
+    ReverseBits,
+    Sign,
+    Mad,
+    Saturate,
+    Step,
+    Lerp,
+}
+
+/// Operations on a `uint` of all the threads that reach them together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wave {
+    ActiveSum,
+    ActiveMax,
+    PrefixSum,
+    ReadLaneFirst,
 }
 
 impl Op {
@@ -264,6 +314,10 @@ pub enum Binary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoopForm {
     For,
+    /// Counts down to zero.
+    Backwards,
+    /// Has no condition, and ends by a `break`.
+    Endless,
     While,
     DoWhile,
 }
@@ -275,6 +329,8 @@ pub enum Kind {
     Assign(Option<Binary>),
     /// Mixes a scalar into the thread's result.
     Observe,
+    /// Mixes a wave operation's result into it. Never inside a switch, where HLSL does not say which threads meet.
+    ObserveWave(Wave),
     /// The blocks are the two sides.
     If,
     /// Runs as often as the expression says, modulo `most + 1`; a `do` loop runs at least once.

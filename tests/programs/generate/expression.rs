@@ -1,7 +1,7 @@
 //! Expressions of a wanted type. None has an effect, so the order of evaluation does not matter.
 
 use super::Generator;
-use crate::program::{Binary, Direction, Expr, FLOAT_LIMIT, Home, INPUTS, Op, Scalar, Shape, Type};
+use crate::program::{Binary, Builtin, Direction, Expr, FLOAT_LIMIT, Home, INPUTS, Op, Scalar, Shape, Type};
 
 /// How often a variable and a way into it are tried before a part of the wanted type is given up.
 const ATTEMPTS: usize = 8;
@@ -13,7 +13,8 @@ impl Generator {
 
     /// A part of a variable, of the wanted type if there is one.
     pub(super) fn place(&mut self, wanted: Option<Type>, is_written: bool, depth: u32) -> Option<Expr> {
-        let is_allowed = |home: Home| !is_written || home != Home::Counter && !(self.frame.is_pure && home.is_global());
+        let is_fixed = |home: Home| home == Home::Counter || home.is_given() || self.frame.is_pure && home.is_global();
+        let is_allowed = |home: Home| !is_written || !is_fixed(home);
         let variables: Vec<_> =
             self.scope.iter().copied().filter(|&id| is_allowed(self.program.variables[id].home)).collect();
         (0..ATTEMPTS).take_while(|_| !variables.is_empty()).find_map(|_| {
@@ -54,25 +55,46 @@ impl Generator {
         Ok(Expr::new(element, Op::Index, [whole, index]))
     }
 
-    fn constant(&mut self, ty: Type) -> Expr {
-        let value = match ty {
-            Type::Aggregate(_) => self.random.i64(0..=1),
-            Type::Numeric(Scalar::Float(_), _) => self.random.i64(-FLOAT_LIMIT..=FLOAT_LIMIT),
-            Type::Numeric(Scalar::Bool, _) => self.random.i64(0..=1),
-            Type::Numeric(scalar, _) => {
+    pub(super) fn number(&mut self, scalar: Scalar) -> i64 {
+        match scalar {
+            Scalar::Float(_) => self.random.i64(-FLOAT_LIMIT..=FLOAT_LIMIT),
+            Scalar::Bool => self.random.i64(0..=1),
+            _ => {
                 let power = 1i64 << self.random.u32(..scalar.bits());
                 let choices =
                     [self.random.i64(0..9), self.random.i64(-3..4), power, power.wrapping_sub(1), self.random.i64(..)];
                 scalar.wrap(self.pick(&choices))
             }
-        };
-        Expr::constant(ty, value)
+        }
+    }
+
+    pub(super) fn constant(&mut self, ty: Type) -> Expr {
+        let scalar = if let Type::Numeric(scalar, _) = ty { scalar } else { Scalar::Bool };
+        Expr::constant(ty, self.number(scalar))
+    }
+
+    /// A cast of some place to another type, where one of the two is an aggregate and no value leaves its range.
+    fn flat_cast(&mut self, ty: Type) -> Option<Expr> {
+        let source = self.place(None, false, 1)?;
+        let (from, to) = (self.program.scalars(source.ty), self.program.scalars(ty));
+        let is_defined = from.iter().zip(&to).all(|(from, to)| match to {
+            Scalar::Float(_) => from.is_float() || *from == Scalar::Bool,
+            Scalar::Unsigned(_) => !from.is_float(),
+            Scalar::Bool | Scalar::Signed(_) => true,
+        });
+        let has_aggregate = [source.ty, ty].iter().any(|ty| matches!(ty, Type::Aggregate(_)));
+        (has_aggregate && is_defined && from.len() >= to.len()).then(|| Expr::new(ty, Op::Flatten, [source]))
     }
 
     pub(super) fn expression(&mut self, ty: Type, depth: u32) -> Expr {
         let composed = match (depth.checked_sub(1), ty) {
             (None, _) => None,
             (Some(depth), _) if self.one_in(8) => self.call(Some(ty), depth),
+            (Some(_), _) if self.one_in(if matches!(ty, Type::Aggregate(_)) { 3 } else { 12 }) => self.flat_cast(ty),
+            (Some(depth), Type::Numeric(Scalar::Signed(_) | Scalar::Unsigned(_), _)) if self.one_in(8) => {
+                Some(self.idiom(ty, depth))
+            }
+            (Some(depth), Type::Numeric(scalar, shape)) if self.one_in(10) => self.builtin(scalar, shape, depth),
             (Some(depth), Type::Numeric(scalar, shape)) if !self.one_in(5) => self.operation(scalar, shape, depth),
             _ => None,
         };
@@ -80,7 +102,7 @@ impl Generator {
     }
 
     /// A place, an input or a constant. `depth` is how far run-time indices may nest.
-    fn leaf(&mut self, ty: Type, depth: u32) -> Expr {
+    pub(super) fn leaf(&mut self, ty: Type, depth: u32) -> Expr {
         let place = if self.one_in(6) { None } else { self.place(Some(ty), false, depth) };
         place.unwrap_or_else(|| match ty {
             Type::Numeric(scalar, shape) if self.random.bool() => self.input(scalar, shape),
@@ -116,6 +138,7 @@ impl Generator {
             let callee = &self.callees[*id];
             (callee.is_pure || wanted.is_none() && !self.frame.is_pure)
                 && wanted.is_none_or(|wanted| Some(wanted) == callee.result)
+                && !(callee.has_wave_operations && self.frame.in_switch)
                 && self.can_afford(callee.cost)
         };
         let id = self.random.choice((0..self.callees.len()).filter(fits).collect::<Vec<_>>())?;
@@ -131,6 +154,7 @@ impl Generator {
             return None;
         }
         self.frame.cost += self.callees[id].cost * self.frame.repeats;
+        self.frame.has_wave_operations |= self.callees[id].has_wave_operations;
         Some(Expr::new(ty, Op::Call(id), arguments))
     }
 
@@ -147,6 +171,24 @@ impl Generator {
                 Add, Add, Subtract, Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight, Min, Max,
             ]),
         }
+    }
+
+    fn builtin(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Option<Expr> {
+        use Builtin::*;
+        let (name, other) = (self.pick(&[CountBits, FirstBitHigh, FirstBitLow, ReverseBits, Sign, Mad]), self.scalar());
+        let (name, from, count) = match (name, scalar, other) {
+            (_, Scalar::Bool | Scalar::Float(64), _) => return None,
+            (Mad, ..) => (Mad, scalar, 3),
+            (_, Scalar::Float(_), _) => self.pick(&[(Saturate, scalar, 1), (Step, scalar, 2), (Lerp, scalar, 3)]),
+            (ReverseBits, Scalar::Unsigned(_), _) => (ReverseBits, scalar, 1),
+            (Sign, Scalar::Signed(32), Scalar::Signed(_) | Scalar::Float(_)) => (Sign, other, 1),
+            (CountBits | FirstBitHigh | FirstBitLow, Scalar::Unsigned(32), Scalar::Signed(_) | Scalar::Unsigned(_)) => {
+                (name, other, 1)
+            }
+            _ => return None,
+        };
+        let operands: Vec<_> = (0..count).map(|_| self.expression(Type::Numeric(from, shape), depth)).collect();
+        Some(Expr::new(Type::Numeric(scalar, shape), Op::Builtin(name), operands))
     }
 
     fn operation(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Option<Expr> {

@@ -1,6 +1,7 @@
 //! Makes a program from a seed: its types, globals and functions.
 
 mod expression;
+mod idiom;
 mod statement;
 
 use fastrand::Rng;
@@ -15,8 +16,10 @@ const LARGEST_TYPE: usize = 400;
 pub fn generate(seed: u64) -> Program {
     let mut random = Rng::with_seed(seed);
     let inputs = (0..THREADS * INPUTS).map(|_| if random.bool() { random.u32(..8) } else { random.u32(..) }).collect();
+    // Buffers are accessed differently from 6.3, handles are made differently from 6.6, and 6.9 has vectors.
+    let (is_row_major, minor_version) = (random.bool(), [2, 6, 6, 9][random.usize(..4)]);
     let program =
-        Program { aggregates: vec![], variables: vec![], functions: vec![], inputs, is_row_major: random.bool() };
+        Program { aggregates: vec![], variables: vec![], functions: vec![], inputs, is_row_major, minor_version };
     let mut generator =
         Generator { random, program, scalars: vec![], callees: vec![], scope: vec![], frame: Frame::default() };
     generator.choose_scalars();
@@ -26,6 +29,12 @@ pub fn generate(seed: u64) -> Program {
     for home in [Home::Static, Home::Static, Home::GroupShared, Home::Buffer] {
         if generator.random.bool() {
             let ty = generator.any_type();
+            generator.declare(ty, home);
+        }
+    }
+    for home in [Home::Table, Home::Uniform, Home::Uniform, Home::Uniform, Home::Source] {
+        if generator.one_in(3) {
+            let ty = generator.member_type(1);
             generator.declare(ty, home);
         }
     }
@@ -57,6 +66,7 @@ struct Frame {
     cost: usize,
     /// The product of the trip counts of the loops around the current statement.
     repeats: usize,
+    has_wave_operations: bool,
     in_loop: bool,
     in_switch: bool,
 }
@@ -120,7 +130,9 @@ impl Generator {
         let id = self.program.variables.len();
         // An element of a structured buffer has at most 2,048 bytes.
         let home = if home == Home::Buffer && self.program.size(ty) > 128 { Home::Static } else { home };
-        self.program.variables.push(Variable { ty, home });
+        let scalars = if home.is_given() { self.program.scalars(ty) } else { vec![] };
+        let values = scalars.into_iter().map(|scalar| self.number(scalar)).collect();
+        self.program.variables.push(Variable { ty, home, values });
         self.scope.push(id);
         id
     }

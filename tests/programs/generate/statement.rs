@@ -1,7 +1,7 @@
 //! Statements. Every loop is counted, and a budget bounds what a thread runs.
 
 use super::Generator;
-use crate::program::{Binary, Expr, Home, Kind, LoopForm, Op, Scalar, Shape, Statement, Type};
+use crate::program::{Binary, Expr, Home, Kind, LoopForm, Op, Scalar, Shape, Statement, Type, Wave};
 
 /// The most statements that one call runs.
 const BUDGET: usize = 300;
@@ -43,6 +43,7 @@ impl Generator {
             9 | 10 if may_nest => Some(self.branch(depth - 1)),
             11 | 12 if may_nest => Some(self.repetition(depth - 1)),
             13 if may_nest => Some(self.switch(depth - 1)),
+            14 if !self.frame.is_pure && !self.frame.in_switch => Some(self.wave_operation()),
             _ => None,
         };
         statement.unwrap_or_else(|| {
@@ -51,6 +52,12 @@ impl Generator {
             let value = if is_listed { self.construct(ty, 0) } else { self.expression(ty, 2) };
             self.declaration(value)
         })
+    }
+
+    fn wave_operation(&mut self) -> Statement {
+        self.frame.has_wave_operations = true;
+        let operation = self.pick(&[Wave::ActiveSum, Wave::ActiveMax, Wave::PrefixSum, Wave::ReadLaneFirst]);
+        Statement::new(Kind::ObserveWave(operation), [self.expression(Type::UINT, 1)])
     }
 
     fn declaration(&mut self, value: Expr) -> Statement {
@@ -84,15 +91,16 @@ impl Generator {
     }
 
     fn repetition(&mut self, depth: u32) -> Statement {
+        use LoopForm::*;
         let (most, is_fixed) = (self.random.i64(1..=5), self.random.bool());
         let count = if is_fixed { Expr::constant(Type::UINT, most) } else { self.expression(Type::UINT, 1) };
         let attribute = self.pick(&["", "[loop] ", if is_fixed { "[unroll] " } else { "" }]);
-        let form = self.pick(&[LoopForm::For, LoopForm::For, LoopForm::While, LoopForm::DoWhile]);
+        let form = self.pick(&[For, For, Backwards, Endless, While, DoWhile]);
         let (outer, counter) = (self.frame.clone(), self.declare(Type::UINT, Home::Counter));
         self.frame.repeats *= most as usize;
         self.frame.in_loop = true;
         let blocks = vec![self.block(depth)];
-        self.frame = super::Frame { cost: self.frame.cost, ..outer };
+        (self.frame.repeats, self.frame.in_loop) = (outer.repeats, outer.in_loop);
         self.scope.pop();
         Statement { kind: Kind::Loop { counter, most, form }, attribute, exprs: vec![count], blocks }
     }
