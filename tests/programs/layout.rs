@@ -51,9 +51,13 @@ impl Writer<'_> {
                 } else {
                     (0..columns).map(column).collect()
                 };
-                for vector in vectors {
+                for vector in &vectors {
                     self.start_row();
-                    self.vector(scalar, &vector);
+                    self.vector(scalar, vector);
+                }
+                // DXC reserves four bytes for each component, although it packs them into two.
+                if self.has_rows && scalar.bits() == 16 {
+                    self.vector(scalar, &vec![0; vectors[0].len()]);
                 }
             }
             (Type::Numeric(scalar, _), _) => self.vector(scalar, values),
