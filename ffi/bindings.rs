@@ -59,8 +59,6 @@ unsafe extern "C" {
     pub fn hlslc_erase_dead_instructions(function: LLVMValueRef) -> bool;
     pub fn hlslc_drop_poison_flags(instruction: LLVMValueRef) -> bool;
     pub fn hlslc_replace_fast_math_flags(instruction: LLVMValueRef, flags: ::core::ffi::c_uint);
-    pub fn hlslc_remove_dead_constant_users(constant: LLVMValueRef);
-    pub fn hlslc_expand_constant_users(constant: LLVMValueRef);
     pub fn hlslc_may_read_memory(instruction: LLVMValueRef) -> bool;
     pub fn hlslc_may_write_memory(instruction: LLVMValueRef) -> bool;
     pub fn hlslc_has_side_effects(instruction: LLVMValueRef) -> bool;

@@ -154,8 +154,8 @@ impl Builder {
         self.finish(unsafe { LLVMBuildBinOp(self.raw, opcode.raw(), left.0, right.0, UNNAMED) })
     }
 
-    binary_operations!(add: Add, sub: Sub, mul: Mul, and: And, or: Or, xor: Xor, shl: Shl, lshr: LShr, ashr: AShr);
-    binary_operations!(fadd: FAdd, fsub: FSub, fmul: FMul, fdiv: FDiv);
+    binary_operations!(add: Add, sub: Sub, mul: Mul, and: And, or: Or, xor: Xor, shl: Shl, lshr: LShr);
+    binary_operations!(fadd: FAdd, fsub: FSub, fmul: FMul);
 
     pub fn not(&self, value: Value) -> Value {
         self.xor(value, value.ty().all_ones())

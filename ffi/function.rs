@@ -29,10 +29,8 @@ pub enum Memory {
 pub enum Attribute {
     Convergent,
     MinSize,
-    NoDuplicate,
     NoImplicitFloat,
     NoInline,
-    NoMerge,
     NoReturn,
     NoUnwind,
     OptSize,
@@ -45,10 +43,8 @@ impl Attribute {
         let name = match self {
             Self::Convergent => "convergent",
             Self::MinSize => "minsize",
-            Self::NoDuplicate => "noduplicate",
             Self::NoImplicitFloat => "noimplicitfloat",
             Self::NoInline => "noinline",
-            Self::NoMerge => "nomerge",
             Self::NoReturn => "noreturn",
             Self::NoUnwind => "nounwind",
             Self::OptSize => "optsize",

@@ -93,10 +93,6 @@ impl Context {
     pub fn const_i32(self, value: u32) -> Value {
         self.i32().const_int(value.into())
     }
-
-    pub fn const_f32(self, value: f32) -> Value {
-        self.f32().const_float(value.into())
-    }
 }
 
 /// An LLVM type. Equal types are the same handle.

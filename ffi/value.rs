@@ -234,16 +234,6 @@ impl Value {
         unsafe { LLVMSetLinkage(self.0, raw) }
     }
 
-    /// Of a global: forgets the constant expressions over it that nothing uses, which would count as users.
-    pub fn remove_dead_constant_users(self) {
-        unsafe { hlslc_remove_dead_constant_users(self.0) }
-    }
-
-    /// Of a global: turns the constant expressions over it into instructions.
-    pub fn expand_constant_users(self) {
-        unsafe { hlslc_expand_constant_users(self.0) }
-    }
-
     /// Deletes an unused instruction, global variable or function.
     pub fn erase(self) {
         unsafe {

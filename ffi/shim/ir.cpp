@@ -9,7 +9,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -118,12 +117,6 @@ bool hlslc_drop_poison_flags(LLVMValueRef instruction) {
 void hlslc_replace_fast_math_flags(LLVMValueRef instruction, unsigned flags) {
   unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
   LLVMSetFastMathFlags(instruction, flags);
-}
-
-void hlslc_remove_dead_constant_users(LLVMValueRef constant) { unwrap<Constant>(constant)->removeDeadConstantUsers(); }
-
-void hlslc_expand_constant_users(LLVMValueRef constant) {
-  convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)});
 }
 
 bool hlslc_may_read_memory(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayReadFromMemory(); }

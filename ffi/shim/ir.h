@@ -40,9 +40,6 @@ void hlslc_erase_if_dead(LLVMValueRef instruction);
 bool hlslc_erase_dead_instructions(LLVMValueRef function);
 bool hlslc_drop_poison_flags(LLVMValueRef instruction);
 void hlslc_replace_fast_math_flags(LLVMValueRef instruction, unsigned flags);
-void hlslc_remove_dead_constant_users(LLVMValueRef constant);
-// Turns the constant expressions that use `constant` into instructions.
-void hlslc_expand_constant_users(LLVMValueRef constant);
 bool hlslc_may_read_memory(LLVMValueRef instruction);
 bool hlslc_may_write_memory(LLVMValueRef instruction);
 bool hlslc_has_side_effects(LLVMValueRef instruction);

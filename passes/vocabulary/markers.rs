@@ -13,8 +13,6 @@ pub const BRANCH_HINT: &str = "dx.controlflow.hints";
 pub enum BranchHint {
     Branch = 1,
     Flatten = 2,
-    FastOpt = 3,
-    AllowUavCondition = 4,
     ForceCase = 5,
     Call = 6,
 }
