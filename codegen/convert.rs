@@ -15,6 +15,8 @@ enum Item {
     Object(Parts, TypeId),
 }
 
+type VisitLeaf<'v> = dyn FnMut(&mut Codegen, &Place, TypeId) -> Result<()> + 'v;
+
 impl Codegen<'_> {
     /// Converts what `place` holds, a `from`. Where only components are dropped, it stays the same place.
     pub fn convert(&mut self, place: Place, from: TypeId, to: TypeId) -> Result<Place> {
@@ -105,23 +107,46 @@ impl Codegen<'_> {
         self.unflatten(ty, &mut items.into_iter())
     }
 
+    /// Sets the first numbers of `target` to those of `source`, and leaves the rest alone.
+    pub fn write_start(&mut self, target: &Place, source: &Place) -> Result<()> {
+        let mut items = vec![];
+        self.flatten(source, source.ty, &mut items)?;
+        let mut items = items.into_iter();
+        self.for_each_leaf(target, target.ty, &mut |cx, leaf, ty| {
+            let shape = cx.shape_of(ty);
+            let count = shape.count().min(items.len() as u32);
+            let values: Parts = (0..count).map(|_| cx.next_number(&mut items, shape.scalar)).collect::<Result<_>>()?;
+            if count == 0 { Ok(()) } else { cx.store(&leaf.clone().swizzle(shape, 0..count), &values) }
+        })
+    }
+
     fn flatten(&mut self, place: &Place, ty: TypeId, items: &mut Vec<Item>) -> Result<()> {
+        self.for_each_leaf(place, ty, &mut |cx, leaf, ty| {
+            let parts = cx.load(leaf)?;
+            match cx.types.numeric(ty) {
+                Some((scalar, _)) => items.extend(parts.into_iter().map(|value| Item::Number(value, scalar))),
+                None => items.push(Item::Object(parts, ty)),
+            }
+            Ok(())
+        })
+    }
+
+    /// Visits each number, vector, matrix, object and named bit-field in a `ty`, in order.
+    fn for_each_leaf(&mut self, place: &Place, ty: TypeId, visit: &mut VisitLeaf) -> Result<()> {
         self.count_work(1)?;
-        if let Some((scalar, _)) = self.types.numeric(ty) {
-            items.extend(self.load(place)?.into_iter().map(|value| Item::Number(value, scalar)));
-        } else if is_aggregate(self.types, ty) {
+        if is_aggregate(self.types, ty) {
             for i in 0..self.member_count(ty)? {
                 let member = self.nth_member(place, i)?;
                 let bit_fields = self.types.fields(ty).get(i as usize).map_or(&[][..], |field| &field.bit_fields);
                 if bit_fields.is_empty() {
-                    self.flatten(&member, member.ty, items)?;
+                    self.for_each_leaf(&member, member.ty, visit)?;
                 }
                 for &bits in bit_fields.iter().filter(|bits| bits.name.is_some()) {
-                    self.flatten(&Place { bits: Some(bits), ..member.clone() }, bits.ty, items)?;
+                    visit(self, &Place { bits: Some(bits), ..member.clone() }, bits.ty)?;
                 }
             }
         } else {
-            items.push(Item::Object(self.load(place)?, ty));
+            visit(self, place, ty)?;
         }
         Ok(())
     }
@@ -147,9 +172,9 @@ impl Codegen<'_> {
                 });
                 Rvalue::fields(fields.collect::<Result<_>>()?)
             }
-            Type::Object(_) => Rvalue::Parts(match items.next() {
+            Type::Object(object) => Rvalue::Parts(match items.next() {
                 Some(Item::Object(parts, from)) => intrinsics::convert_object(self, from, ty, parts),
-                _ => self.uninitialized_parts(ty),
+                _ => intrinsics::construct_object(self, object)?.unwrap_or_else(|| self.uninitialized_parts(ty)),
             }),
             _ => {
                 let shape = self.shape_of(ty);

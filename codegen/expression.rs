@@ -161,6 +161,11 @@ impl Codegen<'_> {
             let place = self.place(target)?;
             return self.stored(place, values, ty);
         }
+        if let ExprKind::Convert(whole) = self.program[target].kind {
+            let (source, whole) = (Place::of(self.value(source)?, ty), self.place(whole)?);
+            self.write_start(&whole, &source)?;
+            return Ok(source);
+        }
         let source =
             if may_write(self.program, target) { Place::of(self.value(source)?, ty) } else { self.place(source)? };
         let place = self.place(target)?;

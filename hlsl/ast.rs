@@ -192,7 +192,6 @@ pub struct Declarator<'a> {
 /// Variables, fields or typedefs; with no declarator, just the struct or enum of the specifier.
 #[derive(Clone, Copy, Debug)]
 pub struct Variables<'a> {
-    pub attributes: &'a [Attribute<'a>],
     pub specifier: Specifier<'a>,
     pub declarators: &'a [Declarator<'a>],
 }
@@ -227,9 +226,16 @@ pub struct Buffer<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct TemplateParameter<'a> {
     pub name: Ident,
-    /// The type of a value parameter; `None` for `typename`.
-    pub ty: Option<Specifier<'a>>,
+    pub takes: Takes<'a>,
     pub default: Option<TemplateArgument<'a>>,
+}
+
+/// What the argument for a template parameter is.
+#[derive(Clone, Copy, Debug)]
+pub enum Takes<'a> {
+    Type,
+    Value(Specifier<'a>),
+    Template,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -344,7 +344,7 @@ pub enum ExprKind {
     /// a `ConstantBuffer<T>` to its `T`; anything to `void`. A truncated place is still a place.
     Convert(ExprId),
     /// A constructor or initialiser list: the operands are flattened to scalars and objects, and each is
-    /// converted to the element of the result that it lands on.
+    /// converted to the element of the result that it lands on. Without operands, it makes a new object.
     List(Box<[ExprId]>),
     /// An `In` argument has its parameter's type. Any other is a place of its own type, converted when it
     /// is copied in and out. Default arguments are filled in.

@@ -43,7 +43,7 @@ impl Declaration {
     pub fn of(program: &Program, range: &Range, properties: ResourceProperties) -> Option<Self> {
         let mut declaration = match &range.source {
             RangeSource::Heap { .. } => return None,
-            &RangeSource::Buffer(buffer) => Self::of_buffer(program, buffer, properties.class),
+            &RangeSource::Buffer(buffer) => Self::of_buffer(program, buffer),
             RangeSource::Global { global, path } => Self::of_global(program, *global, path, properties.class),
         };
         if let (ResourceKind::TextureBuffer, Order::Plain(place)) = (properties.kind, declaration.order) {
@@ -55,10 +55,10 @@ impl Declaration {
         Some(declaration)
     }
 
-    fn of_buffer(program: &Program, id: BufferId, class: ResourceClass) -> Self {
+    fn of_buffer(program: &Program, id: BufferId) -> Self {
         let buffer = &program[id];
         let name = program.names[buffer.name].to_owned();
-        let mut binding = requested(&buffer.registers, class, 1);
+        let mut binding = requested(buffer.registers.last(), 1);
         if id == GLOBALS && binding.space == Binding::UNASSIGNED {
             binding.space = 0;
         }
@@ -89,8 +89,12 @@ impl Declaration {
         }
 
         let dimensions = dimensions(types, ty);
-        let mut binding = requested(&global.registers, class, count(&dimensions));
         let is_member = !path.is_empty() || buffer != GLOBALS;
+        // A struct has a register for each class of its members. A plain resource ignores the letter.
+        let applies = |register: &&Register| {
+            !is_member || register.slot.is_none_or(|(letter, _)| char::from(letter) == class.register_letter())
+        };
+        let mut binding = requested(global.registers.iter().rfind(applies), count(&dimensions));
         if is_member && binding.space == Binding::UNASSIGNED {
             binding.space = 0;
         }
@@ -109,24 +113,20 @@ impl Declaration {
 pub(super) fn explicit_bindings(program: &Program) -> Vec<(ResourceClass, Binding)> {
     let buffers = program.buffers.iter().map(|buffer| {
         let class = if buffer.is_texture_buffer { ResourceClass::Srv } else { ResourceClass::ConstantBuffer };
-        (class, requested(&buffer.registers, class, 1))
+        (class, requested(buffer.registers.last(), 1))
     });
     let globals =
         program.globals.iter().filter(|global| matches!(global.kind, GlobalKind::Uniform(_))).filter_map(|global| {
             let Type::Object(object) = program.types.get(program.types.without_arrays(global.ty)) else { return None };
             let class = class_of(object.kind)?;
-            Some((class, requested(&global.registers, class, count(&dimensions(&program.types, global.ty)))))
+            Some((class, requested(global.registers.last(), count(&dimensions(&program.types, global.ty)))))
         });
     buffers.chain(globals).filter(|(_, binding)| binding.is_assigned()).collect()
 }
 
-/// What `register` annotations ask for a resource of `class`. The last one that fits counts.
-fn requested(registers: &[Register], class: ResourceClass, count: u32) -> Binding {
-    let of_class =
-        |register: &&Register| register.slot.is_none_or(|(letter, _)| char::from(letter) == class.register_letter());
-    // A `tbuffer` may say `b` and a `cbuffer` `c`, so a lone annotation counts whatever its letter.
-    let is_lone = matches!(registers, [Register { slot: Some((b'b' | b'c', _)), .. }]);
-    let (register, space) = match registers.iter().rfind(|register| is_lone || of_class(register)) {
+/// What a `register` annotation asks for.
+fn requested(register: Option<&Register>, count: u32) -> Binding {
+    let (register, space) = match register {
         Some(&Register { slot: Some((_, number)), space, .. }) => (number, space.unwrap_or(0)),
         other => (Binding::UNASSIGNED, other.and_then(|register| register.space).unwrap_or(Binding::UNASSIGNED)),
     };

@@ -21,7 +21,7 @@ mod unwritten;
 mod varying;
 
 use dxil::Stage;
-use dxil::program::{NodeLaunch, TessellatorPartitioning};
+use dxil::program::TessellatorPartitioning;
 use hlsl::builtins::{ObjectKind, StageOp};
 use hlsl::hir::{Function, FunctionId, Program};
 use hlsl::types::Object;
@@ -49,7 +49,6 @@ pub struct State {
 struct Shader {
     /// `None` in a function of a library.
     stage: Option<Stage>,
-    launch: Option<NodeLaunch>,
     is_patch_constant_function: bool,
     partitioning: Option<TessellatorPartitioning>,
     interface: signature::Interface,

@@ -27,7 +27,6 @@ pub fn launch_name(launch: NodeLaunch) -> &'static str {
 pub fn emit(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StageProperties> {
     let attributes = Attributes::of(cx, &cx.program[id]);
     let mut node = properties(cx, attributes, cx.name(cx.program[id].name))?;
-    cx.stage.shader.launch = Some(node.launch);
     let mut body = Body::begin(cx, id, name, SignaturePoint::ComputeIn, None)?;
     let parameters = parameters(cx, id);
     for parameter in &parameters {

@@ -1,7 +1,6 @@
 //! The methods of node inputs, outputs and records. The value of each such object is its handle.
 
 use dxil::op::Slot;
-use dxil::program::NodeLaunch;
 use dxil::{Op, Stage};
 use hlsl::builtins::{NodeKind, StageOp};
 use hlsl::types::{Coherence, Object};
@@ -54,11 +53,6 @@ pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
             let pointer = b.dx(Op::GetNodeRecordPtr, cx.type_in_form(call.result, Form::Arrays), &[handle, argument]);
             let (is_read_only, is_coherent) = (!object.kind.is_writable(), object.coherence == Coherence::Global);
             Ok(Record { is_read_only, is_coherent, ..Record::new(pointer, call.result, Form::Arrays) }.place())
-        }
-        StageOp::OutputRecords { per_thread: false } | StageOp::IncrementOutputCount { per_thread: false }
-            if cx.stage.shader.launch == Some(NodeLaunch::Thread) =>
-        {
-            Err(cx.error("a thread-launch node has no group to make outputs for"))
         }
         StageOp::OutputRecords { per_thread } => {
             let records = b.dx(Op::AllocateNodeOutputRecords, void, &[handle, argument, b.bool(per_thread)]);

@@ -14,25 +14,35 @@ pub struct BindingError {
     pub message: String,
 }
 
-/// The runs of registers in use in one space, by their first register: the last register and the owner.
+/// The registers in use in one space.
 #[derive(Default)]
-struct Space(BTreeMap<u32, (u32, Option<usize>)>);
+struct Space {
+    /// By their first register: the last register and the owner.
+    runs: BTreeMap<u32, (u32, Option<usize>)>,
+    /// Where a search resumes: the first register of a run, and the end of those before it, which leave no gap.
+    searched: (u32, u32),
+}
 
 impl Space {
     fn owner_within(&self, binding: Binding) -> Option<usize> {
-        let (_, &(last, owner)) = self.0.range(..=binding.last_register()).next_back()?;
+        let (_, &(last, owner)) = self.runs.range(..=binding.last_register()).next_back()?;
         owner.filter(|_| last >= binding.register)
     }
 
     fn take(&mut self, binding: Binding, owner: Option<usize>) {
-        let run = self.0.entry(binding.register).or_insert((0, owner));
+        let run = self.runs.entry(binding.register).or_insert((0, owner));
         run.0 = run.0.max(binding.last_register());
     }
 
     /// The lowest gap that fits. An unbounded range goes after everything.
-    fn find(&self, count: u32) -> Option<u32> {
-        let mut next = 0u32;
-        for (&first, &(last, _)) in &self.0 {
+    fn find(&mut self, count: u32) -> Option<u32> {
+        let (start, mut next) = self.searched;
+        let mut is_solid = true;
+        for (&first, &(last, _)) in self.runs.range(start..) {
+            is_solid &= first <= next;
+            if is_solid {
+                self.searched = (first, next);
+            }
             if count != Binding::UNBOUNDED && first.saturating_sub(next) >= count {
                 break;
             }
@@ -80,7 +90,7 @@ impl Resources {
                     binding.register = register;
                     space.take(*binding, Some(id));
                 } else {
-                    let last_owner = space.0.values().next_back().and_then(|&(_, owner)| owner);
+                    let last_owner = space.runs.values().next_back().and_then(|&(_, owner)| owner);
                     let (name, space) = (&resource.name, binding.space);
                     fail(id, last_owner, format!("space {space} has no {letter} registers left for `{name}`"));
                 }

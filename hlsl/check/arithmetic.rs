@@ -115,13 +115,15 @@ fn compare<T: PartialOrd>(op: BinaryOp, a: T, b: T) -> Option<Literal> {
     }))
 }
 
-/// One component of an intrinsic on literals, which computes in 64 bits whatever type the result is given later.
-pub(super) fn math(function: Math, arguments: &[Literal]) -> Option<Literal> {
+/// One component of an intrinsic that gives a `scalar`. Only `min`, `max` and `asuint` give any but a literal type.
+pub(super) fn math(function: Math, arguments: &[Literal], scalar: Scalar) -> Option<Literal> {
     use Literal::{Float, Int};
     Some(match (function, arguments) {
         (Math::Abs, &[Int(x)]) => Int(x.wrapping_abs()),
-        (Math::Min, &[Int(x), Int(y)]) => Int(x.min(y)),
-        (Math::Max, &[Int(x), Int(y)]) => Int(x.max(y)),
+        (Math::Min, &[x @ Int(_), y]) => wrap(wide(x, scalar).min(wide(y, scalar)), scalar),
+        (Math::Max, &[x @ Int(_), y]) => wrap(wide(x, scalar).max(wide(y, scalar)), scalar),
+        (Math::BitCast, &[Int(x)]) => wrap(x.into(), scalar),
+        (Math::BitCast, &[Float(x)]) if !x.is_nan() => Int((x as f32).to_bits().into()),
         (Math::Clamp, &[Int(x), Int(low), Int(high)]) => Int(x.max(low).min(high)),
         (Math::Min, &[Float(x), Float(y)]) => Float(x.min(y)),
         (Math::Max, &[Float(x), Float(y)]) => Float(x.max(y)),

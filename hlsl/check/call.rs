@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::expression::Operands;
 use super::intrinsic::Target;
 use super::overload::{CallShape, Overload};
 use super::scope::{Entity, Namespace, ScopeId, Want};
@@ -38,7 +39,7 @@ impl<'a> Checker<'a> {
         if let Some(Entity::Type(declared)) = found {
             return self.construct(declared.ty, written, ident.span);
         }
-        let arguments = self.expressions(written)?;
+        let mut arguments = self.expressions(written)?;
         let (set, mut builtin) = match found {
             Some(Entity::Functions(set)) => (Some(set), None),
             Some(Entity::Intrinsic(namespace)) => (None, Some(Target::Function(namespace))),
@@ -66,6 +67,7 @@ impl<'a> Checker<'a> {
         if overloads.is_empty() {
             return self.undeclared(ident, None, Want::Any);
         }
+        arguments.iter_mut().for_each(|argument| *argument = self.spelled_out(*argument));
         let explicit = name.last.arguments.map(|_| &explicit[..]);
         let shape = CallShape { name: ident, explicit, arguments: &arguments, is_const: self.context.body.is_const };
         let function = self.choose_overload(&overloads, &shape)?;
@@ -130,6 +132,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<ExprId> {
         let overloads: SmallVec<[_; 4]> = self.overloads[set].members.iter().copied().collect();
         let explicit = self.explicit_arguments(name)?;
+        let arguments = &arguments.iter().map(|&argument| self.spelled_out(argument)).collect::<Operands>();
         let is_const = self.writability(object).is_err_and(|reason| reason != super::place::ReadOnly::Temporary);
         let shape =
             CallShape { name: name.ident, explicit: name.arguments.map(|_| &explicit[..]), arguments, is_const };

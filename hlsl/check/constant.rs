@@ -6,7 +6,7 @@ use super::arithmetic::{self, cast, integer, is_true};
 use super::query::Shape;
 use super::{Checked, Checker};
 use crate::ast;
-use crate::builtins::Intrinsic;
+use crate::builtins::{Intrinsic, Math};
 use crate::hir::{ExprId, ExprKind, GlobalKind, IntrinsicCall, Literal, Modifiers};
 use crate::types::{Scalar, Type, TypeId};
 
@@ -181,11 +181,15 @@ impl Evaluator<'_, '_> {
         let (scalar, shape) = self.checker.numeric(ty)?;
         let Intrinsic::Math(function) = call.intrinsic else { return None };
         let arguments = call.arguments.iter().map(|argument| {
-            let is_alike = scalar.is_literal() && self.checker.is_same_type(argument.ty, ty);
-            is_alike.then(|| self.value(argument.value)).flatten()
+            let folds = match function {
+                Math::Min | Math::Max => true,
+                Math::BitCast => scalar == Scalar::U32,
+                _ => scalar.is_literal() && self.checker.is_same_type(argument.ty, ty),
+            };
+            folds.then(|| self.value(argument.value)).flatten()
         });
         let arguments: SmallVec<[Values; 3]> = arguments.collect::<Option<_>>()?;
         let lane = |index: usize| arguments.iter().map(|values| values[index]).collect::<Values>();
-        (0..shape.count() as usize).map(|index| arithmetic::math(function, &lane(index))).collect()
+        (0..shape.count() as usize).map(|index| arithmetic::math(function, &lane(index), scalar)).collect()
     }
 }

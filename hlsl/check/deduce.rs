@@ -63,6 +63,12 @@ impl<'a> Pattern<'a> {
         self.parameters.iter().position(|parameter| parameter.name.symbol == name)
     }
 
+    /// The template parameter `C` in `C<…>`.
+    fn template_in(&self, name: &Name<'a>) -> Option<Name<'a>> {
+        let head = Name { last: Segment { arguments: None, ..name.last }, ..*name };
+        self.position(&head).and(name.last.arguments).map(|_| head)
+    }
+
     /// Whether the template arguments of `segment` use a parameter.
     pub fn is_mentioned_in(&self, segment: &Segment<'a>) -> bool {
         segment.arguments.unwrap_or_default().iter().any(|argument| match Term::of_argument(argument) {
@@ -170,10 +176,18 @@ impl<'a> Checker<'a> {
                 _ => false,
             };
             deduction.has_conflict |= !is_equal && position >= deduction.explicit;
-        } else if let (TemplateArgument::Type(ty), true) = (actual, deduction.pattern.is_mentioned_in(&name.last)) {
-            let scope = deduction.pattern.scope;
-            let template =
-                self.within(scope, |checker| checker.attempt(|checker| checker.resolve_bare(&name, Want::Type)));
+        } else if let TemplateArgument::Type(ty) = actual {
+            let pattern = deduction.pattern;
+            let template = match pattern.template_in(&name) {
+                Some(head) => self.template_behind(ty).inspect(|&template| {
+                    let passed = TemplateArgument::Type(self.pass_template(template, head.last.ident));
+                    self.deduce(deduction, Term::Named(head, &[]), passed);
+                }),
+                None if pattern.is_mentioned_in(&name.last) => self.within(pattern.scope, |checker| {
+                    checker.attempt(|checker| checker.resolve_bare(&name, Want::Type))
+                }),
+                None => return,
+            };
             let arguments = template.map_or_else(Vec::new, |template| self.arguments_of(template, ty));
             for (written, actual) in name.last.arguments.unwrap_or_default().iter().zip(arguments) {
                 actual.inspect(|&actual| self.deduce(deduction, Term::of_argument(written), actual));

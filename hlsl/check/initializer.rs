@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::intrinsic::Target;
 use super::query::{Contents, Shape};
 use super::{Checked, Checker};
 use crate::Span;
@@ -51,11 +50,10 @@ impl<'a> Checker<'a> {
     /// `type(arguments)`
     pub(super) fn construct(&mut self, ty: TypeId, arguments: &[&ast::Expr<'a>], span: Span) -> Checked<ExprId> {
         let operands = self.expressions(arguments)?;
+        let is_constructed =
+            matches!(self.kind(ty), Type::Object(Object { kind: ObjectKind::HitObject | ObjectKind::RayQuery, .. }));
         match (self.numeric(ty), &operands[..]) {
-            (None, []) if self.kind(ty) == Type::Object(ObjectKind::HitObject.plain()) => {
-                let name = ast::Ident { symbol: self.program.names.intern("MakeNop"), span };
-                self.intrinsic_call(Target::StaticMethod(ty), name, &[], &[])
-            }
+            (None, []) if is_constructed => Ok(self.node(ExprKind::List(Box::default()), ty, span)),
             (_, []) => self.fail(span, format!("`{}()` needs a value to convert", self.type_name(ty))),
             (None, &[only]) => self.cast(only, ty, span),
             (Some((_, Shape::Scalar)), &[only]) if self.contents(self.type_of(only)).count() == 1 => {

@@ -6,7 +6,7 @@ use super::constant::Values;
 use super::query::Shape;
 use crate::ast::{FloatSuffix, IntLiteral};
 use crate::hir::{ExprId, ExprKind, Literal};
-use crate::types::{Scalar, TypeId};
+use crate::types::{Scalar, Type, TypeId};
 use crate::{Span, Version};
 
 impl Checker<'_> {
@@ -44,6 +44,17 @@ impl Checker<'_> {
             _ => Scalar::F32,
         };
         self.literal(cast(Literal::Float(value), Scalar::F64, scalar), scalar, span)
+    }
+
+    /// A string literal as an array of its bytes and a final zero, which is how shaders print text.
+    /// Any other expression stays as it is.
+    pub(super) fn spelled_out(&mut self, expr: ExprId) -> ExprId {
+        let ExprKind::String(text) = self.program[expr].kind.clone() else { return expr };
+        let (span, code) = (self.span_of(expr), self.scalar_type(Scalar::U32));
+        let codes = text.bytes().chain([0]).map(|byte| self.literal(Literal::Int(byte.into()), Scalar::U32, span));
+        let codes: Box<[ExprId]> = codes.collect();
+        let ty = self.intern(Type::Array(code, Some(codes.len() as u32)));
+        self.node(ExprKind::List(codes), ty, span)
     }
 
     /// An expression for these values of a numeric type.

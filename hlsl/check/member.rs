@@ -126,7 +126,8 @@ impl<'a> Checker<'a> {
             return indices.into_iter().try_fold(member, |base, index| self.subscript(base, index, span));
         }
         let (base, index) = (self.expression(base), self.expression(index));
-        self.subscript(base?, index?, span)
+        let base = self.spelled_out(base?);
+        self.subscript(base, index?, span)
     }
 
     fn subscript(&mut self, base: ExprId, index: ExprId, span: Span) -> Checked<ExprId> {

@@ -25,6 +25,7 @@ mod member;
 mod name;
 mod operator;
 mod overload;
+mod passed_template;
 mod place;
 mod query;
 mod record;
@@ -97,6 +98,8 @@ struct Checker<'a> {
     overloads: Vec<OverloadSet>,
     templates: Vec<Template<'a>>,
     instances: Instances,
+    /// The templates that are arguments, each with the struct that stands for it.
+    passed_templates: Vec<(TypeId, scope::Entity)>,
     /// The methods of the structs being defined, whose bodies can use members that follow them.
     waiting_methods: Vec<FunctionId>,
     resolved_intrinsics: FxHashMap<intrinsic::Key, crate::builtins::Resolved>,
@@ -146,6 +149,7 @@ impl<'a> Checker<'a> {
             overloads: Vec::new(),
             templates: Vec::new(),
             instances: Instances::default(),
+            passed_templates: Vec::new(),
             waiting_methods: Vec::new(),
             resolved_intrinsics: FxHashMap::default(),
         }

@@ -191,7 +191,7 @@ impl Checker<'_> {
         value: ExprId,
         span: Span,
     ) -> Checked<ExprId> {
-        self.require_writable(target, span)?;
+        self.require_writable(if op.is_none() { self.under_shortening_cast(target) } else { target }, span)?;
         let ty = self.type_of(target);
         let Some(op) = op else {
             if !self.can_convert(self.type_of(value), ty, Style::Implicit) {

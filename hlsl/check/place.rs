@@ -73,6 +73,15 @@ impl Checker<'_> {
         }
     }
 
+    /// The operand of a cast to a shorter struct or array of the same numbers, whose start an assignment can set.
+    pub(super) fn under_shortening_cast(&self, target: ExprId) -> ExprId {
+        let ExprKind::Convert(operand) = self.program[target].kind else { return target };
+        let types = [operand, target].map(|expr| self.type_of(expr));
+        let [whole, part] = types.map(|ty| self.contents(ty));
+        let is_alike = whole.objects == 0 && whole.only_scalar().is_some() && whole.only_scalar() == part.only_scalar();
+        if is_alike && types.iter().all(|&ty| self.is_aggregate(ty)) { operand } else { target }
+    }
+
     pub(super) fn require_writable(&mut self, expr: ExprId, span: Span) -> Checked<()> {
         self.writability(expr).or_else(|reason| self.fail(span, format!("cannot assign to {}", self.describe(reason))))
     }

@@ -6,9 +6,9 @@ use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker, Reported};
 use crate::Span;
-use crate::ast::{self, BaseType, Decl, Ident, Name, Segment, TemplateParameter};
+use crate::ast::{self, BaseType, Decl, Ident, Name, Segment, Takes, TemplateParameter};
 use crate::hir::{ExprId, Literal};
-use crate::types::{Normalized, Scalar, TemplateArgument, Type};
+use crate::types::{Normalized, Scalar, TemplateArgument, Type, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TemplateId(u32);
@@ -212,6 +212,9 @@ impl<'a> Checker<'a> {
         match (entity, segment.arguments) {
             (Entity::Error, _) => Err(Reported),
             (Entity::BuiltinTemplate(template), _) => self.builtin_instance(template, segment).map(Entity::Type),
+            (Entity::Template(template), None) if self.has_all_defaults(template) => {
+                self.instance(template, Vec::new(), span)
+            }
             (Entity::Template(_), None) => self.fail(span, format!("`{}` needs template arguments", self.text(symbol))),
             (Entity::Functions(_) | Entity::Intrinsic(_) | Entity::StaticMethod(_), _) | (_, None) => Ok(entity),
             (_, Some(_)) => {
@@ -222,6 +225,12 @@ impl<'a> Checker<'a> {
                 self.instance(template, arguments, span)
             }
         }
+    }
+
+    /// Whether `<>` may be left out, as it may after `Texture2D`. Defaults are for the last parameters.
+    fn has_all_defaults(&self, template: TemplateId) -> bool {
+        let mut firsts = self.template(template).declarations.iter().filter_map(|pattern| pattern.parameters.first());
+        firsts.any(|first| first.default.is_some())
     }
 
     pub(super) fn type_or_value(&mut self, written: &ast::TemplateArgument<'a>) -> Checked<TypeOrValue> {
@@ -242,6 +251,9 @@ impl<'a> Checker<'a> {
         &mut self,
         written: &ast::TemplateArgument<'a>,
     ) -> Checked<(TemplateArgument, Option<Normalized>)> {
+        if let Some(ty) = self.bare_template(written) {
+            return Ok((TemplateArgument::Type(ty), None));
+        }
         Ok(match self.type_or_value(written)? {
             TypeOrValue::Type(declared) => (TemplateArgument::Type(declared.ty), declared.normalized),
             TypeOrValue::Value(value) => (
@@ -249,6 +261,23 @@ impl<'a> Checker<'a> {
                 None,
             ),
         })
+    }
+
+    /// Passes a template that is named without arguments, and cannot do without.
+    fn bare_template(&mut self, written: &ast::TemplateArgument<'a>) -> Option<TypeId> {
+        let name = match *written {
+            ast::TemplateArgument::Type(&ast::TypeName {
+                specifier: ast::Specifier { base: BaseType::Named(name), .. },
+                dimensions: [],
+            }) => name,
+            ast::TemplateArgument::Type(_) => return None,
+            ast::TemplateArgument::Value(expr) => expr.as_name()?,
+        };
+        let find = |checker: &mut Self| checker.resolve_bare(&name, Want::Any);
+        let template = name.last.arguments.is_none().then(|| self.attempt(find)).flatten()?;
+        let is_bare = matches!(template, Entity::Template(_) | Entity::BuiltinTemplate(_))
+            && self.attempt(|checker| checker.apply_arguments(template, name.last)).is_none();
+        is_bare.then(|| self.pass_template(template, name.last.ident))
     }
 
     /// Binds the parameters of a pattern in the current scope, which is a new one for them.
@@ -304,12 +333,17 @@ impl<'a> Checker<'a> {
         argument: TemplateArgument,
         span: Span,
     ) -> Checked<(TemplateArgument, Entity)> {
-        let wanted = match (&parameter.ty, argument) {
-            (None, TemplateArgument::Type(ty)) => {
+        let wanted = match (&parameter.takes, argument) {
+            (Takes::Template, TemplateArgument::Type(ty))
+                if let Some(template) = self.passed_template(ty).or_else(|| self.template_behind(ty)) =>
+            {
+                return Ok((TemplateArgument::Type(self.pass_template(template, parameter.name)), template));
+            }
+            (Takes::Type, TemplateArgument::Type(ty)) if self.passed_template(ty).is_none() => {
                 let ty = self.canonical(ty);
                 return Ok((TemplateArgument::Type(ty), Entity::Type(ty.into())));
             }
-            (Some(specifier), TemplateArgument::Value(_, value)) => {
+            (Takes::Value(specifier), TemplateArgument::Value(_, value)) => {
                 let ty = self.specifier(specifier)?.ty;
                 match (self.kind(ty), self.numeric(ty)) {
                     (Type::Scalar(_) | Type::Enum(_), Some((scalar, _))) if !scalar.is_float() => {
@@ -321,8 +355,9 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
-            (None, _) => "a type",
-            (Some(_), _) => "a value",
+            (Takes::Type, _) => "a type",
+            (Takes::Value(_), _) => "a value",
+            (Takes::Template, _) => "a template",
         };
         self.fail(span, format!("the template argument for `{}` must be {wanted}", self.text(parameter.name.symbol)))
     }

@@ -6,7 +6,7 @@ use super::names::Meaning;
 use super::{Parsed, Parser, is_name};
 use crate::ast::{
     Attribute, BaseType, Buffer, Decl, Declarator, ExprKind, Function, Keywords, Name, Parameter, RecordKind,
-    Specifier, Template, TemplateParameter, TypeName, Variables,
+    Specifier, Takes, Template, TemplateParameter, TypeName, Variables,
 };
 use crate::{TokenKind, Version, sym};
 
@@ -156,37 +156,50 @@ impl<'a> Parser<'a, '_> {
             return Ok(Decl::Instantiation(self.alloc(declaration)));
         }
         let mark = self.names.mark();
-        let mut parameters = Vec::new();
-        while !self.at(TokenKind::Greater) && (parameters.is_empty() || self.eat(TokenKind::Comma)) {
-            parameters.push(self.template_parameter()?);
-        }
-        self.close_angle()?;
+        let parameters = self.template_parameters()?;
         let attributes = [attributes, self.attributes()?].concat();
         let declaration = self.declaration(self.alloc_slice(&attributes), place, true)?;
         self.names.leave_template(mark, parameters.len());
         Ok(Decl::Template(self.alloc(Template { parameters: self.alloc_slice(&parameters), declaration, span })))
     }
 
+    /// What follows `template <`, with its `>`.
+    fn template_parameters(&mut self) -> Parsed<Vec<TemplateParameter<'a>>> {
+        let mut parameters = Vec::new();
+        while !self.at(TokenKind::Greater) && (parameters.is_empty() || self.eat(TokenKind::Comma)) {
+            parameters.push(self.template_parameter()?);
+        }
+        self.close_angle()?;
+        Ok(parameters)
+    }
+
     fn template_parameter(&mut self) -> Parsed<TemplateParameter<'a>> {
-        if self.token.is_word(sym::TEMPLATE) {
-            return self.fail(self.token.span, "templates as template parameters are not supported");
+        let is_template = self.eat_word(sym::TEMPLATE);
+        if is_template {
+            self.expect(TokenKind::Less)?;
+            let mark = self.names.mark();
+            self.nested(Self::template_parameters)?;
+            self.names.leave(mark);
         }
         let continues_type = matches!(self.peek(2).kind, TokenKind::ColonColon | TokenKind::Less);
         let is_type = (self.token.is_word(sym::TYPENAME) || self.token.is_word(sym::CLASS))
             && !(is_name(self.peek(1)) && continues_type);
-        let ty = if is_type {
-            self.advance();
-            None
-        } else {
-            Some(self.specifier()?)
+        let (takes, meaning) = match (is_template, is_type) {
+            (true, true) => (Takes::Template, Meaning::TypeTemplate(None)),
+            (true, false) => return self.expected("`class`"),
+            (false, true) => (Takes::Type, Meaning::Type(None)),
+            (false, false) => (Takes::Value(self.specifier()?), Meaning::Value),
         };
+        if is_type {
+            self.advance();
+        }
         if self.at(TokenKind::Ellipsis) {
             return self.fail(self.token.span, "HLSL has no variadic templates");
         }
         let name = if self.at_name() { self.ident()? } else { self.no_ident() };
         let default = self.eat(TokenKind::Equal).then(|| self.template_argument()).transpose()?;
-        self.names.show(name.symbol, if is_type { Meaning::Type(None) } else { Meaning::Value });
-        Ok(TemplateParameter { name, ty, default })
+        self.names.show(name.symbol, meaning);
+        Ok(TemplateParameter { name, takes, default })
     }
 
     /// Variables, typedefs, a function, or a struct or enum alone.
@@ -250,11 +263,7 @@ impl<'a> Parser<'a, '_> {
             }
         }
         self.expect(TokenKind::Semicolon)?;
-        Ok(Decl::Variables(self.alloc(Variables {
-            attributes,
-            specifier,
-            declarators: self.alloc_slice(&declarators),
-        })))
+        Ok(Decl::Variables(self.alloc(Variables { specifier, declarators: self.alloc_slice(&declarators) })))
     }
 
     fn at_qualifier(&mut self) -> bool {

@@ -122,7 +122,7 @@ impl<'a> Parser<'a, '_> {
         }
         let declarator = self.declarator(Name::plain(name), Place::Block)?;
         let declarators = self.alloc_slice(&[declarator]);
-        Ok(Condition::Variable(self.alloc(Variables { attributes: &[], specifier, declarators })))
+        Ok(Condition::Variable(self.alloc(Variables { specifier, declarators })))
     }
 
     /// `keyword (condition)`
