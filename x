@@ -102,7 +102,7 @@ install_bazel() {
 # they need no sanitizer and no nightly toolchain.
 fuzz_parser() {
     has cargo-fuzz || cargo install --locked cargo-fuzz
-    cargo run --manifest-path "$root/fuzz/Cargo.toml" --bin seed -- "$1" "$HLSLC"
+    cargo run --manifest-path "$root/fuzz/Cargo.toml" --example seed -- "$1" "$HLSLC"
     cargo fuzz run --fuzz-dir "$root/fuzz" --sanitizer none --codegen-units 16 --debug-assertions --release "$1" -- \
         -max_total_time=900 -timeout=20 -max_len=16384 "${@:2}"
 }
@@ -160,7 +160,7 @@ lint)
     cargo fmt --manifest-path "$root/tests/runner/Cargo.toml" --check
     workspace clippy --workspace --all-targets --test acceptance -- -D warnings
     cargo fmt --manifest-path "$root/fuzz/Cargo.toml" --check
-    cargo clippy --manifest-path "$root/fuzz/Cargo.toml" --target-dir "$target" -- -D warnings
+    cargo clippy --manifest-path "$root/fuzz/Cargo.toml" --all-targets --target-dir "$target" -- -D warnings
     RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
     ;;
 bench | compare)
