@@ -1,6 +1,6 @@
 //! The syntax tree: what was written, with no name resolved. Nodes live in one arena, so all are `Copy`.
 
-use crate::hir::{BinaryOp, UnaryOp};
+use crate::hir::{BinaryOp, Modifiers, UnaryOp};
 use crate::types::Orientation;
 use crate::{Span, Symbol};
 
@@ -51,52 +51,10 @@ pub enum TemplateArgument<'a> {
     Value(&'a Expr<'a>),
 }
 
-bitflags::bitflags! {
-    /// The keywords around a type. The low bits are those of [`crate::hir::Modifiers`].
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Keywords: u64 {
-        const CONST = 1 << 0;
-        const PRECISE = 1 << 1;
-        const UNIFORM = 1 << 2;
-        const STATIC = 1 << 3;
-        const EXPORT = 1 << 4;
-        const INLINE = 1 << 5;
-        const LINEAR = 1 << 6;
-        const CENTROID = 1 << 7;
-        const NOINTERPOLATION = 1 << 8;
-        const NOPERSPECTIVE = 1 << 9;
-        const SAMPLE = 1 << 10;
-        const CENTER = 1 << 11;
-        const POINT = 1 << 12;
-        const LINE = 1 << 13;
-        const TRIANGLE = 1 << 14;
-        const LINEADJ = 1 << 15;
-        const TRIANGLEADJ = 1 << 16;
-        const INDICES = 1 << 17;
-        const VERTICES = 1 << 18;
-        const PRIMITIVES = 1 << 19;
-        const PAYLOAD = 1 << 20;
-        const GROUPSHARED = 1 << 21;
-        const IN = 1 << 32;
-        const OUT = 1 << 33;
-        const EXTERN = 1 << 34;
-        const SHARED = 1 << 35;
-
-        const TYPEDEF = 1 << 37;
-        const UNSIGNED = 1 << 38;
-        const ROW_MAJOR = 1 << 39;
-        const COLUMN_MAJOR = 1 << 40;
-        const SNORM = 1 << 41;
-        const UNORM = 1 << 42;
-        const GLOBALLYCOHERENT = 1 << 43;
-        const REORDERCOHERENT = 1 << 44;
-    }
-}
-
 /// The part of a declaration that its declarators share, such as `static const float4`.
 #[derive(Clone, Copy, Debug)]
 pub struct Specifier<'a> {
-    pub keywords: Keywords,
+    pub keywords: Modifiers,
     pub base: BaseType<'a>,
     /// What `#pragma pack_matrix` says at this place.
     pub packing: Option<Orientation>,

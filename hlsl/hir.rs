@@ -50,9 +50,9 @@ pub struct Program {
 }
 
 bitflags::bitflags! {
-    /// Keywords on a variable, field, parameter or function.
+    /// The keywords around the type of a variable, field, parameter or function.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Modifiers: u32 {
+    pub struct Modifiers: u64 {
         const CONST = 1 << 0;
         const PRECISE = 1 << 1;
         const UNIFORM = 1 << 2;
@@ -75,6 +75,18 @@ bitflags::bitflags! {
         const PRIMITIVES = 1 << 19;
         const PAYLOAD = 1 << 20;
         const GROUPSHARED = 1 << 21;
+        const IN = 1 << 22;
+        const OUT = 1 << 23;
+        const EXTERN = 1 << 24;
+        const SHARED = 1 << 25;
+        const TYPEDEF = 1 << 26;
+        const UNSIGNED = 1 << 27;
+        const ROW_MAJOR = 1 << 28;
+        const COLUMN_MAJOR = 1 << 29;
+        const SNORM = 1 << 30;
+        const UNORM = 1 << 31;
+        const GLOBALLYCOHERENT = 1 << 32;
+        const REORDERCOHERENT = 1 << 33;
     }
 }
 

@@ -3,7 +3,7 @@
 use dxil::ir::{self, BinaryOp, BlockId, ConstantKind, FunctionId, Instruction, Opcode};
 use dxil::ir::{InstructionId, Operands, TypeId, Value, attachment};
 use dxil::op::Effect;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::debug::{Note, Noted};
 use super::{Exporter, Result, illegal};
@@ -32,32 +32,6 @@ fn cover_switches(function: ffi::Function) {
     }
 }
 
-/// The reachable blocks in a reverse post-order, so that only phis use a value before its definition. Among such
-/// orders it favours the function's layout, which follows the source.
-fn block_order(function: ffi::Function) -> Vec<ffi::Block> {
-    let positions: FxHashMap<_, _> = function.blocks().zip(0..).collect();
-    let successors = |block: ffi::Block| {
-        let mut successors: Vec<_> = block.successors().collect();
-        successors.sort_by_key(|successor| positions[successor]);
-        (block, successors)
-    };
-    let mut order = Vec::new();
-    let mut seen = FxHashSet::from_iter([function.entry()]);
-    let mut stack = vec![successors(function.entry())];
-    while let Some((block, pending)) = stack.last_mut() {
-        match pending.pop() {
-            Some(next) if seen.insert(next) => stack.push(successors(next)),
-            Some(_) => {}
-            None => {
-                order.push(*block);
-                stack.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
-}
-
 fn math_flags(instruction: ffi::Value) -> u8 {
     if instruction.is_fast() { Opcode::FAST } else { 0 }
 }
@@ -65,7 +39,7 @@ fn math_flags(instruction: ffi::Value) -> u8 {
 impl<'a, 'b> FunctionExporter<'a, 'b> {
     pub fn export(exporter: &'a mut Exporter<'b>, function: ffi::Function, id: FunctionId) -> Result<()> {
         cover_switches(function);
-        let order = block_order(function);
+        let order = function.reverse_post_order();
         let mut this = FunctionExporter {
             exporter,
             id,

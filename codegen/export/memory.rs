@@ -2,23 +2,13 @@
 //! a field or element again. Where LLVM has changed the type of an access, the value is cast, never the pointer.
 
 use dxil::ir::{BinaryOp, CastOp, ConstantKind, Opcode, Operands, TypeId, Value};
-use smallvec::SmallVec;
 
 use super::function::FunctionExporter;
 use super::{Result, illegal};
 use crate::codegen::opcodes::ATOMICS;
-use crate::ffi::{self, Address, Layout, TypeKind, ValueKind};
+use crate::ffi::{self, Layout, ValueKind};
+use crate::passes::storage::{Index, find_path};
 use crate::passes::vocabulary::pointee_of;
-
-/// Pairs of a value and the number it is multiplied by.
-type Terms = SmallVec<[(ffi::Value, i64); 2]>;
-
-/// One index of a typed address: `constant + the sum of terms / divisor`.
-struct Index {
-    constant: i64,
-    terms: Terms,
-    divisor: i64,
-}
 
 /// The type of the memory that a pointer starts from.
 fn root_type(base: ffi::Value) -> Option<ffi::Type> {
@@ -35,35 +25,6 @@ fn stands_for(layout: Layout, ty: ffi::Type, wanted: ffi::Type) -> bool {
         || wanted.is_aggregate()
             && layout.store_size_of(ty) == layout.store_size_of(wanted)
             && leading.all(|part| part != wanted)
-}
-
-/// The indices that lead from a `root` to what lies at an address in it, and the type there. The walk stops at
-/// `wanted`, or else at a scalar.
-fn find_path(layout: Layout, root: ffi::Type, address: Address, wanted: ffi::Type) -> Option<(Vec<Index>, ffi::Type)> {
-    let Address { mut offset, mut terms, .. } = address;
-    let (mut path, mut ty) = (Vec::new(), root);
-    while ty.member_count() > 0 && !(offset == 0 && terms.is_empty() && stands_for(layout, ty, wanted)) {
-        if ty.kind() == TypeKind::Struct {
-            let field = layout.field_at(ty, offset.try_into().ok()?);
-            offset -= layout.offset_of(ty, field) as i64;
-            path.push(Index { constant: field.into(), terms: Terms::new(), divisor: 1 });
-            ty = ty.member(field);
-            continue;
-        }
-        ty = ty.member(0);
-        let size = (layout.size_of(ty) as i64).max(1);
-        let (whole, partial): (Terms, Terms) = terms.iter().copied().partition(|&(_, stride)| stride % size == 0);
-        path.push(if ty.member_count() == 0 && !partial.is_empty() {
-            // Only the sum of these byte offsets is known to be a whole number of elements.
-            Index { constant: offset.div_euclid(size), terms: std::mem::take(&mut terms), divisor: size }
-        } else {
-            terms = partial;
-            let terms = whole.into_iter().map(|(value, stride)| (value, stride / size)).collect();
-            Index { constant: offset.div_euclid(size), terms, divisor: 1 }
-        });
-        offset = offset.rem_euclid(size);
-    }
-    (offset == 0 && terms.is_empty()).then_some((path, ty))
 }
 
 impl FunctionExporter<'_, '_> {
@@ -142,10 +103,11 @@ impl FunctionExporter<'_, '_> {
         if let Some(&known) = self.addresses.get(&(pointer, wanted)) {
             return Ok(known);
         }
-        let address = pointer.address(self.exporter.layout);
+        let layout = self.exporter.layout;
+        let address = pointer.address(layout);
         let root = root_type(address.base).ok_or_else(|| illegal("a pointer has no one variable", address.base))?;
         let base = self.value(address.base)?;
-        let (path, found) = find_path(self.exporter.layout, root, address, wanted)
+        let (path, found) = find_path(layout, root, address, |part| stands_for(layout, part, wanted))
             .ok_or_else(|| illegal("a pointer leads to no field or element", pointer))?;
         let indices: Operands = path.into_iter().map(|index| self.index(index)).collect::<Result<_>>()?;
         let found = self.exporter.ty(found)?;

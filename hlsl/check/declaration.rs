@@ -5,8 +5,8 @@ use super::keywords::Place;
 use super::scope::{Entity, ScopeKind, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
-use crate::ast::{self, BaseType, Decl, Ident, Keywords, Name, Variables};
-use crate::hir::{Buffer, BufferId, Stmt};
+use crate::ast::{self, BaseType, Decl, Ident, Name, Variables};
+use crate::hir::{Buffer, BufferId, Modifiers, Stmt};
 use crate::types::PathSegment;
 use crate::{Diagnostic, sym};
 
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
         if let (BaseType::Record(record), []) = (specifier.base, variables.declarators) {
             self.declare_record_alone(record);
         }
-        let is_typedef = specifier.keywords.contains(Keywords::TYPEDEF);
+        let is_typedef = specifier.keywords.contains(Modifiers::TYPEDEF);
         let place = match self.context.body.function {
             _ if is_typedef => Place::Typedef,
             Some(_) => Place::Local,

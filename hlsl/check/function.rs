@@ -10,9 +10,9 @@ use super::scope::{Entity, Namespace, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::template::TemplateId;
 use super::{Checked, Checker, Reported};
-use crate::ast::{self, BaseType, Ident, Keywords};
+use crate::ast::{self, BaseType, Ident};
 use crate::builtins::{self, ObjectKind};
-use crate::hir::{Direction, ExprId, Function, FunctionId, Local, LocalId, Parameter, Stmt, StmtKind};
+use crate::hir::{Direction, ExprId, Function, FunctionId, Local, LocalId, Modifiers, Parameter, Stmt, StmtKind};
 use crate::types::{Object, Type, TypeId};
 use crate::{Diagnostic, Span};
 
@@ -178,7 +178,7 @@ impl<'a> Checker<'a> {
         if matches!(self.kind(result.ty), Type::String | Type::Array(_, None)) {
             return self.fail(name.span, format!("a function cannot return `{}`", self.type_name(result.ty)));
         }
-        let this = record.filter(|_| !specifier.keywords.contains(Keywords::STATIC));
+        let this = record.filter(|_| !specifier.keywords.contains(Modifiers::STATIC));
         if syntax.is_const && this.is_none() {
             self.error(name.span, "only a method that is not static can be `const`");
         }
@@ -206,8 +206,8 @@ impl<'a> Checker<'a> {
         self.check_annotations(declarator.annotations, Place::Parameter);
         let base = self.specifier(specifier)?;
         let declared: Declared = self.with_dimensions(base, declarator.dimensions, name.span)?;
-        let direction = match (keywords.contains(Keywords::IN), keywords.contains(Keywords::OUT)) {
-            _ if keywords.contains(Keywords::GROUPSHARED) => Direction::Place,
+        let direction = match (keywords.contains(Modifiers::IN), keywords.contains(Modifiers::OUT)) {
+            _ if keywords.contains(Modifiers::GROUPSHARED) => Direction::Place,
             (true, true) => Direction::InOut,
             (false, true) => Direction::Out,
             (_, false) => Direction::In,

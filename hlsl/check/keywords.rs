@@ -3,7 +3,7 @@
 use super::Checker;
 use super::specifier::Declared;
 use crate::Version;
-use crate::ast::{Keywords, Specifier};
+use crate::ast::Specifier;
 use crate::hir::Modifiers;
 
 /// What a declaration declares.
@@ -18,46 +18,46 @@ pub(super) enum Place {
     Typedef,
 }
 
-const INTERPOLATION: Keywords = SMOOTH.union(Keywords::NOINTERPOLATION);
-const SMOOTH: Keywords = Keywords::LINEAR
-    .union(Keywords::CENTROID)
-    .union(Keywords::NOPERSPECTIVE)
-    .union(Keywords::SAMPLE)
-    .union(Keywords::CENTER);
-const TOPOLOGY: Keywords = Keywords::POINT
-    .union(Keywords::LINE)
-    .union(Keywords::TRIANGLE)
-    .union(Keywords::LINEADJ)
-    .union(Keywords::TRIANGLEADJ);
-const MESH_OUTPUT: Keywords = Keywords::INDICES.union(Keywords::VERTICES).union(Keywords::PRIMITIVES);
-const MESH: Keywords = MESH_OUTPUT.union(Keywords::PAYLOAD);
-const DIRECTION: Keywords = Keywords::IN.union(Keywords::OUT);
+const INTERPOLATION: Modifiers = SMOOTH.union(Modifiers::NOINTERPOLATION);
+const SMOOTH: Modifiers = Modifiers::LINEAR
+    .union(Modifiers::CENTROID)
+    .union(Modifiers::NOPERSPECTIVE)
+    .union(Modifiers::SAMPLE)
+    .union(Modifiers::CENTER);
+const TOPOLOGY: Modifiers = Modifiers::POINT
+    .union(Modifiers::LINE)
+    .union(Modifiers::TRIANGLE)
+    .union(Modifiers::LINEADJ)
+    .union(Modifiers::TRIANGLEADJ);
+const MESH_OUTPUT: Modifiers = Modifiers::INDICES.union(Modifiers::VERTICES).union(Modifiers::PRIMITIVES);
+const MESH: Modifiers = MESH_OUTPUT.union(Modifiers::PAYLOAD);
+const DIRECTION: Modifiers = Modifiers::IN.union(Modifiers::OUT);
 
 /// Keywords that may stand only in some places.
-const PLACES: &[(Keywords, &[Place])] = {
+const PLACES: &[(Modifiers, &[Place])] = {
     use Place::*;
     &[
-        (Keywords::EXTERN, &[Global, Function]),
-        (Keywords::STATIC, &[Global, Local, Field, Function, Method]),
-        (Keywords::SHARED, &[Global]),
-        (Keywords::GROUPSHARED.union(Keywords::UNIFORM), &[Global, Parameter]),
+        (Modifiers::EXTERN, &[Global, Function]),
+        (Modifiers::STATIC, &[Global, Local, Field, Function, Method]),
+        (Modifiers::SHARED, &[Global]),
+        (Modifiers::GROUPSHARED.union(Modifiers::UNIFORM), &[Global, Parameter]),
         (DIRECTION.union(TOPOLOGY).union(MESH), &[Parameter]),
         (INTERPOLATION, &[Parameter, Field, Function]),
-        (Keywords::EXPORT, &[Function]),
-        (Keywords::INLINE, &[Function, Method]),
-        (Keywords::TYPEDEF, &[Typedef]),
+        (Modifiers::EXPORT, &[Function]),
+        (Modifiers::INLINE, &[Function, Method]),
+        (Modifiers::TYPEDEF, &[Typedef]),
     ]
 };
 
 /// No keyword of the first set goes with another of the second.
-const CONFLICTS: &[(Keywords, Keywords)] = &[
-    (Keywords::STATIC, Keywords::SHARED.union(Keywords::UNIFORM).union(Keywords::EXPORT).union(Keywords::EXTERN)),
-    (Keywords::GROUPSHARED, DIRECTION.union(Keywords::EXTERN)),
-    (Keywords::NOINTERPOLATION, SMOOTH),
-    (Keywords::UNIFORM, INTERPOLATION.union(TOPOLOGY).union(Keywords::OUT)),
+const CONFLICTS: &[(Modifiers, Modifiers)] = &[
+    (Modifiers::STATIC, Modifiers::SHARED.union(Modifiers::UNIFORM).union(Modifiers::EXPORT).union(Modifiers::EXTERN)),
+    (Modifiers::GROUPSHARED, DIRECTION.union(Modifiers::EXTERN)),
+    (Modifiers::NOINTERPOLATION, SMOOTH),
+    (Modifiers::UNIFORM, INTERPOLATION.union(TOPOLOGY).union(Modifiers::OUT)),
     (TOPOLOGY, TOPOLOGY.union(INTERPOLATION)),
     (MESH, MESH),
-    (Keywords::SNORM, Keywords::UNORM),
+    (Modifiers::SNORM, Modifiers::UNORM),
 ];
 
 impl Place {
@@ -74,15 +74,14 @@ impl Place {
     }
 }
 
-/// The keywords that the typed tree keeps.
-pub(super) fn modifiers(keywords: Keywords, declared: Declared) -> Modifiers {
-    let mut modifiers = Modifiers::from_bits_truncate(keywords.bits() as u32);
-    modifiers.set(Modifiers::CONST, declared.is_const);
-    modifiers
+/// The keywords of a declaration, with the `const` that a typedef may bring.
+pub(super) fn modifiers(mut keywords: Modifiers, declared: Declared) -> Modifiers {
+    keywords.set(Modifiers::CONST, declared.is_const);
+    keywords
 }
 
 /// The spelling of the first of these keywords.
-fn spelling(keywords: Keywords) -> String {
+fn spelling(keywords: Modifiers) -> String {
     keywords.iter_names().next().map_or_else(String::new, |(name, _)| name.to_ascii_lowercase())
 }
 
@@ -94,14 +93,14 @@ impl Checker<'_> {
         if let Some(problem) = keyword_problem(specifier.keywords, place) {
             self.error(specifier.span, problem);
         }
-        let is_shared_parameter = place == Place::Parameter && specifier.keywords.contains(Keywords::GROUPSHARED);
+        let is_shared_parameter = place == Place::Parameter && specifier.keywords.contains(Modifiers::GROUPSHARED);
         if is_shared_parameter && self.options.version < Version::V202x {
             self.warn("hlsl-groupshared-202x", specifier.span, "a `groupshared` parameter is an HLSL 202x extension");
         }
     }
 }
 
-fn keyword_problem(keywords: Keywords, place: Place) -> Option<String> {
+fn keyword_problem(keywords: Modifiers, place: Place) -> Option<String> {
     let misplaced = PLACES.iter().find(|(words, places)| keywords.intersects(*words) && !places.contains(&place));
     if let Some(&(words, _)) = misplaced {
         return Some(format!("{} cannot be `{}`", place.name(), spelling(keywords & words)));
@@ -112,11 +111,11 @@ fn keyword_problem(keywords: Keywords, place: Place) -> Option<String> {
             return Some(format!("`{}` does not go with `{}`", spelling(word), spelling(keywords & (second - word))));
         }
     }
-    if place == Place::Field && keywords & (Keywords::CONST | Keywords::STATIC) == Keywords::CONST {
+    if place == Place::Field && keywords & (Modifiers::CONST | Modifiers::STATIC) == Modifiers::CONST {
         Some("a field cannot be `const` unless it is `static`".to_owned())
-    } else if keywords.intersects(MESH_OUTPUT) && !keywords.contains(Keywords::OUT) {
+    } else if keywords.intersects(MESH_OUTPUT) && !keywords.contains(Modifiers::OUT) {
         Some(format!("`{}` needs `out`", spelling(keywords & MESH_OUTPUT)))
-    } else if keywords.contains(Keywords::PAYLOAD) && !keywords.contains(Keywords::IN) {
+    } else if keywords.contains(Modifiers::PAYLOAD) && !keywords.contains(Modifiers::IN) {
         Some("`payload` needs `in`".to_owned())
     } else {
         None

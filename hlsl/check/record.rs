@@ -7,7 +7,7 @@ use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::template::TemplateId;
 use super::{Checked, Checker, Reported};
-use crate::ast::{self, BaseType, Decl, Declarator, Ident, Keywords, RecordKind, Variables};
+use crate::ast::{self, BaseType, Decl, Declarator, Ident, RecordKind, Variables};
 use crate::builtins;
 use crate::hir::{Literal, Modifiers};
 use crate::types::{BitField, Field, PathSegment, Scalar, Struct, StructId, TemplateArgument, Type, TypeId};
@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
             for &member in syntax.members.unwrap_or_default() {
                 match member {
                     Decl::Variables(fields)
-                        if !fields.specifier.keywords.intersects(Keywords::STATIC | Keywords::TYPEDEF) =>
+                        if !fields.specifier.keywords.intersects(Modifiers::STATIC | Modifiers::TYPEDEF) =>
                     {
                         is_sound &= checker.fields(id, fields).is_ok();
                     }
@@ -230,7 +230,7 @@ impl<'a> Checker<'a> {
     fn field(
         &mut self,
         owner: StructId,
-        keywords: Keywords,
+        keywords: Modifiers,
         base: Declared,
         declarator: &Declarator<'a>,
     ) -> Checked<Entity> {

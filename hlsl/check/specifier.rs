@@ -3,8 +3,9 @@
 use super::query::Shape;
 use super::scope::{Entity, Want};
 use super::{Checked, Checker};
-use crate::ast::{self, BaseType, Dimensions, Ident, Keywords, Segment, Specifier, TypeName};
+use crate::ast::{self, BaseType, Dimensions, Ident, Segment, Specifier, TypeName};
 use crate::builtins::{NodeKind, ObjectKind, ResourceClass};
+use crate::hir::Modifiers;
 use crate::predeclared::Predeclared;
 use crate::types::{Coherence, Normalized, Object, Orientation, Scalar, TemplateArgument, Type, TypeId};
 use crate::{Span, limits};
@@ -60,25 +61,25 @@ impl<'a> Checker<'a> {
         if keywords.is_empty() && specifier.packing.is_none() {
             return Ok(declared);
         }
-        declared.is_const |= keywords.contains(Keywords::CONST);
-        if keywords.contains(Keywords::UNSIGNED) {
+        declared.is_const |= keywords.contains(Modifiers::CONST);
+        if keywords.contains(Modifiers::UNSIGNED) {
             declared.ty = self.unsigned(declared.ty, span)?;
         }
-        if keywords.intersects(Keywords::SNORM | Keywords::UNORM) {
+        if keywords.intersects(Modifiers::SNORM | Modifiers::UNORM) {
             if !self.numeric(self.program.types.without_arrays(declared.ty)).is_some_and(|it| it.0.is_float()) {
                 return self.fail(span, "`snorm` and `unorm` apply only to floating-point types");
             }
-            let is_signed = keywords.contains(Keywords::SNORM);
+            let is_signed = keywords.contains(Modifiers::SNORM);
             declared.normalized = Some(if is_signed { Normalized::Signed } else { Normalized::Unsigned });
         }
-        if keywords.intersects(Keywords::GLOBALLYCOHERENT | Keywords::REORDERCOHERENT) {
+        if keywords.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT) {
             declared.ty = self.coherent(declared.ty, keywords, span)?;
         }
         self.orient(declared, specifier)
     }
 
     fn orient(&mut self, declared: Declared, specifier: &Specifier) -> Checked<Declared> {
-        let asked = [Keywords::ROW_MAJOR, Keywords::COLUMN_MAJOR].map(|word| specifier.keywords.contains(word));
+        let asked = [Modifiers::ROW_MAJOR, Modifiers::COLUMN_MAJOR].map(|word| specifier.keywords.contains(word));
         let orientation = match asked {
             [true, true] => return self.fail(specifier.span, "a matrix cannot be both `row_major` and `column_major`"),
             [true, false] => Some(Orientation::RowMajor),
@@ -108,8 +109,8 @@ impl<'a> Checker<'a> {
         Ok(self.numeric_type(scalar, shape))
     }
 
-    fn coherent(&mut self, ty: TypeId, keywords: Keywords, span: Span) -> Checked<TypeId> {
-        let is_global = keywords.contains(Keywords::GLOBALLYCOHERENT);
+    fn coherent(&mut self, ty: TypeId, keywords: Modifiers, span: Span) -> Checked<TypeId> {
+        let is_global = keywords.contains(Modifiers::GLOBALLYCOHERENT);
         let (word, coherence) =
             if is_global { ("globallycoherent", Coherence::Global) } else { ("reordercoherent", Coherence::Reorder) };
         let is_shared_record = |kind| is_global && kind == ObjectKind::Node(NodeKind::DispatchInput { writable: true });

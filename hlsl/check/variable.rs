@@ -4,7 +4,7 @@ use super::keywords::modifiers;
 use super::scope::{Entity, ScopeId, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
-use crate::ast::{Declarator, Ident, Keywords, Specifier};
+use crate::ast::{Declarator, Ident, Specifier};
 use crate::builtins::{self, BuiltinValue, ObjectKind};
 use crate::hir::{BufferId, ExprId, ExprKind, Global, GlobalId, GlobalKind, Local, LocalId, Modifiers, Stmt, StmtKind};
 use crate::types::{Object, PathSegment, Type, TypeId};
@@ -15,7 +15,7 @@ use crate::{Span, Version};
 struct Variable<'v, 'a> {
     name: Ident,
     declarator: &'v Declarator<'a>,
-    keywords: Keywords,
+    keywords: Modifiers,
     declared: Declared,
     /// Its initializer, if that was needed to know the type.
     init: Option<ExprId>,
@@ -43,13 +43,13 @@ impl<'a> Checker<'a> {
                 return Ok(());
             }
             Type::String | Type::Object(Object { kind: ObjectKind::Subobject(_), .. })
-                if is_local || self.owner() != ScopeId::FILE || keywords.contains(Keywords::EXTERN) =>
+                if is_local || self.owner() != ScopeId::FILE || keywords.contains(Modifiers::EXTERN) =>
             {
                 return self.fail(name.span, format!("a `{}` must be a plain global", self.type_name(declared.ty)));
             }
             _ => {}
         }
-        let kind = match (is_local, keywords.contains(Keywords::STATIC)) {
+        let kind = match (is_local, keywords.contains(Modifiers::STATIC)) {
             (true, false) => self.local_variable(variable)?,
             (true, true) => StmtKind::DeclareStatic(self.global_variable(variable, GlobalKind::StaticLocal)?),
             (false, _) => return self.global_variable(variable, self.global_kind(variable)).map(drop),
@@ -137,8 +137,8 @@ impl<'a> Checker<'a> {
         match self.element_kind(declared.ty) {
             Type::Object(Object { kind: ObjectKind::Subobject(_), .. }) => GlobalKind::Subobject,
             Type::String => GlobalKind::Static,
-            _ if keywords.contains(Keywords::GROUPSHARED) => GlobalKind::GroupShared,
-            _ if keywords.contains(Keywords::STATIC) => GlobalKind::Static,
+            _ if keywords.contains(Modifiers::GROUPSHARED) => GlobalKind::GroupShared,
+            _ if keywords.contains(Modifiers::STATIC) => GlobalKind::Static,
             Type::Object(_) => GlobalKind::Uniform(self.context.buffer),
             _ => GlobalKind::Uniform(self.context.buffer.or(Some(BufferId(0)))),
         }

@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 use super::names::Meaning;
 use super::{Parsed, Parser, is_name};
 use crate::ast::{
-    Attribute, BaseType, Buffer, Decl, Declarator, ExprKind, Function, Keywords, Name, Parameter, RecordKind,
-    Specifier, Takes, Template, TemplateParameter, TypeName, Variables,
+    Attribute, BaseType, Buffer, Decl, Declarator, ExprKind, Function, Name, Parameter, RecordKind, Specifier, Takes,
+    Template, TemplateParameter, TypeName, Variables,
 };
+use crate::hir::Modifiers;
 use crate::{TokenKind, Version, sym};
 
 /// Where a declaration stands.
@@ -219,14 +220,14 @@ impl<'a> Parser<'a, '_> {
             let token = self.token;
             let kind = if token.symbol == sym::CLASS { RecordKind::Class } else { RecordKind::Struct };
             let (base, meaning) = self.record(kind, true)?;
-            (Specifier { keywords: Keywords::empty(), base, packing: None, span: token.span }, meaning)
+            (Specifier { keywords: Modifiers::empty(), base, packing: None, span: token.span }, meaning)
         } else {
             self.specifier_with_meaning()?
         };
         if place == Place::Record && self.at(TokenKind::LeftParen) {
             return self.fail(specifier.span, "structs cannot have constructors in HLSL");
         }
-        let is_typedef = specifier.keywords.contains(Keywords::TYPEDEF);
+        let is_typedef = specifier.keywords.contains(Modifiers::TYPEDEF);
         let mut declarators = SmallVec::<[Declarator; 1]>::new();
         while !self.at_end_of_bare_type(&specifier) || !declarators.is_empty() {
             self.refuse_pointer()?;

@@ -3,47 +3,48 @@
 use super::decl::Place;
 use super::names::Meaning;
 use super::{Parsed, Parser, is_name};
-use crate::ast::{BaseType, Dimensions, Enum, Ident, Keywords, Name, Record, RecordKind, Specifier, TypeName};
+use crate::ast::{BaseType, Dimensions, Enum, Ident, Name, Record, RecordKind, Specifier, TypeName};
+use crate::hir::Modifiers;
 use crate::types::Orientation;
 use crate::{Symbol, TokenFlags, TokenKind, Version, sym};
 
-fn keyword(word: Symbol) -> Option<Keywords> {
+fn keyword(word: Symbol) -> Option<Modifiers> {
     Some(match word {
-        sym::CENTER => Keywords::CENTER,
-        sym::CENTROID => Keywords::CENTROID,
-        sym::COLUMN_MAJOR => Keywords::COLUMN_MAJOR,
-        sym::CONST => Keywords::CONST,
-        sym::EXPORT => Keywords::EXPORT,
-        sym::EXTERN => Keywords::EXTERN,
-        sym::GLOBALLYCOHERENT => Keywords::GLOBALLYCOHERENT,
-        sym::GROUPSHARED => Keywords::GROUPSHARED,
-        sym::IN => Keywords::IN,
-        sym::INDICES => Keywords::INDICES,
-        sym::INLINE => Keywords::INLINE,
-        sym::INOUT => Keywords::IN.union(Keywords::OUT),
-        sym::LINE => Keywords::LINE,
-        sym::LINEADJ => Keywords::LINEADJ,
-        sym::LINEAR => Keywords::LINEAR,
-        sym::NOINTERPOLATION => Keywords::NOINTERPOLATION,
-        sym::NOPERSPECTIVE => Keywords::NOPERSPECTIVE,
-        sym::OUT => Keywords::OUT,
-        sym::PAYLOAD => Keywords::PAYLOAD,
-        sym::POINT => Keywords::POINT,
-        sym::PRECISE => Keywords::PRECISE,
-        sym::PRIMITIVES => Keywords::PRIMITIVES,
-        sym::REORDERCOHERENT => Keywords::REORDERCOHERENT,
-        sym::ROW_MAJOR => Keywords::ROW_MAJOR,
-        sym::SAMPLE => Keywords::SAMPLE,
-        sym::SHARED => Keywords::SHARED,
-        sym::SNORM => Keywords::SNORM,
-        sym::STATIC => Keywords::STATIC,
-        sym::TRIANGLE => Keywords::TRIANGLE,
-        sym::TRIANGLEADJ => Keywords::TRIANGLEADJ,
-        sym::TYPEDEF => Keywords::TYPEDEF,
-        sym::UNIFORM => Keywords::UNIFORM,
-        sym::UNORM => Keywords::UNORM,
-        sym::UNSIGNED => Keywords::UNSIGNED,
-        sym::VERTICES => Keywords::VERTICES,
+        sym::CENTER => Modifiers::CENTER,
+        sym::CENTROID => Modifiers::CENTROID,
+        sym::COLUMN_MAJOR => Modifiers::COLUMN_MAJOR,
+        sym::CONST => Modifiers::CONST,
+        sym::EXPORT => Modifiers::EXPORT,
+        sym::EXTERN => Modifiers::EXTERN,
+        sym::GLOBALLYCOHERENT => Modifiers::GLOBALLYCOHERENT,
+        sym::GROUPSHARED => Modifiers::GROUPSHARED,
+        sym::IN => Modifiers::IN,
+        sym::INDICES => Modifiers::INDICES,
+        sym::INLINE => Modifiers::INLINE,
+        sym::INOUT => Modifiers::IN.union(Modifiers::OUT),
+        sym::LINE => Modifiers::LINE,
+        sym::LINEADJ => Modifiers::LINEADJ,
+        sym::LINEAR => Modifiers::LINEAR,
+        sym::NOINTERPOLATION => Modifiers::NOINTERPOLATION,
+        sym::NOPERSPECTIVE => Modifiers::NOPERSPECTIVE,
+        sym::OUT => Modifiers::OUT,
+        sym::PAYLOAD => Modifiers::PAYLOAD,
+        sym::POINT => Modifiers::POINT,
+        sym::PRECISE => Modifiers::PRECISE,
+        sym::PRIMITIVES => Modifiers::PRIMITIVES,
+        sym::REORDERCOHERENT => Modifiers::REORDERCOHERENT,
+        sym::ROW_MAJOR => Modifiers::ROW_MAJOR,
+        sym::SAMPLE => Modifiers::SAMPLE,
+        sym::SHARED => Modifiers::SHARED,
+        sym::SNORM => Modifiers::SNORM,
+        sym::STATIC => Modifiers::STATIC,
+        sym::TRIANGLE => Modifiers::TRIANGLE,
+        sym::TRIANGLEADJ => Modifiers::TRIANGLEADJ,
+        sym::TYPEDEF => Modifiers::TYPEDEF,
+        sym::UNIFORM => Modifiers::UNIFORM,
+        sym::UNORM => Modifiers::UNORM,
+        sym::UNSIGNED => Modifiers::UNSIGNED,
+        sym::VERTICES => Modifiers::VERTICES,
 
         _ => return None,
     })
@@ -51,7 +52,7 @@ fn keyword(word: Symbol) -> Option<Keywords> {
 
 impl<'a> Parser<'a, '_> {
     /// The keyword at the current token. Words such as `sample` are keywords only before more of the declaration.
-    fn keyword(&mut self) -> Option<Keywords> {
+    fn keyword(&mut self) -> Option<Modifiers> {
         if !self.at(TokenKind::Identifier) {
             return None;
         }
@@ -118,7 +119,7 @@ impl<'a> Parser<'a, '_> {
 
     /// A specifier, and what a typedef of it would mean.
     pub(super) fn specifier_with_meaning(&mut self) -> Parsed<(Specifier<'a>, Meaning)> {
-        let mut keywords = Keywords::empty();
+        let mut keywords = Modifiers::empty();
         self.keywords(&mut keywords)?;
         let start = self.token;
         let packing = match start.flags {
@@ -126,7 +127,7 @@ impl<'a> Parser<'a, '_> {
             flags if flags.contains(TokenFlags::PACK_COLUMN_MAJOR) => Some(Orientation::ColumnMajor),
             _ => None,
         };
-        let (base, meaning) = if keywords.contains(Keywords::UNSIGNED) && !self.at_known_type() {
+        let (base, meaning) = if keywords.contains(Modifiers::UNSIGNED) && !self.at_known_type() {
             (BaseType::Named(Name::plain(Ident { symbol: sym::INT, span: self.previous_span() })), Meaning::Unknown)
         } else {
             self.base_type()?
@@ -143,17 +144,17 @@ impl<'a> Parser<'a, '_> {
         self.scan_name(self.position).is_some_and(|(meaning, _)| meaning.is_type())
     }
 
-    fn keywords(&mut self, keywords: &mut Keywords) -> Parsed<()> {
+    fn keywords(&mut self, keywords: &mut Modifiers) -> Parsed<()> {
         while let Some(keyword) = self.keyword() {
             let token = self.advance();
             if keywords.intersects(keyword) {
                 let message = format!("`{}` repeats an earlier keyword", &self.interner[token.symbol]);
                 match keyword {
-                    _ if keyword.intersects(Keywords::IN | Keywords::OUT) => self.error(token.span, message),
-                    Keywords::CONST | Keywords::STATIC | Keywords::INLINE | Keywords::EXTERN => {
+                    _ if keyword.intersects(Modifiers::IN | Modifiers::OUT) => self.error(token.span, message),
+                    Modifiers::CONST | Modifiers::STATIC | Modifiers::INLINE | Modifiers::EXTERN => {
                         self.warn("duplicate-decl-specifier", token.span, message);
                     }
-                    Keywords::PRECISE | Keywords::UNIFORM | Keywords::GROUPSHARED | Keywords::EXPORT => {}
+                    Modifiers::PRECISE | Modifiers::UNIFORM | Modifiers::GROUPSHARED | Modifiers::EXPORT => {}
                     _ => self.warn("ignored-attributes", token.span, message),
                 }
             }

@@ -76,7 +76,7 @@ fn split_misfit(builder: &Builder, access: Value) -> Result<bool> {
         found.bits() == ty.bits()
             && (i64::from(access.alignment()) >= size || path.iter().all(|index| index.divisor == 1))
     };
-    if find_path(layout, root, address, ty).is_some_and(is_whole) {
+    if find_path(layout, root, address, |part| part == ty).is_some_and(is_whole) {
         return Ok(false);
     }
     let Some(view) = View::of(&module, pointer).filter(|view| !holds(view.ty, &|scalar| scalar.bits() < 16)) else {
@@ -148,7 +148,9 @@ fn typed_pointer(builder: &Builder, pointer: Value, wanted: Type) -> Option<Valu
                     .users()
                     .all(|user| accessed(user).is_some() && u64::from(user.alignment()) >= layout.size_of(leaf))
         };
-        if let Some((path, _)) = find_path(layout, root, address.clone(), wanted).filter(|&(_, leaf)| is_whole(leaf)) {
+        if let Some((path, _)) =
+            find_path(layout, root, address.clone(), |part| part == wanted).filter(|&(_, leaf)| is_whole(leaf))
+        {
             let indices: Vec<Value> = [zero].into_iter().chain(path.iter().map(|index| builder.index(index))).collect();
             return Some(builder.gep(root, base, &indices));
         }

@@ -15,11 +15,16 @@ pub struct Index {
 }
 
 /// The indices that lead from a `root` to what lies at an address in it, and the type there. The walk stops at
-/// `wanted`, or else at a scalar.
-pub fn find_path(layout: Layout, root: Type, address: Address, wanted: Type) -> Option<(Vec<Index>, Type)> {
+/// a type that is wanted, or else at a scalar.
+pub fn find_path(
+    layout: Layout,
+    root: Type,
+    address: Address,
+    is_wanted: impl Fn(Type) -> bool,
+) -> Option<(Vec<Index>, Type)> {
     let Address { mut offset, mut terms, .. } = address;
     let (mut path, mut ty) = (Vec::new(), root);
-    while ty.member_count() > 0 && !(ty == wanted && offset == 0 && terms.is_empty()) {
+    while ty.member_count() > 0 && !(offset == 0 && terms.is_empty() && is_wanted(ty)) {
         if ty.kind() == TypeKind::Struct {
             let field = layout.field_at(ty, offset.try_into().ok()?);
             offset -= layout.offset_of(ty, field) as i64;
