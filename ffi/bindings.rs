@@ -40,6 +40,7 @@ pub type HlslcObserver = ::core::option::Option<
 >;
 unsafe extern "C" {
     pub fn hlslc_set_memory(function: LLVMValueRef, memory: HlslcMemory);
+    pub fn hlslc_memory(function: LLVMValueRef) -> HlslcMemory;
     pub fn hlslc_location(context: LLVMContextRef, line: ::core::ffi::c_uint) -> LLVMMetadataRef;
     pub fn hlslc_describe(
         block: LLVMBasicBlockRef,
@@ -53,6 +54,7 @@ unsafe extern "C" {
     pub fn hlslc_comes_before(instruction: LLVMValueRef, other: LLVMValueRef) -> bool;
     pub fn hlslc_set_incoming_block(phi: LLVMValueRef, index: ::core::ffi::c_uint, block: LLVMBasicBlockRef);
     pub fn hlslc_remove_incoming(phi: LLVMValueRef, index: ::core::ffi::c_uint);
+    pub fn hlslc_redirect_branches(block: LLVMBasicBlockRef, target: LLVMBasicBlockRef);
     pub fn hlslc_remove_case(switch_: LLVMValueRef, index: ::core::ffi::c_uint);
     pub fn hlslc_remove_unreachable_blocks(function: LLVMValueRef) -> bool;
     pub fn hlslc_erase_if_dead(instruction: LLVMValueRef);
@@ -64,6 +66,7 @@ unsafe extern "C" {
     pub fn hlslc_has_side_effects(instruction: LLVMValueRef) -> bool;
     pub fn hlslc_known_zeros(module: LLVMModuleRef, value: LLVMValueRef) -> ::core::ffi::c_ulonglong;
     pub fn hlslc_is_speculatable(instruction: LLVMValueRef) -> bool;
+    pub fn hlslc_is_same_operation(instruction: LLVMValueRef, other: LLVMValueRef) -> bool;
     pub fn hlslc_simplify(instruction: LLVMValueRef) -> LLVMValueRef;
     pub fn hlslc_merge_into_predecessor(block: LLVMBasicBlockRef) -> bool;
     pub fn hlslc_fold_load(

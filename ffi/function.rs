@@ -15,13 +15,14 @@ pub struct Function(pub(super) LLVMValueRef);
 
 /// Which memory a function may touch. Hidden memory is what no pointer reaches: resources, outputs, ray queries.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(u32)]
 pub enum Memory {
-    None,
-    ReadHidden,
-    Hidden,
-    Read,
-    ArgumentsAndHidden,
-    Any,
+    None = HlslcMemoryNone,
+    ReadHidden = HlslcMemoryReadHidden,
+    Hidden = HlslcMemoryHidden,
+    Read = HlslcMemoryRead,
+    ArgumentsAndHidden = HlslcMemoryArgumentsAndHidden,
+    Any = HlslcMemoryAny,
 }
 
 /// The function attributes that we set or read.
@@ -142,15 +143,17 @@ impl Function {
     }
 
     pub fn set_memory(self, memory: Memory) {
-        let raw = match memory {
-            Memory::None => HlslcMemoryNone,
-            Memory::ReadHidden => HlslcMemoryReadHidden,
-            Memory::Hidden => HlslcMemoryHidden,
-            Memory::Read => HlslcMemoryRead,
-            Memory::ArgumentsAndHidden => HlslcMemoryArgumentsAndHidden,
-            Memory::Any => HlslcMemoryAny,
-        };
-        unsafe { hlslc_set_memory(self.0, raw) }
+        unsafe { hlslc_set_memory(self.0, memory as HlslcMemory) }
+    }
+
+    /// The least that covers what this function may touch.
+    pub fn memory(self) -> Memory {
+        use Memory::*;
+        let raw = unsafe { hlslc_memory(self.0) };
+        [None, ReadHidden, Hidden, Read, ArgumentsAndHidden]
+            .into_iter()
+            .find(|&it| it as HlslcMemory == raw)
+            .unwrap_or(Any)
     }
 
     /// Records what a pointer parameter points to, for passes and export.
@@ -188,6 +191,11 @@ impl Function {
     /// In layout order. The current instruction may be erased.
     pub fn instructions(self) -> impl Iterator<Item = Value> {
         self.blocks().flat_map(Block::instructions)
+    }
+
+    /// The local variables, which are in the entry block.
+    pub fn allocas(self) -> impl Iterator<Item = Value> {
+        self.entry().instructions().filter(|it| it.is(Opcode::Alloca))
     }
 
     /// The reachable blocks in an order in which only phis use a value before its definition. Among such orders it
@@ -304,6 +312,12 @@ impl Block {
     /// Appends this block to its only predecessor, if that has no other successor, and says whether it did.
     pub fn merge_into_predecessor(self) -> bool {
         unsafe { hlslc_merge_into_predecessor(self.0) }
+    }
+
+    /// Deletes a block whose values are unused, and sends the branches to it to `target`. Leaves phis as they are.
+    pub fn replace_with(self, target: Block) {
+        unsafe { hlslc_redirect_branches(self.0, target.0) };
+        self.erase();
     }
 
     /// Deletes a block that nothing branches to and whose values are unused.

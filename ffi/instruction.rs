@@ -160,6 +160,11 @@ impl Value {
         unsafe { hlslc_is_speculatable(self.0) }
     }
 
+    /// Whether two instructions differ only in their operands and flags.
+    pub fn is_same_operation(self, other: Value) -> bool {
+        unsafe { hlslc_is_same_operation(self.0, other.0) }
+    }
+
     /// An existing value or a constant that equals an instruction.
     pub fn simplified(self) -> Option<Value> {
         Value::non_null(unsafe { hlslc_simplify(self.0) }).filter(|&simpler| simpler != self)
@@ -343,7 +348,8 @@ impl Value {
         unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut block.0, 1) }
     }
 
-    pub fn set_incoming_block(self, index: u32, block: Block) {
+    pub fn set_incoming(self, index: u32, value: Value, block: Block) {
+        self.set_operand(index, value);
         unsafe { hlslc_set_incoming_block(self.0, index, block.0) }
     }
 

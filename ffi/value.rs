@@ -6,7 +6,6 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMLinkage, LLVMValueKind};
 
-use super::bindings::*;
 use super::{Context, Function, Linkage, Type, borrow_name, take_message, walk};
 
 /// An instruction, argument, constant or global. Equal constants are the same handle.

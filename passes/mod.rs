@@ -3,7 +3,9 @@
 //! `meaning` keeps LLVM from changing what a shader does, `optimize` adds what LLVM cannot know about a GPU, and
 //! `legalize` removes what DXIL cannot hold. `pipeline` puts them in order.
 
+mod contents;
 mod control;
+mod graph;
 mod legalize;
 mod meaning;
 mod optimize;
@@ -18,6 +20,7 @@ pub use runner::Report;
 pub use script::Script;
 
 use crate::ffi::{Analyses, Change, Function, Module, Value};
+use contents::Contents;
 
 #[derive(Default)]
 pub struct Options {
@@ -70,25 +73,30 @@ struct Target {
 }
 
 impl Target {
-    fn of(module: &Module, options: &Options, exports: bool) -> Self {
-        let mut target = Self { exports, vectors: options.vectors, has_i16: false, has_i64: false };
-        let mut note = |value: Value| {
-            let ty = value.allocated_type().unwrap_or(value.ty());
-            target.has_i16 |= storage::holds(ty, &|scalar| scalar.is_int() && scalar.bits() == 16);
-            target.has_i64 |= storage::holds(ty, &|scalar| scalar.is_int() && scalar.bits() == 64);
-        };
-        module.globals().for_each(&mut note);
-        for function in module.functions() {
-            function.parameters().chain(function.instructions()).for_each(&mut note);
-            let result = function.ty().result();
-            (!result.is_void()).then(|| note(result.undef()));
-            // A constant may be the only one of its type.
-            function
-                .instructions()
-                .filter(|it| it.is(crate::ffi::Opcode::Store))
-                .for_each(|store| note(store.operand(0)));
+    /// For LLVM's own tools, which get no width that the module came without.
+    fn of_script(module: &Module) -> Self {
+        let contents = module.functions().map(Contents::of_function).chain([Contents::of_globals(module)]);
+        let contents: Contents = contents.collect();
+        Self {
+            exports: false,
+            vectors: false,
+            has_i16: contents.contains(Contents::I16),
+            has_i64: contents.contains(Contents::I64),
         }
-        target
+    }
+
+    /// Keeps only the widths that a function with these contents needs. Integers of 16 bits that are only cut,
+    /// masked and extended again are not worth a hardware feature.
+    fn fitted_to(self, function: Function, contents: Contents) -> Self {
+        let module = function.module();
+        let callees = module.functions().filter(|callee| callee.as_value().is_used());
+        let passed = callees.map(Contents::of_signature).collect::<Contents>() & Contents::NEEDS_16_BITS;
+        let contents = contents | passed | Contents::of_globals(&module);
+        Self {
+            has_i16: contents.contains(Contents::I16 | Contents::NEEDS_16_BITS),
+            has_i64: contents.contains(Contents::I64),
+            ..self
+        }
     }
 }
 
@@ -103,4 +111,16 @@ struct Scope {
 struct Pass {
     name: &'static str,
     run: fn(Function, Scope) -> Result<Change>,
+    /// In a compile, a function with none of these is known to give the pass nothing to do.
+    triggers: Option<Contents>,
+}
+
+impl Pass {
+    const fn new(name: &'static str, run: fn(Function, Scope) -> Result<Change>) -> Self {
+        Self { name, run, triggers: None }
+    }
+
+    const fn only_for(self, triggers: Contents) -> Self {
+        Self { triggers: Some(triggers), ..self }
+    }
 }

@@ -4,18 +4,20 @@
 //! wave operations see, and they take several times as long.
 
 use super::runner::Runner;
-use super::{Failure, Options, Pass, Report, Result, Target, legalize, meaning, optimize};
+use super::{Contents, Failure, Options, Pass, Report, Result, Target, legalize, meaning, optimize};
 use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass, Module, Opcode};
+
+/// How often arrays are moved to registers in a row.
+const MOST_ROUNDS: u32 = 8;
 
 /// Optimises and legalizes what code generation made, so that it can be exported.
 pub fn run(module: &Module, options: &Options) -> Result<Report> {
     if cfg!(debug_assertions) {
         module.verify().map_err(|message| Failure { location: None, message, labels: Vec::new(), is_bug: true })?;
     }
-    let target = Target::of(module, options, true);
+    let target = Target { exports: true, vectors: options.vectors, has_i16: true, has_i64: true };
     Runner::drive(module, options, target, |runner| {
         runner.register(ExtensionPoint::Peephole, &legalize::REFINE_TYPES);
-        runner.register(ExtensionPoint::Peephole, &optimize::FOLD);
         runner.register(ExtensionPoint::PreScalarizer, &legalize::MEMORY);
         runner.register(ExtensionPoint::PreScalarizer, &legalize::INTEGERS);
         module.definitions().try_for_each(|function| Pipeline { runner, function, options }.run())
@@ -36,9 +38,13 @@ impl Pipeline<'_> {
         self.ours(&meaning::PRECISE)?;
         self.ours(&legalize::GUARD_RESOURCES)?;
 
+        self.ours(&optimize::DEAD)?;
         self.simplify()?;
+        self.runner.fit_target(self.function);
+        self.promote_arrays()?;
         while self.ours(&optimize::UNROLL)? {
             self.simplify()?;
+            self.promote_arrays()?;
         }
         match self.ours(&optimize::CHECK_UNROLLED) {
             Err(failure) if !self.options.must_unroll => self.runner.warn(failure),
@@ -49,21 +55,28 @@ impl Pipeline<'_> {
         }
         self.scalarize()?;
         self.ours(&optimize::JOIN_VECTORS)?;
-        self.llvm("adce", &[])?;
-        self.simplify_flow()?;
+        self.ours(&optimize::DEAD)?;
+        self.ours(&optimize::FLOW)?;
         self.legalize()
     }
 
-    /// What even `-Od` needs: resources and texel offsets must become constants, and unused resources must go.
+    /// Even `-Od` needs this: resources and texel offsets must become constants, and unused resources must go.
     fn simplify(&self) -> Result<()> {
-        self.ours(&optimize::FOLD)?;
-        self.simplify_flow()?;
-        self.ours(&meaning::GUARD_LOADS)?;
-        if self.ours(&optimize::ARRAYS)? | self.function.entry().instructions().any(|it| it.is(Opcode::Alloca)) {
-            self.llvm("sroa", &["preserve-cfg"])?;
-        }
-        if self.ours(&meaning::DEFINE_VALUES)? && self.ours(&optimize::FOLD)? {
-            self.simplify_flow()?;
+        self.ours(if self.options.optimize { &optimize::SHARE } else { &optimize::FOLD })?;
+        self.ours(&optimize::FLOW).map(drop)
+    }
+
+    /// Moves to registers the arrays that have only constant indices. Their values may be the indices of others.
+    fn promote_arrays(&self) -> Result<()> {
+        for _ in (0..MOST_ROUNDS).take_while(|_| self.runner.contents(self.function).contains(Contents::MEMORY)) {
+            let is_reshaped = self.ours(&optimize::ARRAYS)?;
+            self.ours(&meaning::GUARD_LOADS)?;
+            let is_promoted = optimize::has_fixed_local(self.function) && self.llvm("sroa", &["preserve-cfg"])?;
+            if !(self.ours(&meaning::DEFINE_VALUES)? | is_promoted | is_reshaped) {
+                break;
+            }
+            self.ours(&optimize::DEAD)?;
+            self.simplify()?;
         }
         Ok(())
     }
@@ -71,24 +84,30 @@ impl Pipeline<'_> {
     fn optimize(&self) -> Result<()> {
         // Otherwise InstCombine turns tests and changes of a float's bits into arithmetic, which flushes denormals.
         self.function.add_attribute(Attribute::NoImplicitFloat);
-        self.llvm("adce", &[])?;
-        self.llvm("early-cse", &[])?;
         self.ours(&optimize::FLATTEN)?;
         self.llvm("instcombine", &[])?;
-        self.simplify()?;
-        self.ours(&optimize::FLATTEN)?;
         self.ours(&legalize::AGGREGATES)?;
         self.ours(&legalize::POINTERS)?;
-        self.llvm("early-cse", &[])?;
+        self.simplify()?;
+        if self.function.blocks().any(|block| block.terminator().is_some_and(|last| last.is(Opcode::Switch))) {
+            // LLVM would flatten a `[branch]`, and thread jumps past the joins where lanes meet again.
+            self.llvm("simplifycfg", &["no-speculate-blocks", "no-simplify-cond-branch"])?;
+        }
+        if optimize::has_fixed_local(self.function) {
+            self.promote_arrays()?;
+        }
+        if self.ours(&optimize::FLATTEN)? {
+            self.simplify()?;
+        }
         Ok(())
     }
 
     fn scalarize(&self) -> Result<()> {
-        if self.options.vectors {
-            self.runner.point(ExtensionPoint::PreScalarizer, self.function)
-        } else {
-            self.llvm("scalarizer", &[]).map(drop)
+        self.runner.point(ExtensionPoint::PreScalarizer, self.function)?;
+        if !self.options.vectors && self.runner.contents(self.function).contains(Contents::VECTORS) {
+            self.llvm("scalarizer", &[])?;
         }
+        Ok(())
     }
 
     /// Removes what the passes above may have brought back. None of LLVM's may run among these.
@@ -105,11 +124,6 @@ impl Pipeline<'_> {
         ]
         .into_iter()
         .try_for_each(|pass| self.ours(pass).map(drop))
-    }
-
-    /// LLVM would flatten a `[branch]`, and thread jumps past the joins where lanes meet again.
-    fn simplify_flow(&self) -> Result<bool> {
-        self.llvm("simplifycfg", &["no-speculate-blocks", "no-simplify-cond-branch"])
     }
 
     fn ours(&self, pass: &Pass) -> Result<bool> {

@@ -5,14 +5,12 @@ use std::ffi::CStr;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use super::{Failure, Options, Pass, Result, Scope, Target, legalize, meaning, optimize};
+use super::{Contents, Failure, Options, Pass, Result, Scope, Target, legalize, meaning, optimize};
 use crate::ffi::{Analyses, Change, ExtensionPoint, Function, Host, LlvmPass, Module, PassManager};
 
 const LLVM_OPTIONS: &[&CStr] = &[
     // Sinking would move the operands of derivatives into divergent branches.
     c"-instcombine-code-sinking=false",
-    // A loop whose results nothing uses must not keep its resources bound.
-    c"-adce-remove-loops=true",
 ];
 
 /// Our passes. The shim knows each by its place here.
@@ -57,7 +55,9 @@ impl Report {
 
 struct Journal<'a> {
     options: &'a Options,
-    target: Target,
+    target: Cell<Target>,
+    /// Of the function that was last asked about, until a pass changes something.
+    contents: Cell<Option<(Function, Contents)>>,
     report: RefCell<Report>,
     /// When the last pass ended, if passes are timed.
     clock: Cell<Option<Instant>>,
@@ -65,7 +65,15 @@ struct Journal<'a> {
 }
 
 impl Journal<'_> {
+    fn contents(&self, function: Function) -> Contents {
+        let known = self.contents.get().filter(|known| known.0 == function);
+        let contents = known.map_or_else(|| Contents::of_function(function), |known| known.1);
+        self.contents.set(Some((function, contents)));
+        contents
+    }
+
     fn record(&self, name: &'static str, changed: bool, function: Function) {
+        self.contents.set(self.contents.get().filter(|_| !changed));
         let report = &mut *self.report.borrow_mut();
         let index = report.records.iter().position(|record| record.name == name).unwrap_or_else(|| {
             report.records.push(Record { name, runs: 0, changes: 0, time: Duration::ZERO });
@@ -89,7 +97,10 @@ impl Host for Journal<'_> {
         if self.failure.borrow().is_some() {
             return Change::None;
         }
-        let change = (pass.run)(function, Scope { target: self.target, analyses }).unwrap_or_else(|failure| {
+        let target = self.target.get();
+        let is_idle = target.exports && pass.triggers.is_some_and(|it| !it.intersects(self.contents(function)));
+        let outcome = if is_idle { Ok(Change::None) } else { (pass.run)(function, Scope { target, analyses }) };
+        let change = outcome.unwrap_or_else(|failure| {
             self.failure.replace(Some(failure));
             Change::Flow
         });
@@ -119,9 +130,25 @@ impl Runner<'_> {
         steps: impl FnOnce(&Runner) -> Result<()>,
     ) -> Result<Report> {
         let clock = Cell::new(options.time.then(Instant::now));
-        let journal = Journal { options, target, report: RefCell::default(), clock, failure: RefCell::default() };
+        let journal = Journal {
+            options,
+            target: Cell::new(target),
+            contents: Cell::default(),
+            report: RefCell::default(),
+            clock,
+            failure: RefCell::default(),
+        };
         steps(&Runner { manager: PassManager::new(module, &journal, LLVM_OPTIONS), journal: &journal })?;
         Ok(journal.report.into_inner())
+    }
+
+    pub fn contents(&self, function: Function) -> Contents {
+        self.journal.contents(function)
+    }
+
+    /// From here on, the passes bring in no width that the function does not need now.
+    pub fn fit_target(&self, function: Function) {
+        self.journal.target.set(self.journal.target.get().fitted_to(function, self.contents(function)));
     }
 
     pub fn register(&self, point: ExtensionPoint, pass: &Pass) {

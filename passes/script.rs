@@ -65,7 +65,7 @@ fn find(name: &str, switches: &str) -> Result<Vec<Step>, String> {
 impl Script {
     /// Runs on any valid module, and leaves plain LLVM IR.
     pub fn run(&self, module: &Module, options: &Options) -> Result<Report, Failure> {
-        let report = Runner::drive(module, options, Target::of(module, options, false), |runner| {
+        let report = Runner::drive(module, options, Target::of_script(module), |runner| {
             self.0.iter().try_for_each(|step| {
                 module.definitions().try_for_each(|function| match *step {
                     Step::Ours(pass) => runner.ours(pass, function).map(drop),

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -32,6 +33,14 @@ void hlslc_set_memory(LLVMValueRef function, HlslcMemory memory) {
   unwrap<Function>(function)->setMemoryEffects(effects(memory));
 }
 
+HlslcMemory hlslc_memory(LLVMValueRef function) {
+  MemoryEffects own = unwrap<Function>(function)->getMemoryEffects();
+  int memory = HlslcMemoryNone;
+  while ((own | effects(HlslcMemory(memory))) != effects(HlslcMemory(memory)))
+    ++memory;
+  return HlslcMemory(memory);
+}
+
 LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line) {
   LLVMContext &c = *unwrap(context);
   auto *scope = DISubprogram::get(c, nullptr, StringRef(), StringRef(), nullptr, 0, nullptr, 0, nullptr, 0, 0,
@@ -42,8 +51,10 @@ LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line) {
 void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned line, LLVMValueRef value) {
   auto *at = unwrap<DILocation>(location);
   LLVMContext &c = at->getContext();
-  auto *variable = DILocalVariable::get(c, at->getScope(), StringRef(), nullptr, line, nullptr, 0, DINode::FlagZero, 0,
-                                        nullptr);
+  // InstCombine asks the type for its sign without checking that there is one.
+  auto *type = DIBasicType::get(c, dwarf::DW_TAG_unspecified_type, StringRef());
+  auto *variable =
+      DILocalVariable::get(c, at->getScope(), StringRef(), nullptr, line, type, 0, DINode::FlagZero, 0, nullptr);
   auto *record = DbgVariableRecord::createDbgVariableRecord(unwrap(value), variable, DIExpression::get(c, {}), at);
   unwrap(block)->insertDbgRecordBefore(record, unwrap(block)->end());
 }
@@ -73,6 +84,11 @@ void hlslc_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRe
 
 void hlslc_remove_incoming(LLVMValueRef phi, unsigned index) {
   unwrap<PHINode>(phi)->removeIncomingValue(index, /*DeletePHIIfEmpty=*/false);
+}
+
+void hlslc_redirect_branches(LLVMBasicBlockRef block, LLVMBasicBlockRef target) {
+  for (Use &use : make_early_inc_range(unwrap(block)->uses()))
+    use.set(unwrap(target));
 }
 
 void hlslc_remove_case(LLVMValueRef switch_, unsigned index) {
@@ -131,6 +147,10 @@ unsigned long long hlslc_known_zeros(LLVMModuleRef module, LLVMValueRef value) {
 
 bool hlslc_is_speculatable(LLVMValueRef instruction) {
   return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
+}
+
+bool hlslc_is_same_operation(LLVMValueRef instruction, LLVMValueRef other) {
+  return unwrap<Instruction>(instruction)->isSameOperationAs(unwrap<Instruction>(other));
 }
 
 LLVMValueRef hlslc_simplify(LLVMValueRef instruction) {

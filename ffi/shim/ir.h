@@ -19,6 +19,8 @@ typedef enum {
 } HlslcMemory;
 
 void hlslc_set_memory(LLVMValueRef function, HlslcMemory memory);
+// The first of the above that covers what a function may touch.
+HlslcMemory hlslc_memory(LLVMValueRef function);
 
 // A debug location that holds nothing but `line`.
 LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line);
@@ -33,6 +35,8 @@ void hlslc_move_before(LLVMValueRef instruction, LLVMValueRef position);
 bool hlslc_comes_before(LLVMValueRef instruction, LLVMValueRef other);
 void hlslc_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block);
 void hlslc_remove_incoming(LLVMValueRef phi, unsigned index);
+// Sends every branch to `block` to `target` instead, and leaves phis as they are.
+void hlslc_redirect_branches(LLVMBasicBlockRef block, LLVMBasicBlockRef target);
 void hlslc_remove_case(LLVMValueRef switch_, unsigned index);
 bool hlslc_remove_unreachable_blocks(LLVMValueRef function);
 void hlslc_erase_if_dead(LLVMValueRef instruction);
@@ -47,6 +51,8 @@ bool hlslc_has_side_effects(LLVMValueRef instruction);
 unsigned long long hlslc_known_zeros(LLVMModuleRef module, LLVMValueRef value);
 // Whether an instruction may run although the program would not have reached it.
 bool hlslc_is_speculatable(LLVMValueRef instruction);
+// Whether two instructions differ only in their operands and flags.
+bool hlslc_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
 // An existing value or a constant that equals an instruction, or null.
 LLVMValueRef hlslc_simplify(LLVMValueRef instruction);
 // Appends a block to its only predecessor, if that has no other successor.

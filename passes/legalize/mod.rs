@@ -10,17 +10,19 @@ mod pointers;
 mod refine_types;
 mod resources;
 
-use super::Pass;
+use super::{Contents, Pass};
 
-pub const AGGREGATES: Pass = Pass { name: "legalize-aggregates", run: aggregates::run };
-pub const GUARD_RESOURCES: Pass = Pass { name: "guard-resources", run: resources::guard };
-pub const INSTRUCTIONS: Pass = Pass { name: "legalize-instructions", run: instructions::run };
-pub const INTEGERS: Pass = Pass { name: "legalize-integers", run: integers::run };
-pub const INTRINSICS: Pass = Pass { name: "legalize-intrinsics", run: intrinsics::run };
-pub const MEMORY: Pass = Pass { name: "legalize-memory", run: memory::run };
-pub const POINTERS: Pass = Pass { name: "legalize-pointers", run: pointers::run };
-pub const REFINE_TYPES: Pass = Pass { name: "refine-types", run: refine_types::run };
-pub const RESOURCES: Pass = Pass { name: "legalize-resources", run: resources::run };
+pub const AGGREGATES: Pass = Pass::new("legalize-aggregates", aggregates::run).only_for(Contents::AGGREGATES);
+pub const GUARD_RESOURCES: Pass = Pass::new("guard-resources", resources::guard);
+pub const INSTRUCTIONS: Pass = Pass::new("legalize-instructions", instructions::run);
+pub const INTEGERS: Pass =
+    Pass::new("legalize-integers", integers::run).only_for(Contents::OTHER_WIDTHS.union(Contents::VECTORS));
+pub const INTRINSICS: Pass = Pass::new("legalize-intrinsics", intrinsics::run);
+pub const MEMORY: Pass = Pass::new("legalize-memory", memory::run);
+pub const POINTERS: Pass = Pass::new("legalize-pointers", pointers::run).only_for(Contents::MEMORY);
+pub const REFINE_TYPES: Pass =
+    Pass::new("refine-types", refine_types::run).only_for(Contents::MEMORY.union(Contents::OTHER_WIDTHS));
+pub const RESOURCES: Pass = Pass::new("legalize-resources", resources::run);
 
 /// In an order in which none undoes another.
 pub const PASSES: &[&Pass] = &[

@@ -75,8 +75,7 @@ fn add_false_edges(header: Block, old_latch: Block, leaves: &[Value]) -> Block {
         let merged = builder.phi(latch, phi.ty());
         merged.add_incoming(value, old_latch);
         leaves.iter().for_each(|leave| merged.add_incoming(value.ty().zero(), leave.block()));
-        phi.set_operand(index, merged);
-        phi.set_incoming_block(index, latch);
+        phi.set_incoming(index, merged, latch);
     }
     for leave in leaves {
         let jump = leave.block().terminator().expect("a jump follows the marker");

@@ -6,13 +6,13 @@ mod non_uniform;
 mod precise;
 mod undefined;
 
-use super::Pass;
+use super::{Contents, Pass};
 
-pub const LOOPS: Pass = Pass { name: "guard-loops", run: loops::run };
-pub const NON_UNIFORM: Pass = Pass { name: "propagate-non-uniform", run: non_uniform::run };
-pub const PRECISE: Pass = Pass { name: "propagate-precise", run: precise::run };
-pub const GUARD_LOADS: Pass = Pass { name: "guard-loads", run: undefined::guard_loads };
-pub const DEFINE_VALUES: Pass = Pass { name: "define-values", run: undefined::define_values };
-pub const LOWER_MARKERS: Pass = Pass { name: "lower-markers", run: lower_markers::run };
+pub const LOOPS: Pass = Pass::new("guard-loops", loops::run);
+pub const NON_UNIFORM: Pass = Pass::new("propagate-non-uniform", non_uniform::run);
+pub const PRECISE: Pass = Pass::new("propagate-precise", precise::run);
+pub const GUARD_LOADS: Pass = Pass::new("guard-loads", undefined::guard_loads).only_for(Contents::MEMORY);
+pub const DEFINE_VALUES: Pass = Pass::new("define-values", undefined::define_values);
+pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run);
 
 pub const PASSES: &[&Pass] = &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &DEFINE_VALUES, &LOWER_MARKERS];

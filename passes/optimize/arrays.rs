@@ -13,7 +13,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
     let (module, layout) = (function.module(), function.layout());
     let is_private =
         |global: &Value| global.linkage() == Linkage::Internal && global.ty().kind() == TypeKind::Pointer(0);
-    let allocas: Vec<Value> = function.entry().instructions().filter(|it| it.is(Opcode::Alloca)).collect();
+    let allocas: Vec<Value> = function.allocas().collect();
     let mut change = Change::None;
     for variable in allocas.iter().copied().chain(module.globals().filter(is_private)) {
         if accesses(variable).all(|access| only_writes(access, variable, layout)) {
@@ -31,6 +31,23 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         }
     }
     Ok(change)
+}
+
+/// Whether SROA may find something to do: a local that is loaded or stored, at constant offsets alone.
+pub fn has_fixed_local(function: Function) -> bool {
+    let is_plain = |access: Value| !access.is(Opcode::Call) || Transfer::of(access).is_some();
+    function.allocas().any(|alloca| variable_addresses(alloca).next().is_none() && accesses(alloca).all(is_plain))
+}
+
+/// The GEPs into a variable that have an index which is not constant.
+pub fn variable_addresses(variable: Value) -> impl Iterator<Item = Value> {
+    let mut pending = vec![variable];
+    let geps = std::iter::from_fn(move || {
+        let pointer = pending.pop()?;
+        pending.extend(pointer.users().filter(|user| user.is(Opcode::Gep)));
+        Some(pointer)
+    });
+    geps.skip(1).filter(|gep| !gep.operands().skip(1).all(Value::is_constant))
 }
 
 fn only_writes(access: Value, variable: Value, layout: Layout) -> bool {

@@ -13,6 +13,8 @@ use crate::passes::{Result, Scope};
 /// What both arms together may cost, in simple operations: about as much as a divergent branch does.
 const MOST_COST: u32 = 12;
 const SLOW_COST: u32 = 4;
+/// The most selects that are made for phis which other edges keep anyway.
+const MOST_EXTRA_SELECTS: usize = 3;
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let builder = Builder::new(function.context());
@@ -97,11 +99,20 @@ impl Diamond {
         let mut instructions = self.arms().flat_map(Block::instructions);
         let is_empty = || self.join.phis().next().is_none() && self.arms().all(|arm| arm.first() == arm.last());
         !is_crowded
+            && (limit == u32::MAX || self.extra_selects() <= MOST_EXTRA_SELECTS)
             && !self.ways.iter().any(is_back_edge)
             && (limit > 0 || is_empty())
             && instructions
                 .try_fold(0u32, |total, it| total.checked_add(cost(it)?).filter(|&total| total <= limit))
                 .is_some()
+    }
+
+    fn extra_selects(&self) -> usize {
+        let differs = |phi: &Value| {
+            let [yes, no] = self.ways.map(|way| phi.incoming().find(|&(_, from)| from == way).map(|(value, _)| value));
+            yes != no
+        };
+        if self.join.predecessors().nth(2).is_none() { 0 } else { self.join.phis().filter(differs).count() }
     }
 
     fn flatten(&self, builder: &Builder, erased: &mut FxHashSet<Block>) {

@@ -1,26 +1,126 @@
-//! `fold-operations`: folds DXIL operations and markers, and the fast math that LLVM's flags cannot allow without
-//! turning infinities into poison.
+//! `fold-operations`: folds instructions, DXIL operations, markers and branches in one walk.
+//!
+//! That includes the fast math that LLVM's flags cannot allow without turning infinities into poison.
 
 use dxil::op::{Effect, Op};
 use smallvec::SmallVec;
 
+use super::flow::{forget_edge, settle_branch};
 use crate::ffi::{Builder, Change, Function, Opcode, Value};
+use crate::passes::graph::Graph;
 use crate::passes::vocabulary::{Callee, fold_marker, fold_operation};
 use crate::passes::{Result, Scope};
 
+/// How many instructions are looked at to show that a loop leaves a value as it is.
+const BUDGET: u32 = 256;
+
 pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let builder = Builder::new(function.context());
-    let mut changed = false;
-    for instruction in function.instructions() {
-        if is_idle(instruction) {
-            instruction.erase();
-            changed = true;
-        } else if let Some(simpler) = fold(&builder, instruction) {
-            instruction.replace_with(simpler);
-            changed = true;
+    let graph = &Graph::of(function);
+    let mut folder = Folder::new(function, graph);
+    for (number, block) in graph.blocks.iter().enumerate() {
+        if folder.enter(number) {
+            block.instructions().for_each(|instruction| _ = folder.fold(instruction));
+            folder.leave(number);
         }
     }
-    Ok(Change::Instructions.when(changed))
+    Ok(folder.finish())
+}
+
+/// Folds during a walk that takes each block after those with a forward edge to it.
+pub struct Folder<'a> {
+    function: Function,
+    graph: &'a Graph,
+    builder: Builder,
+    is_reached: Vec<bool>,
+    is_in_header: bool,
+    change: Change,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(function: Function, graph: &'a Graph) -> Self {
+        let is_reached = (0..graph.blocks.len()).map(|block| block == 0).collect();
+        let builder = Builder::new(function.context());
+        Self { function, graph, builder, is_reached, is_in_header: false, change: Change::None }
+    }
+
+    /// Says whether a block can still run. One that cannot is cut off from the phis after it.
+    pub fn enter(&mut self, number: usize) -> bool {
+        let block = self.graph.blocks[number];
+        if !self.is_reached[number] {
+            block.successors().for_each(|next| forget_edge(block, next));
+            let last = block.terminator().expect("a block ends");
+            self.builder.take_place_of(last);
+            self.builder.unreachable();
+            last.erase();
+        }
+        self.is_in_header = self.graph.is_header(number);
+        self.is_reached[number]
+    }
+
+    /// Says whether the instruction is gone.
+    pub fn fold(&mut self, instruction: Value) -> bool {
+        let unchanged = || (self.is_in_header && instruction.is(Opcode::Phi)).then(|| unchanged_value(instruction))?;
+        if is_idle(instruction) {
+            instruction.erase();
+        } else if let Some(simpler) = fold(&self.builder, instruction).or_else(unchanged) {
+            instruction.replace_with(simpler);
+        } else {
+            return false;
+        }
+        self.change = self.change.max(Change::Instructions);
+        true
+    }
+
+    pub fn leave(&mut self, number: usize) {
+        let (block, ways) = (self.graph.blocks[number], &self.graph.successors[number]);
+        if ways.len() > 1 && settle_branch(&self.builder, block) {
+            self.change = Change::Flow;
+            block.successors().filter_map(|next| self.graph.number(next)).for_each(|next| self.is_reached[next] = true);
+        } else {
+            ways.iter().for_each(|&next| self.is_reached[next] = true);
+        }
+    }
+
+    pub fn finish(self) -> Change {
+        if self.change == Change::Flow {
+            self.function.remove_unreachable_blocks();
+        }
+        self.change
+    }
+}
+
+/// The constant that a phi in a loop's header starts as, if no iteration can change it.
+fn unchanged_value(phi: Value) -> Option<Value> {
+    let first = phi.operands().find(|value| value.is_constant() && !value.is_undef())?;
+    is_always(phi, first, &mut Vec::new(), &mut { BUDGET }).then_some(first)
+}
+
+/// Whether `value` is `constant`, given that those `assumed` are.
+fn is_always(value: Value, constant: Value, assumed: &mut Vec<Value>, budget: &mut u32) -> bool {
+    if value == constant || assumed.contains(&value) {
+        return true;
+    }
+    let Some(opcode) = value.opcode().filter(|_| *budget > 0) else { return false };
+    *budget -= 1;
+    let known = assumed.len();
+    assumed.push(value);
+    let mut holds = |index: u32| is_always(value.operand(index), constant, assumed, budget);
+    let decides = |opcode: Opcode| constant.as_signed() == Some(if opcode == Opcode::And { 0 } else { -1 });
+    let is_proven = match opcode {
+        Opcode::Phi => (0..value.operand_count()).all(holds),
+        Opcode::Select if value.operand(0).ty() == value.ty() => {
+            let (taken, other) = if constant.is_zero() { (2, 1) } else { (1, 2) };
+            constant.as_int().is_some() && holds(taken) && (holds(other) || holds(0))
+        }
+        Opcode::Select => holds(1) && holds(2),
+        Opcode::And | Opcode::Or if decides(opcode) => holds(0) || holds(1),
+        Opcode::And | Opcode::Or => holds(0) && holds(1),
+        _ => false,
+    };
+    if !is_proven {
+        assumed.truncate(known);
+    }
+    is_proven
 }
 
 /// Whether an operation that LLVM takes to have an effect has none.
@@ -41,6 +141,7 @@ fn fold(builder: &Builder, instruction: Value) -> Option<Value> {
         Opcode::FSub if instruction.is_fast() && instruction.operand(0) == instruction.operand(1) => {
             Some(instruction.ty().zero())
         }
+        Opcode::Alloca | Opcode::Store | Opcode::Br | Opcode::Ret => None,
         Opcode::Load => fold_load(instruction),
         Opcode::FMul if instruction.is_fast() && instruction.operands().any(|factor| is(factor, 0.0)) => {
             Some(instruction.ty().zero())
@@ -87,6 +188,16 @@ fn simplify(builder: &Builder, call: Value, op: Op, arguments: &[Value]) -> Opti
         (Op::FMax | Op::FMin | Op::IMax | Op::IMin | Op::UMax | Op::UMin, &[a, b]) if a == b => Some(a),
         (Op::UMax, &[a, b]) if a.is_zero() || b.is_zero() => Some(if a.is_zero() { b } else { a }),
         (Op::Saturate | Op::FAbs, &[a]) if [Some(op), Some(Op::Saturate)].contains(&a.operation()) => Some(a),
+        (Op::FAbs, &[a]) if a.is(Opcode::FNeg) => Some(builder.dx_math(op, &[a.operand(0)])),
+        // Both give 0 for a NaN, which the other order of `min` and `max` does not.
+        (Op::FMin, &[a, b])
+            if is(b, 1.0) && call.is_fast() && a.operation() == Some(Op::FMax) && is(a.operand(1), 0.0) =>
+        {
+            Some(builder.dx_math(Op::Saturate, &[a.operand(0)]))
+        }
+        (Op::LegacyF16ToF32, &[a]) if a.is(Opcode::And) && a.operand(1).as_int() == Some(0xffff) => {
+            Some(builder.call(call.callee()?, &[a.operand(0)]))
+        }
         _ => None,
     }
 }

@@ -1,20 +1,32 @@
-//! The optimisations that LLVM cannot do, because it knows neither DXIL's operations nor a GPU's costs.
+//! The optimisations that LLVM cannot do, because it knows neither DXIL's operations nor a GPU's costs, or that take it
+//! too long.
 
+mod array_loops;
 mod arrays;
+mod dead;
 mod flatten;
+mod flow;
 mod fold;
 mod join_vectors;
+mod loads;
 mod narrow_loads;
+mod share;
 mod unroll;
 
-use super::Pass;
+pub use arrays::has_fixed_local;
 
-pub const ARRAYS: Pass = Pass { name: "simplify-arrays", run: arrays::run };
-pub const CHECK_UNROLLED: Pass = Pass { name: "check-unrolled", run: unroll::check };
-pub const FLATTEN: Pass = Pass { name: "flatten", run: flatten::run };
-pub const FOLD: Pass = Pass { name: "fold-operations", run: fold::run };
-pub const JOIN_VECTORS: Pass = Pass { name: "join-vectors", run: join_vectors::run };
-pub const NARROW_LOADS: Pass = Pass { name: "narrow-loads", run: narrow_loads::run };
-pub const UNROLL: Pass = Pass { name: "unroll", run: unroll::run };
+use super::{Contents, Pass};
 
-pub const PASSES: &[&Pass] = &[&ARRAYS, &CHECK_UNROLLED, &FLATTEN, &FOLD, &JOIN_VECTORS, &NARROW_LOADS, &UNROLL];
+pub const ARRAYS: Pass = Pass::new("simplify-arrays", arrays::run).only_for(Contents::MEMORY);
+pub const CHECK_UNROLLED: Pass = Pass::new("check-unrolled", unroll::check);
+pub const DEAD: Pass = Pass::new("remove-dead-code", dead::run);
+pub const FLATTEN: Pass = Pass::new("flatten", flatten::run);
+pub const FLOW: Pass = Pass::new("simplify-flow", flow::run);
+pub const FOLD: Pass = Pass::new("fold-operations", fold::run);
+pub const JOIN_VECTORS: Pass = Pass::new("join-vectors", join_vectors::run);
+pub const NARROW_LOADS: Pass = Pass::new("narrow-loads", narrow_loads::run);
+pub const SHARE: Pass = Pass::new("share-values", share::run);
+pub const UNROLL: Pass = Pass::new("unroll", unroll::run);
+
+pub const PASSES: &[&Pass] =
+    &[&ARRAYS, &CHECK_UNROLLED, &DEAD, &FLATTEN, &FLOW, &FOLD, &JOIN_VECTORS, &NARROW_LOADS, &SHARE, &UNROLL];

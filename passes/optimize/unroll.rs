@@ -6,63 +6,44 @@
 use dxil::Op;
 use rustc_hash::FxHashSet;
 
-use crate::ffi::{Analyses, Block, Change, Function, LoopHint, Opcode, Value};
+use super::array_loops::loops_worth_unrolling;
+use crate::ffi::{Analyses, Block, Change, Function, Opcode, Value};
 use crate::passes::vocabulary::{Callee, Marker};
 use crate::passes::{Failure, Result, Scope};
 
 /// As in DXC.
 const MOST_TRIPS: u32 = 1024;
-/// The most instructions that unrolling may make of a loop that did not ask for it.
-const MOST_FOR_A_GAIN: usize = 300;
 const MOST_INSTRUCTIONS: usize = 1 << 20;
 
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
     if function.entry().successors().next().is_none() {
         return Ok(Change::None);
     }
-    let mut headers: Vec<Block> = function.blocks().filter(|&block| analyses.is_loop(block)).collect();
-    if headers.is_empty() {
-        return Ok(Change::None);
-    }
-    let must_be_constant = sources_of_constants(function);
+    let phis = sources_of_constants(function).into_iter().filter(|source| source.is(Opcode::Phi));
+    let needed: FxHashSet<Block> = phis.chain(function.markers(Marker::Loop)).map(Value::block).collect();
+    let worthwhile = loops_worth_unrolling(function, analyses);
+    let is_due = |block: &Block| (needed.contains(block) || worthwhile.contains(block)) && analyses.is_loop(*block);
+    let mut headers: Vec<Block> = function.blocks().filter(is_due).collect();
     headers.sort_by_cached_key(|&header| std::cmp::Reverse(analyses.loops_around(header).count()));
-    let mut changed = false;
     let mut outdated = FxHashSet::default();
     for header in headers {
-        // The size of a loop around one that was just unrolled says little until that is simplified.
+        // A loop around one that was just unrolled waits until that is simplified.
         if outdated.contains(&header) {
             continue;
         }
-        if let Some(count) = count_to_unroll(header, analyses, &must_be_constant) {
+        let bound = || analyses.max_trip_count(header).filter(|_| needed.contains(&header));
+        if let Some(count) = analyses.trip_count(header).or_else(bound).filter(|&count| fits(header, count, analyses)) {
             outdated.extend(analyses.loops_around(header));
             header.instructions().filter(|it| it.marker() == Some(Marker::Loop)).for_each(Value::erase);
             analyses.unroll(header, count);
-            changed = true;
         }
     }
-    Ok(Change::Flow.when(changed))
+    Ok(Change::Flow.when(!outdated.is_empty()))
 }
 
-fn count_to_unroll(header: Block, analyses: Analyses, must_be_constant: &FxHashSet<Value>) -> Option<u32> {
-    let blocks = analyses.loop_blocks(header);
-    let body = || blocks.iter().flat_map(|block| block.instructions());
-    let size = body().count();
-    let is_asked = header.instructions().any(|it| it.marker() == Some(Marker::Loop));
-    if is_asked || header.phis().any(|phi| must_be_constant.contains(&phi)) {
-        let count = analyses.trip_count(header).or_else(|| analyses.max_trip_count(header).filter(|_| !is_asked))?;
-        return (count <= MOST_TRIPS + 1 && count as usize * size <= MOST_INSTRUCTIONS).then_some(count);
-    }
-    let is_refused =
-        header.predecessors().filter_map(Block::terminator).any(|edge| edge.loop_hint() == Some(LoopHint::DontUnroll));
-    let layout = header.function().layout();
-    let indexes_array = |gep: Value| {
-        let address = gep.address(layout);
-        (address.base.is(Opcode::Alloca) || address.base.is_read_only()) && !address.terms.is_empty()
-    };
-    if is_refused || size > MOST_FOR_A_GAIN || !body().any(|it| it.is(Opcode::Gep) && indexes_array(it)) {
-        return None;
-    }
-    analyses.trip_count(header).filter(|&count| count as usize * size <= MOST_FOR_A_GAIN)
+fn fits(header: Block, count: u32, analyses: Analyses) -> bool {
+    let size = analyses.loop_blocks(header).into_iter().flat_map(Block::instructions).count();
+    count <= MOST_TRIPS + 1 && count as usize * size <= MOST_INSTRUCTIONS
 }
 
 /// The instructions that texel offsets and the ranges of handles are computed from.

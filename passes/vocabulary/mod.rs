@@ -69,13 +69,17 @@ fn push_type_name(name: &mut String, ty: Type) {
 }
 
 impl Function {
-    /// This function's calls of the operations and markers that are `wanted`, in layout order.
+    /// This function's calls of the operations and markers that are `wanted`, in an order that is the same on each run.
     pub fn calls_of(self, wanted: impl Fn(Callee) -> bool) -> Vec<Value> {
+        let module = self.module();
         let is_wanted = |callee: &Function| callee.as_value().is_used() && Callee::of(*callee).is_some_and(&wanted);
-        let callees: SmallVec<[Function; 8]> = self.module().functions().filter(is_wanted).collect();
-        if callees.is_empty() {
-            return Vec::new();
+        let callees: SmallVec<[Function; 8]> = module.functions().filter(is_wanted).collect();
+        if callees.is_empty() || module.definitions().nth(1).is_none() {
+            let mut calls: Vec<Value> = callees.iter().flat_map(|callee| callee.as_value().users()).collect();
+            calls.reverse();
+            return calls;
         }
+        // In a library, most calls are those of other functions.
         self.instructions().filter(|call| call.callee().is_some_and(|callee| callees.contains(&callee))).collect()
     }
 

@@ -1,0 +1,88 @@
+//! Finds the short loops whose unrolling leaves an array with constant indices alone, so that it needs no memory.
+//!
+//! DXC unrolls every short loop. Those that free no array are left to the driver, which knows its own costs.
+
+use rustc_hash::FxHashSet;
+
+use super::arrays::variable_addresses;
+use crate::ffi::{Analyses, Block, Function, LoopHint, Opcode, Value};
+use crate::passes::vocabulary::Marker;
+
+/// The most that a nest of loops may weigh once it is unrolled. DXC's limit is the one for a constant table.
+const MOST_FOR_A_TABLE: u64 = 150;
+const MOST_FOR_A_LOCAL: u64 = 240;
+/// The most values that an index may be computed from.
+const MOST_SOURCES: usize = 32;
+
+/// Gives their headers.
+pub fn loops_worth_unrolling(function: Function, analyses: Analyses) -> FxHashSet<Block> {
+    let mut headers = FxHashSet::default();
+    let short_nest = |gep: Value, limit| loops_behind(gep, analyses).filter(|nest| is_short(nest, limit, analyses));
+    for local in function.allocas() {
+        let nests: Option<Vec<_>> = variable_addresses(local).map(|gep| short_nest(gep, MOST_FOR_A_LOCAL)).collect();
+        headers.extend(nests.into_iter().flatten().flatten());
+    }
+    let tables = function.module().globals().filter(|global| global.is_read_only());
+    for gep in tables.flat_map(variable_addresses).filter(|gep| gep.block().function() == function) {
+        headers.extend(short_nest(gep, MOST_FOR_A_TABLE).into_iter().flatten());
+    }
+    headers
+}
+
+/// The loops around an address, innermost first, if their counters and constants are all that it is computed from.
+fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Block>> {
+    let (mut pending, mut sources) = (Vec::from_iter(gep.operands().skip(1)), Vec::new());
+    while let Some(value) = pending.pop() {
+        if value.is_constant() || sources.contains(&value) {
+            continue;
+        }
+        let folds = match value.opcode()? {
+            Opcode::Alloca => false,
+            Opcode::Load => value.operand(0).address(gep.block().function().layout()).base.is_read_only(),
+            Opcode::Call => value.is_speculatable() && !value.arguments().all(Value::is_constant),
+            _ => true,
+        };
+        if !folds || sources.len() == MOST_SOURCES {
+            return None;
+        }
+        sources.push(value);
+        pending.extend(value.operands());
+    }
+    let counted: Vec<Block> = sources.into_iter().filter(|it| it.is(Opcode::Phi)).map(Value::block).collect();
+    let nest: Vec<Block> = analyses.loops_around(gep.block()).filter(|header| counted.contains(header)).collect();
+    counted.iter().all(|header| nest.contains(header)).then_some(nest)
+}
+
+fn is_short(nest: &[Block], limit: u64, analyses: Analyses) -> bool {
+    let is_refused = |header: &Block| {
+        header.predecessors().filter_map(Block::terminator).any(|edge| edge.loop_hint() == Some(LoopHint::DontUnroll))
+    };
+    let Some(&outermost) = nest.last().filter(|_| !nest.iter().any(is_refused)) else { return false };
+    let blocks = analyses.loop_blocks(outermost);
+    // Counting trips is slow, and most loops are too long even for one.
+    let fits = |copies: &dyn Fn(Block) -> Option<u64>| {
+        let mut weights = blocks.iter().flat_map(|&block| {
+            let copies = copies(block);
+            block.instructions().map(move |instruction| copies?.checked_mul(weight(instruction)))
+        });
+        weights.try_fold(0u64, |total, weight| total.checked_add(weight?).filter(|&total| total <= limit)).is_some()
+    };
+    let trips = |header: Block| {
+        analyses.trip_count(header).or_else(|| analyses.max_trip_count(header).filter(|_| header != outermost))
+    };
+    fits(&|_| Some(1))
+        && fits(&|block| {
+            let mut around = analyses.loops_around(block).filter(|header| nest.contains(header));
+            around.try_fold(1u64, |copies, header| copies.checked_mul(trips(header)?.into()))
+        })
+}
+
+/// About what DXC takes an instruction to cost.
+fn weight(instruction: Value) -> u64 {
+    match instruction.opcode() {
+        Some(Opcode::Phi | Opcode::Freeze | Opcode::Br) => 0,
+        Some(Opcode::Call) if instruction.marker() == Some(Marker::Handle) => 0,
+        Some(Opcode::Call) if instruction.marker().is_none() => instruction.arguments().len() as u64 + 2,
+        _ => 1,
+    }
+}

@@ -1,0 +1,77 @@
+//! `remove-dead-code`: removes the instructions, branches and loops that no effect depends on.
+//!
+//! A loop whose results nothing uses goes too, as it must not keep its resources bound. An endless loop stays.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use crate::ffi::{Builder, Change, Function, Opcode, Value};
+use crate::passes::graph::{Graph, Tree};
+use crate::passes::{Result, Scope};
+
+pub fn run(function: Function, _: Scope) -> Result<Change> {
+    let graph = Graph::of(function);
+    let had_unreachable = function.blocks().count() > graph.blocks.len() && function.remove_unreachable_blocks();
+    let later = graph.post_dominators();
+    let all: Vec<Value> = graph.blocks.iter().flat_map(|block| block.instructions()).collect();
+    let live = find_live(&graph, &later, &all);
+
+    let mut dead: Vec<Value> = all.into_iter().filter(|it| !live.contains(it) && !is_terminator(*it)).collect();
+    let (builder, mut forks) = (Builder::new(function.context()), 0);
+    for (number, block) in graph.blocks.iter().enumerate().filter(|&(number, _)| graph.successors[number].len() > 1) {
+        let fork = block.terminator().expect("a fork has a branch");
+        if !live.contains(&fork) {
+            builder.take_place_of(fork);
+            builder.br(graph.blocks[later.parent(number).expect("the ways of a dead fork meet again")]);
+            fork.erase();
+            forks += 1;
+        }
+    }
+    let had_dead = !dead.is_empty();
+    // Only a phi can use what comes after it.
+    dead.extract_if(.., |it| it.is(Opcode::Phi)).for_each(|phi| phi.replace_with(phi.ty().undef()));
+    dead.into_iter().rev().for_each(Value::erase);
+    if forks > 0 {
+        function.remove_unreachable_blocks();
+    }
+    Ok(Change::Flow.when(had_unreachable || forks > 0).max(Change::Instructions.when(had_dead)))
+}
+
+fn is_terminator(instruction: Value) -> bool {
+    instruction.next().is_none()
+}
+
+fn find_live(graph: &Graph, later: &Tree, all: &[Value]) -> FxHashSet<Value> {
+    let count = graph.blocks.len();
+    let terminator = |number: usize| graph.blocks[number].terminator().expect("a block ends");
+    let mut pending: Vec<Value> = all.iter().copied().filter(|it| it.has_side_effects()).collect();
+    // The forks that decide whether each block runs.
+    let mut deciders = vec![SmallVec::<[usize; 2]>::new(); count];
+    for (block, successors) in graph.successors.iter().enumerate() {
+        let join = later.parent(block).unwrap_or(count);
+        if join == count || successors.iter().any(|&next| later.parent(next).is_none()) {
+            pending.push(terminator(block));
+        }
+        for &next in successors.iter().filter(|_| successors.len() > 1) {
+            later.ancestors(next).take_while(|&it| it != join).for_each(|decided| deciders[decided].push(block));
+        }
+    }
+
+    let mut live = FxHashSet::with_capacity_and_hasher(all.len(), Default::default());
+    let (mut last_block, mut joins) = (None, FxHashSet::default());
+    while let Some(instruction) = pending.pop() {
+        if !live.insert(instruction) {
+            continue;
+        }
+        pending.extend(instruction.operands().filter(|operand| operand.is_instruction()));
+        let block = instruction.block();
+        let number = || graph.number(block).expect("unreachable blocks are gone");
+        if last_block.replace(block) != Some(block) {
+            pending.extend(std::mem::take(&mut deciders[number()]).into_iter().map(terminator));
+        }
+        if instruction.is(Opcode::Phi) && joins.insert(block) {
+            pending.extend(graph.predecessors[number()].iter().copied().map(terminator));
+        }
+    }
+    live
+}

@@ -1,0 +1,261 @@
+//! `share-values`: folds as `fold-operations` does, and computes each value once.
+//!
+//! An instruction is replaced by an equal one that dominates it. One that does not dominate it moves up, if every way
+//! from there would have computed it, so nothing runs that would not have. Values that are only equal by a condition
+//! are never exchanged, which would undo waterfall loops. Needs reducible flow.
+
+use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
+
+use dxil::Op;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::fold::Folder;
+use super::loads::Loads;
+use crate::ffi::{Attribute, Change, Function, Memory, Opcode, Value};
+use crate::passes::graph::{Graph, Loops, Tree};
+use crate::passes::storage::Transfer;
+use crate::passes::vocabulary::{Callee, Marker};
+use crate::passes::{Result, Scope};
+
+/// How many dominators a value may move up.
+const MOST_STEPS: usize = 32;
+
+pub fn run(function: Function, _: Scope) -> Result<Change> {
+    let graph = &Graph::of(function);
+    let flow = Flow { graph, earlier: graph.dominators(), later: OnceCell::new(), loops: OnceCell::new() };
+    let mut sharer = Sharer {
+        flow: &flow,
+        folder: Folder::new(function, graph),
+        known: FxHashMap::default(),
+        callees: FxHashMap::default(),
+        loads: Loads::new(function.layout()),
+        versions: vec![0; graph.blocks.len()],
+        last_version: 0,
+        changed: false,
+    };
+    flow.earlier.preorder().into_iter().for_each(|block| sharer.block(block));
+    Ok(sharer.folder.finish().max(Change::Instructions.when(sharer.changed)))
+}
+
+/// The flow as the pass found it. Folding only takes edges away, so what dominates in this still does.
+struct Flow<'a> {
+    graph: &'a Graph,
+    earlier: Tree,
+    later: OnceCell<Tree>,
+    loops: OnceCell<Loops>,
+}
+
+impl Flow<'_> {
+    fn stays_inside(&self, from: usize, to: usize) -> bool {
+        self.loops.get_or_init(|| self.graph.loops()).stays_inside(from, to)
+    }
+
+    /// The block that an instruction in `first` can move to so as to serve `second`, which `first` does not dominate.
+    fn common_place(&self, instruction: Value, first: usize, second: usize) -> Option<usize> {
+        let fork = self.earlier.ancestors(second).take(MOST_STEPS).find(|&it| self.earlier.dominates(it, first))?;
+        let later = self.later.get_or_init(|| self.graph.forward_post_dominators());
+        let follows = |block: usize, start: usize| start >= fork && later.dominates(block, start);
+        let is_on_each_way =
+            || self.graph.successors[fork].iter().all(|&way| follows(first, way) || follows(second, way));
+        // An index may be uniform in each arm, and not before them.
+        let is_indexed = || instruction.marker() == Some(Marker::Handle) && !instruction.operand(1).is_constant();
+        let is_ready = |operand: Value| {
+            !operand.is_instruction()
+                || self.graph.number(operand.block()).is_some_and(|it| self.earlier.dominates(it, fork))
+        };
+        ((follows(second, fork) || is_on_each_way() && !is_indexed()) && instruction.operands().all(is_ready))
+            .then_some(fork)
+    }
+}
+
+/// What the calls of one function have in common.
+#[derive(Clone, Copy)]
+struct Behaviour {
+    memory: Memory,
+    is_convergent: bool,
+    /// Whether the first two operands can change places.
+    commutes: bool,
+}
+
+impl Behaviour {
+    fn of(callee: Function) -> Self {
+        use Op::*;
+        let commutes = matches!(
+            Callee::of(callee),
+            Some(Callee::Operation(FMax | FMin | IMax | IMin | UMax | UMin | FMad | IMad | UMad))
+        );
+        Self { memory: callee.memory(), is_convergent: callee.has_attribute(Attribute::Convergent), commutes }
+    }
+}
+
+/// An instruction as the value that it computes.
+struct Key {
+    instruction: Value,
+    hash: u64,
+    commutes: bool,
+    /// The version of the resources that it reads.
+    version: u32,
+}
+
+impl Key {
+    fn new(instruction: Value, opcode: Opcode, commutes: bool, version: u32) -> Self {
+        let (mut hasher, mut operands) = (FxHasher::default(), instruction.operands());
+        (opcode, version).hash(&mut hasher);
+        if commutes {
+            let hash_of = |operand: Value| std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, operand);
+            operands.by_ref().take(2).map(hash_of).fold(0, u64::wrapping_add).hash(&mut hasher);
+        }
+        operands.for_each(|operand| operand.hash(&mut hasher));
+        match opcode {
+            Opcode::ExtractValue => instruction.indices().hash(&mut hasher),
+            Opcode::Phi => instruction.block().hash(&mut hasher),
+            _ => {}
+        }
+        Self { instruction, hash: hasher.finish(), commutes, version }
+    }
+}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.hash);
+    }
+}
+
+impl Eq for Key {}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (self.instruction, other.instruction);
+        let are_swapped = || {
+            (a.operand(0), a.operand(1)) == (b.operand(1), b.operand(0))
+                && a.operands().skip(2).eq(b.operands().skip(2))
+        };
+        (self.hash, self.version) == (other.hash, other.version)
+            && a.is_same_operation(b)
+            && if a.is(Opcode::Phi) {
+                a.block() == b.block() && a.incoming().eq(b.incoming())
+            } else {
+                a.operands().eq(b.operands()) || self.commutes && are_swapped()
+            }
+    }
+}
+
+struct Sharer<'a> {
+    flow: &'a Flow<'a>,
+    folder: Folder<'a>,
+    /// The latest instruction for each value, and its block. One that does not dominate a block of the walk dominates
+    /// no later one.
+    known: FxHashMap<Key, (Value, usize)>,
+    callees: FxHashMap<Function, Behaviour>,
+    loads: Loads,
+    /// For each block, the latest write to resources on any way to its end, or to where the walk is in it.
+    versions: Vec<u32>,
+    last_version: u32,
+    changed: bool,
+}
+
+impl Sharer<'_> {
+    fn block(&mut self, block: usize) {
+        let graph = self.flow.graph;
+        if !self.folder.enter(block) {
+            return;
+        }
+        self.versions[block] = graph.predecessors[block].iter().map(|&it| self.versions[it]).max().unwrap_or(0);
+        if graph.is_header(block) {
+            for instruction in graph.loop_blocks(block).into_iter().flat_map(|it| graph.blocks[it].instructions()) {
+                self.note_writes(instruction, block);
+            }
+        }
+        graph.blocks[block].instructions().for_each(|instruction| self.instruction(instruction, block));
+        self.folder.leave(block);
+    }
+
+    fn behaviour(&mut self, call: Value) -> Behaviour {
+        let unknown = Behaviour { memory: Memory::Any, is_convergent: true, commutes: false };
+        call.callee().map_or(unknown, |callee| *self.callees.entry(callee).or_insert_with(|| Behaviour::of(callee)))
+    }
+
+    fn note_writes(&mut self, instruction: Value, block: usize) {
+        let memory = match instruction.opcode() {
+            Some(Opcode::Store) if !instruction.is_atomic() => return self.loads.forget(instruction.operand(1)),
+            Some(Opcode::Call) => self.behaviour(instruction).memory,
+            Some(Opcode::Load) if !instruction.is_atomic() => return,
+            Some(Opcode::Load | Opcode::Store | Opcode::AtomicRmw | Opcode::CmpXchg | Opcode::Fence) | None => {
+                Memory::Any
+            }
+            _ => return,
+        };
+        match memory {
+            Memory::None | Memory::ReadHidden | Memory::Read => return,
+            Memory::Hidden => {}
+            _ if Transfer::of(instruction).is_some() => return self.loads.forget(instruction.operand(0)),
+            Memory::ArgumentsAndHidden | Memory::Any => self.loads.forget_all(),
+        }
+        self.last_version += 1;
+        self.versions[block] = self.last_version;
+    }
+
+    fn instruction(&mut self, instruction: Value, block: usize) {
+        use Opcode::*;
+        let Some(opcode) = instruction.opcode() else { return self.note_writes(instruction, block) };
+        let (commutes, is_convergent, version) = match opcode {
+            Alloca | Br | Switch | Ret | Unreachable => return,
+            Load | Store if !instruction.is_volatile() && !instruction.is_atomic() => {
+                return self.access(instruction, block);
+            }
+            Load | Store | AtomicRmw | CmpXchg | Fence => return self.note_writes(instruction, block),
+            Call => match self.behaviour(instruction) {
+                Behaviour { memory: Memory::None, commutes, is_convergent } => (commutes, is_convergent, None),
+                Behaviour { memory: Memory::ReadHidden, is_convergent: false, .. } => {
+                    (false, false, Some(self.versions[block]))
+                }
+                _ if self.folder.fold(instruction) => return,
+                _ => return self.note_writes(instruction, block),
+            },
+            _ => (matches!(opcode, Add | FAdd | Mul | FMul | And | Or | Xor), false, None),
+        };
+        let flow = self.flow;
+        let mut entry = match self.known.entry(Key::new(instruction, opcode, commutes, version.unwrap_or(0))) {
+            Entry::Vacant(_) if self.folder.fold(instruction) => return,
+            Entry::Vacant(entry) => {
+                entry.insert((instruction, block));
+                return;
+            }
+            Entry::Occupied(entry) => entry,
+        };
+        let (equal, home) = *entry.get();
+        if !flow.earlier.dominates(home, block) {
+            let sees_the_same = |&fork: &usize| version.is_none_or(|version| version == self.versions[fork]);
+            let Some(fork) = flow.common_place(equal, home, block).filter(sees_the_same) else {
+                entry.insert((instruction, block));
+                return;
+            };
+            equal.move_before(flow.graph.blocks[fork].terminator().expect("a fork branches"));
+            entry.insert((equal, fork));
+        } else if is_convergent && !flow.stays_inside(home, block) {
+            // The lanes of a quad may have left the loop at different times.
+            entry.insert((instruction, block));
+            return;
+        }
+        // What LLVM has found about one of them may hold only where that one was.
+        equal.drop_poison_flags();
+        if !instruction.is_fast() {
+            equal.set_fast(false);
+        }
+        instruction.replace_with(equal);
+        self.changed = true;
+    }
+
+    fn access(&mut self, access: Value, block: usize) {
+        if access.is(Opcode::Store) {
+            self.loads.store(access, block);
+        } else if !self.folder.fold(access)
+            && let Some(known) = self.loads.load(access, block, &self.flow.earlier)
+        {
+            access.replace_with(known);
+            self.changed = true;
+        }
+    }
+}
