@@ -8,9 +8,10 @@ use std::rc::Rc;
 use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, IntrinsicCall, LocalId, Modifiers};
 use hlsl::types::TypeId;
 use hlsl::{Diagnostic, Span};
+use smallvec::SmallVec;
 
 use super::convert::is_same_value;
-use super::effects::{Effects, Named, may_write};
+use super::effects::{Effects, Named, is_in_local, may_write};
 use super::flow::Edge;
 use super::place::{Place, Root};
 use super::statement::{Breakable, has_precise_fields};
@@ -61,20 +62,26 @@ impl Codegen<'_> {
         let (program, live) = (self.program, self.slots.len());
         let (function, effects) = (&program[id], self.effects.of_function(id));
         let this = this.map(|this| self.receiver(this, &effects)).transpose()?;
-        let last_write = arguments.iter().rposition(|&argument| may_write(program, argument));
+        let order = evaluation_order(arguments.len(), |i| {
+            let is_copied =
+                || is_aggregate(self.types, program[arguments[i]].ty) && !is_in_local(program, arguments[i]);
+            function.parameters[i].direction != Direction::In || is_copied()
+        });
+        let last_write = order.iter().rposition(|&i| may_write(program, arguments[i]));
 
-        let mut places = Vec::with_capacity(arguments.len());
-        for (i, (&argument, parameter)) in arguments.iter().zip(&function.parameters).enumerate() {
-            let ty = program[argument].ty;
-            places.push(match parameter.direction {
+        let mut places = vec![None; arguments.len()];
+        for (turn, &i) in order.iter().enumerate() {
+            let (argument, ty) = (arguments[i], program[arguments[i]].ty);
+            places[i] = Some(match function.parameters[i].direction {
                 Direction::In if effects.pinned.contains(&LocalId(i as u32)) => self.place(argument)?,
-                Direction::In if is_aggregate(self.types, ty) && last_write.is_none_or(|last| last <= i) => {
+                Direction::In if is_aggregate(self.types, ty) && last_write.is_none_or(|last| last <= turn) => {
                     self.place(argument)?
                 }
                 Direction::In => Place::of(self.value(argument)?, ty),
                 _ => self.place(output_place(program, argument))?,
             });
         }
+        let mut places: Vec<Place> = places.into_iter().flatten().collect();
 
         let mut copies = vec![];
         let originals = places.clone();
@@ -215,9 +222,10 @@ impl Codegen<'_> {
     pub fn intrinsic(&mut self, call: &IntrinsicCall, expr: &Expr) -> Result<Place> {
         let live = self.slots.len();
         let this = call.this.map(|this| self.place(this)).transpose()?;
-        let (mut arguments, mut copies) = (Vec::with_capacity(call.arguments.len()), vec![]);
-        for argument in &call.arguments {
-            arguments.push(match argument.direction {
+        let (mut arguments, mut copies) = (vec![None; call.arguments.len()], vec![]);
+        for i in evaluation_order(arguments.len(), |i| call.arguments[i].direction != Direction::In) {
+            let argument = call.arguments[i];
+            arguments[i] = Some(match argument.direction {
                 Direction::In if call.intrinsic.takes_input_in_place() && is_aggregate(self.types, argument.ty) => {
                     self.place(argument.value)?
                 }
@@ -231,6 +239,7 @@ impl Codegen<'_> {
                 }
             });
         }
+        let arguments = arguments.into_iter().flatten().collect();
         self.locate(expr.span);
         let result = intrinsics::call(
             self,
@@ -240,6 +249,14 @@ impl Codegen<'_> {
         self.slots.release(live);
         Ok(result)
     }
+}
+
+/// The positions of a call's arguments in the order in which DXC evaluates them: first those that it copies to
+/// temporaries, from the left, and then the others, from the right.
+fn evaluation_order(count: usize, is_copied: impl Fn(usize) -> bool) -> SmallVec<[usize; 8]> {
+    let mut order: SmallVec<_> = (0..count).filter(|&i| is_copied(i)).collect();
+    order.extend((0..count).rev().filter(|&i| !is_copied(i)));
+    order
 }
 
 /// The place that an `out` argument writes to, under any casts that change its elements.

@@ -4,7 +4,7 @@ use hlsl::hir::ExprId;
 use hlsl::types::{Scalar, Type, TypeId, Types};
 
 use super::place::Place;
-use super::value::{Parts, Rvalue, Shape, is_aggregate};
+use super::value::{Parts, Rvalue, Shape, component_count, holds_objects, is_aggregate};
 use super::{Codegen, Result, intrinsics};
 use crate::ffi::Value;
 
@@ -48,12 +48,18 @@ impl Codegen<'_> {
                 let ty = contents.ty;
                 return self.convert(contents, ty, to);
             }
-            (.., Some(source), None) if source.count() == 1 && is_aggregate(types, to) => {
-                let value = self.load(&place)?[0];
-                if value.is_zero() || !has_bit_fields(types, to) {
-                    Rvalue::Filled(value, source.scalar)
-                } else {
-                    self.unflatten(to, &mut std::iter::repeat(Item::Number(value, source.scalar)))?
+            // One number is spread over, or taken from, the integers that hold bit-fields, not the fields themselves.
+            _ if (component_count(types, from) == 1
+                || component_count(types, to) == 1 && !has_bit_fields(types, to))
+                && !holds_objects(types, from)
+                && let Some((value, scalar)) = self.first_word(&place, from)? =>
+            {
+                match Shape::of(types, to) {
+                    Some(shape) => Rvalue::Parts(Parts::from_elem(
+                        self.b.convert(value, scalar, shape.scalar),
+                        shape.count() as usize,
+                    )),
+                    None => Rvalue::Filled(value, scalar),
                 }
             }
             _ => {
@@ -63,6 +69,20 @@ impl Codegen<'_> {
             }
         };
         Ok(Place::of(value, to))
+    }
+
+    /// The first scalar that a `ty` is stored as.
+    fn first_word(&mut self, place: &Place, ty: TypeId) -> Result<Option<(Value, Scalar)>> {
+        if let Some((scalar, _)) = self.types.numeric(ty) {
+            return Ok(Some((self.load(place)?[0], scalar)));
+        }
+        for i in 0..self.member_count(ty)? {
+            let member = self.nth_member(place, i)?;
+            if component_count(self.types, member.ty) > 0 {
+                return self.first_word(&member, member.ty);
+            }
+        }
+        Ok(None)
     }
 
     /// Converts between numeric types.

@@ -276,6 +276,11 @@ fn root(program: &Program, place: ExprId) -> Option<(Named, Fields)> {
     }
 }
 
+/// Whether an expression is part of a local variable or a parameter.
+pub fn is_in_local(program: &Program, id: ExprId) -> bool {
+    matches!(root(program, id), Some((Named::Local(_), _)))
+}
+
 fn for_each_operand(kind: &ExprKind, mut visit: impl FnMut(ExprId)) {
     use ExprKind as E;
     match *kind {

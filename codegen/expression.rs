@@ -3,7 +3,7 @@
 use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, UnaryOp};
 use hlsl::types::{Scalar, Type, TypeId};
 
-use super::effects::{is_cheap, may_write};
+use super::effects::is_cheap;
 use super::place::Place;
 use super::value::{Index, Parts, Rvalue, component_count, is_aggregate};
 use super::{Codegen, Result};
@@ -142,11 +142,13 @@ impl Codegen<'_> {
     }
 
     fn index(&mut self, base: ExprId, index: ExprId) -> Result<Place> {
-        let place = self.lanes_place(base)?;
-        let position = self.scalar(index)?;
-        let position = Index::from(self.b.convert(position, self.scalar_of(self.program[index].ty), Scalar::U32));
+        // As in DXC, an index is evaluated before its array, but after its vector or matrix.
+        if matches!(self.types.get(self.program[base].ty), Type::Array(..)) {
+            let (position, array) = (self.position(index)?, self.place(base)?);
+            return self.element(array, position);
+        }
+        let (place, position) = (self.lanes_place(base)?, self.position(index)?);
         let runs = match self.types.get(self.program[base].ty) {
-            Type::Array(..) => return self.element(place, position),
             Type::Matrix { rows, columns, .. } => (rows, columns),
             _ => (self.shape_of(self.program[base].ty).count(), 1),
         };
@@ -154,21 +156,29 @@ impl Codegen<'_> {
         Ok(place.run(self.b, shape, runs, position))
     }
 
+    fn position(&mut self, index: ExprId) -> Result<Index> {
+        let position = self.scalar(index)?;
+        Ok(self.b.convert(position, self.scalar_of(self.program[index].ty), Scalar::U32).into())
+    }
+
+    /// As in DXC, a scalar or vector is evaluated before its target, but a matrix, struct or array after it.
     fn assign(&mut self, target: ExprId, source: ExprId) -> Result<Place> {
         let ty = self.program[target].ty;
+        if matches!(self.types.get(ty), Type::Matrix { .. }) {
+            let (place, values) = (self.place(target)?, self.parts(source)?);
+            return self.stored(place, values, ty);
+        }
         if !is_aggregate(self.types, ty) {
             let values = self.parts(source)?;
             let place = self.place(target)?;
             return self.stored(place, values, ty);
         }
         if let ExprKind::Convert(whole) = self.program[target].kind {
-            let (source, whole) = (Place::of(self.value(source)?, ty), self.place(whole)?);
+            let (whole, source) = (self.place(whole)?, Place::of(self.value(source)?, ty));
             self.write_start(&whole, &source)?;
             return Ok(source);
         }
-        let source =
-            if may_write(self.program, target) { Place::of(self.value(source)?, ty) } else { self.place(source)? };
-        let place = self.place(target)?;
+        let (place, source) = (self.place(target)?, self.place(source)?);
         self.copy(&place, &source)?;
         Ok(if place.variable().is_some() { place } else { source })
     }

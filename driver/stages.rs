@@ -81,7 +81,6 @@ impl Sequence<'_> {
             version: settings.language,
             native_16_bit_types: settings.module.native_16bit,
             orientation: if settings.row_major { Orientation::RowMajor } else { Orientation::ColumnMajor },
-            profile: model.to_string(),
             shader_model_minor: model.minor.into(),
             entry: (!model.is_library()).then(|| settings.entry.clone()),
             legacy_compatibility: settings.backward_compatible,

@@ -117,7 +117,7 @@ pub struct Attribute<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Annotation<'a> {
     Semantic(Ident),
-    Register(Register<'a>),
+    Register(Register),
     /// A register and a component.
     PackOffset(u32, u32, Span),
     PayloadAccess {
@@ -127,12 +127,11 @@ pub enum Annotation<'a> {
     },
 }
 
-/// `register(ps_5_0, t3[1], space2)`, of which each part is optional.
+/// `register(ps_5_0, t3[1], space2)`, of which each part is optional. As in DXC, the `[1]` means nothing.
 #[derive(Clone, Copy, Debug)]
-pub struct Register<'a> {
+pub struct Register {
     pub profile: Option<Symbol>,
     pub slot: Option<(u8, u32)>,
-    pub offset: Option<&'a Expr<'a>>,
     pub space: Option<u32>,
     pub span: Span,
 }

@@ -125,7 +125,7 @@ pub enum AttributeArgument {
     Expr(ExprId),
 }
 
-/// A `register(t3, space1)` that applies to the target.
+/// A `register(t3, space1)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Register {
     /// The letter in lower case and the number; `None` for `register(space1)`.

@@ -34,8 +34,6 @@ pub struct CheckOptions {
     pub native_16_bit_types: bool,
     /// The orientation of a matrix that neither a keyword nor a pragma orients: `-Zpr` or `-Zpc`.
     pub orientation: Orientation,
-    /// The target, such as `ps_6_0`, which picks among `register(ps, …)` annotations.
-    pub profile: String,
     /// The minor version of the shader model.
     pub shader_model_minor: u32,
     /// The entry point; `None` for a library.
@@ -54,7 +52,6 @@ impl Default for CheckOptions {
             version: Version::default(),
             native_16_bit_types: false,
             orientation: Orientation::ColumnMajor,
-            profile: "lib_6_8".to_owned(),
             shader_model_minor: 8,
             entry: None,
             legacy_compatibility: false,

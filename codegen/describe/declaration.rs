@@ -58,7 +58,7 @@ impl Declaration {
     fn of_buffer(program: &Program, id: BufferId) -> Self {
         let buffer = &program[id];
         let name = program.names[buffer.name].to_owned();
-        let mut binding = requested(buffer.registers.last(), 1);
+        let mut binding = requested(&buffer.registers, 1);
         if id == GLOBALS && binding.space == Binding::UNASSIGNED {
             binding.space = 0;
         }
@@ -94,7 +94,7 @@ impl Declaration {
         let applies = |register: &&Register| {
             !is_member || register.slot.is_none_or(|(letter, _)| char::from(letter) == class.register_letter())
         };
-        let mut binding = requested(global.registers.iter().rfind(applies), count(&dimensions));
+        let mut binding = requested(global.registers.iter().filter(applies), count(&dimensions));
         if is_member && binding.space == Binding::UNASSIGNED {
             binding.space = 0;
         }
@@ -113,24 +113,24 @@ impl Declaration {
 pub(super) fn explicit_bindings(program: &Program) -> Vec<(ResourceClass, Binding)> {
     let buffers = program.buffers.iter().map(|buffer| {
         let class = if buffer.is_texture_buffer { ResourceClass::Srv } else { ResourceClass::ConstantBuffer };
-        (class, requested(buffer.registers.last(), 1))
+        (class, requested(&buffer.registers, 1))
     });
     let globals =
         program.globals.iter().filter(|global| matches!(global.kind, GlobalKind::Uniform(_))).filter_map(|global| {
             let Type::Object(object) = program.types.get(program.types.without_arrays(global.ty)) else { return None };
             let class = class_of(object.kind)?;
-            Some((class, requested(global.registers.last(), count(&dimensions(&program.types, global.ty)))))
+            Some((class, requested(&global.registers, count(&dimensions(&program.types, global.ty)))))
         });
     buffers.chain(globals).filter(|(_, binding)| binding.is_assigned()).collect()
 }
 
-/// What a `register` annotation asks for.
-fn requested(register: Option<&Register>, count: u32) -> Binding {
-    let (register, space) = match register {
-        Some(&Register { slot: Some((_, number)), space, .. }) => (number, space.unwrap_or(0)),
-        other => (Binding::UNASSIGNED, other.and_then(|register| register.space).unwrap_or(Binding::UNASSIGNED)),
-    };
-    Binding { space, register, count }
+/// What `register` annotations ask for. A later one overrides an earlier one.
+fn requested<'r>(registers: impl IntoIterator<Item = &'r Register>, count: u32) -> Binding {
+    let unassigned = Binding { space: Binding::UNASSIGNED, register: Binding::UNASSIGNED, count };
+    registers.into_iter().fold(unassigned, |earlier, &Register { slot, space, .. }| match slot {
+        Some((_, register)) => Binding { space: space.unwrap_or(0), register, count },
+        None => Binding { space: space.unwrap_or(Binding::UNASSIGNED), ..earlier },
+    })
 }
 
 fn dimensions(types: &Types, mut ty: TypeId) -> Vec<u32> {

@@ -212,9 +212,9 @@ impl<'a> Flattener<'_, 'a> {
         let (kind, interpretation) = self.interpret(name, span, direction)?;
         let leaf = |element| Leaf { kind, element, is_precise: context.is_precise, loaded: OnceCell::new() };
         if interpretation == Interpretation::NotInSignature {
-            let most = if kind.reader().is_some_and(|op| !op.operands().is_empty()) { 3 } else { 1 };
+            let most = if kind.reader().is_some_and(|op| !op.operands().is_empty()) { 4 } else { 1 };
             if indices.len() > 1 || columns > most {
-                let shape = if most == 1 { "a scalar" } else { "a scalar or a vector of up to three components" };
+                let shape = if most == 1 { "a scalar" } else { "a scalar or a vector" };
                 return Err(self.error(span, format!("`{name}` must be {shape}")));
             }
             self.cx.stage.shader.interface.add_unlisted(kind, point, span)?;

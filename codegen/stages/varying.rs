@@ -146,8 +146,8 @@ impl Target<'_> {
 /// One component of a system value that is no element of a signature.
 fn system_value(cx: &Codegen, kind: SemanticKind, component: u32, scalar: Scalar) -> Value {
     let b = cx.b;
-    // A pixel shader may read `SV_CullPrimitive`, but runs only where it is false.
-    let Some(op) = kind.reader() else { return b.ty(scalar).zero() };
+    // A pixel shader may read `SV_CullPrimitive`, but runs only where it is false. No ID has a fourth component.
+    let Some(op) = kind.reader().filter(|_| component < 3) else { return b.ty(scalar).zero() };
     let own = if op == Op::DomainLocation { Scalar::F32 } else { Scalar::U32 };
     let operand = |&slot: &Slot| b.context.slot_type(slot, b.context.void()).const_int(component.into());
     let operands: Vec<_> = op.operands().iter().map(operand).collect();

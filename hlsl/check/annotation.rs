@@ -27,7 +27,7 @@ pub(super) fn payload_access(annotations: &[Annotation]) -> Vec<PayloadAccess> {
     annotations.iter().filter_map(access).collect()
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     /// Reports the annotations that do not belong on such a declaration.
     pub(super) fn check_annotations(&mut self, annotations: &[Annotation], place: Place) {
         for annotation in annotations {
@@ -46,15 +46,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The registers that apply to the target.
-    pub(super) fn registers(&mut self, annotations: &[Annotation<'a>]) -> Vec<Register> {
+    /// All registers. As in DXC, one counts whichever profile it names.
+    pub(super) fn registers(&mut self, annotations: &[Annotation]) -> Vec<Register> {
         let mut found: Vec<(Option<crate::Symbol>, Register)> = Vec::new();
         for annotation in annotations {
-            let &Annotation::Register(ast::Register { profile, slot, offset, space, span }) = annotation else {
-                continue;
-            };
-            let offset = offset.and_then(|offset| self.constant_integer(offset, "the offset of a register").ok());
-            let slot = slot.map(|(class, number)| (class, number.wrapping_add(offset.unwrap_or(0) as u32)));
+            let &Annotation::Register(ast::Register { profile, slot, space, span }) = annotation else { continue };
             let conflicts = |(other, known): &(_, Register)| {
                 *other == profile && known.slot.zip(slot).is_some_and(|(a, b)| a.0 == b.0 && a.1 != b.1)
             };
@@ -63,13 +59,7 @@ impl<'a> Checker<'a> {
             }
             found.push((profile, Register { slot, space, span }));
         }
-        found.retain(|(profile, _)| profile.is_none_or(|profile| self.options.profile.starts_with(self.text(profile))));
-        let is_specific = found.iter().any(|(profile, _)| profile.is_some());
-        found
-            .into_iter()
-            .filter(|(profile, _)| profile.is_some() == is_specific)
-            .map(|(_, register)| register)
-            .collect()
+        found.into_iter().map(|(_, register)| register).collect()
     }
 
     pub(super) fn check_register_classes(&mut self, registers: &[Register], ty: TypeId) {

@@ -98,9 +98,11 @@ impl<'a> Checker<'a> {
         hints
     }
 
+    /// As in DXC, a count that is no constant is left out.
     fn unroll_count(&mut self, arguments: &[&ast::Expr<'a>]) -> Option<u32> {
         let count = arguments.first()?;
-        match u32::try_from(self.constant_integer(count, "the count of `[unroll]`").ok()?) {
+        let value = self.expression(count).ok()?;
+        match u32::try_from(self.evaluate_integer(value)?) {
             Ok(count) => Some(count).filter(|&count| count > 0),
             Err(_) => self.fail(count.span, "the count of `[unroll]` cannot be negative").ok(),
         }

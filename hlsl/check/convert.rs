@@ -1,6 +1,7 @@
 //! Which conversions exist, and the nodes that perform them.
 
 use super::arithmetic::{cast, range, real, wide};
+use super::query::Shape;
 use super::{Checked, Checker};
 use crate::builtins::ObjectKind;
 use crate::hir::{ExprId, ExprKind, Literal};
@@ -195,6 +196,7 @@ impl Checker<'_> {
         };
         match self.program[expr].kind {
             _ if kept.count() < shape.count() => self.warn_of_truncation(self.type_of(expr), to, self.span_of(expr)),
+            ExprKind::Literal(_) if source.is_literal() && kept != Shape::Scalar => {}
             ExprKind::Literal(Literal::Float(value)) if target.is_integer() && value.fract() != 0.0 => {
                 self.warn_of_change("literal-conversion", expr, to, "drops the fraction");
             }

@@ -79,8 +79,8 @@ impl<'a> Parser<'a, '_> {
         Ok(self.alloc_slice(&annotations))
     }
 
-    fn register(&mut self, span: Span) -> Parsed<Register<'a>> {
-        let mut register = Register { profile: None, slot: None, offset: None, space: None, span };
+    fn register(&mut self, span: Span) -> Parsed<Register> {
+        let mut register = Register { profile: None, slot: None, space: None, span };
         loop {
             let word = self.word("a register")?;
             let text = &self.interner[word.symbol];
@@ -107,7 +107,7 @@ impl<'a> Parser<'a, '_> {
                 }
             }
             if self.eat(TokenKind::LeftBracket) {
-                register.offset = Some(self.bracketed(Self::conditional)?);
+                self.bracketed(Self::conditional)?;
                 self.expect(TokenKind::RightBracket)?;
             }
             if register.space.is_some() || !self.eat(TokenKind::Comma) {
