@@ -103,11 +103,11 @@ fn speed_up_start(llvm: &LlvmConfig) {
     // An LLVM that brings its own C++ library, as conda-forge's does, may need a newer one than the system's archive.
     let has_own_runtime = Path::new(&llvm.query(&["--libdir"])).join("libstdc++.so").exists();
     if let Some(folder) = folder_of_archives().filter(|_| !has_own_runtime) {
-        for argument in
-            ["-static", &format!("-L{}", folder.display()), "-Wl,--start-group,-lgcc_eh,-lgcc,-lc,--end-group"]
-        {
-            println!("cargo::rustc-link-arg-bins={argument}");
-        }
+        println!("cargo::rustc-link-arg-bins=-static");
+        println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
+        println!("cargo::rustc-link-arg-bins=-Wl,--start-group,-lgcc_eh,-lgcc,-lc,--end-group");
+        // LLVM names `mallinfo2`, which brings in glibc's `malloc`. The program's own comes first, and wins.
+        println!("cargo::rustc-link-arg-bins=-Wl,--allow-multiple-definition");
     }
 }
 

@@ -64,7 +64,9 @@ impl<L: FileLoader> Compiler<L> {
     fn translate(&self, options: &Options, input: Input, output: &mut Output) -> Result<(), Failure> {
         let mut unit = Unit::preprocess(options, input, &self.files);
         output.dependencies = unit.dependencies();
-        translate_unit(options, &mut unit, &self.files.loader, output)
+        let result = translate_unit(options, &mut unit, &self.files.loader, output);
+        options.release(unit);
+        result
     }
 }
 

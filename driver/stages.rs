@@ -27,9 +27,10 @@ pub(super) fn run(
     let mut sequence = Sequence { options, unit, output, times, stage_start: Instant::now() };
     let container = match options.settings.target {
         Some(Target::Shader(model)) => {
-            let source = sequence.check(model);
+            let mut source = sequence.check(model);
             let container = sequence.translate(&source);
-            sequence.unit.interner = source.names;
+            std::mem::swap(&mut sequence.unit.interner, &mut source.names);
+            options.release(source);
             container?
         }
         _ => Some(sequence.root_signature_alone()?),
@@ -115,7 +116,7 @@ impl Sequence<'_> {
         self.stop_after_errors()?;
         let (mut module, notes) = export::export(&llvm, &program, &described)
             .map_err(|illegal| self.bug_at(&locations, illegal.location, illegal.message))?;
-        drop(llvm);
+        self.options.release(llvm);
         dxil::metadata::finish(&mut module, &mut program);
         self.end_stage("export");
         if !settings.skip_validation && program.validator != dxil::ValidatorVersion::NONE {

@@ -51,6 +51,7 @@ fn compile(mut options: Options) -> Result<Status, String> {
     if makes_program && !names_output && options.edits.verify_root_signature.is_none() {
         options = options.with(Artifact::Disassembly);
     }
+    options.is_last = true;
     let compiler = Compiler::new(FileSystem::default());
     let output = if options.input == "-" {
         let mut source = Vec::new();
@@ -59,8 +60,7 @@ fn compile(mut options: Options) -> Result<Status, String> {
     } else {
         compiler.compile(&options)
     };
-    // The process is about to end, which frees memory faster.
-    std::mem::forget(compiler);
+    options.release(compiler);
     if !options.wants(Artifact::Messages) {
         print_error(&output.format_messages(options.style.format));
     }

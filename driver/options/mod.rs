@@ -43,6 +43,8 @@ pub struct Options {
     embeds_for_want_of_pdb: bool,
     /// Warnings about the command line itself.
     pub(crate) remarks: Vec<String>,
+    /// The process ends with this compile.
+    pub(crate) is_last: bool,
 }
 
 /// The job that the input is given to.
@@ -146,6 +148,13 @@ pub(crate) struct Inspection {
 }
 
 impl Options {
+    /// Frees a large value, unless the end of the process is about to do so faster.
+    pub(crate) fn release<T>(&self, value: T) {
+        if self.is_last {
+            std::mem::forget(value);
+        }
+    }
+
     /// Reads arguments as dxc spells them. `@file` is left to the program, since it needs the file system.
     pub fn parse<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, UsageError> {
         let arguments = arguments.into_iter().map(|argument| argument.as_ref().to_owned()).collect();
