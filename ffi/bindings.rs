@@ -41,7 +41,11 @@ pub type HlslcObserver = ::core::option::Option<
 unsafe extern "C" {
     pub fn hlslc_set_memory(function: LLVMValueRef, memory: HlslcMemory);
     pub fn hlslc_memory(function: LLVMValueRef) -> HlslcMemory;
-    pub fn hlslc_location(context: LLVMContextRef, line: ::core::ffi::c_uint) -> LLVMMetadataRef;
+    pub fn hlslc_location(
+        context: LLVMContextRef,
+        line: ::core::ffi::c_uint,
+        other: LLVMMetadataRef,
+    ) -> LLVMMetadataRef;
     pub fn hlslc_describe(
         block: LLVMBasicBlockRef,
         location: LLVMMetadataRef,

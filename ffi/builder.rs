@@ -21,6 +21,8 @@ pub struct Builder {
     /// The instruction that new ones go before; `None` at the end of a block.
     before: Cell<Option<Value>>,
     location: Cell<LLVMMetadataRef>,
+    /// An id that takes the place of `location` once an instruction needs it, which most never do.
+    next_location: Cell<Option<u32>>,
     fast: Cell<bool>,
 }
 
@@ -37,7 +39,14 @@ impl Builder {
     /// A builder without a position, with fast math on.
     pub fn new(context: Context) -> Self {
         let raw = unsafe { LLVMCreateBuilderInContext(context.0) };
-        Self { raw, context, before: Cell::new(None), location: Cell::new(null_mut()), fast: Cell::new(true) }
+        Self {
+            raw,
+            context,
+            before: Cell::new(None),
+            location: Cell::new(null_mut()),
+            next_location: Cell::new(None),
+            fast: Cell::new(true),
+        }
     }
 
     /// A builder for what replaces `instruction`: before it, with its location, and fast math if it has that.
@@ -51,6 +60,7 @@ impl Builder {
     pub fn take_place_of(&self, instruction: Value) {
         self.position_before(instruction);
         self.location.set(unsafe { LLVMInstructionGetDebugLoc(instruction.0) });
+        self.next_location.set(None);
         self.fast.set(instruction.is_fast());
     }
 
@@ -123,14 +133,21 @@ impl Builder {
 
     /// Sets the id that [`Value::location`] gives for the instructions that follow.
     pub fn set_location(&self, id: u32) {
-        // Line 0 is what LLVM leaves when it merges locations.
-        self.location.set(unsafe { hlslc_location(self.context.0, id + 1) });
+        self.next_location.set(Some(id));
+    }
+
+    fn location(&self) -> LLVMMetadataRef {
+        if let Some(id) = self.next_location.take() {
+            // Line 0 is what LLVM leaves when it merges locations.
+            self.location.set(unsafe { hlslc_location(self.context.0, id + 1, self.location.get()) });
+        }
+        self.location.get()
     }
 
     /// Notes at the end of the block that variable `id` now holds `value`. [`Value::described_before`] finds the
     /// note, which is no instruction and changes nothing that passes do.
     pub fn describe(&self, id: u32, value: Value) {
-        unsafe { hlslc_describe(self.block().0, self.location.get(), id, value.0) }
+        unsafe { hlslc_describe(self.block().0, self.location(), id, value.0) }
     }
 
     /// Turns fast-math flags on or off for the instructions that follow, and returns the old setting.
@@ -141,7 +158,7 @@ impl Builder {
     fn finish(&self, raw: LLVMValueRef) -> Value {
         let value = Value(raw);
         if value.is_instruction() {
-            unsafe { LLVMInstructionSetDebugLoc(raw, self.location.get()) };
+            unsafe { LLVMInstructionSetDebugLoc(raw, self.location()) };
             if self.fast.get() {
                 value.set_fast(true);
             }

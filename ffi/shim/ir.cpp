@@ -41,11 +41,13 @@ HlslcMemory hlslc_memory(LLVMValueRef function) {
   return HlslcMemory(memory);
 }
 
-LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line) {
+LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line, LLVMMetadataRef other) {
   LLVMContext &c = *unwrap(context);
-  auto *scope = DISubprogram::get(c, nullptr, StringRef(), StringRef(), nullptr, 0, nullptr, 0, nullptr, 0, 0,
-                                  DINode::FlagZero, DISubprogram::SPFlagZero, nullptr);
-  return wrap(DILocation::get(c, line, 0, scope));
+  DILocalScope *scope = other ? unwrap<DILocation>(other)->getScope()
+                              : DISubprogram::get(c, nullptr, StringRef(), StringRef(), nullptr, 0, nullptr, 0, nullptr,
+                                                  0, 0, DINode::FlagZero, DISubprogram::SPFlagZero, nullptr);
+  // Each line is asked for once, so looking for an equal node would only cost time.
+  return wrap(DILocation::getDistinct(c, line, 0, scope));
 }
 
 void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned line, LLVMValueRef value) {

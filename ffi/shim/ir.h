@@ -22,8 +22,8 @@ void hlslc_set_memory(LLVMValueRef function, HlslcMemory memory);
 // The first of the above that covers what a function may touch.
 HlslcMemory hlslc_memory(LLVMValueRef function);
 
-// A debug location that holds nothing but `line`.
-LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line);
+// A debug location that holds nothing but `line`. It shares the scope of `other`, which may be null.
+LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line, LLVMMetadataRef other);
 // Appends a debug record: from here on, the variable that is nothing but `line` holds `value`.
 void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned line, LLVMValueRef value);
 // The value that such a record gives its variable, or null if it is lost or would have to be computed.
