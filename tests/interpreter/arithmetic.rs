@@ -55,7 +55,8 @@ pub(crate) fn binary(op: BinaryOp, ty: Scalar, a: Cell, b: Cell, rounding: Round
         BinaryOp::Shl => return a.map(|bits| bits << y),
         BinaryOp::LShr => return a.map(|bits| bits >> y),
         BinaryOp::AShr => return a.map(|bits| (ty.signed(bits) >> y) as u64),
-        BinaryOp::Add => x.wrapping_add(y),
+        // Carries only go upwards.
+        BinaryOp::Add => return Cell { bits: x.wrapping_add(y), undefined: either | either.wrapping_neg() },
         BinaryOp::Sub => x.wrapping_sub(y),
         BinaryOp::Mul => x.wrapping_mul(y),
         BinaryOp::UDiv => x.checked_div(y).unwrap_or(u64::MAX),

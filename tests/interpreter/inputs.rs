@@ -18,15 +18,17 @@ struct Style {
     floats: (f64, f64),
     /// How many floats in 16 are whole numbers from the range of the integers, as sizes and switches are.
     whole: u64,
+    /// The bits that may be set in a word that is taken apart. Few keep the counts that are packed in it small.
+    packed: u64,
 }
 
 const STYLES: [Style; 6] = [
-    Style { integers: (1, 8), floats: (0.0, 1.0), whole: 0 },
-    Style { integers: (0, 3), floats: (-1.0, 1.0), whole: 2 },
-    Style { integers: (8, 40), floats: (0.0, 1.0), whole: 5 },
-    Style { integers: (0, 12), floats: (0.5, 12.0), whole: 1 },
-    Style { integers: (0, 1), floats: (0.0, 0.4), whole: 1 },
-    Style { integers: (2, 20), floats: (-0.5, 3.0), whole: 3 },
+    Style { integers: (1, 8), floats: (0.0, 1.0), whole: 0, packed: u64::MAX },
+    Style { integers: (0, 3), floats: (-1.0, 1.0), whole: 2, packed: 0x0003_0007 },
+    Style { integers: (8, 40), floats: (0.0, 1.0), whole: 5, packed: u64::MAX },
+    Style { integers: (0, 12), floats: (0.5, 12.0), whole: 1, packed: u64::MAX },
+    Style { integers: (0, 1), floats: (0.0, 0.4), whole: 1, packed: 0x0001_0103 },
+    Style { integers: (2, 20), floats: (-0.5, 3.0), whole: 3, packed: u64::MAX },
 ];
 
 #[derive(Clone, Debug)]
@@ -82,7 +84,9 @@ impl Inputs {
             (Scalar::Float | Scalar::Double, _) => ty.encode(self.float(random)),
             (Scalar::Int(64), Usage::Float) => Scalar::Double.encode(self.float(random)),
             (_, Usage::Float) => Scalar::Float.encode(self.float(random)),
-            (_, Usage::Bits) if !other.is_multiple_of(4) => random & (ty.mask() | u64::from(u32::MAX)),
+            (_, Usage::Bits) if !other.is_multiple_of(4) => {
+                random & self.style.packed & (ty.mask() | u64::from(u32::MAX))
+            }
             (Scalar::Int(16), _) => self.integer(random) | self.integer(other) << 16,
             (_, Usage::ComparedWith(constant)) if other.is_multiple_of(3) => constant.into(),
             _ => self.integer(random),

@@ -18,7 +18,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::arithmetic::{self, Rounding};
 use crate::code::{Action, Code, Edge, Slot, Step, advanced};
 use crate::value::scramble;
-use crate::{Cell, Fault, FaultKind, Inputs, Launch, Outcome, Shader, math};
+use crate::{Cell, Fault, FaultKind, Inputs, Launch, Outcome, Scalar, Shader, math};
 
 type Cells = SmallVec<[Cell; 5]>;
 
@@ -271,7 +271,9 @@ impl Machine<'_> {
 
     fn operation(&mut self, op: Op, step: &Step, thread: &mut Thread, operands: &[Cell]) -> Option<Cells> {
         if let Some(results) = math::evaluate(op, step.ty, operands, self.rounding(step)) {
-            return Some(results.into_iter().map(|bits| Cell::derived(bits, operands)).collect());
+            let low_half = [operands[0].truncated(Scalar::Half)];
+            let read = if op == Op::LegacyF16ToF32 { &low_half } else { operands };
+            return Some(results.into_iter().map(|bits| Cell::derived(bits, read)).collect());
         }
         (self.resource_operation(op, step, thread, operands))
             .or_else(|| self.texture_operation(op, step, operands))
