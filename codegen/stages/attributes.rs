@@ -84,8 +84,9 @@ impl<'a> Attributes<'a> {
         named.map(move |attribute| Attribute { name, span: attribute.span, arguments: &attribute.arguments })
     }
 
+    /// Of several, the last counts.
     pub fn find(self, name: &'static str) -> Option<Attribute<'a>> {
-        self.all(name).next()
+        self.all(name).last()
     }
 
     pub fn has(self, name: &'static str) -> bool {

@@ -18,6 +18,11 @@ pub fn symbol_type(module: &mut Module, resource: &Resource, model: ShaderModel)
         true => module.slot_type(Slot::Handle, TypeId::VOID),
         false => TypeBuilder::new(module).element(resource),
     };
+    flat_array(module, element, resource)
+}
+
+/// As many of `element` as there are resources in a range, if that is an array.
+fn flat_array(module: &mut Module, element: TypeId, resource: &Resource) -> TypeId {
     if resource.dimensions.is_empty() {
         return element;
     }
@@ -40,6 +45,10 @@ impl<'a> TypeBuilder<'a> {
     /// The type that the resource has in HLSL, arrays included.
     pub fn resource(&mut self, resource: &Resource) -> TypeId {
         let element = self.element(resource);
+        // The validator looks through only one dimension for the struct of a buffer's variables.
+        if matches!(resource.properties.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer) {
+            return flat_array(self.module, element, resource);
+        }
         resource.dimensions.iter().rev().fold(element, |inner, &length| self.module.types.array(inner, length.into()))
     }
 

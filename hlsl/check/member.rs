@@ -165,7 +165,10 @@ impl<'a> Checker<'a> {
             && !(0..length.into()).contains(&value)
         {
             let message = format!("index {value} is out of bounds for `{}`", self.type_name(whole));
-            self.report(Diagnostic::error(span, message).in_group("array-bounds"));
+            match self.options.version == Version::V2016 && self.is_aggregate(whole) {
+                true => self.warn("array-bounds", span, message),
+                false => self.report(Diagnostic::error(span, message).in_group("array-bounds")),
+            }
         }
         let ty = self.scalar_type(if scalar.is_integer() && !scalar.is_literal() { scalar } else { Scalar::U32 });
         self.convert(index, ty)

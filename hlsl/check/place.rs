@@ -64,7 +64,8 @@ impl Checker<'_> {
 
     /// As [`Self::writability`] for an `out` argument, which may also be a place under a cast of its elements.
     pub(super) fn output_writability(&self, expr: ExprId) -> Result<(), ReadOnly> {
-        let count = |expr| self.numeric(self.type_of(expr)).map(|(_, shape)| shape.count());
+        let count =
+            |expr| Some(self.contents(self.type_of(expr))).filter(|all| all.objects == 0).map(|all| all.numbers);
         match self.program[expr].kind {
             ExprKind::Convert(operand) if count(expr).is_some() && count(expr) == count(operand) => {
                 self.output_writability(operand)

@@ -22,24 +22,33 @@ impl<'a> Parser<'a, '_> {
         Ok(Ident { symbol: token.symbol, span: token.span })
     }
 
-    /// `[[…]]` attributes, none of which matters for DXIL.
-    pub(super) fn skip_cxx_attributes(&mut self) -> Parsed<()> {
+    /// The attributes in `[[…]]`, without those of C++ and of other targets.
+    pub(super) fn cxx_attributes(&mut self) -> Parsed<SmallVec<[Attribute<'a>; 2]>> {
+        let mut attributes = SmallVec::new();
         while self.at(TokenKind::LeftBracket) && self.peek(1).kind == TokenKind::LeftBracket {
             let first = self.peek(2);
-            self.skip_balanced(TokenKind::LeftBracket, TokenKind::RightBracket)?;
             match &self.interner[first.symbol] {
                 "" | "maybe_unused" | "deprecated" | "noreturn" | "clang" => {}
                 "vk" => self.warn("ignored-attributes", first.span, "Vulkan attributes have no effect on DXIL"),
-                other => self.warn("unknown-attributes", first.span, format!("unknown attribute `{other}` is ignored")),
+                other if self.peek(3).kind == TokenKind::ColonColon => {
+                    self.warn("unknown-attributes", first.span, format!("the attributes of `{other}` are ignored"));
+                }
+                _ => {
+                    self.seek(self.position + 2);
+                    attributes.extend_from_slice(self.separated(TokenKind::RightBracket, Self::attribute)?);
+                    self.expect(TokenKind::RightBracket)?;
+                    continue;
+                }
             }
+            self.skip_balanced(TokenKind::LeftBracket, TokenKind::RightBracket)?;
         }
-        Ok(())
+        Ok(attributes)
     }
 
     pub(super) fn attributes(&mut self) -> Parsed<&'a [Attribute<'a>]> {
         let mut attributes = SmallVec::<[Attribute; 2]>::new();
         loop {
-            self.skip_cxx_attributes()?;
+            attributes.extend(self.cxx_attributes()?);
             if !self.eat(TokenKind::LeftBracket) {
                 return Ok(self.alloc_slice(&attributes));
             }

@@ -287,9 +287,9 @@ impl<'a> Parser<'a, '_> {
 
     /// What follows the name of a variable.
     pub(super) fn declarator(&mut self, name: Name<'a>, place: Place) -> Parsed<Declarator<'a>> {
-        self.skip_cxx_attributes()?;
+        self.cxx_attributes()?;
         let dimensions = self.dimensions()?;
-        self.skip_cxx_attributes()?;
+        self.cxx_attributes()?;
         let has_width = place == Place::Record && self.at_bit_width();
         let bit_width = has_width.then(|| self.advance()).map(|_| self.conditional()).transpose()?;
         let annotations = self.annotations()?;

@@ -159,7 +159,7 @@ impl<'a> Parser<'a, '_> {
                 }
             }
             *keywords |= keyword;
-            self.skip_cxx_attributes()?;
+            self.cxx_attributes()?;
         }
         Ok(())
     }
