@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::jobs::Job;
 use crate::{COMPILE_LIMIT, Options, Report};
 
-/// The parts that may name the folder of the sources, or a digest of something that does.
+/// The parts that may name the output file or the folder of the sources, or a digest of something that does.
 const DEBUG_PARTS: [Part; 5] = [Part::DEBUG_PROGRAM, Part::DEBUG_NAME, Part::SOURCE_INFO, Part::PDB_INFO, Part::HASH];
 
 /// Compares a process for each job with one batch on one thread, one on eight, and one on a copy of the sources.
@@ -23,16 +23,19 @@ pub fn check(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
     for (number, job) in jobs.iter().enumerate() {
         let alone = job.compile(&options.compiler, &options.sources, COMPILE_LIMIT)?.container;
         let built = |batch: &TempDir| fs::read(batch.path().join(format!("{number}.dxil"))).unwrap_or_default();
-        if built(&serial) != alone {
-            report.fail("DIFFERS", job, "in a batch on one thread");
-        } else if built(&parallel) != alone {
+        let [serial, parallel, moved] = [&serial, &parallel, &moved].map(built);
+        if parallel != serial {
             report.fail("DIFFERS", job, "in a batch on eight threads");
-        } else if without_debug_parts(&built(&moved)) != without_debug_parts(&alone) {
+        } else if without_debug_parts(&alone) != without_debug_parts(&serial) {
+            report.fail("DIFFERS", job, "in a process of its own");
+        } else if without_debug_parts(&moved) != without_debug_parts(&serial) {
             report.fail("DIFFERS", job, "in the copy of the sources");
         } else if alone.is_empty() {
             report.note("rejected", job, "");
+        } else if alone == serial && moved == serial {
+            report.note("identical", job, "");
         } else {
-            report.note(if built(&moved) == alone { "identical" } else { "identical but for debug paths" }, job, "");
+            report.note("identical but for debug paths", job, "");
         }
     }
     Ok(())

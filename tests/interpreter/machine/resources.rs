@@ -119,9 +119,10 @@ impl Machine<'_> {
             Op::CreateHandleForLib => {
                 let variable = self.code.variables.get((operands.first()?.bits >> 32) as usize)?;
                 let (class, id, stride) = variable.resource?;
-                let resource = &resources[class][id];
-
-                (resource, resource.binding.register.wrapping_add(word(0)? / stride as u32))
+                let (resource, stride, address) = (&resources[class][id], stride as u64, u64::from(word(0)?));
+                // A made-up index can wrap the address. Its low bits can be found whatever the stride is.
+                let offset = (0..stride).map(|wraps| wraps << 32 | address).find(|it| it.is_multiple_of(stride))?;
+                (resource, resource.binding.register.wrapping_add((offset / stride) as u32 & 0xf_ffff))
             }
             Op::CreateHandleFromHeap => {
                 let properties = ResourceProperties::new(ResourceClass::Sampler, ResourceKind::Sampler);
