@@ -41,7 +41,11 @@ impl Codegen<'_> {
             }
             Home::Module => self.module.add_global(name, ty, 0, Linkage::Internal, Some(initial())),
             Home::GroupShared => {
-                self.module.add_global(name, ty, GROUP_SHARED_SPACE, Linkage::External, Some(ty.undef()))
+                // As in DXC, a struct's field that nothing reads may be removed, unless a library could be linked to it.
+                let is_field = !self.types.fields(self.types.without_arrays(blueprint.ty)).is_empty();
+                let is_library = self.settings.model().is_none_or(|model| model.is_library());
+                let linkage = if is_field && !is_library { Linkage::Internal } else { Linkage::External };
+                self.module.add_global(name, ty, GROUP_SHARED_SPACE, linkage, Some(ty.undef()))
             }
             Home::Constant => self.table(initial()),
         };

@@ -193,9 +193,9 @@ impl Function {
         self.blocks().flat_map(Block::instructions)
     }
 
-    /// The local variables, which are in the entry block.
+    /// The local variables at the start of the function, where [`super::Builder::alloca`] and LLVM's passes put them.
     pub fn allocas(self) -> impl Iterator<Item = Value> {
-        self.entry().instructions().filter(|it| it.is(Opcode::Alloca))
+        self.entry().instructions().take_while(|it| it.is(Opcode::Alloca))
     }
 
     /// The reachable blocks in an order in which only phis use a value before its definition. Among such orders it

@@ -367,6 +367,11 @@ impl Value {
         }
     }
 
+    /// Of a conditional branch.
+    pub fn set_condition(self, condition: Value) {
+        unsafe { LLVMSetCondition(self.0, condition.0) }
+    }
+
     /// Of a terminator: the true target before the false one, the default before the cases.
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block> + DoubleEndedIterator {
         (0..unsafe { LLVMGetNumSuccessors(self.0) }).map(move |index| self.successor(index))

@@ -6,6 +6,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMLinkage, LLVMValueKind};
 
+use super::bindings::hlslc_packed_data;
 use super::{Context, Function, Linkage, Type, borrow_name, take_message, walk};
 
 /// An instruction, argument, constant or global. Equal constants are the same handle.
@@ -123,6 +124,20 @@ impl Value {
     /// A field or element of a constant vector, array or struct, be it spelled out, zero or undefined.
     pub fn member(self, index: u32) -> Option<Value> {
         if self.is_constant() { Value::non_null(unsafe { LLVMGetAggregateElement(self.0, index) }) } else { None }
+    }
+
+    /// The bit pattern of each element of a constant array or vector of numbers.
+    pub fn elements_as_bits(self) -> Option<Vec<u64>> {
+        unsafe fn read<T: Into<u64>>(data: *const T, count: usize) -> Vec<u64> {
+            (0..count).map(|index| unsafe { data.add(index).read_unaligned() }.into()).collect()
+        }
+        let (data, count) = (unsafe { hlslc_packed_data(self.0) }, self.ty().member_count() as usize);
+        // Asking for each element would make a constant of it, which is slow for a large table.
+        match (!data.is_null()).then(|| self.ty().member(0).bits()) {
+            Some(32) => Some(unsafe { read(data.cast::<u32>(), count) }),
+            Some(64) => Some(unsafe { read(data.cast::<u64>(), count) }),
+            _ => (0..count as u32).map(|index| self.member(index)?.as_bits()).collect(),
+        }
     }
 
     pub fn as_function(self) -> Option<Function> {

@@ -113,11 +113,17 @@ struct Pass {
     run: fn(Function, Scope) -> Result<Change>,
     /// In a compile, a function with none of these is known to give the pass nothing to do.
     triggers: Option<Contents>,
+    /// Whether a function may hold something that triggers another pass only after this one.
+    adds_contents: bool,
 }
 
 impl Pass {
     const fn new(name: &'static str, run: fn(Function, Scope) -> Result<Change>) -> Self {
-        Self { name, run, triggers: None }
+        Self { name, run, triggers: None, adds_contents: true }
+    }
+
+    const fn adding_nothing(self) -> Self {
+        Self { adds_contents: false, ..self }
     }
 
     const fn only_for(self, triggers: Contents) -> Self {

@@ -85,6 +85,7 @@ impl Pipeline<'_> {
         // Otherwise InstCombine turns tests and changes of a float's bits into arithmetic, which flushes denormals.
         self.function.add_attribute(Attribute::NoImplicitFloat);
         self.ours(&optimize::FLATTEN)?;
+        self.ours(&optimize::HIDE_CONDITIONS)?;
         self.llvm("instcombine", &[])?;
         self.ours(&legalize::AGGREGATES)?;
         self.ours(&legalize::POINTERS)?;

@@ -56,7 +56,7 @@ impl Report {
 struct Journal<'a> {
     options: &'a Options,
     target: Cell<Target>,
-    /// Of the function that was last asked about, until a pass changes something.
+    /// Of the function that was last asked about, until a pass may have added to them.
     contents: Cell<Option<(Function, Contents)>>,
     report: RefCell<Report>,
     /// When the last pass ended, if passes are timed.
@@ -73,7 +73,6 @@ impl Journal<'_> {
     }
 
     fn record(&self, name: &'static str, changed: bool, function: Function) {
-        self.contents.set(self.contents.get().filter(|_| !changed));
         let report = &mut *self.report.borrow_mut();
         let index = report.records.iter().position(|record| record.name == name).unwrap_or_else(|| {
             report.records.push(Record { name, runs: 0, changes: 0, time: Duration::ZERO });
@@ -107,11 +106,13 @@ impl Host for Journal<'_> {
         if cfg!(debug_assertions) && change != Change::None && self.failure.borrow().is_none() {
             function.module().verify().unwrap_or_else(|problem| panic!("after {}: {problem}", pass.name));
         }
+        self.contents.set(self.contents.get().filter(|_| change == Change::None || !pass.adds_contents));
         self.record(pass.name, change != Change::None, function);
         change
     }
 
     fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function) {
+        self.contents.set(self.contents.get().filter(|_| !changed));
         self.record(name, changed, function);
     }
 }

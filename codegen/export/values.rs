@@ -79,7 +79,7 @@ impl Exporter<'_> {
         // LLVM 3.7 has no packed form for halves or booleans.
         let packs = value.ty().kind() != TypeKind::Struct
             && matches!(value.ty().member(0).kind(), TypeKind::Int(16..) | TypeKind::Float(32..));
-        let data = if packs { members.clone().map(ffi::Value::as_bits).collect() } else { None };
+        let data = if packs { value.elements_as_bits() } else { None };
         let kind = match data {
             Some(data) => ConstantKind::Data(data),
             None => ConstantKind::Aggregate(members.map(|member| self.constant(member)).collect::<Result<_>>()?),

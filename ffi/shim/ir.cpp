@@ -162,6 +162,11 @@ LLVMValueRef hlslc_simplify(LLVMValueRef instruction) {
 
 bool hlslc_merge_into_predecessor(LLVMBasicBlockRef block) { return MergeBlockIntoPredecessor(unwrap(block)); }
 
+const char *hlslc_packed_data(LLVMValueRef constant) {
+  auto *packed = dyn_cast<ConstantDataSequential>(unwrap(constant));
+  return packed ? packed->getRawDataValues().data() : nullptr;
+}
+
 LLVMValueRef hlslc_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type, long long offset) {
   return wrap(ConstantFoldLoadFromConst(unwrap<Constant>(constant), unwrap(type), APInt(64, offset, true),
                                         unwrap(module)->getDataLayout()));

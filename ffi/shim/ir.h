@@ -57,6 +57,8 @@ bool hlslc_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
 LLVMValueRef hlslc_simplify(LLVMValueRef instruction);
 // Appends a block to its only predecessor, if that has no other successor.
 bool hlslc_merge_into_predecessor(LLVMBasicBlockRef block);
+// The bytes of a constant array or vector of plain numbers, in the order of this machine; null for any other value.
+const char *hlslc_packed_data(LLVMValueRef constant);
 // What a load of `type` at `offset` bytes into `constant` gives, or null.
 LLVMValueRef hlslc_fold_load(LLVMModuleRef module, LLVMValueRef constant, LLVMTypeRef type, long long offset);
 

@@ -76,14 +76,19 @@ fn defined(constant: Value) -> Value {
     constant.ty().const_aggregate(&members.collect::<Vec<_>>())
 }
 
-/// A covered switch gets one of its cases as the default, and any other way to `unreachable` returns.
-fn remove_dead_ends(function: Function) -> bool {
+/// Whether this is an `unreachable` that follows no call which never returns.
+pub fn is_dead_end(last: Value) -> bool {
     let never_returns = |call: Value| {
         call.callee()
             .is_some_and(|callee| callee.has_attribute(Attribute::NoReturn) && !callee.name().starts_with("llvm."))
     };
-    let is_dead_end = |last: &Value| last.is(Opcode::Unreachable) && !last.previous().is_some_and(never_returns);
-    let dead_ends: Vec<Value> = function.blocks().filter_map(|block| block.terminator()).filter(is_dead_end).collect();
+    last.is(Opcode::Unreachable) && !last.previous().is_some_and(never_returns)
+}
+
+/// A covered switch gets one of its cases as the default, and any other way to `unreachable` returns.
+fn remove_dead_ends(function: Function) -> bool {
+    let dead_ends: Vec<Value> =
+        function.blocks().filter_map(|block| block.terminator()).filter(|&last| is_dead_end(last)).collect();
     for &last in &dead_ends {
         let block = last.block();
         let switches =

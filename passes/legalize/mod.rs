@@ -10,6 +10,8 @@ mod pointers;
 mod refine_types;
 mod resources;
 
+pub(super) use instructions::is_dead_end;
+
 use super::{Contents, Pass};
 
 pub const AGGREGATES: Pass = Pass::new("legalize-aggregates", aggregates::run).only_for(Contents::AGGREGATES);

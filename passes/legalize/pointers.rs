@@ -102,7 +102,8 @@ fn flatten_variables(function: Function, target: Target) -> bool {
         crate::passes::storage::accesses(*global).any(is_here)
     };
     let mut changed = false;
-    for variable in function.allocas().chain(module.globals()).collect::<Vec<_>>() {
+    let allocas = function.entry().instructions().filter(|it| it.is(Opcode::Alloca));
+    for variable in allocas.chain(module.globals()).collect::<Vec<_>>() {
         let Some(ty) = variable.allocated_type() else { continue };
         let layers =
             std::iter::successors(Some(ty), |ty| matches!(ty.kind(), TypeKind::Array(..)).then(|| ty.member(0)));

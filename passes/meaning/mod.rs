@@ -11,8 +11,9 @@ use super::{Contents, Pass};
 pub const LOOPS: Pass = Pass::new("guard-loops", loops::run);
 pub const NON_UNIFORM: Pass = Pass::new("propagate-non-uniform", non_uniform::run);
 pub const PRECISE: Pass = Pass::new("propagate-precise", precise::run);
-pub const GUARD_LOADS: Pass = Pass::new("guard-loads", undefined::guard_loads).only_for(Contents::MEMORY);
-pub const DEFINE_VALUES: Pass = Pass::new("define-values", undefined::define_values);
-pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run);
+pub const GUARD_LOADS: Pass =
+    Pass::new("guard-loads", undefined::guard_loads).only_for(Contents::MEMORY).adding_nothing();
+pub const DEFINE_VALUES: Pass = Pass::new("define-values", undefined::define_values).adding_nothing();
+pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run).adding_nothing();
 
 pub const PASSES: &[&Pass] = &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &DEFINE_VALUES, &LOWER_MARKERS];

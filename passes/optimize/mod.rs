@@ -3,6 +3,8 @@
 
 mod array_loops;
 mod arrays;
+mod conditions;
+mod copies;
 mod dead;
 mod flatten;
 mod flow;
@@ -19,14 +21,26 @@ use super::{Contents, Pass};
 
 pub const ARRAYS: Pass = Pass::new("simplify-arrays", arrays::run).only_for(Contents::MEMORY);
 pub const CHECK_UNROLLED: Pass = Pass::new("check-unrolled", unroll::check);
-pub const DEAD: Pass = Pass::new("remove-dead-code", dead::run);
-pub const FLATTEN: Pass = Pass::new("flatten", flatten::run);
-pub const FLOW: Pass = Pass::new("simplify-flow", flow::run);
-pub const FOLD: Pass = Pass::new("fold-operations", fold::run);
+pub const DEAD: Pass = Pass::new("remove-dead-code", dead::run).adding_nothing();
+pub const FLATTEN: Pass = Pass::new("flatten", flatten::run).adding_nothing();
+pub const FLOW: Pass = Pass::new("simplify-flow", flow::run).adding_nothing();
+pub const FOLD: Pass = Pass::new("fold-operations", fold::run).adding_nothing();
+pub const HIDE_CONDITIONS: Pass = Pass::new("hide-conditions", conditions::run).adding_nothing();
 pub const JOIN_VECTORS: Pass = Pass::new("join-vectors", join_vectors::run);
-pub const NARROW_LOADS: Pass = Pass::new("narrow-loads", narrow_loads::run);
-pub const SHARE: Pass = Pass::new("share-values", share::run);
+pub const NARROW_LOADS: Pass = Pass::new("narrow-loads", narrow_loads::run).adding_nothing();
+pub const SHARE: Pass = Pass::new("share-values", share::run).adding_nothing();
 pub const UNROLL: Pass = Pass::new("unroll", unroll::run);
 
-pub const PASSES: &[&Pass] =
-    &[&ARRAYS, &CHECK_UNROLLED, &DEAD, &FLATTEN, &FLOW, &FOLD, &JOIN_VECTORS, &NARROW_LOADS, &SHARE, &UNROLL];
+pub const PASSES: &[&Pass] = &[
+    &ARRAYS,
+    &CHECK_UNROLLED,
+    &DEAD,
+    &FLATTEN,
+    &FLOW,
+    &FOLD,
+    &HIDE_CONDITIONS,
+    &JOIN_VECTORS,
+    &NARROW_LOADS,
+    &SHARE,
+    &UNROLL,
+];

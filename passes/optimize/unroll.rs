@@ -8,6 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::array_loops::loops_worth_unrolling;
 use crate::ffi::{Analyses, Block, Change, Function, Opcode, Value};
+use crate::passes::graph::Graph;
+use crate::passes::legalize::is_dead_end;
 use crate::passes::vocabulary::{Callee, Marker};
 use crate::passes::{Failure, Result, Scope};
 
@@ -38,7 +40,34 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
             analyses.unroll(header, count);
         }
     }
+    if !outdated.is_empty() {
+        avoid_dead_ends(function);
+    }
     Ok(Change::Flow.when(!outdated.is_empty()))
+}
+
+/// The back edge of a loop's last copy is never taken, so LLVM ends it in `unreachable`. The branches that lead only
+/// there must go the other way, which folding cannot always show.
+fn avoid_dead_ends(function: Function) {
+    let graph = Graph::of(function);
+    let last = |block: usize| graph.blocks[block].terminator().expect("a block ends");
+    let reaching = |mut pending: Vec<usize>| {
+        let mut reaches = vec![false; graph.blocks.len()];
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut reaches[block], true) {
+                pending.extend(&graph.predecessors[block]);
+            }
+        }
+        reaches
+    };
+    let ends = (0..graph.blocks.len()).filter(|&block| graph.successors[block].is_empty());
+    let (dead_ends, exits) = ends.partition(|&block| is_dead_end(last(block)));
+    let (may_fail, may_exit) = (reaching(dead_ends), reaching(exits));
+    for block in (0..graph.blocks.len()).filter(|&block| may_exit[block] && last(block).is(Opcode::Br)) {
+        if let Some(doomed) = graph.successors[block].iter().position(|&next| may_fail[next] && !may_exit[next]) {
+            last(block).set_condition(function.context().const_bool(doomed == 1));
+        }
+    }
 }
 
 fn fits(header: Block, count: u32, analyses: Analyses) -> bool {

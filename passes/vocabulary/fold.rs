@@ -111,7 +111,7 @@ fn fold_integers(op: Op, overload: Type, arguments: &[Value]) -> Option<Value> {
 /// What a marker comes to once its operands show that it has nothing to guard.
 pub fn fold_marker(builder: &Builder, marker: Marker, result: Type, arguments: &[Value]) -> Option<Value> {
     match (marker, arguments) {
-        (Marker::NonUniform | Marker::Precise, &[value]) => value.is_constant().then_some(value),
+        (Marker::NonUniform | Marker::Precise | Marker::Opaque, &[value]) => value.is_constant().then_some(value),
         (Marker::Guarded(opcode), &[dividend, divisor]) => match (opcode, divisor.as_signed()?) {
             // Direct3D defines the unsigned results, and the validator refuses a constant zero divisor.
             (_, 0) => Some(result.all_ones()),

@@ -28,6 +28,8 @@ pub enum Marker {
     Precise,
     /// Stands for this instruction, of which LLVM would assume too much.
     Guarded(Opcode),
+    /// Gives its operand, a condition that LLVM is to learn nothing from.
+    Opaque,
 
     /// `(hint) -> token`, in the header of a loop.
     Loop,
@@ -37,7 +39,7 @@ pub enum Marker {
     Break,
 }
 
-const NAMES: [(Marker, &str); 14] = [
+const NAMES: [(Marker, &str); 15] = [
     (Marker::Handle, "handle"),
     (Marker::NonUniform, "nonuniform"),
     (Marker::Precise, "precise"),
@@ -49,6 +51,7 @@ const NAMES: [(Marker, &str); 14] = [
     (Marker::Guarded(Opcode::FPToSI), "fptosi"),
     (Marker::Guarded(Opcode::FPExt), "fpext"),
     (Marker::Guarded(Opcode::FPTrunc), "fptrunc"),
+    (Marker::Opaque, "opaque"),
     (Marker::Loop, "loop"),
     (Marker::Leave, "leave"),
     (Marker::Break, "break"),
@@ -66,7 +69,9 @@ impl Marker {
     fn attributes(self) -> (Memory, Option<Attribute>) {
         match self {
             Self::Handle => (Memory::None, None),
-            Self::NonUniform | Self::Precise | Self::Guarded(_) => (Memory::None, Some(Attribute::Speculatable)),
+            Self::NonUniform | Self::Precise | Self::Guarded(_) | Self::Opaque => {
+                (Memory::None, Some(Attribute::Speculatable))
+            }
             Self::Loop | Self::Leave | Self::Break => (Memory::Hidden, None),
         }
     }

@@ -64,6 +64,17 @@ pub fn reverse(call @ Call { builder, .. }: Call, group: u32) -> Value {
     })
 }
 
+/// InstCombine finds reversals of any width in shifts and masks.
+pub fn reverse_bits(call @ Call { builder, .. }: Call) -> Value {
+    let ([value], word) = (call.arguments(), call.builder.context().i32());
+    let in_a_word = || {
+        let unused_bits = 32u32.checked_sub(width(value)).filter(|_| call.target.exports && value.ty().is_int())?;
+        let reversed = call.operation(Op::Bfrev, &[builder.resize(value, word, false)])?;
+        Some(builder.resize(builder.shift_by(Opcode::LShr, reversed, unused_bits), value.ty(), false))
+    };
+    call.operation(Op::Bfrev, &[value]).or_else(in_a_word).unwrap_or_else(|| reverse(call, 1))
+}
+
 pub fn count_ones(call @ Call { builder, .. }: Call, value: Value) -> Value {
     if let Some(count) = call.operation(Op::Countbits, &[value]) {
         return builder.resize(count, value.ty(), false);

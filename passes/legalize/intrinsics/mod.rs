@@ -79,10 +79,7 @@ const RULES: &[(&str, Rule)] = &[
     ("fshl", Expand(|call| integers::funnel(call, Opcode::Shl))),
     ("fshr", Expand(|call| integers::funnel(call, Opcode::LShr))),
     ("bswap", Expand(|call| integers::reverse(call, 8))),
-    (
-        "bitreverse",
-        Expand(|call| call.operation(Op::Bfrev, &call.arguments::<1>()).unwrap_or_else(|| integers::reverse(call, 1))),
-    ),
+    ("bitreverse", Expand(integers::reverse_bits)),
     ("ctpop", Expand(|call| integers::count_ones(call, call.value.operand(0)))),
     ("ctlz", Expand(integers::leading_zeros)),
     ("cttz", Expand(integers::trailing_zeros)),
