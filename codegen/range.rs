@@ -2,7 +2,7 @@
 
 use hlsl::Span;
 use hlsl::hir::{BufferId, GlobalId};
-use hlsl::types::TypeId;
+use hlsl::types::{Type, TypeId, Types};
 use rustc_hash::FxHashMap;
 
 /// A declared resource or array of resources, or a descriptor heap seen as one type.
@@ -13,6 +13,14 @@ pub struct Range {
     pub ty: Option<TypeId>,
     /// Where it was first used.
     pub span: Span,
+}
+
+impl Range {
+    /// Whether it stays bound when optimisation removes its last use. DXC does not see that two loads from an
+    /// unbounded array are equal, and so keeps those arrays that unoptimised code needs.
+    pub fn outlasts_optimization(&self, types: &Types) -> bool {
+        self.ty.is_some_and(|ty| matches!(types.get(ty), Type::Array(_, None)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -109,9 +109,14 @@ impl Sequence<'_> {
         }
         self.end_stage("codegen");
 
-        self.optimize(&generated)?;
+        let outlasts = |range: usize| generated.ranges[range].outlasts_optimization(&source.types);
+        let notes_ranges = !generated.program.model.is_library() && (0..generated.ranges.len()).any(outlasts);
+        let noted = self.optimize(&generated, notes_ranges)?;
+        let mut uses = export::range_uses(&generated.module, generated.ranges.len());
+        for range in noted.into_iter().map(|range| range as usize).filter(|&range| outlasts(range)) {
+            uses[range].live = true;
+        }
         let Generated { module: llvm, mut program, ranges, locations } = generated;
-        let uses = export::range_uses(&llvm, ranges.len());
         let described = describe::resources(source, settings, &ranges, &uses, &mut program, &mut self.unit.diagnostics);
         self.stop_after_errors()?;
         let (mut module, notes) = export::export(&llvm, &program, &described)
@@ -149,12 +154,18 @@ impl Sequence<'_> {
         Ok(Some(container))
     }
 
-    fn optimize(&mut self, Generated { module, program, locations, .. }: &Generated) -> Result<(), Failure> {
+    /// Gives the ranges that unoptimised code uses, if `notes_ranges`.
+    fn optimize(
+        &mut self,
+        Generated { module, program, locations, .. }: &Generated,
+        notes_ranges: bool,
+    ) -> Result<Vec<u64>, Failure> {
         let inspection = &self.options.inspection;
         let pass_options = passes::Options {
             optimize: !program.options.disable_optimizations,
             vectors: program.model.at_least(9),
             must_unroll: self.options.settings.language != hlsl::Version::V2016,
+            notes_ranges,
             print_after: inspection.print_after.clone(),
             time: inspection.time_passes,
         };
@@ -180,7 +191,7 @@ impl Sequence<'_> {
         if self.options.wants(Artifact::LlvmIr) {
             self.output.add(Artifact::LlvmIr, module.to_string());
         }
-        Ok(())
+        Ok(report.ranges)
     }
 
     fn bug_at(&self, locations: &Locations, location: Option<u32>, message: String) -> Failure {

@@ -30,6 +30,8 @@ pub struct Options {
     pub vectors: bool,
     /// Whether an `[unroll]` that cannot be met is an error, as it is from HLSL 2017.
     pub must_unroll: bool,
+    /// Whether to report the ranges of resources that the code would use without optimisation.
+    pub notes_ranges: bool,
     /// Names of passes, or `all`.
     pub print_after: Vec<String>,
     pub time: bool,

@@ -20,7 +20,8 @@ pub fn run(module: &Module, options: &Options) -> Result<Report> {
         runner.register(ExtensionPoint::Peephole, &legalize::REFINE_TYPES);
         runner.register(ExtensionPoint::PreScalarizer, &legalize::MEMORY);
         runner.register(ExtensionPoint::PreScalarizer, &legalize::INTEGERS);
-        module.definitions().try_for_each(|function| Pipeline { runner, function, options }.run())
+        let shares = options.optimize && !options.notes_ranges;
+        module.definitions().try_for_each(|function| Pipeline { runner, function, options, shares }.run())
     })
 }
 
@@ -28,10 +29,12 @@ struct Pipeline<'a> {
     runner: &'a Runner<'a>,
     function: Function,
     options: &'a Options,
+    /// Whether simplifying also merges equal values.
+    shares: bool,
 }
 
 impl Pipeline<'_> {
-    fn run(&self) -> Result<()> {
+    fn run(mut self) -> Result<()> {
         // These read markers and the shape that the source gave the code, so nothing may come before them.
         self.ours(&meaning::LOOPS)?;
         self.ours(&meaning::NON_UNIFORM)?;
@@ -51,6 +54,13 @@ impl Pipeline<'_> {
             outcome => drop(outcome?),
         }
         if self.options.optimize {
+            if self.options.notes_ranges {
+                self.ours(&optimize::DEAD)?;
+                self.runner.note_ranges(self.function);
+                self.shares = true;
+                self.simplify()?;
+                self.promote_arrays()?;
+            }
             self.optimize()?;
         }
         self.scalarize()?;
@@ -62,7 +72,7 @@ impl Pipeline<'_> {
 
     /// Even `-Od` needs this: resources and texel offsets must become constants, and unused resources must go.
     fn simplify(&self) -> Result<()> {
-        self.ours(if self.options.optimize { &optimize::SHARE } else { &optimize::FOLD })?;
+        self.ours(if self.shares { &optimize::SHARE } else { &optimize::FOLD })?;
         self.ours(&optimize::FLOW).map(drop)
     }
 

@@ -5,6 +5,7 @@ use std::ffi::CStr;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
+use super::vocabulary::Marker;
 use super::{Contents, Failure, Options, Pass, Result, Scope, Target, legalize, meaning, optimize};
 use crate::ffi::{Analyses, Change, ExtensionPoint, Function, Host, LlvmPass, Module, PassManager};
 
@@ -33,6 +34,8 @@ pub struct Report {
     pub dumps: String,
     /// The failures that the options let pass.
     pub warnings: Vec<Failure>,
+    /// The numbers of the ranges that the options ask to note.
+    pub ranges: Vec<u64>,
     records: Vec<Record>,
 }
 
@@ -167,6 +170,11 @@ impl Runner<'_> {
 
     pub fn llvm(&self, pass: LlvmPass, function: Function) -> Result<bool> {
         self.unless_failed(self.manager.run_llvm(pass, function))
+    }
+
+    pub fn note_ranges(&self, function: Function) {
+        let handles = function.markers(Marker::Handle).into_iter();
+        self.journal.report.borrow_mut().ranges.extend(handles.filter_map(|handle| handle.operand(0).as_int()));
     }
 
     pub fn warn(&self, failure: Failure) {

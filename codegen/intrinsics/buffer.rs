@@ -38,10 +38,9 @@ pub fn lower(cx: &mut Codegen, call: &Call, op: BufferOp) -> Result<Place> {
         let first = bytes.load_start(cx);
         call.set_status(cx, &[first])?;
     }
-    let is_raw = bytes.element.is_none();
     let place = Place::in_storage(bytes, ty);
-    if is_raw && matches!(cx.types.get(ty), Type::Matrix { orientation: Orientation::ColumnMajor, .. }) {
-        // DXC loads a matrix that is in no struct row by row, whatever its orientation, and hosts write it so.
+    if op == BufferOp::Load && matches!(cx.types.get(ty), Type::Matrix { orientation: Orientation::ColumnMajor, .. }) {
+        // DXC's `Load` reads a matrix that is in no struct row by row, whatever its orientation, and hosts write it so.
         return Ok(call.returns(geometry::transpose(&cx.load(&place)?, cx.shape_of(ty))));
     }
     Ok(if op == BufferOp::Element { place } else { Place::of(cx.read(&place)?, ty) })

@@ -1,8 +1,10 @@
 //! Traces a handle back to the resource that it stands for.
 
 use super::pointer_root;
+use rustc_hash::FxHashMap;
+
 use crate::ir::{Function, Instruction, Opcode, Value};
-use crate::program::{ResourceClass, ResourceProperties};
+use crate::program::{Resource, ResourceClass, ResourceProperties};
 use crate::{Module, Op, Program};
 
 /// What is known of a handle.
@@ -15,25 +17,57 @@ pub struct Handle {
     is_library_element: bool,
 }
 
+/// Finds a declared resource's class and ID by what the code says of it.
+pub struct Directory {
+    /// By class, space and first register.
+    by_binding: FxHashMap<(ResourceClass, u32, u32), usize>,
+    by_global: FxHashMap<String, (ResourceClass, usize)>,
+}
+
+impl Directory {
+    pub fn of(program: &Program) -> Self {
+        let mut directory = Self { by_binding: FxHashMap::default(), by_global: FxHashMap::default() };
+        for (id, Resource { binding, global, properties, .. }) in program.resources.iter() {
+            directory.by_binding.entry((properties.class, binding.space, binding.register)).or_insert(id as usize);
+            directory.by_global.extend(global.clone().map(|name| (name, (properties.class, id as usize))));
+        }
+        directory
+    }
+}
+
 /// How many phis and selects a trace follows. Every way through them leads to the same kind of resource.
 const MAX_MERGES: usize = 64;
 
 impl Handle {
-    pub fn of(module: &Module, program: &Program, function: &Function, value: Value) -> Self {
-        creator(function, value).map_or_else(Self::default, |call| Self::made_by(module, program, function, call))
+    pub fn of(module: &Module, program: &Program, directory: &Directory, function: &Function, value: Value) -> Self {
+        creator(function, value)
+            .map_or_else(Self::default, |call| Self::made_by(module, program, directory, function, call))
     }
 
     /// The handle that `call` returns.
-    pub fn made_by(module: &Module, program: &Program, function: &Function, call: &Instruction) -> Self {
+    pub fn made_by(
+        module: &Module,
+        program: &Program,
+        directory: &Directory,
+        function: &Function,
+        call: &Instruction,
+    ) -> Self {
         let Some((Op::AnnotateHandle, operands)) = module.as_op(call) else {
-            return Self::unannotated(module, program, function, call).unwrap_or_default();
+            return Self::unannotated(module, program, directory, function, call).unwrap_or_default();
         };
         let word = |index| module.member_as_int(operands[1], index).unwrap_or(0) as u32;
-        let inner = creator(function, operands[0]).and_then(|call| Self::unannotated(module, program, function, call));
+        let inner = creator(function, operands[0])
+            .and_then(|call| Self::unannotated(module, program, directory, function, call));
         Self { properties: ResourceProperties::decode([word(0), word(1)]), ..inner.unwrap_or_default() }
     }
 
-    fn unannotated(module: &Module, program: &Program, function: &Function, call: &Instruction) -> Option<Self> {
+    fn unannotated(
+        module: &Module,
+        program: &Program,
+        directory: &Directory,
+        function: &Function,
+        call: &Instruction,
+    ) -> Option<Self> {
         let class_of = |code: u64| ResourceClass::from_code(code as u32);
         let mut is_library_element = false;
         let (class, id) = match module.as_op(call)? {
@@ -42,18 +76,15 @@ impl Handle {
             }
             (Op::CreateHandleFromBinding, operands) => {
                 let member = |index| module.member_as_int(operands[0], index);
-                let (class, place) = (class_of(member(3)?)?, (member(0)? as u32, member(2)? as u32));
-                let mut bindings = program.resources[class].iter().map(|resource| resource.binding);
-                (class, bindings.position(|binding| (binding.register, binding.space) == place)?)
+                let class = class_of(member(3)?)?;
+                (class, *directory.by_binding.get(&(class, member(2)? as u32, member(0)? as u32))?)
             }
             (Op::CreateHandleForLib, operands) => {
                 let load =
                     function.definition(operands[0]).filter(|load| matches!(load.opcode, Opcode::Load { .. }))?;
                 let Value::Global(global) = pointer_root(module, function, load.operands[0]) else { return None };
                 is_library_element = load.operands[0] != Value::Global(global);
-                let name = Some(&module[global].name);
-                let (id, resource) = program.resources.iter().find(|(_, resource)| resource.global.as_ref() == name)?;
-                (resource.properties.class, id as usize)
+                *directory.by_global.get(&module[global].name)?
             }
             _ => return None,
         };

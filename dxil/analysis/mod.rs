@@ -9,7 +9,7 @@ mod view_id;
 
 pub use barrier::Barrier;
 pub use counters::Counters;
-pub use handle::Handle;
+pub use handle::{Directory, Handle};
 pub use usage::mark_usage;
 pub use view_id::view_id_state;
 

@@ -4,22 +4,23 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Handle;
+use super::{Directory, Handle};
 use crate::ir::{BinaryOp, Function, Instruction, InstructionId, Opcode, TypeId, Value};
 use crate::program::{DataType, ResourceClass, ResourceKind, StageProperties};
 use crate::{Module, Op, Program};
 
 /// Fills in every field of `program` that records a use.
 pub fn mark_usage(module: &Module, program: &mut Program) {
+    let directory = Directory::of(program);
     for (_, function) in module.definitions() {
         let mut rows = ConstantParts { module, function, known: FxHashMap::default() };
         for instruction in &function.instructions {
             if let Opcode::ExtractValue(component) = instruction.opcode {
-                mark_variable(program, &mut rows, instruction, component);
+                mark_variable(program, &directory, &mut rows, instruction, component);
             }
             match module.as_op(instruction) {
                 Some((Op::AtomicBinOp | Op::AtomicCompareExchange, operands)) if instruction.ty == TypeId::I64 => {
-                    if let Some(id) = Handle::of(module, program, function, operands[0]).atomic64_target() {
+                    if let Some(id) = Handle::of(module, program, &directory, function, operands[0]).atomic64_target() {
                         program.resources[ResourceClass::Uav][id].atomic64 = true;
                     }
                 }
@@ -61,13 +62,19 @@ fn mark_component(module: &Module, program: &mut Program, op: Op, operands: &[Va
 }
 
 /// Marks the variable that `extract` takes from a row of a constant or texture buffer.
-fn mark_variable(program: &mut Program, rows: &mut ConstantParts, extract: &Instruction, component: u32) -> Option<()> {
+fn mark_variable(
+    program: &mut Program,
+    directory: &Directory,
+    rows: &mut ConstantParts,
+    extract: &Instruction,
+    component: u32,
+) -> Option<()> {
     let (module, function) = (rows.module, rows.function);
     let (Op::CBufferLoadLegacy | Op::BufferLoad, load) = module.as_op(function.definition(extract.operands[0])?)?
     else {
         return None;
     };
-    let (class, id) = Handle::of(module, program, function, load[0]).resource?;
+    let (class, id) = Handle::of(module, program, directory, function, load[0]).resource?;
     let resource = &mut program.resources[class][id];
     let (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, Some(DataType::Struct(variables))) =
         (resource.properties.kind, &mut resource.contents)

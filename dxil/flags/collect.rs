@@ -4,14 +4,14 @@
 //! do not count as doubles or 16-bit values, and only the last sample decides the comparison flag.
 
 use super::ShaderFlags as Flags;
-use crate::analysis::{Barrier, Handle};
+use crate::analysis::{Barrier, Directory, Handle};
 use crate::ir::{BinaryOp, CastOp, Function, Instruction, Opcode, TypeId, Value, address_space};
 use crate::op::Traits;
 use crate::program::{Entry, ResourceClass, ResourceProperties, SemanticKind};
 use crate::{Module, Op, Program, Stage};
 
-pub(super) fn of_function(module: &Module, program: &Program, function: &Function) -> Flags {
-    let mut collector = Collector { module, program, function, flags: Flags::empty(), uses_uav: false };
+pub(super) fn of_function(module: &Module, program: &Program, directory: &Directory, function: &Function) -> Flags {
+    let mut collector = Collector { module, program, directory, function, flags: Flags::empty(), uses_uav: false };
     for instruction in &function.instructions {
         collector.instruction(instruction);
     }
@@ -21,6 +21,7 @@ pub(super) fn of_function(module: &Module, program: &Program, function: &Functio
 struct Collector<'a> {
     module: &'a Module,
     program: &'a Program,
+    directory: &'a Directory,
     function: &'a Function,
     flags: Flags,
     uses_uav: bool,
@@ -111,7 +112,9 @@ impl Collector<'_> {
                 _ => self.flags |= Flags::SAMPLER_HEAP_INDEXING,
             },
             Op::CreateHandle | Op::CreateHandleForLib | Op::AnnotateHandle => {
-                if let Some(uav) = uav_of(Handle::made_by(self.module, self.program, self.function, instruction)) {
+                if let Some(uav) =
+                    uav_of(Handle::made_by(self.module, self.program, self.directory, self.function, instruction))
+                {
                     self.uses_uav = true;
                     let counts = uav.kind.is_multisampled() && self.program.validator.at_least(8);
                     self.add_if(counts, Flags::WRITABLE_MSAA_TEXTURES);
@@ -125,7 +128,7 @@ impl Collector<'_> {
     }
 
     fn handle(&self, value: Value) -> Handle {
-        Handle::of(self.module, self.program, self.function, value)
+        Handle::of(self.module, self.program, self.directory, self.function, value)
     }
 
     fn texel_offsets(&mut self, offsets: &[Value]) {

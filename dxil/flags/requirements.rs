@@ -1,7 +1,7 @@
 //! What functions and whole modules ask of the device, callees included.
 
 use super::{ShaderFlags as Flags, collect};
-use crate::analysis::{Barrier, spread_to_callers};
+use crate::analysis::{Barrier, Directory, spread_to_callers};
 use crate::ir::{Function, TypeId};
 use crate::op::{Stages, Traits};
 use crate::program::{Entry, ResourceClass, StageProperties, SubobjectKind};
@@ -100,10 +100,10 @@ impl Requirements {
 /// The requirements of each function of the module, by its index. A declaration has none.
 pub fn of_functions(module: &Module, program: &Program) -> Vec<Requirements> {
     let mut all = vec![Requirements::NONE; module.functions.len()];
-    let shared_flags = of_subobjects(program);
+    let (shared_flags, directory) = (of_subobjects(program), Directory::of(program));
     for (id, function) in module.definitions() {
         let own = &mut all[id.index()];
-        own.flags = collect::of_function(module, program, function) | shared_flags;
+        own.flags = collect::of_function(module, program, &directory, function) | shared_flags;
         own.add_operations(module, program, function);
     }
     if program.validator.at_least(8) {

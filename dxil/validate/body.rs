@@ -6,6 +6,7 @@ use super::flow::Flow;
 use super::operations::Declarations;
 use super::types::TypeFacts;
 use super::{Place, Report};
+use crate::analysis::Directory;
 use crate::ir::{Function, FunctionId, InstructionId, Value};
 use crate::program::Entry;
 use crate::{Module, Program, Stage};
@@ -33,6 +34,7 @@ pub(super) struct Shared {
 pub(super) struct Body<'a> {
     pub module: &'a Module,
     pub program: &'a Program,
+    pub directory: &'a Directory,
     pub types: &'a TypeFacts,
     pub function: &'a Function,
     pub flow: &'a Flow,
@@ -66,6 +68,7 @@ pub(super) fn check_all(
         |entry: &Entry| Usage { written: entry.signatures.all().map(|it| vec![0; it.len()]), ..Usage::default() };
     let usage = program.entries.iter().map(unused).collect();
     let mut shared = Shared { declarations: Declarations::new(module), usage, counters: FxHashMap::default() };
+    let directory = Directory::of(program);
     for &(id, ref flow) in flows {
         let function = &module[id];
         let entries = roles.get(function.name.as_str()).map_or(&[][..], Vec::as_slice);
@@ -74,6 +77,7 @@ pub(super) fn check_all(
         let mut body = Body {
             module,
             program,
+            directory: &directory,
             types,
             function,
             flow,

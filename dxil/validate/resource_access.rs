@@ -34,7 +34,8 @@ impl Body<'_> {
         match self.module.as_op(call)? {
             (Op::AnnotateHandle, operands) => self.module.resource_properties(operands[1]),
             (Op::CreateHandle | Op::CreateHandleForLib, _) => {
-                let (class, id) = Handle::made_by(self.module, self.program, self.function, call).resource?;
+                let (class, id) =
+                    Handle::made_by(self.module, self.program, self.directory, self.function, call).resource?;
                 Some(self.program.resources[class][id].properties)
             }
             _ => None,

@@ -454,6 +454,7 @@ impl<'a> Binding<'a> {
         let form = match shape {
             Shape::Scalar => Form::Scalar,
             Shape::Shared => self.shared,
+            Shape::Vector(Size::Variable(index)) if self.sizes[index].is_none() => Form::Scalar,
             Shape::Vector(length) => Form::Vector(size(length)),
             Shape::Matrix(rows, columns) => Form::Matrix(size(rows), size(columns)),
         };

@@ -5,6 +5,7 @@ use super::scope::Want;
 use super::{Checked, Checker, Reported};
 use crate::ast::{self, ExprKind as Syntax, Ident, StmtKind};
 use crate::hir::{Attribute, AttributeArgument, BranchHint, LoopHint};
+use crate::types::Scalar;
 
 const OF_STATEMENTS: &str = "allow_uav_condition branch call fastopt flatten forcecase loop unroll";
 
@@ -101,7 +102,8 @@ impl<'a> Checker<'a> {
     /// As in DXC, a count that is no constant is left out.
     fn unroll_count(&mut self, arguments: &[&ast::Expr<'a>]) -> Option<u32> {
         let count = arguments.first()?;
-        let value = self.expression(count).ok()?;
+        let (value, integer) = (self.expression(count).ok()?, self.scalar_type(Scalar::I64));
+        let value = self.cast(value, integer, count.span).ok()?;
         match u32::try_from(self.evaluate_integer(value)?) {
             Ok(count) => Some(count).filter(|&count| count > 0),
             Err(_) => self.fail(count.span, "the count of `[unroll]` cannot be negative").ok(),

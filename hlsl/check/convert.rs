@@ -164,6 +164,13 @@ impl Checker<'_> {
             (Some((source, _)), Some((target, _)), &ExprKind::Literal(value)) => {
                 return self.node(ExprKind::Literal(cast(value, source, target)), to, span);
             }
+            (Some(_), Some((Scalar::Bool, _)), &ExprKind::Convert(inner))
+                if self.type_of(inner) == to
+                    && self.contents(from).numbers == self.contents(to).numbers
+                    && matches!(self.program[inner].kind, ExprKind::Binary(..)) =>
+            {
+                return inner;
+            }
             (Some((source, _)), Some((target, _)), _) if source.is_literal() && !target.is_literal() => {
                 let settled = self.settle(expr, target);
                 return self.coerce(settled, to);

@@ -119,7 +119,13 @@ impl Checker<'_> {
         let left = self.convert(left, ty)?;
         let right = self.convert_unless_shift(facts(op).1, right, ty)?;
         let result = if compares { self.numeric_type(Scalar::Bool, shape) } else { ty };
-        Ok(self.folded(ExprKind::Binary(op, left, right), result, span))
+        let value = self.folded(ExprKind::Binary(op, left, right), result, span);
+        if !compares && self.numeric(ty).is_some_and(|(scalar, _)| scalar == Scalar::Bool) {
+            // `&`, `|` and `^` of bools give an `int`.
+            let integer = self.numeric_type(Scalar::I32, shape);
+            return Ok(self.coerce(value, integer));
+        }
+        Ok(value)
     }
 
     /// The element that an operator computes in, and the shapes of its operands.
