@@ -100,6 +100,8 @@ fn link_llvm(llvm: &LlvmConfig) {
 #[cfg(unix)]
 fn speed_up_start(llvm: &LlvmConfig) {
     println!("cargo::rustc-link-arg-bins=-no-pie");
+    // This gathers LLVM's constructors on a few pages.
+    println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
     // An LLVM that brings its own C++ library, as conda-forge's does, may need a newer one than the system's archive.
     let has_own_runtime = Path::new(&llvm.query(&["--libdir"])).join("libstdc++.so").exists();
     if let Some(folder) = folder_of_archives().filter(|_| !has_own_runtime) {

@@ -66,6 +66,8 @@ install_vulkan() {
     fi
 }
 
+install_runner_tools() { install_packages g++ cmake make libclang1-22 libclang-common-22-dev; }
+
 build_runner() {
     [ -z "${HLSLC_RUNNER:-}" ] || return 0
     install_vulkan
@@ -150,15 +152,18 @@ run)
     ;;
 test)
     install_build_tools
-    install_packages g++ cmake make ninja-build llvm-22 libclang1-22 libclang-common-22-dev
+    install_runner_tools
+    install_packages ninja-build llvm-22
     build_runner
     workspace test --workspace --no-fail-fast "$@"
     ;;
 lint)
     install_build_tools
+    install_runner_tools
     workspace fmt --all --check
     cargo fmt --manifest-path "$root/tests/runner/Cargo.toml" --check
     workspace clippy --workspace --all-targets --test acceptance -- -D warnings
+    (cd "$root/tests/runner" && cargo clippy --release --target-dir "$cache/runner" -- -D warnings)
     cargo fmt --manifest-path "$root/fuzz/Cargo.toml" --check
     cargo clippy --manifest-path "$root/fuzz/Cargo.toml" --all-targets --target-dir "$target" -- -D warnings
     RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
