@@ -17,12 +17,10 @@ pub fn is_pdb(bytes: &[u8]) -> bool {
 
 /// The PDB of a container, if that has a debug module or sources.
 pub fn pdb(container: &Container) -> Option<Vec<u8>> {
-    let contents = match container.part(Part::DEBUG_PROGRAM) {
-        Some(_) => &[Part::DEBUG_PROGRAM][..],
-        None => container.part(Part::SOURCE_INFO).map(|_| &[Part::SOURCE_INFO, Part::REFLECTION])?,
-    };
+    let contents = [Part::DEBUG_PROGRAM, Part::SOURCE_INFO].into_iter().find(|&part| container.part(part).is_some())?;
     let mut kept = Container::default();
-    for &part in contents.iter().chain(&[Part::DEBUG_NAME, Part::HASH]) {
+    // Before shader model 6.5, only the reflection part says which constants are used.
+    for part in [contents, Part::REFLECTION, Part::DEBUG_NAME, Part::HASH] {
         container.part(part).inspect(|data| kept.set(part, data.to_vec()));
     }
     // The version, a time stamp, an age and the ID; then an empty table of named streams.
