@@ -81,8 +81,6 @@ impl<'a> Contents<'a> {
         let types = &self.program.types;
         let component = || types.numeric(ty).map(|(scalar, _)| component_type(scalar, normalized));
         Some(match types.get(ty) {
-            // DXC reflects a 32-bit enum as unsigned.
-            Type::Enum(_) if component()? == ComponentType::I32 => DataType::Scalar(ComponentType::U32),
             Type::Vector(_, length) => DataType::Vector(component()?, length),
             Type::Matrix { rows, columns, orientation, .. } => DataType::Matrix {
                 component: component()?,

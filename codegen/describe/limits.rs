@@ -32,11 +32,12 @@ pub(super) fn check(
     Some(Diagnostic::error(declaration.span, message))
 }
 
-/// A member that starts inside another. One may lie in the padding of an array.
+/// A member that starts inside another. One may lie in the padding of an array. As in DXC, members that start together
+/// are views of the same bytes, and a buffer is checked only if all its members have a `packoffset`.
 fn overlap(contents: &Contents, buffer: BufferId) -> Option<Diagnostic> {
     let Contents { program, layouts, .. } = contents;
     let members = program[buffer].members.iter().map(|&id| &program[id]);
-    if members.clone().all(|member| member.pack_offset.is_none()) {
+    if members.clone().any(|member| member.pack_offset.is_none()) {
         return None;
     }
     let record = layouts.members(program, buffer);
@@ -47,7 +48,7 @@ fn overlap(contents: &Contents, buffer: BufferId) -> Option<Diagnostic> {
         let (other, _) = placed[..index].iter().find(|&&(other, &start)| {
             let element = program.types.without_arrays(other.ty);
             let within = (offset - start) % layouts.stride(&program.types, element, Packing::Rows);
-            offset - start < size(other.ty) && within < size(element)
+            offset > start && offset - start < size(other.ty) && within < size(element)
         })?;
         let message =
             format!("`{}` overlaps `{}` at byte {offset}", &program.names[member.name], &program.names[other.name]);

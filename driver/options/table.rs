@@ -111,7 +111,8 @@ fn choose<T: Copy>(
 const SOURCE: &[Flag] = &[
     valued(&["T"], Either("PROFILE"), "Target profile, such as ps_6_0, lib_6_3 or rootsig_1_1", Parse(Draft::set_profile)),
     valued(&["E"], Either("NAME"), "Entry point; main by default", Store(|d, name| d.options.settings.entry = name)),
-    valued(&["D"], Either("NAME[=VALUE]"), "Define a macro", Store(|d, define| d.options.defines.push(define))),
+    valued(&["D"], Either("NAME[=VALUE]"), "Define a macro",
+        Store(|d, define| d.options.defines.extend(Some(define).filter(|it| !it.is_empty())))),
     valued(&["I"], Either("DIR"), "Look for included files in this directory",
         Store(|d, directory| d.options.include_directories.push(directory))),
     valued(&["HV"], Separate("YEAR"), "Language version: 2016, 2017, 2018, 2021 (the default) or 202x", Parse(|d, year| {
@@ -298,5 +299,8 @@ const REFUSED: &[Flag] = &[
     refused(&["preserve-intermediate-values"], Operand::None, "debug information never changes the instructions; use -Od"),
     refused(&["external", "external-fn"], Separate("NAME"), "hlslc loads no other compiler"),
     refused(&["import-binding-table", "binding-table-define"], Separate("TABLE"), "give registers in the source"),
+    refused(&["decl-global-cb", "extract-entry-uniforms", "global-extern-by-default", "keep-user-macro", "line-directive",
+        "remove-unused-functions", "remove-unused-globals", "skip-fn-body", "skip-static", "unchanged"], Operand::None,
+        "it belongs to the rewriter, dxr, and dxc refuses it too"),
     refused(&["ignore-semdef", "override-semdef", "ignore-opt-semdefs"], Separate("NAME"), "there are no semantic defines"),
 ];

@@ -28,7 +28,7 @@ fn all_spellings_give_one_container() {
     let spellings: [&[&str]; 4] = [
         &["-T", "ps_6_0", "-E", "shade", "-D", "K=3", "-HV", "2021", "my shaders/a.hlsl"],
         &["/Tps_6_0", "/Eshade", "/DK=3", "/nologo", "my shaders/a.hlsl"],
-        &["my shaders/a.hlsl", "-T ps_6_0", "-E shade", "-D K=3", "-HV 2021", ""],
+        &["my shaders/a.hlsl", "-T ps_6_0", "-E shade", "-D K=3", "-HV 2021", "", "-D", ""],
         &["@arguments"],
     ];
     let containers = spellings.map(|arguments| {
