@@ -1,4 +1,4 @@
-//! The shim's C interface, as bindgen writes it. `BLESS=1 cargo test --lib bindings` refreshes this file.
+//! The shim's C interface, as bindgen writes it. `HLSLC_BLESS=1 cargo test -p hlslc-bindings` refreshes this file.
 #![allow(non_upper_case_globals)]
 
 use llvm_sys::prelude::*;

@@ -5,6 +5,7 @@
 
 mod contents;
 mod control;
+mod dependence;
 mod graph;
 mod legalize;
 mod meaning;

@@ -10,7 +10,7 @@ use dxil::op::Traits;
 use rustc_hash::FxHashSet;
 
 use crate::ffi::{Block, Builder, Change, Function, LoopHint, Value};
-use crate::passes::storage::dependents;
+use crate::passes::dependence::dependents;
 use crate::passes::vocabulary::{Callee, Marker};
 use crate::passes::{Result, Scope};
 

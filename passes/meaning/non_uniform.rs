@@ -5,7 +5,7 @@
 use dxil::op::{Effect, Op};
 
 use crate::ffi::{Change, Function, Value};
-use crate::passes::storage::dependents;
+use crate::passes::dependence::dependents;
 use crate::passes::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 

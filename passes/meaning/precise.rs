@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ffi::{Analyses, Block, Change, Function, Opcode, Value};
+use crate::ffi::{Change, Function, Opcode};
+use crate::passes::dependence::add_conditions;
 use crate::passes::storage::accesses;
 use crate::passes::vocabulary::Marker;
 use crate::passes::{Result, Scope};
@@ -31,16 +32,4 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     }
     markers.iter().for_each(|marker| marker.replace_with(marker.operand(0)));
     Ok(Change::Instructions.when(!markers.is_empty()))
-}
-
-/// Adds the conditions of the branches between a join and its dominator, unless they are `seen`.
-fn add_conditions(join: Block, analyses: Analyses, seen: &mut FxHashSet<(Block, Block)>, conditions: &mut Vec<Value>) {
-    let Some(fork) = analyses.immediate_dominator(join) else { return };
-    let mut pending: Vec<Block> = join.predecessors().collect();
-    while let Some(block) = pending.pop() {
-        if seen.insert((fork, block)) {
-            conditions.extend(block.terminator().and_then(Value::condition));
-            pending.extend(block.predecessors().filter(|_| block != fork));
-        }
-    }
 }

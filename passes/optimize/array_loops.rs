@@ -8,23 +8,22 @@ use super::arrays::variable_addresses;
 use crate::ffi::{Analyses, Block, Function, LoopHint, Opcode, Value};
 use crate::passes::vocabulary::Marker;
 
-/// The most that a nest of loops may weigh once it is unrolled. DXC's limit is the one for a constant table.
-const MOST_FOR_A_TABLE: u64 = 150;
-const MOST_FOR_A_LOCAL: u64 = 240;
+/// The most that a nest of loops may weigh once it is unrolled, as in DXC.
+const MOST_WEIGHT: u64 = 150;
 /// The most values that an index may be computed from.
 const MOST_SOURCES: usize = 32;
 
 /// Gives their headers.
 pub fn loops_worth_unrolling(function: Function, analyses: Analyses) -> FxHashSet<Block> {
     let mut headers = FxHashSet::default();
-    let short_nest = |gep: Value, limit| loops_behind(gep, analyses).filter(|nest| is_short(nest, limit, analyses));
+    let short_nest = |gep: Value| loops_behind(gep, analyses).filter(|nest| is_short(nest, analyses));
     for local in function.allocas() {
-        let nests: Option<Vec<_>> = variable_addresses(local).map(|gep| short_nest(gep, MOST_FOR_A_LOCAL)).collect();
+        let nests: Option<Vec<_>> = variable_addresses(local).map(short_nest).collect();
         headers.extend(nests.into_iter().flatten().flatten());
     }
     let tables = function.module().globals().filter(|global| global.is_read_only());
     for gep in tables.flat_map(variable_addresses).filter(|gep| gep.block().function() == function) {
-        headers.extend(short_nest(gep, MOST_FOR_A_TABLE).into_iter().flatten());
+        headers.extend(short_nest(gep).into_iter().flatten());
     }
     headers
 }
@@ -53,7 +52,7 @@ fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Block>> {
     counted.iter().all(|header| nest.contains(header)).then_some(nest)
 }
 
-fn is_short(nest: &[Block], limit: u64, analyses: Analyses) -> bool {
+fn is_short(nest: &[Block], analyses: Analyses) -> bool {
     let is_refused = |header: &Block| {
         header.predecessors().filter_map(Block::terminator).any(|edge| edge.loop_hint() == Some(LoopHint::DontUnroll))
     };
@@ -65,7 +64,9 @@ fn is_short(nest: &[Block], limit: u64, analyses: Analyses) -> bool {
             let copies = copies(block);
             block.instructions().map(move |instruction| copies?.checked_mul(weight(instruction)))
         });
-        weights.try_fold(0u64, |total, weight| total.checked_add(weight?).filter(|&total| total <= limit)).is_some()
+        weights
+            .try_fold(0u64, |total, weight| total.checked_add(weight?).filter(|&total| total <= MOST_WEIGHT))
+            .is_some()
     };
     let trips = |header: Block| {
         analyses.trip_count(header).or_else(|| analyses.max_trip_count(header).filter(|_| header != outermost))

@@ -1,8 +1,9 @@
-//! `simplify-arrays`: removes the arrays that nothing reads or that only copy a constant buffer, and prepares for
-//! registers those that have only constant indices, by expanding their copies and fills. SROA would keep the parts that
-//! are only copied in memory.
+//! `simplify-arrays`: removes the arrays that nothing reads, that hold only constants or that only copy a constant
+//! buffer. It prepares for registers those that have only constant indices, by expanding their copies and fills: SROA
+//! would keep the parts that are only copied in memory.
 
 use super::copies::read_from_buffer;
+use super::tables::make_table;
 use crate::ffi::{Change, Function, Layout, Linkage, Opcode, TypeKind, Value};
 use crate::passes::legalize::memory;
 use crate::passes::storage::{Transfer, accesses};
@@ -14,11 +15,11 @@ const MOST_SCALARS: usize = 256;
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let (module, layout) = (function.module(), function.layout());
     let is_private = |global: &Value| global.linkage() == Linkage::Internal;
-    let allocas: Vec<Value> = function.allocas().collect();
     let mut change = Change::None;
-    for &alloca in allocas.iter().filter(|&&alloca| variable_addresses(alloca).next().is_some()) {
-        change = change.max(Change::Instructions.when(read_from_buffer(alloca, layout)));
+    for alloca in function.allocas().filter(|&alloca| variable_addresses(alloca).next().is_some()) {
+        change = change.max(Change::Instructions.when(read_from_buffer(alloca, layout) || make_table(alloca, &module)));
     }
+    let allocas: Vec<Value> = function.allocas().collect();
     for variable in allocas.iter().copied().chain(module.globals().filter(is_private)) {
         if accesses(variable).all(|access| only_writes(access, variable, layout)) {
             let mut writes: Vec<Value> =

@@ -19,9 +19,9 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
 
     let mut dead: Vec<Value> = all.into_iter().filter(|it| !live.contains(it) && !is_terminator(*it)).collect();
     let (builder, mut forks) = (Builder::new(function.context()), 0);
-    for (number, block) in graph.blocks.iter().enumerate().filter(|&(number, _)| graph.successors[number].len() > 1) {
-        let fork = block.terminator().expect("a fork has a branch");
-        if !live.contains(&fork) {
+    for (number, block) in graph.blocks.iter().enumerate() {
+        let fork = block.terminator().expect("a block ends");
+        if fork.condition().is_some() && !live.contains(&fork) {
             let join = graph.blocks[later.parent(number).expect("the ways of a dead fork meet again")];
             fork.successors().for_each(|next| forget_edge(*block, next));
             for (index, phi) in join.phis().enumerate() {
@@ -49,8 +49,8 @@ fn is_terminator(instruction: Value) -> bool {
 }
 
 /// What the phis of a join take from each of its predecessors.
-fn entries(join: Block) -> FxHashMap<Block, Vec<Value>> {
-    let mut entries = FxHashMap::<Block, Vec<Value>>::default();
+fn entries(join: Block) -> FxHashMap<Block, SmallVec<[Value; 4]>> {
+    let mut entries = FxHashMap::<Block, SmallVec<_>>::default();
     for (count, phi) in join.phis().enumerate() {
         for (value, source) in phi.incoming() {
             entries.entry(source).or_default().resize(count + 1, value);

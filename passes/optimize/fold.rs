@@ -6,9 +6,9 @@ use dxil::op::{Effect, Op};
 use smallvec::SmallVec;
 
 use super::flow::{forget_edge, settle_branch};
-use crate::ffi::{Builder, Change, Function, Opcode, Value};
+use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
 use crate::passes::graph::Graph;
-use crate::passes::vocabulary::{Callee, fold_marker, fold_operation};
+use crate::passes::vocabulary::{Callee, Marker, fold_marker, fold_operation};
 use crate::passes::{Result, Scope};
 
 /// How many instructions are looked at to show that a loop leaves a value as it is.
@@ -52,9 +52,48 @@ impl<'a> Folder<'a> {
             self.builder.take_place_of(last);
             self.builder.unreachable();
             last.erase();
+            self.note_cut_edges(number);
+            return false;
         }
         self.is_in_header = self.graph.is_header(number);
-        self.is_reached[number]
+        if let [_, latch] = self.graph.predecessors[number][..]
+            && self.is_in_header
+            && let Some(back_edge) = self.graph.blocks[latch].terminator()
+            && let Some(verdict) = self.verdict_that_ends_first_trip(block, back_edge)
+        {
+            back_edge.set_condition(verdict);
+            self.settle(latch);
+        }
+        true
+    }
+
+    /// What the test at the bottom of a counting loop gives the first time, if that leaves the loop.
+    fn verdict_that_ends_first_trip(&self, header: Block, back_edge: Value) -> Option<Value> {
+        let test = back_edge.condition().filter(|_| back_edge.is(Opcode::Br))?;
+        let (predicate, step, bound) = test.int_predicate().map(|it| (it, test.operand(0), test.operand(1)))?;
+        let counter =
+            step.is(Opcode::Add).then(|| step.operand(0)).filter(|it| it.is(Opcode::Phi) && it.block() == header)?;
+        let (first, _) = counter.incoming().find(|&(_, source)| source != back_edge.block())?;
+        [first, step.operand(1), bound].iter().try_for_each(|number| number.as_int().map(drop))?;
+        let verdict = self.builder.icmp(predicate, self.builder.add(first, step.operand(1)), bound);
+        (back_edge.successor(verdict.is_zero().into()) != header).then_some(verdict)
+    }
+
+    fn settle(&mut self, number: usize) -> bool {
+        let is_settled = settle_branch(&self.builder, self.graph.blocks[number]);
+        if is_settled {
+            self.change = Change::Flow;
+            self.note_cut_edges(number);
+        }
+        is_settled
+    }
+
+    /// A loop that has lost its back edge no longer waits to be unrolled.
+    fn note_cut_edges(&self, from: usize) {
+        let headers = self.graph.successors[from].iter().filter(|&&to| to <= from).map(|&to| self.graph.blocks[to]);
+        for header in headers.filter(|&header| self.graph.blocks[from].successors().all(|next| next != header)) {
+            header.instructions().filter(|it| it.marker() == Some(Marker::Loop)).for_each(Value::erase);
+        }
     }
 
     /// Says whether the instruction is gone.
@@ -73,8 +112,7 @@ impl<'a> Folder<'a> {
 
     pub fn leave(&mut self, number: usize) {
         let (block, ways) = (self.graph.blocks[number], &self.graph.successors[number]);
-        if ways.len() > 1 && settle_branch(&self.builder, block) {
-            self.change = Change::Flow;
+        if ways.len() > 1 && self.settle(number) {
             block.successors().filter_map(|next| self.graph.number(next)).for_each(|next| self.is_reached[next] = true);
         } else {
             ways.iter().for_each(|&next| self.is_reached[next] = true);

@@ -13,6 +13,7 @@ mod join_vectors;
 mod loads;
 mod narrow_loads;
 mod share;
+mod tables;
 mod unroll;
 
 pub use arrays::has_fixed_local;

@@ -21,6 +21,8 @@ use crate::passes::{Result, Scope};
 
 /// How many dominators a value may move up.
 const MOST_STEPS: usize = 32;
+/// How far an index is followed to show that it is uniform.
+const UNIFORM_DEPTH: u32 = 7;
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let graph = &Graph::of(function);
@@ -60,14 +62,32 @@ impl Flow<'_> {
         let is_on_each_way =
             || self.graph.successors[fork].iter().all(|&way| follows(first, way) || follows(second, way));
         // An index may be uniform in each arm, and not before them.
-        let is_indexed = || instruction.marker() == Some(Marker::Handle) && !instruction.operand(1).is_constant();
+        let needs_its_arm = || {
+            instruction.marker() == Some(Marker::Handle)
+                && instruction.operand(2).is_zero()
+                && !is_uniform(instruction, UNIFORM_DEPTH)
+        };
         let is_ready = |operand: Value| {
             !operand.is_instruction()
                 || self.graph.number(operand.block()).is_some_and(|it| self.earlier.dominates(it, fork))
         };
-        ((follows(second, fork) || is_on_each_way() && !is_indexed()) && instruction.operands().all(is_ready))
+        ((follows(second, fork) || is_on_each_way() && !needs_its_arm()) && instruction.operands().all(is_ready))
             .then_some(fork)
     }
+}
+
+/// Whether a value is computed from constant buffers alone.
+fn is_uniform(value: Value, depth: u32) -> bool {
+    use Op::*;
+    let computes = |opcode: Opcode| match opcode {
+        Opcode::Call => {
+            value.marker() == Some(Marker::Handle)
+                || matches!(value.operation(), Some(CBufferLoadLegacy | IMax | IMin | UMax | UMin))
+        }
+        _ => opcode.is_binary() || opcode.is_cast() || opcode == Opcode::ExtractValue,
+    };
+    value.is_constant()
+        || depth > 0 && value.opcode().is_some_and(computes) && value.operands().all(|it| is_uniform(it, depth - 1))
 }
 
 /// What the calls of one function have in common.

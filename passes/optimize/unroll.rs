@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::array_loops::loops_worth_unrolling;
 use crate::ffi::{Analyses, Block, Change, Function, Opcode, Value};
+use crate::passes::dependence::add_conditions;
 use crate::passes::graph::Graph;
 use crate::passes::legalize::is_dead_end;
 use crate::passes::vocabulary::{Callee, Marker};
@@ -21,7 +22,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     if function.entry().successors().next().is_none() {
         return Ok(Change::None);
     }
-    let phis = sources_of_constants(function).into_iter().filter(|source| source.is(Opcode::Phi));
+    let phis = sources_of_constants(function, analyses).into_iter().filter(|source| source.is(Opcode::Phi));
     let needed: FxHashSet<Block> = phis.chain(function.markers(Marker::Loop)).map(Value::block).collect();
     let worthwhile = loops_worth_unrolling(function, analyses);
     let is_due = |block: &Block| (needed.contains(block) || worthwhile.contains(block)) && analyses.is_loop(*block);
@@ -76,7 +77,7 @@ fn fits(header: Block, count: u32, analyses: Analyses) -> bool {
 }
 
 /// The instructions that texel offsets and the ranges of handles are computed from.
-fn sources_of_constants(function: Function) -> FxHashSet<Value> {
+fn sources_of_constants(function: Function, analyses: Analyses) -> FxHashSet<Value> {
     let is_offset = |name: &&str| name.starts_with("offset");
     let has_immediate_offsets = |op: Op| op == Op::TextureLoad || op.name().starts_with("Sample");
     let mut pending: Vec<Value> =
@@ -85,16 +86,23 @@ fn sources_of_constants(function: Function) -> FxHashSet<Value> {
         let names = call.operation().into_iter().flat_map(Op::operand_names);
         pending.extend(names.zip(call.arguments()).filter(|(name, _)| is_offset(name)).map(|(_, offset)| offset));
     }
-    let mut sources = FxHashSet::default();
+    let (mut sources, mut deciding) = (FxHashSet::default(), FxHashSet::default());
     while let Some(value) = pending.pop() {
         if value.is_instruction() && sources.insert(value) {
             pending.extend(value.operands());
             if value.is(Opcode::Alloca) {
                 pending.extend(crate::passes::storage::accesses(value));
+            } else if value.is(Opcode::Phi) && is_real_choice(value) && !analyses.is_loop(value.block()) {
+                add_conditions(value.block(), analyses, &mut deciding, &mut pending);
             }
         }
     }
     sources
+}
+
+fn is_real_choice(phi: Value) -> bool {
+    let mut constants = phi.operands().filter_map(Value::as_int);
+    constants.next().is_some_and(|first| constants.any(|other| other != first))
 }
 
 /// `check-unrolled`: reports a loop that `[unroll]` is on and that is still there, and removes its marker.

@@ -7,8 +7,6 @@ mod variables;
 mod view;
 mod words;
 
-use rustc_hash::FxHashSet;
-
 pub use access::{Access, accessed};
 pub use address::{Index, find_path, scaled_address};
 pub use bytes::{Bytes, Region};
@@ -30,27 +28,6 @@ pub fn accesses(variable: Value) -> impl Iterator<Item = Value> {
             }
         }
     })
-}
-
-/// `sources` and the instructions computed from them, through registers or memory. The walk goes on past an
-/// instruction only if that `passes_it_on`.
-pub fn dependents(sources: Vec<Value>, passes_it_on: impl Fn(Value) -> bool) -> Vec<Value> {
-    let (mut pending, mut seen, mut found) = (sources, FxHashSet::default(), Vec::new());
-    while let Some(value) = pending.pop() {
-        if !seen.insert(value) {
-            continue;
-        }
-        if value.is_instruction() {
-            found.push(value);
-            if !passes_it_on(value) {
-                continue;
-            }
-            let written = if value.is(Opcode::Store) { Some(1) } else { Transfer::of(value).map(|_| 0) };
-            pending.extend(written.map(|index| value.operand(index).address(value.block().function().layout()).base));
-        }
-        pending.extend(value.users());
-    }
-    found
 }
 
 /// The kinds of memory intrinsic. Their operands are the target, the source or the byte, the length, and volatility.

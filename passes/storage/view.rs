@@ -7,6 +7,9 @@ use super::gcd;
 use crate::ffi::{Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
 use crate::passes::vocabulary::pointee_of;
 
+/// Variables by their types, where known, each with an offset into it.
+type Origins = SmallVec<[(Option<Type>, i64); 2]>;
+
 /// How far [`known_factor`] looks into an expression.
 const DEEPEST: u32 = 4;
 
@@ -72,7 +75,7 @@ impl View {
     }
 
     /// The type of each such variable with the offset into it, and a step that divides all that is added to that.
-    fn origins(module: &Module, pointer: Value) -> (SmallVec<[(Option<Type>, i64); 2]>, u64) {
+    fn origins(module: &Module, pointer: Value) -> (Origins, u64) {
         let layout = module.layout();
         let (mut origins, mut step) = (SmallVec::<[_; 2]>::new(), 0);
         let (mut pending, mut seen) = (SmallVec::<[_; 2]>::from_elem((pointer, 0i64), 1), FxHashMap::default());

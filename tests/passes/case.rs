@@ -12,6 +12,9 @@ const LAYOUT: &str = "target datalayout = \"e-i64:64-i128:128-n32\"\n";
 const DECLARATIONS: &str = "declare void @begin(i32)\ndeclare void @emit(i32)\ndeclare i32 @opaque(i32)\n\
                             declare void @fill(ptr, i32, i32)\ndeclare void @dump(ptr, i32)\n";
 
+/// Judges the text of a case before and after a pipeline.
+type Check = fn(&str, &str) -> bool;
+
 /// One function that is being generated.
 pub struct Case {
     pub rng: Rng,
@@ -77,8 +80,8 @@ pub fn widths(text: &str) -> BTreeSet<u32> {
 }
 
 /// Generates `count` cases for each seed. After each pipeline they must print what they printed before, and pass that
-/// pipeline's check, which sees the text of a case before and after.
-pub fn check(count: u32, generate: impl Fn(&mut Case), pipelines: &[(&str, fn(&str, &str) -> bool)]) {
+/// pipeline's check.
+pub fn check(count: u32, generate: impl Fn(&mut Case), pipelines: &[(&str, Check)]) {
     let seeds = std::env::var("PASSES_SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let new_case = |number| {

@@ -1,0 +1,44 @@
+//! What depends on a value, and which branches a value depends on.
+
+use rustc_hash::FxHashSet;
+
+use super::storage::Transfer;
+use crate::ffi::{Analyses, Block, Opcode, Value};
+
+/// `sources` and the instructions computed from them, through registers or memory. The walk goes on past an
+/// instruction only if that `passes_it_on`.
+pub fn dependents(sources: Vec<Value>, passes_it_on: impl Fn(Value) -> bool) -> Vec<Value> {
+    let (mut pending, mut seen, mut found) = (sources, FxHashSet::default(), Vec::new());
+    while let Some(value) = pending.pop() {
+        if !seen.insert(value) {
+            continue;
+        }
+        if value.is_instruction() {
+            found.push(value);
+            if !passes_it_on(value) {
+                continue;
+            }
+            let written = if value.is(Opcode::Store) { Some(1) } else { Transfer::of(value).map(|_| 0) };
+            pending.extend(written.map(|index| value.operand(index).address(value.block().function().layout()).base));
+        }
+        pending.extend(value.users());
+    }
+    found
+}
+
+/// Adds the conditions of the branches between a join and its dominator, unless they are `seen`.
+pub fn add_conditions(
+    join: Block,
+    analyses: Analyses,
+    seen: &mut FxHashSet<(Block, Block)>,
+    conditions: &mut Vec<Value>,
+) {
+    let Some(fork) = analyses.immediate_dominator(join) else { return };
+    let mut pending: Vec<Block> = join.predecessors().collect();
+    while let Some(block) = pending.pop() {
+        if seen.insert((fork, block)) {
+            conditions.extend(block.terminator().and_then(Value::condition));
+            pending.extend(block.predecessors().filter(|_| block != fork));
+        }
+    }
+}

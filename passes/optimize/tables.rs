@@ -1,0 +1,48 @@
+//! Turns a local array that is only ever given constants into a constant table.
+//!
+//! An element that nothing has written may read as any value, so it does not matter which of the stores have run.
+
+use crate::ffi::{Linkage, Module, Opcode, TypeKind, Value};
+use crate::passes::storage::accesses;
+
+/// A longer array is not filled element by element.
+const MOST_ELEMENTS: u64 = 1 << 12;
+
+/// Says whether the array is gone.
+pub fn make_table(alloca: Value, module: &Module) -> bool {
+    let Some(contents) = constant_contents(alloca, module) else { return false };
+    let equal = module.globals().find(|global| global.is_read_only() && global.initializer() == Some(contents));
+    let table = equal.unwrap_or_else(|| {
+        let table = module.add_global("table", contents.ty(), 0, Linkage::Internal, Some(contents));
+        table.set_read_only(true);
+        table.set_alignment(alloca.alignment());
+        table
+    });
+    Vec::from_iter(accesses(alloca).filter(|access| access.is(Opcode::Store))).into_iter().for_each(Value::erase);
+    alloca.replace_with(table);
+    true
+}
+
+fn constant_contents(alloca: Value, module: &Module) -> Option<Value> {
+    let (ty, layout) = (alloca.allocated_type()?, module.layout());
+    let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = ty.kind() else { return None };
+    let (size, mut elements) = (layout.size_of(element) as i64, Vec::new());
+    for access in accesses(alloca).filter(|access| !access.is(Opcode::Load)) {
+        let stored = access.is(Opcode::Store).then(|| access.operand(0))?;
+        if stored.ty() != element || stored.as_bits().is_none() {
+            return None;
+        }
+        elements.resize(length as usize, None);
+        let address = access.operand(1).address(layout);
+        let reached = match address.terms.is_empty() {
+            true if address.offset % size != 0 => return None,
+            true => std::slice::from_mut(elements.get_mut(usize::try_from(address.offset / size).ok()?)?),
+            false => &mut elements[..],
+        };
+        if !reached.iter_mut().all(|known| *known.get_or_insert(stored) == stored) {
+            return None;
+        }
+    }
+    let elements: Vec<Value> = elements.into_iter().map(|known| known.unwrap_or(element.zero())).collect();
+    (!elements.is_empty()).then(|| ty.const_aggregate(&elements))
+}
