@@ -90,8 +90,11 @@ fn program(path: &Path) -> Result<PathBuf> {
 }
 
 fn version(program: &Path) -> Result<String> {
-    let output =
-        Command::new(program).arg("--version").output().with_context(|| format!("cannot run {}", program.display()))?;
+    let output = Command::new(program)
+        .env_remove("LD_LIBRARY_PATH")
+        .arg("--version")
+        .output()
+        .with_context(|| format!("cannot run {}", program.display()))?;
     Ok(String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or_default().to_owned())
 }
 

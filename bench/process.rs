@@ -46,7 +46,8 @@ impl Bench {
 
 pub fn compile(compiler: &Path, job: &Job, output: &Path) -> Command {
     let mut command = Command::new(compiler);
-    command.args(&job.args).arg("-Fo").arg(output).current_dir(&job.cwd);
+    // Cargo's search path would make Microsoft's programs load our own dxcompiler library.
+    command.env_remove("LD_LIBRARY_PATH").args(&job.args).arg("-Fo").arg(output).current_dir(&job.cwd);
     command
 }
 

@@ -61,7 +61,8 @@ impl Job {
         let (object, log) = (scratch.path().join("shader.dxil"), scratch.path().join("messages"));
         let folder = self.folder(sources);
         let mut command = Command::new(compiler);
-        command.args(&self.args).arg("-Fo").arg(&object).current_dir(&folder);
+        // Cargo's search path would make Microsoft's programs load our own dxcompiler library.
+        command.env_remove("LD_LIBRARY_PATH").args(&self.args).arg("-Fo").arg(&object).current_dir(&folder);
         let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log)?).spawn();
         let mut child = started.map_err(|error| {
             io::Error::other(format!("cannot run {} in {}: {error}", compiler.display(), folder.display()))

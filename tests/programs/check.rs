@@ -66,7 +66,8 @@ impl Checker {
                 .current_dir(folder),
         )?;
         if let Some(validator) = &self.validator {
-            succeed(Command::new(validator).arg("program.dxil").current_dir(folder))?;
+            // Cargo's search path would make Microsoft's programs load our own dxcompiler library.
+            succeed(Command::new(validator).env_remove("LD_LIBRARY_PATH").arg("program.dxil").current_dir(folder))?;
         }
         let container = std::fs::read(folder.join("program.dxil")).expect("the compiler wrote its output");
         let results = execute(&container, program)?;
