@@ -64,8 +64,14 @@ impl Resource {
             Type::Object(object) => Some(object),
             _ => None,
         };
-        let parts = cx.load(call.receiver())?;
-        let object = object_of(cx, call.receiver().ty).expect("built-in methods belong to objects");
+        let mut parts = cx.load(call.receiver())?;
+        let ty = cx.program[call.hir.this.expect("a method has an object")].ty;
+        let object = object_of(cx, ty).expect("built-in methods belong to objects");
+        // An entry of the heap has no declaration of its own, so a coherent variable makes it coherent.
+        let source = parts[0].as_int().and_then(|range| Some(&cx.ranges.list.get(range as usize)?.source));
+        if let (Some(heap @ RangeSource::Heap { .. }), true) = (source.cloned(), object.coherence != Coherence::None) {
+            parts[0] = cx.b.i32(cx.ranges.number(heap, Some(ty), cx.span));
+        }
         // A resource stays coherent when it is passed as one that is not.
         let declared = parts[0].as_int().and_then(|range| object_of(cx, cx.ranges.list.get(range as usize)?.ty?));
         let access = match object.kind.access() {

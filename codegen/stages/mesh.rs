@@ -22,6 +22,8 @@ use crate::ffi::{Linkage, Value};
 /// The most vertices, and the most primitives.
 const MOST_OUTPUTS: u32 = 256;
 const MOST_PAYLOAD_BYTES: u32 = 16 << 10;
+/// Microsoft's validator compares the size of a payload with that of the pointer to it.
+const LEAST_DISPATCHED_BYTES: u32 = 4;
 
 /// DXIL has no points, but DXC accepts the word.
 const TOPOLOGIES: [(&str, MeshTopology); 3] =
@@ -140,7 +142,11 @@ pub fn amplification(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<Sta
 
 pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
     let (mut operands, payload) = (scalars(cx, &call.arguments[..3])?, &call.arguments[3]);
-    payload_size(cx, payload.ty)?;
+    if payload_size(cx, payload.ty)? < LEAST_DISPATCHED_BYTES {
+        return Err(
+            cx.error(format!("the payload of `DispatchMesh` must take at least {LEAST_DISPATCHED_BYTES} bytes"))
+        );
+    }
     let mut ty = cx.type_in_form(payload.ty, Form::Arrays);
     operands.push(match payload.storage::<Record>().filter(|record| record.form == Form::Arrays) {
         Some(record) => record.address(cx, &payload.path),

@@ -111,6 +111,7 @@ impl ConstantParts<'_> {
         let parts = instruction.operands.iter().map(|&operand| self.of(operand, depth + 1));
         let part = match instruction.opcode {
             Opcode::Binary { op: BinaryOp::Add, .. } => parts.fold(0, u32::wrapping_add),
+            Opcode::Binary { op: BinaryOp::Sub, .. } => parts.reduce(u32::wrapping_sub).unwrap_or(0),
             Opcode::Binary { op: BinaryOp::Or, .. } => parts.fold(0, |left, right| left | right),
             Opcode::Select => parts.skip(1).min().unwrap_or(0),
             Opcode::Phi(_) => parts.min().unwrap_or(0),

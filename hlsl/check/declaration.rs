@@ -2,7 +2,7 @@
 
 use super::arithmetic::is_true;
 use super::keywords::Place;
-use super::scope::{Entity, ScopeKind, Want};
+use super::scope::{Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
 use crate::ast::{self, BaseType, Decl, Ident, Name, Variables};
@@ -94,8 +94,16 @@ impl<'a> Checker<'a> {
         let buffer = Buffer { name: name.symbol, span: name.span, is_texture_buffer, registers, members: Vec::new() };
         self.program.buffers.push(buffer);
         let outer = self.context.buffer.replace(id);
+        let (owner, earlier) = (self.owner(), self.scopes.get(self.owner()).names.len());
         members.iter().for_each(|&member| self.declaration(member));
         self.context.buffer = outer;
+        // In DXC the members of a buffer belong to the file, whatever namespace the buffer is in.
+        for name in self.scopes.get(owner).names[earlier..].to_vec() {
+            let find = |scope| self.scopes.find(scope, name, Want::Any);
+            if let (Some(binding), None) = (find(owner), find(ScopeId::FILE)) {
+                self.scopes.bind(ScopeId::FILE, name, binding);
+            }
+        }
         self.lint_offsets(id);
         Ok(())
     }

@@ -186,6 +186,7 @@ impl<'a> Checker<'a> {
         let init = self.variable_init(variable)?;
         match (kind, init) {
             (GlobalKind::Subobject, None) => return self.fail(name.span, "a subobject needs an initializer"),
+            (GlobalKind::Uniform(Some(BufferId(1..))), _) => {}
             (GlobalKind::Uniform(_) | GlobalKind::GroupShared, Some(_)) => {
                 self.warn("ignored-initializer", name.span, "only a `static` global takes its initializer's value");
             }
