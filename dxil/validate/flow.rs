@@ -35,12 +35,14 @@ impl Flow {
 
     /// By rank. Edges that go backwards are left out, as they change nothing where the flow is reducible.
     fn immediate_dominators(&self, order: &[BlockId]) -> Vec<u32> {
-        let mut parents = vec![0; order.len()];
+        // The last join that climbed past each block. It need not climb from there again, so a wide join is linear.
+        let (mut parents, mut passed) = (vec![0; order.len()], vec![0; order.len()]);
         for (rank, block) in (0..).zip(order) {
             let earlier = self.predecessors[block.index()].iter().map(|from| self.ranks[from.index()]);
             let common = earlier.filter(|&from| from < rank).reduce(|mut a, mut b| {
-                while a != b {
+                while a != b && passed[b as usize] != rank {
                     let later = if a > b { &mut a } else { &mut b };
+                    passed[*later as usize] = rank;
                     *later = parents[*later as usize];
                 }
                 a

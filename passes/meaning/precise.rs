@@ -14,6 +14,14 @@ use crate::passes::{Result, Scope};
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
     let markers = function.markers(Marker::Precise);
     let (mut pending, mut seen, mut deciding) = (markers.clone(), FxHashSet::default(), FxHashSet::default());
+    // A variable that is set in a branch is marked there, and its value after the join depends on the condition.
+    let (mut merging, mut merged) = (markers.clone(), FxHashSet::default());
+    while let Some(value) = merging.pop() {
+        for phi in value.users().filter(|&user| user.is(Opcode::Phi) && merged.insert(user)) {
+            add_conditions(phi.block(), analyses, &mut deciding, &mut pending);
+            merging.push(phi);
+        }
+    }
     while let Some(value) = pending.pop() {
         if !seen.insert(value) {
             continue;
