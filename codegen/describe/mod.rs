@@ -14,7 +14,7 @@ use dxil::root_signature::RootSignature;
 use hlsl::{Diagnostic, Span, hir};
 use rustc_hash::FxHashSet;
 
-use super::range::Range;
+use super::range::{Range, RangeSource};
 use crate::driver::options::Settings;
 use contents::Contents;
 pub use contents::component_type;
@@ -35,6 +35,8 @@ pub struct Described {
     pub properties: ResourceProperties,
     /// The resource's ID in its class; none for a descriptor heap.
     pub id: Option<u32>,
+    /// Whether that heap is the samplers'. As in DXC, the source's word counts, not the type.
+    pub in_sampler_heap: bool,
     /// Where the resource is declared.
     pub span: Span,
 }
@@ -55,7 +57,8 @@ pub fn resources(
     for (number, (range, usage)) in ranges.iter().zip(uses).enumerate().filter(|(_, (_, usage))| usage.live) {
         let Some(mut properties) = properties::of_range(&contents, range) else { continue };
         properties.has_counter = usage.counter;
-        described[number] = Some(Described { properties, id: None, span: Span::default() });
+        let in_sampler_heap = matches!(range.source, RangeSource::Heap { is_sampler: true });
+        described[number] = Some(Described { properties, id: None, in_sampler_heap, span: Span::default() });
         declared
             .extend(Declaration::of(source, range, properties).map(|declaration| (number, declaration, properties)));
     }
@@ -74,7 +77,8 @@ pub fn resources(
         }
         let global = program.model.is_library().then_some(symbol);
         let resource = Resource { name, binding, properties, global, dimensions, type_name, contents, atomic64: false };
-        described[number] = Some(Described { properties, id: Some(program.resources.push(resource)), span });
+        let id = Some(program.resources.push(resource));
+        described[number] = Some(Described { properties, id, in_sampler_heap: false, span });
         spans[properties.class as usize].push(span);
     }
     bind(source, settings, program, &spans, diagnostics);

@@ -3,7 +3,7 @@
 use dxil::Op;
 use dxil::ir::{ConstantKind, Global, Opcode, TypeId, Value, attachment};
 use dxil::op::Slot;
-use dxil::program::{Resource, ResourceClass};
+use dxil::program::Resource;
 
 use super::function::FunctionExporter;
 use super::{Result, illegal};
@@ -67,14 +67,14 @@ impl<'b> FunctionExporter<'_, 'b> {
     }
 
     fn create_handle(&mut self, call: ffi::Value) -> Result<Value> {
-        let (program, Described { properties, id, .. }) = (self.exporter.program, self.range(call)?);
+        let (program, Described { properties, id, in_sampler_heap, .. }) = (self.exporter.program, self.range(call)?);
         let index = self.defined(call.operand(1))?;
         let non_uniform = !call.operand(2).is_zero() && !call.operand(1).is_constant();
         let non_uniform_flag = self.module().int(TypeId::I1, non_uniform.into());
         let annotates = program.model.at_least(ANNOTATED_HANDLES);
         let handle = match id.map(|id| (id, &program.resources[properties.class][id as usize])) {
             None => {
-                let is_sampler = self.module().int(TypeId::I1, (properties.class == ResourceClass::Sampler).into());
+                let is_sampler = self.module().int(TypeId::I1, u64::from(*in_sampler_heap));
                 self.operation(Op::CreateHandleFromHeap, TypeId::VOID, &[index, is_sampler, non_uniform_flag])
             }
             Some((_, resource)) if program.model.is_library() => self.library_handle(resource, index, non_uniform),

@@ -10,7 +10,7 @@ mod values;
 mod vectors;
 
 use dxil::ir::{FunctionId, GlobalId, TypeId};
-use dxil::program::{Resource, ResourceProperties};
+use dxil::program::{Resource, ResourceClass, ResourceProperties};
 use dxil::{Module, Program};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -97,7 +97,8 @@ pub fn describe(ranges: Vec<Range>, uses: &[RangeUse], program: &mut Program) ->
                 (resource.properties, Some(program.resources.push(resource)))
             }
         };
-        Some(Described { properties, id, span: hlsl::Span::default() })
+        let in_sampler_heap = id.is_none() && properties.class == ResourceClass::Sampler;
+        Some(Described { properties, id, in_sampler_heap, span: hlsl::Span::default() })
     });
     let described = described.collect();
     let space = program.options.auto_binding_space.or((!program.model.is_library()).then_some(0));

@@ -160,7 +160,7 @@ pub enum ObjectKind {
     Heap {
         samplers: bool,
     },
-    /// An element of a heap, which converts to any resource or to either sampler.
+    /// An element of a heap, which converts to any resource or sampler.
     HeapEntry {
         samplers: bool,
     },
@@ -347,7 +347,7 @@ impl ObjectKind {
         }
     }
 
-    /// Whether an entry of the heap of samplers, or of the other heap, converts to this.
+    /// Whether this belongs in the heap of samplers, or in the other heap.
     pub fn is_in_heap(self, samplers: bool) -> bool {
         self.class().is_some_and(|class| (class == ResourceClass::Sampler) == samplers)
     }

@@ -67,7 +67,7 @@ impl Checker<'_> {
             (_, Type::Void) => style == Style::Explicit,
             (Type::Void | Type::String, _) | (_, Type::String) => false,
             (Type::Object(source), Type::Object(target)) => {
-                matches!(source.kind, ObjectKind::HeapEntry { samplers } if target.kind.is_in_heap(samplers))
+                matches!(source.kind, ObjectKind::HeapEntry { .. }) && target.kind.class().is_some()
             }
             (Type::Array(source, _), Type::Array(target, None))
             | (Type::Array(source, None), Type::Array(target, _)) => self.is_same_type(source, target),
