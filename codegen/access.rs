@@ -19,6 +19,10 @@ impl Codegen<'_> {
     /// The components of a numeric place, or the parts of an object.
     pub fn load(&mut self, place: &Place) -> Result<Parts> {
         let mut parts = self.at(place.anchor, |cx| cx.load_lanes(place))?;
+        if place.is_precise && place.variable().is_some() && self.types.numeric(place.ty).is_some() {
+            // A constant keeps no mark when it is stored, but the conditions that choose among constants need one.
+            parts.iter_mut().for_each(|part| *part = self.b.precise(*part));
+        }
         if let Some(bits) = place.bits {
             parts[0] = self.extract_bits(parts[0], self.scalar_of(place.ty), bits);
         }
