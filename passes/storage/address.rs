@@ -24,6 +24,10 @@ pub fn find_path(
 ) -> Option<(Vec<Index>, Type)> {
     let Address { mut offset, mut terms, .. } = address;
     let (mut path, mut ty) = (Vec::new(), root);
+    // SROA can split an array that a phi indexes into scalars. Any index into one of those comes to zero.
+    if root.member_count() == 0 && !terms.is_empty() && is_wanted(root) {
+        return Some((path, root));
+    }
     while ty.member_count() > 0 && !(offset == 0 && terms.is_empty() && is_wanted(ty)) {
         if ty.kind() == TypeKind::Struct {
             let field = layout.field_at(ty, offset.try_into().ok()?);
