@@ -97,6 +97,8 @@ impl Pipeline<'_> {
         self.ours(&optimize::FLATTEN)?;
         self.ours(&optimize::HIDE_CONDITIONS)?;
         self.llvm("instcombine", &[])?;
+        // What InstCombine made of sign bits and the like is expanded now, so that its parts are shared.
+        self.ours(&legalize::INTRINSICS)?;
         self.ours(&legalize::AGGREGATES)?;
         self.ours(&legalize::POINTERS)?;
         self.simplify()?;

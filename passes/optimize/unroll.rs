@@ -23,9 +23,12 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
         return Ok(Change::None);
     }
     let phis = sources_of_constants(function, analyses).into_iter().filter(|source| source.is(Opcode::Phi));
-    let needed: FxHashSet<Block> = phis.chain(function.markers(Marker::Loop)).map(Value::block).collect();
+    let needed: FxHashSet<Block> = phis.map(Value::block).collect();
+    let asked: FxHashSet<Block> = function.markers(Marker::Loop).into_iter().map(Value::block).collect();
     let worthwhile = loops_worth_unrolling(function, analyses);
-    let is_due = |block: &Block| (needed.contains(block) || worthwhile.contains(block)) && analyses.is_loop(*block);
+    let is_due = |block: &Block| {
+        [&needed, &asked, &worthwhile].iter().any(|set| set.contains(block)) && analyses.is_loop(*block)
+    };
     let mut headers: Vec<Block> = function.blocks().filter(is_due).collect();
     headers.sort_by_cached_key(|&header| std::cmp::Reverse(analyses.loops_around(header).count()));
     let mut outdated = FxHashSet::default();
@@ -34,7 +37,8 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
         if outdated.contains(&header) {
             continue;
         }
-        let bound = || analyses.max_trip_count(header).filter(|_| needed.contains(&header));
+        let bound_will_do = needed.contains(&header) || asked.contains(&header) && has_plain_bound(header);
+        let bound = || analyses.max_trip_count(header).filter(|_| bound_will_do);
         if let Some(count) = analyses.trip_count(header).or_else(bound).filter(|&count| fits(header, count, analyses)) {
             outdated.extend(analyses.loops_around(header));
             header.instructions().filter(|it| it.marker() == Some(Marker::Loop)).for_each(Value::erase);
@@ -69,6 +73,16 @@ fn avoid_dead_ends(function: Function) {
             last(block).set_condition(function.context().const_bool(doomed == 1));
         }
     }
+}
+
+/// Whether a loop counts from a constant to something other than another counter. DXC sees no other kind of bound.
+fn has_plain_bound(header: Block) -> bool {
+    let test = header.terminator().and_then(Value::condition).filter(|test| test.is(Opcode::ICmp));
+    let starts_known = |phi: Value| phi.block() == header && phi.operands().any(Value::is_constant);
+    let is_choice = |phi: Value| phi.operands().all(Value::is_constant);
+    test.is_some_and(|test| {
+        test.operands().filter(|it| it.is(Opcode::Phi)).all(|phi| starts_known(phi) || is_choice(phi))
+    })
 }
 
 fn fits(header: Block, count: u32, analyses: Analyses) -> bool {
