@@ -121,7 +121,7 @@ fuzz() {
 
 dist() {
     install_build_tools
-    workspace build --release --workspace
+    workspace build --release --package hlslc --package hlslc-dxcompiler
     local version name stage shell
     version=$(workspace pkgid -p hlslc | sed 's/.*[#@]//')
     name=hlslc-$version-$(rustc --print host-tuple)

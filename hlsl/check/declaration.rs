@@ -98,7 +98,8 @@ impl<'a> Checker<'a> {
         members.iter().for_each(|&member| self.declaration(member));
         self.context.buffer = outer;
         // In DXC the members of a buffer belong to the file, whatever namespace the buffer is in.
-        for name in self.scopes.get(owner).names[earlier..].to_vec() {
+        let added = self.scopes.get(owner).names[earlier..].to_vec();
+        for name in added {
             let find = |scope| self.scopes.find(scope, name, Want::Any);
             if let (Some(binding), None) = (find(owner), find(ScopeId::FILE)) {
                 self.scopes.bind(ScopeId::FILE, name, binding);
