@@ -85,10 +85,11 @@ copy_licenses() {
     done
     cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$folder/rust.html"
     workspace tree --edges normal,no-proc-macro --prefix none --package hlslc --package hlslc-dxcompiler |
-        awk '$1 !~ /^hlslc/ { print $1 "-" substr($2, 2) }' | sort -u | while read -r crate; do
+        awk 'NF && $1 !~ /^hlslc/ { print $1 "-" substr($2, 2) }' | sort -u | while read -r crate; do
         mkdir -p "$folder/crates/$crate"
-        find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate" -maxdepth 1 -type f \
-            \( -iname 'licen[cs]e*' -o -iname 'copy*' -o -name Cargo.toml \) -exec cp {} "$folder/crates/$crate/" \;
+        find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate" -maxdepth 2 -type f \
+            \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'copyright*' -o -path "*/$crate/Cargo.toml" \) \
+            -exec cp --backup=numbered {} "$folder/crates/$crate/" \;
     done
 }
 

@@ -3,6 +3,7 @@
 mod names;
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -20,13 +21,28 @@ impl Symbol {
     }
 }
 
+/// Kept in the table, so that neither growing it nor a near miss reads a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Hash(u32);
+
+impl Hash {
+    fn of(string: &str) -> Self {
+        Self(FxBuildHasher.hash_one(string.as_bytes()) as u32)
+    }
+
+    /// The table takes its buckets from the low bits and its tags from the high ones.
+    fn wide(self) -> u64 {
+        u64::from(self.0) << 32 | u64::from(self.0)
+    }
+}
+
 /// The strings of one compile. Those in [`sym`] are always present.
 #[derive(Clone, Debug)]
 pub struct Interner {
     text: String,
     /// Symbol `n` is `text[bounds[n]..bounds[n + 1]]`.
     bounds: Vec<u32>,
-    table: HashTable<Symbol>,
+    table: HashTable<(Hash, Symbol)>,
 }
 
 impl Interner {
@@ -46,37 +62,41 @@ impl Interner {
 
     /// The symbol for `string`, which is added if it is new.
     pub fn intern(&mut self, string: &str) -> Symbol {
-        let hash = FxBuildHasher.hash_one(string.as_bytes());
-        let Self { text, bounds, table } = self;
-        if let Some(&symbol) = table.find(hash, |&symbol| bytes_of(text, bounds, symbol) == string.as_bytes()) {
-            return symbol;
-        }
-        let symbol = Symbol(bounds.len() as u32 - 1);
-        text.push_str(string);
-        bounds.push(text.len() as u32);
-        table.insert_unique(hash, symbol, |&symbol| FxBuildHasher.hash_one(bytes_of(text, bounds, symbol)));
-        symbol
+        let hash = Hash::of(string);
+        self.find(hash, string).unwrap_or_else(|| {
+            let symbol = Symbol(self.count() as u32);
+            self.text.push_str(string);
+            self.bounds.push(self.text.len() as u32);
+            self.table.insert_unique(hash.wide(), (hash, symbol), |(hash, _)| hash.wide());
+            symbol
+        })
     }
 
     /// The symbol for `string`, if it has been interned.
     pub fn get(&self, string: &str) -> Option<Symbol> {
-        let hash = FxBuildHasher.hash_one(string.as_bytes());
-        self.table.find(hash, |&symbol| self.resolve(symbol) == string).copied()
+        self.find(Hash::of(string), string)
+    }
+
+    fn find(&self, hash: Hash, string: &str) -> Option<Symbol> {
+        let is_it = |&(known, symbol): &(Hash, Symbol)| {
+            known == hash && self.text.as_bytes()[self.range(symbol)] == *string.as_bytes()
+        };
+        self.table.find(hash.wide(), is_it).map(|&(_, symbol)| symbol)
+    }
+
+    fn range(&self, symbol: Symbol) -> Range<usize> {
+        self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
     }
 
     /// The string that `symbol` stands for.
     pub fn resolve(&self, symbol: Symbol) -> &str {
-        &self.text[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
+        &self.text[self.range(symbol)]
     }
 
     /// How many symbols exist; every [`Symbol::index`] is below it.
     pub fn count(&self) -> usize {
         self.bounds.len() - 1
     }
-}
-
-fn bytes_of<'a>(text: &'a str, bounds: &[u32], symbol: Symbol) -> &'a [u8] {
-    &text.as_bytes()[bounds[symbol.index()] as usize..bounds[symbol.index() + 1] as usize]
 }
 
 impl Default for Interner {
