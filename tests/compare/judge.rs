@@ -124,7 +124,7 @@ fn trial(candidate: &Shader, reference: &Reference, scene: Scene) -> Trial {
     let mut witnesses = (excused > 0).then(|| witnesses(reference)).into_iter().flatten();
     while let Some((shader, perturbation)) = witnesses.next().filter(|_| !differing.is_empty()) {
         match shader.run(&Launch { perturbation, ..launch.clone() }, inputs) {
-            Ok(witness) => drop_excused(&mut differing, &expected, &witness, inputs),
+            Ok(witness) => drop_excused(&mut differing, [&expected, &outcome, &witness], inputs),
             Err(fault) => return Trial::Open(fault.to_string()),
         }
     }
@@ -149,14 +149,15 @@ fn witnesses<'a>(reference: &'a Reference) -> impl Iterator<Item = (&'a Shader, 
     reference.unoptimized.iter().map(|shader| (shader, None)).chain(perturbed)
 }
 
-fn drop_excused(differing: &mut Vec<(&Place, f64)>, expected: &Outcome, witness: &Outcome, inputs: &Inputs) {
+fn drop_excused(differing: &mut Vec<(&Place, f64)>, [expected, found, witness]: [&Outcome; 3], inputs: &Inputs) {
     // Where addresses are open, no number of witnesses reaches them all.
     let is_written_once = |place: &&Place| expected.outputs.contains_key(place) != witness.outputs.contains_key(place);
     let strays = expected.outputs.keys().chain(witness.outputs.keys()).filter(is_written_once);
     let is_changed = |place: &&Place| distance(place, expected, witness, inputs) > 0.0;
     let scattered: BTreeSet<_> = strays.filter(is_changed).map(|place| &place.target).collect();
     differing.retain(|&(place, own)| {
-        let is_scattered = own.is_infinite() && scattered.contains(&place.target);
+        let is_stray = expected.outputs.contains_key(place) != found.outputs.contains_key(place);
+        let is_scattered = is_stray && scattered.contains(&place.target);
         !is_scattered && own > WITNESS_FACTOR * distance(place, expected, witness, inputs)
     });
 }
