@@ -4,6 +4,7 @@ use std::ops::{Index, Range};
 
 use super::instruction::coded_enum;
 use super::{BlockId, Instruction, InstructionId, Linkage, Type, TypeId, Types, Value};
+use crate::graph;
 
 coded_enum! {
     /// An attribute without a value. The discriminant is its code in bitcode.
@@ -107,32 +108,23 @@ impl Function {
         &self.instructions[self.block_ends[block.index()] as usize - 1]
     }
 
+    pub(crate) fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        self.terminator(block).opcode.successors()
+    }
+
     /// For each block, the blocks that go to it: one for each edge.
     pub fn predecessors(&self) -> Vec<Vec<BlockId>> {
         let mut predecessors = vec![Vec::new(); self.block_ends.len()];
         for block in self.blocks() {
-            self.terminator(block).opcode.successors().for_each(|target| predecessors[target.index()].push(block));
+            self.successors(block).for_each(|target| predecessors[target.index()].push(block));
         }
         predecessors
     }
 
     /// The blocks that can be reached, each after all that dominate it.
     pub fn reverse_post_order(&self) -> Vec<BlockId> {
-        let visit = |block| (block, self.terminator(block).opcode.successors());
-        let (mut order, mut seen) = (Vec::new(), vec![false; self.block_ends.len()]);
-        let mut stack = vec![visit(BlockId(0))];
-        seen[0] = true;
-        while let Some((block, successors)) = stack.last_mut() {
-            match successors.find(|next| !std::mem::replace(&mut seen[next.index()], true)) {
-                Some(next) => stack.push(visit(next)),
-                None => {
-                    order.push(*block);
-                    stack.pop();
-                }
-            }
-        }
-        order.reverse();
-        order
+        let targets = |block| self.successors(BlockId::new(block)).map(BlockId::index);
+        graph::reverse_post_order(self.block_ends.len(), 0, targets).into_iter().map(BlockId::new).collect()
     }
 
     /// The instruction that computes `value`, if one does.
