@@ -1,21 +1,26 @@
-//! Where a barrier with given flags may run.
+//! The flags of barriers, and where a barrier with given flags may run.
 
 use crate::ir::Value;
 use crate::op::Stages;
 use crate::{Module, Op};
 
+// The kinds of memory that `barrierByMemoryType` orders.
 const UAV_MEMORY: u64 = 1;
 const GROUP_SHARED_MEMORY: u64 = 2;
 const NODE_MEMORY: u64 = 4 | 8;
-const ALL_MEMORY: u64 = 15;
+pub(crate) const ALL_MEMORY: u64 = UAV_MEMORY | GROUP_SHARED_MEMORY | NODE_MEMORY;
 
+// The semantics of the barriers of shader model 6.8.
 const GROUP_SYNC: u64 = 1;
 const GROUP_SCOPE: u64 = 2;
 const DEVICE_SCOPE: u64 = 4;
-const REORDER_SCOPE: u64 = 8;
+pub(crate) const REORDER_SCOPE: u64 = 8;
+pub(crate) const ALL_SEMANTICS: u64 = GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE | REORDER_SCOPE;
 
-/// The one mode of the first `barrier` operation that involves no thread group.
-const GLOBAL_UAV_FENCE: u64 = 2;
+// The memory that the mode of the first `barrier` operation orders. Only the global fence involves no thread group.
+pub(crate) const UAV_FENCE_GLOBAL: u64 = 2;
+pub(crate) const UAV_FENCE_GROUP: u64 = 4;
+pub(crate) const GROUP_SHARED_FENCE: u64 = 8;
 
 /// What one barrier needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +36,7 @@ impl Barrier {
     pub fn of(module: &Module, op: Op, operands: &[Value]) -> Option<Self> {
         let constant = |index: usize| module.as_int(operands[index]);
         let (memory, semantics) = match op {
-            Op::Barrier => (0, if constant(0).is_some_and(|mode| mode != GLOBAL_UAV_FENCE) { GROUP_SYNC } else { 0 }),
+            Op::Barrier => (0, if constant(0).is_some_and(|mode| mode != UAV_FENCE_GLOBAL) { GROUP_SYNC } else { 0 }),
             Op::BarrierByMemoryType => (constant(0).unwrap_or(0), constant(1).unwrap_or(0)),
             Op::BarrierByMemoryHandle => (0, constant(1).unwrap_or(0)),
             Op::BarrierByNodeRecordHandle => (NODE_MEMORY, constant(1).unwrap_or(0) & !REORDER_SCOPE),

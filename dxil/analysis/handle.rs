@@ -1,8 +1,8 @@
 //! Traces a handle back to the resource that it stands for.
 
-use super::pointer_root;
 use rustc_hash::FxHashMap;
 
+use super::pointer_root;
 use crate::ir::{Function, Instruction, Opcode, Value};
 use crate::program::{Resource, ResourceClass, ResourceProperties};
 use crate::{Module, Op, Program};
@@ -55,10 +55,9 @@ impl Handle {
         let Some((Op::AnnotateHandle, operands)) = module.as_op(call) else {
             return Self::unannotated(module, program, directory, function, call).unwrap_or_default();
         };
-        let word = |index| module.member_as_int(operands[1], index).unwrap_or(0) as u32;
         let inner = creator(function, operands[0])
             .and_then(|call| Self::unannotated(module, program, directory, function, call));
-        Self { properties: ResourceProperties::decode([word(0), word(1)]), ..inner.unwrap_or_default() }
+        Self { properties: module.resource_properties(operands[1]), ..inner.unwrap_or_default() }
     }
 
     fn unannotated(

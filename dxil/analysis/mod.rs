@@ -1,6 +1,6 @@
 //! Facts read off the final instructions, which metadata and the container's parts record.
 
-mod barrier;
+pub(crate) mod barrier;
 mod control_dependence;
 mod counters;
 mod handle;

@@ -10,10 +10,8 @@ use super::pointer_root;
 use crate::flags::ShaderFlags;
 use crate::ir::{BlockId, Function, Opcode, Value};
 use crate::program::{Entry, SignatureElement};
+use crate::signature::{COMPONENTS, stream_count};
 use crate::{Module, Op, Program, Stage};
-
-/// A signature has at most 32 rows of 4 components.
-const COMPONENTS: usize = 128;
 
 /// What a value depends on. Bit `4 * row + column` stands for a component.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,8 +33,8 @@ impl BitOrAssign for Sources {
 pub fn view_id_state(module: &Module, program: &Program) -> Vec<u32> {
     let Some(entry) = program.sole_entry().filter(|entry| !entry.signatures.is_empty()) else { return Vec::new() };
     let stage = entry.stage();
-    let streams = if stage == Stage::Geometry { 4 } else { 1 };
-    let blank = vec![Sources::default(); COMPONENTS];
+    let streams = stream_count(stage).into();
+    let blank = vec![Sources::default(); COMPONENTS as usize];
     let mut outputs = Outputs { module, entry, streams: vec![blank.clone(); streams], patch_or_primitive: blank };
     for name in [Some(entry.function.as_str()), entry.properties.patch_constant_function()] {
         if let Some(function) = name.and_then(|name| module.function_named(name)) {
@@ -83,7 +81,7 @@ fn components_used(signature: &[SignatureElement], stream: u8) -> usize {
         let start = element.start?;
         Some((start.row + element.rows()).saturating_sub(1) as usize * 4 + usize::from(start.column + element.columns))
     });
-    ends.max().unwrap_or(0).min(COMPONENTS)
+    ends.max().unwrap_or(0).min(COMPONENTS as usize)
 }
 
 fn bits(set: u128) -> impl Iterator<Item = usize> {

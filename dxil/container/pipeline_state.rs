@@ -8,6 +8,7 @@ use crate::ir::GlobalId;
 use crate::program::{
     Entry, Resource, ResourceClass, ResourceKind, SemanticKind, SignatureElement, StageProperties, rows_used,
 };
+use crate::signature::stream_count;
 use crate::{Module, Program, Stage};
 
 pub(super) fn write(module: &Module, program: &Program, entry: &Entry) -> Vec<u8> {
@@ -18,8 +19,7 @@ pub(super) fn write(module: &Module, program: &Program, entry: &Entry) -> Vec<u8
 
     let mut info = Vec::new();
     info.words(stage_info(module, entry));
-    let wave_size = entry.properties.wave_size();
-    info.words(wave_size.map_or([0, u32::MAX], |size| [size.min, size.max.max(size.min)]));
+    info.words(entry.lane_range());
     if validator.at_least(1) {
         info.extend(signature_info(program, entry));
     }
@@ -56,22 +56,18 @@ pub(super) fn write(module: &Module, program: &Program, entry: &Entry) -> Vec<u8
 }
 
 fn stage_info(module: &Module, entry: &Entry) -> [u32; 4] {
-    use SemanticKind::{Depth, DepthGreaterEqual, DepthLessEqual, Position};
-    let writes =
-        |kinds: &[SemanticKind]| u32::from(entry.signatures.output.iter().any(|element| kinds.contains(&element.kind)));
+    let position = entry.writes_position().into();
     match &entry.properties {
-        StageProperties::Vertex => [writes(&[Position]), 0, 0, 0],
+        StageProperties::Vertex => [position, 0, 0, 0],
         StageProperties::Hull(hull) => {
             [hull.input_control_points, hull.output_control_points, hull.domain as u32, hull.output as u32]
         }
-        &StageProperties::Domain { domain, input_control_points } => {
-            [input_control_points, writes(&[Position]), domain as u32, 0]
-        }
+        &StageProperties::Domain { domain, input_control_points } => [input_control_points, position, domain as u32, 0],
         StageProperties::Geometry(geometry) => {
-            [geometry.input.code(), geometry.topology as u32, geometry.stream_mask.max(1), writes(&[Position])]
+            [geometry.input.code(), geometry.topology as u32, geometry.stream_mask.max(1), position]
         }
         StageProperties::Pixel { .. } => {
-            [writes(&[Depth, DepthLessEqual, DepthGreaterEqual]) | u32::from(entry.runs_per_sample()) << 8, 0, 0, 0]
+            [u32::from(entry.writes_depth()) | u32::from(entry.runs_per_sample()) << 8, 0, 0, 0]
         }
         StageProperties::Mesh(mesh) => {
             let shared = group_shared_size(module, (0..module.globals.len()).map(GlobalId::new));
@@ -172,7 +168,7 @@ fn dependencies(program: &Program, entry: &Entry) -> Vec<u32> {
     };
 
     let inputs = next();
-    let streams = (0..if stage == Stage::Geometry { 4 } else { 1 }).map(|stream| rows_used(output, stream));
+    let streams = (0..stream_count(stage)).map(|stream| rows_used(output, stream));
     for rows in streams.chain(matches!(stage, Stage::Hull | Stage::Mesh).then(|| rows_used(extra, 0))) {
         let _component_count = next();
         if uses_view_id {

@@ -1,11 +1,13 @@
 //! The ISG1, OSG1 and PSG1 parts: one record for each row of each signature element.
 
-use super::{Part, Words};
+use super::{Part, Reader, Words};
+use crate::metadata::Malformed;
 use crate::program::{ComponentType, Entry, SemanticKind, SignatureElement, TessellatorDomain};
 use crate::{Program, Stage, ValidatorVersion};
 
 const HEADER_SIZE: u32 = 8;
-const RECORD_SIZE: u32 = 32;
+const RECORD_SIZE: u32 = size_of::<Record>() as u32;
+pub(crate) const NO_REGISTER: u32 = u32::MAX;
 
 /// Stream, name, semantic index, system value, component type, register, masks, minimum precision.
 type Record = [u32; 8];
@@ -49,7 +51,7 @@ fn write(program: &Program, signature: &[SignatureElement], domain: TessellatorD
         let precision = if program.options.native_16bit { 0 } else { element.component.min_precision_code() };
         let component = component_code(element.component, validator);
         records.extend((0..).zip(&element.indices).map(|(row, &index)| {
-            let register = element.start.map_or(u32::MAX, |start| start.row + row);
+            let register = element.start.map_or(NO_REGISTER, |start| start.row + row);
             let system_value = system_value_code(element.kind, domain, row);
             [element.stream.into(), name, index, system_value, component, register, masks, precision]
         }));
@@ -65,45 +67,93 @@ fn write(program: &Program, signature: &[SignatureElement], domain: TessellatorD
     part
 }
 
-/// The `D3D_NAME` of a row of a system value.
-pub fn system_value_code(kind: SemanticKind, domain: TessellatorDomain, row: u32) -> u32 {
-    use SemanticKind::*;
-    match (kind, domain) {
-        (Position, _) => 1,
-        (ClipDistance, _) => 2,
-        (CullDistance, _) => 3,
-        (RenderTargetArrayIndex, _) => 4,
-        (ViewportArrayIndex, _) => 5,
-        (VertexId, _) => 6,
-        (PrimitiveId, _) => 7,
-        (InstanceId, _) => 8,
-        (IsFrontFace, _) => 9,
-        (SampleIndex, _) => 10,
-        (TessFactor, TessellatorDomain::Quad) => 11,
-        (InsideTessFactor, TessellatorDomain::Quad) => 12,
-        (TessFactor, TessellatorDomain::Triangle) => 13,
-        (InsideTessFactor, TessellatorDomain::Triangle) => 14,
-        (TessFactor, TessellatorDomain::Isoline) if row > 0 => 15,
-        (TessFactor, TessellatorDomain::Isoline) => 16,
-        (Barycentrics, _) => 23,
-        (ShadingRate, _) => 24,
-        (CullPrimitive, _) => 25,
-        (Target, _) => 64,
-        (Depth, _) => 65,
-        (Coverage, _) => 66,
-        (DepthGreaterEqual, _) => 67,
-        (DepthLessEqual, _) => 68,
-        (StencilRef, _) => 69,
-        (InnerCoverage, _) => 70,
-        _ => 0,
-    }
+/// The records of a part. Their names are offsets into it.
+pub(crate) fn read(part: Reader) -> Result<Vec<Record>, Malformed> {
+    let start = part.offset(4)?;
+    (0..part.offset(0)?).map(|index| part.words(start + index * RECORD_SIZE as usize)).collect()
 }
 
+/// A `D3D_NAME`.
+pub(crate) struct SystemValue {
+    pub code: u32,
+    kind: SemanticKind,
+    /// Only tessellation factors depend on it.
+    domain: Option<TessellatorDomain>,
+    /// What a disassembly calls the value, and what it shows where the value has no register.
+    pub abbreviation: &'static str,
+    pub register: &'static str,
+}
+
+macro_rules! system_values {
+    (@domain) => { None };
+    (@domain $domain:ident) => { Some(TessellatorDomain::$domain) };
+    ($($code:literal $kind:ident $(of $domain:ident)? => $abbreviation:literal $register:literal,)+) => {
+        &[$(SystemValue {
+            code: $code,
+            kind: SemanticKind::$kind,
+            domain: system_values!(@domain $($domain)?),
+            abbreviation: $abbreviation,
+            register: $register,
+        }),+]
+    };
+}
+
+/// The first stands for all that have no name of their own. The two factors of an isoline are in the order of their rows.
+pub(crate) const SYSTEM_VALUES: &[SystemValue] = system_values! {
+    0 Arbitrary => "NONE" "special",
+    1 Position => "POS" "special",
+    2 ClipDistance => "CLIPDST" "special",
+    3 CullDistance => "CULLDST" "special",
+    4 RenderTargetArrayIndex => "RTINDEX" "special",
+    5 ViewportArrayIndex => "VPINDEX" "special",
+    6 VertexId => "VERTID" "special",
+    7 PrimitiveId => "PRIMID" "primID",
+    8 InstanceId => "INSTID" "special",
+    9 IsFrontFace => "FFACE" "special",
+    10 SampleIndex => "SAMPLE" "special",
+    11 TessFactor of Quad => "QUADEDGE" "special",
+    12 InsideTessFactor of Quad => "QUADINT" "special",
+    13 TessFactor of Triangle => "TRIEDGE" "special",
+    14 InsideTessFactor of Triangle => "TRIINT" "special",
+    16 TessFactor of Isoline => "LINEDEN" "special",
+    15 TessFactor of Isoline => "LINEDET" "special",
+    23 Barycentrics => "BARYCEN" "special",
+    24 ShadingRate => "SHDINGRATE" "special",
+    25 CullPrimitive => "CULLPRIM" "special",
+    64 Target => "TARGET" "special",
+    65 Depth => "DEPTH" "oDepth",
+    66 Coverage => "COVERAGE" "oMask",
+    67 DepthGreaterEqual => "DEPTHGE" "oDepthGE",
+    68 DepthLessEqual => "DEPTHLE" "oDepthLE",
+    69 StencilRef => "STENCILREF" "   oStencilRef",
+    70 InnerCoverage => "INNERCOV" "special",
+};
+
+/// The `D3D_NAME` of a row of a system value.
+pub fn system_value_code(kind: SemanticKind, domain: TessellatorDomain, row: u32) -> u32 {
+    let by_row =
+        SYSTEM_VALUES.iter().filter(|value| value.kind == kind && value.domain.is_none_or(|own| own == domain));
+    by_row.take((row as usize).saturating_add(1)).last().map_or(0, |value| value.code)
+}
+
+/// By `D3D_REGISTER_COMPONENT_TYPE`: the type, and what a disassembly calls it.
+pub(crate) const REGISTER_TYPES: [(ComponentType, &str); 10] = [
+    (ComponentType::Invalid, "unknown"),
+    (ComponentType::U32, "uint"),
+    (ComponentType::I32, "int"),
+    (ComponentType::F32, "float"),
+    (ComponentType::U16, "uint16"),
+    (ComponentType::I16, "int16"),
+    (ComponentType::F16, "fp16"),
+    (ComponentType::U64, "uint64"),
+    (ComponentType::I64, "int64"),
+    (ComponentType::F64, "double"),
+];
+
 pub(super) fn component_code(component: ComponentType, validator: ValidatorVersion) -> u32 {
-    use ComponentType::*;
-    let component = if component == Bool && validator.at_least(5) { U32 } else { component };
-    let known = [U32, I32, F32, U16, I16, F16, U64, I64, F64];
-    known.iter().position(|&other| other == component).map_or(0, |index| index as u32 + 1)
+    let component =
+        if component == ComponentType::Bool && validator.at_least(5) { ComponentType::U32 } else { component };
+    REGISTER_TYPES.iter().position(|&(other, _)| other == component).unwrap_or(0) as u32
 }
 
 /// Sorts by stream, register and name.

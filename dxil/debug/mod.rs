@@ -10,6 +10,7 @@ pub use sources::Sources;
 use crate::Module;
 use crate::ir::{Attribute, DebugField, DebugKind, FieldForm, Function, FunctionId, Instruction, InstructionId};
 use crate::ir::{Keyword, Metadata, MetadataId, Opcode, TypeId, Value};
+use crate::metadata::tags;
 
 /// The versions of DWARF and of LLVM's own format. LLVM drops the debug information of a module that lacks them.
 const MODULE_FLAGS: [(&str, u32); 2] = [("Dwarf Version", 4), ("Debug Info Version", 3)];
@@ -108,7 +109,7 @@ impl Module {
             self.md_node(operands)
         });
         self.named_metadata.insert(0, ("llvm.dbg.cu".to_owned(), vec![unit]));
-        self.named_metadata.insert(1, ("llvm.module.flags".to_owned(), flags.into()));
+        self.named_metadata.insert(1, (tags::MODULE_FLAGS.to_owned(), flags.into()));
     }
 
     /// Inserts a call of `llvm.dbg.value` for each of `values`, which are in the order of their instructions.

@@ -1,5 +1,6 @@
 //! Disassembly: a container as the text that dxc prints.
 
+mod buffers;
 mod function;
 mod metadata;
 mod module;
@@ -10,44 +11,8 @@ mod subobjects;
 mod values;
 
 use crate::container::{Container, Part, Reader};
+use crate::flags::FEATURES;
 use crate::metadata::Malformed;
-
-/// The features of the SFI0 part, by their bit.
-const FEATURES: [&str; 33] = [
-    "Double-precision floating point",
-    "Raw and Structured buffers",
-    "UAVs at every shader stage",
-    "64 UAV slots",
-    "Minimum-precision data types",
-    "Double-precision extensions for 11.1",
-    "Shader extensions for 11.1",
-    "Comparison filtering for feature level 9",
-    "Tiled resources",
-    "PS Output Stencil Ref",
-    "PS Inner Coverage",
-    "Typed UAV Load Additional Formats",
-    "Raster Ordered UAVs",
-    "SV_RenderTargetArrayIndex or SV_ViewportArrayIndex from any shader feeding rasterizer",
-    "Wave level operations",
-    "64-Bit integer",
-    "View Instancing",
-    "Barycentrics",
-    "Use native low precision",
-    "Shading Rate",
-    "Raytracing tier 1.1 features",
-    "Sampler feedback",
-    "64-bit Atomics on Typed Resources",
-    "64-bit Atomics on Group Shared",
-    "Derivatives in mesh and amplification shaders",
-    "Resource descriptor heap indexing",
-    "Sampler descriptor heap indexing",
-    "Wave Matrix",
-    "64-bit Atomics on Heap Resources",
-    "Advanced Texture Ops",
-    "Writeable MSAA Textures",
-    "SampleCmp with gradient or bias",
-    "Extended command info",
-];
 
 /// The comments that come before the module.
 #[derive(Default)]
@@ -96,7 +61,7 @@ pub fn listing(container: &Container) -> Result<String, Malformed> {
         }
         signatures::elements(entry, &mut comments);
     }
-    resources::buffer_definitions(&program, &mut comments);
+    buffers::definitions(&program, &mut comments)?;
     resources::bindings(&program, &mut comments);
     pipeline::view_id_state(&program, &mut comments);
     subobjects::list(&program.subobjects, &mut comments);
@@ -106,8 +71,8 @@ pub fn listing(container: &Container) -> Result<String, Malformed> {
 fn features(bits: u64, comments: &mut Comments) {
     if bits != 0 {
         comments.lines(["", "Note: shader requires additional functionality:"]);
-        let needed = (0..).zip(FEATURES).filter(|(bit, _)| bits >> bit & 1 == 1);
-        comments.lines(needed.map(|(_, name)| format!("      {name}")));
+        let needed = FEATURES.iter().filter(|feature| bits >> feature.bit & 1 == 1 && !feature.title.is_empty());
+        comments.lines(needed.map(|feature| format!("      {}", feature.title)));
         comments.line("");
     }
 }

@@ -4,22 +4,19 @@ use super::Comments;
 use super::values::join;
 use crate::flags::ShaderFlags;
 use crate::program::*;
+use crate::signature::{COMPONENTS, STREAMS};
 
 fn pick(names: &[&'static str], index: usize) -> &'static str {
     index.checked_sub(1).and_then(|index| names.get(index)).unwrap_or(&"invalid")
 }
 
 fn stage_properties(entry: &Entry) -> Vec<String> {
-    let Signatures { input, output, .. } = &entry.signatures;
-    let outputs = |kinds: &[SemanticKind]| u8::from(output.iter().any(|element| kinds.contains(&element.kind)));
-    let position = format!("OutputPositionPresent={}", outputs(&[SemanticKind::Position]));
+    let position = format!("OutputPositionPresent={}", u8::from(entry.writes_position()));
     match &entry.properties {
         StageProperties::Vertex => vec![position],
         StageProperties::Pixel { .. } => {
-            use SemanticKind::{Depth, DepthGreaterEqual, DepthLessEqual, SampleIndex};
-            let is_per_sample = input.iter().any(|it| it.kind == SampleIndex || it.interpolation.is_per_sample());
-            let depth = outputs(&[Depth, DepthLessEqual, DepthGreaterEqual]);
-            vec![format!("DepthOutput={depth}"), format!("SampleFrequency={}", u8::from(is_per_sample))]
+            let [depth, per_sample] = [entry.writes_depth(), entry.runs_per_sample()].map(u8::from);
+            vec![format!("DepthOutput={depth}"), format!("SampleFrequency={per_sample}")]
         }
         StageProperties::Hull(hull) => vec![
             format!("InputControlPointCount={}", hull.input_control_points),
@@ -60,9 +57,9 @@ pub(super) fn runtime_information(program: &Program, entry: &Entry, comments: &m
     comments.lines(stage_properties(entry));
     let threads = entry.properties.threads().filter(|_| program.validator.at_least(6));
     comments.lines(threads.map(|[x, y, z]| format!("NumThreads=({x},{y},{z})")));
-    match entry.properties.wave_size().map_or((0, u32::MAX), |size| (size.min, size.max.max(size.min))) {
-        (min, max) if min == max => comments.line(format!("WaveSize={min}")),
-        (min, max) => comments
+    match entry.lane_range() {
+        [min, max] if min == max => comments.line(format!("WaveSize={min}")),
+        [min, max] => comments
             .lines([format!("MinimumExpectedWaveLaneCount: {min}"), format!("MaximumExpectedWaveLaneCount: {max}")]),
     }
     if program.validator.at_least(1) {
@@ -74,14 +71,11 @@ pub(super) fn runtime_information(program: &Program, entry: &Entry, comments: &m
             format!("SigPatchConstOrPrimElements: {}", patch_or_primitive.len()),
             format!("SigInputVectors: {}", rows_used(input, 0)),
         ]);
-        comments.lines((0..4).map(|stream| format!("SigOutputVectors[{stream}]: {}", rows_used(output, stream))));
+        comments.lines((0..STREAMS).map(|stream| format!("SigOutputVectors[{stream}]: {}", rows_used(output, stream))));
     }
     comments.lines(program.validator.at_least(8).then(|| format!("EntryFunctionName: {}", entry.name)));
     comments.line("");
 }
-
-/// The most components in a signature.
-const COMPONENTS: u32 = 128;
 
 /// Reads the serialised state. What is missing reads as zero.
 struct State<'a>(std::slice::Iter<'a, u32>);
@@ -129,7 +123,7 @@ pub(super) fn view_id_state(program: &Program, comments: &mut Comments) {
     let mut state = State(program.view_id_state.iter());
     let inputs = state.count();
     let names = match stage {
-        Stage::Geometry => (0..4).map(|stream| format!("Outputs for Stream {stream}")).collect(),
+        Stage::Geometry => (0..STREAMS).map(|stream| format!("Outputs for Stream {stream}")).collect(),
         Stage::Hull => vec!["Outputs".to_owned(), "PCOutputs".to_owned()],
         Stage::Mesh => vec!["Outputs".to_owned(), "Primitive Outputs".to_owned()],
         _ => vec!["Outputs".to_owned()],

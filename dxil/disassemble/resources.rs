@@ -1,9 +1,9 @@
-//! Comments on resources: what a handle is, the table of bindings, and the layouts of buffers.
+//! Comments on resources: what a handle is, and the table of bindings.
 
 use super::Comments;
 use super::values::when;
 use crate::ir::{Module, Value};
-use crate::program::{ComponentType, DataType, Program, Resource, ResourceClass, ResourceKind};
+use crate::program::{Program, Resource, ResourceClass, ResourceKind};
 
 /// A kind's names in a handle's comment and in the table of bindings.
 fn kind_names(kind: ResourceKind) -> (&'static str, &'static str) {
@@ -84,114 +84,4 @@ fn binding_row(id: u32, Resource { name, binding, properties, .. }: &Resource) -
     register.extend((binding.space != 0).then(|| format!(",space{}", binding.space)));
     let count = if binding.is_unbounded() { "unbounded".into() } else { binding.count.to_string() };
     format!("{name:31}{class:>10}{format:>8}{shape:>12}{:>8}{register:>15}{count:>6}", format!("{prefix}{id}"))
-}
-
-pub(super) fn buffer_definitions(program: &Program, comments: &mut Comments) {
-    let mut layouts = Layouts { native_16_bit: program.options.native_16bit, packed: false, lines: Vec::new() };
-
-    for (_, Resource { name, properties, contents, .. }) in program.resources.iter() {
-        let (title, variable) = match properties.kind {
-            ResourceKind::ConstantBuffer => ("cbuffer", name.as_str()),
-            ResourceKind::TextureBuffer => ("tbuffer", name.as_str()),
-            ResourceKind::StructuredBuffer => ("Resource bind info for", "$Element"),
-            _ => continue,
-        };
-        layouts.packed = properties.kind == ResourceKind::StructuredBuffer;
-        layouts.lines.extend([format!("{title} {name}"), "{".into(), String::new()]);
-        match contents {
-            Some(contents) => layouts.field(contents, variable, 0, 2, Some(properties.size)),
-            None => layouts.lines.push(format!("  [{} x i8] (type annotation not present)", properties.size)),
-        }
-        layouts.lines.extend([String::new(), "}".into(), String::new()]);
-    }
-    comments.heading("Buffer Definitions:");
-    comments.lines(layouts.lines);
-}
-
-struct Layouts {
-    native_16_bit: bool,
-    /// Whether fields lie as in a structured buffer, and not at their offsets in a constant buffer.
-    packed: bool,
-    lines: Vec<String>,
-}
-
-impl Layouts {
-    fn field(&mut self, mut ty: &DataType, name: &str, offset: u64, indent: usize, size: Option<u32>) {
-        let mut declarator = name.to_owned();
-        let margin = " ".repeat(indent);
-        let type_name = loop {
-            match ty {
-                DataType::Array(element, length) => {
-                    declarator += &format!("[{length}]");
-                    ty = element;
-                }
-                DataType::Scalar(component) => break self.scalar_name(*component).into(),
-                DataType::Vector(component, length) => break format!("{}{length}", self.scalar_name(*component)),
-                DataType::Matrix { component, rows, columns, row_major } => {
-                    let major = if *row_major { "row" } else { "column" };
-                    break format!("{major}_major {}{rows}x{columns}", self.scalar_name(*component));
-                }
-                DataType::Struct(layout) => {
-                    self.lines.extend([
-                        format!("{margin}struct {}", layout.name),
-                        format!("{margin}{{"),
-                        String::new(),
-                    ]);
-                    let mut end: u64 = 0;
-                    for field in &layout.fields {
-                        let (size, align) = self.packed_layout(&field.ty);
-                        let start = if self.packed { end.next_multiple_of(align) } else { field.offset.into() };
-                        self.field(&field.ty, &field.name, offset + start, indent + 4, None);
-                        end = start + size;
-                    }
-                    self.lines.push(margin.clone());
-                    break "}".into();
-                }
-            }
-        };
-        let suffix = size.map(|size| format!(" Size: {size:5}")).unwrap_or_default();
-        self.lines.push(format!("{:52}; Offset:{offset:5}{suffix}", format!("{margin}{type_name} {declarator};")));
-        self.lines.extend((matches!(ty, DataType::Struct(_)) && size.is_none()).then(String::new));
-    }
-
-    /// The size and alignment in a structured buffer.
-    fn packed_layout(&self, ty: &DataType) -> (u64, u64) {
-        let scalar =
-            |component: ComponentType| u64::from(component.bits() / 8).max(if self.native_16_bit { 2 } else { 4 });
-        let repeated = |(size, align): (u64, u64), count: u32| ((size * u64::from(count)).min(u32::MAX.into()), align);
-        match *ty {
-            DataType::Scalar(component) => (scalar(component), scalar(component)),
-            DataType::Vector(component, length) => repeated(self.packed_layout(&DataType::Scalar(component)), length),
-            DataType::Matrix { component, rows, columns, .. } => {
-                repeated(self.packed_layout(&DataType::Vector(component, columns)), rows)
-            }
-            DataType::Array(ref element, length) => repeated(self.packed_layout(element), length),
-            DataType::Struct(ref layout) => {
-                let fields = layout.fields.iter().map(|field| self.packed_layout(&field.ty));
-                let (size, align) = fields.fold((0, 1), |(end, widest): (u64, u64), (size, align)| {
-                    (end.next_multiple_of(align) + size, widest.max(align))
-                });
-                repeated((size.next_multiple_of(align).min(u32::MAX.into()), align), 1)
-            }
-        }
-    }
-
-    fn scalar_name(&self, component: ComponentType) -> &'static str {
-        let narrow = |native, minimum| if self.native_16_bit { native } else { minimum };
-        match component {
-            ComponentType::Invalid => "unknown",
-            ComponentType::Bool => "bool",
-            ComponentType::I16 => narrow("int16_t", "min16i"),
-            ComponentType::U16 => narrow("uint16_t", "min16ui"),
-            ComponentType::I32 => "int",
-            ComponentType::U32 => "uint",
-            ComponentType::I64 => "int64_t",
-            ComponentType::U64 => "uint64_t",
-            ComponentType::F16 | ComponentType::SnormF16 | ComponentType::UnormF16 => narrow("half", "min16float"),
-            ComponentType::F32 | ComponentType::SnormF32 | ComponentType::UnormF32 => "float",
-            ComponentType::F64 | ComponentType::SnormF64 | ComponentType::UnormF64 => "double",
-            ComponentType::PackedI8x4 => "int8_t4_packed",
-            ComponentType::PackedU8x4 => "uint8_t4_packed",
-        }
-    }
 }

@@ -2,34 +2,10 @@
 
 use super::Comments;
 use crate::Stage;
+use crate::container::signatures::{self, NO_REGISTER, REGISTER_TYPES, SYSTEM_VALUES, SystemValue};
 use crate::container::{Container, Part, Reader};
 use crate::metadata::Malformed;
 use crate::program::Entry;
-
-const RECORD_SIZE: usize = 32;
-const NO_REGISTER: u32 = u32::MAX;
-
-/// By `D3D_NAME`: the abbreviation, and what stands for the register of a value that has none.
-fn system_value(code: u32) -> (&'static str, &'static str) {
-    const PACKED: [&str; 17] = [
-        "NONE", "POS", "CLIPDST", "CULLDST", "RTINDEX", "VPINDEX", "VERTID", "PRIMID", "INSTID", "FFACE", "SAMPLE",
-        "QUADEDGE", "QUADINT", "TRIEDGE", "TRIINT", "LINEDET", "LINEDEN",
-    ];
-    match code {
-        7 => ("PRIMID", "primID"),
-        23 => ("BARYCEN", "special"),
-        24 => ("SHDINGRATE", "special"),
-        25 => ("CULLPRIM", "special"),
-        64 => ("TARGET", "special"),
-        65 => ("DEPTH", "oDepth"),
-        66 => ("COVERAGE", "oMask"),
-        67 => ("DEPTHGE", "oDepthGE"),
-        68 => ("DEPTHLE", "oDepthLE"),
-        69 => ("STENCILREF", "   oStencilRef"),
-        70 => ("INNERCOV", "special"),
-        _ => (PACKED.get(code as usize).unwrap_or(&"NONE"), "special"),
-    }
-}
 
 fn components(mask: u32) -> String {
     (0..).zip("xyzw".chars()).map(|(bit, letter)| if mask >> bit & 1 == 1 { letter } else { ' ' }).collect()
@@ -43,9 +19,7 @@ pub(super) fn records(container: &Container, comments: &mut Comments) -> Result<
     ];
     for (part, title) in parts {
         let Some(data) = container.part(part).map(|data| Reader::new(data, "a signature")) else { continue };
-        let start = data.offset(4)?;
-        let records = (0..data.offset(0)?).map(|index| data.words::<8>(start + index * RECORD_SIZE));
-        let records = records.collect::<Result<Vec<_>, _>>()?;
+        let records = signatures::read(data)?;
         let has_streams = records.iter().any(|&[stream, ..]| stream != 0);
         comments.heading(&format!("{title} signature:"));
         comments.line("Name                 Index   Mask Register SysValue  Format   Used");
@@ -54,23 +28,19 @@ pub(super) fn records(container: &Container, comments: &mut Comments) -> Result<
             let name = data.text(name as usize)?;
             let name = if has_streams { format!("m{stream}:{name}") } else { name };
             let used = if part == Part::INPUT_SIGNATURE { masks >> 8 & 0xff } else { !masks >> 8 & 0xff };
-            let (value, special) = system_value(value);
+            let SystemValue { abbreviation: value, register: special, .. } =
+                SYSTEM_VALUES.iter().find(|known| known.code == value).unwrap_or(&SYSTEM_VALUES[0]);
             let (place, used) = match register {
                 NO_REGISTER => (format!("N/A {special:>8}"), if used == 0 { "NO" } else { "YES" }.to_owned()),
                 _ => (format!("{} {register:8}", components(masks)), components(used)),
             };
             let padding = " ".repeat(if register == NO_REGISTER { 4 } else { 3 });
-            let format = format_name(component);
+            let format = REGISTER_TYPES.get(component as usize).unwrap_or(&REGISTER_TYPES[0]).1;
             comments.line(format!("{name:20} {index:5}{padding}{place}{value:>9}{format:>8}{used:>7}"));
         }
         comments.line(if records.is_empty() { "no parameters" } else { "" });
     }
     Ok(())
-}
-
-fn format_name(component: u32) -> &'static str {
-    let names = ["unknown", "uint", "int", "float", "uint16", "int16", "fp16", "uint64", "int64", "double"];
-    names.get(component as usize).unwrap_or(&names[0])
 }
 
 pub(super) fn elements(entry: &Entry, comments: &mut Comments) {

@@ -1,8 +1,8 @@
 //! The kinds of debug-information node in LLVM 3.7, and the fields of each.
 
-use super::instruction::coded_enum;
+use super::instruction::spelled_enum;
 
-coded_enum! {
+spelled_enum! {
     /// The discriminant is the code of the node's record in bitcode.
     DebugKind {
         Location = 7 "DILocation", Subrange = 13 "DISubrange", Enumerator = 14 "DIEnumerator",

@@ -2,11 +2,11 @@
 
 use std::ops::{Index, Range};
 
-use super::instruction::coded_enum;
+use super::instruction::spelled_enum;
 use super::{BlockId, Instruction, InstructionId, Linkage, Type, TypeId, Types, Value};
 use crate::graph;
 
-coded_enum! {
+spelled_enum! {
     /// An attribute without a value. The discriminant is its code in bitcode.
     Keyword {
         AlwaysInline = 2 "alwaysinline", ByVal = 3 "byval", InlineHint = 4 "inlinehint", NoAlias = 9 "noalias",
@@ -74,6 +74,16 @@ impl Function {
 
     pub fn is_declaration(&self) -> bool {
         self.instructions.is_empty()
+    }
+
+    /// Whether it is named as a DXIL operation is.
+    pub(crate) fn is_operation(&self) -> bool {
+        self.name.starts_with("dx.op.")
+    }
+
+    /// Whether DXIL or LLVM defines it.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.is_operation() || self.name.starts_with("llvm.")
     }
 
     /// Appends an instruction. A terminator ends the block, and the next instruction starts another.

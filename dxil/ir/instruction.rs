@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{BlockId, ConstantId, FunctionId, MetadataId, TypeId, Value};
 
 /// Defines an enum whose variants have a code in bitcode and a spelling in text.
-macro_rules! coded_enum {
+macro_rules! spelled_enum {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $code:literal $text:literal,)+ }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,9 +25,9 @@ macro_rules! coded_enum {
         }
     };
 }
-pub(super) use coded_enum;
+pub(super) use spelled_enum;
 
-coded_enum! {
+spelled_enum! {
     /// On floating-point operands, `Add`, `Sub`, `Mul`, `SDiv` and `SRem` are `fadd`, `fsub`, `fmul`, `fdiv`, `frem`.
     BinaryOp {
         Add = 0 "add", Sub = 1 "sub", Mul = 2 "mul", UDiv = 3 "udiv", SDiv = 4 "sdiv", URem = 5 "urem",
@@ -35,7 +35,7 @@ coded_enum! {
     }
 }
 
-coded_enum! {
+spelled_enum! {
     CastOp {
         Trunc = 0 "trunc", ZExt = 1 "zext", SExt = 2 "sext", FpToUi = 3 "fptoui", FpToSi = 4 "fptosi",
         UiToFp = 5 "uitofp", SiToFp = 6 "sitofp", FpTrunc = 7 "fptrunc", FpExt = 8 "fpext", PtrToInt = 9 "ptrtoint",
@@ -43,7 +43,7 @@ coded_enum! {
     }
 }
 
-coded_enum! {
+spelled_enum! {
     /// The predicates of `fcmp`, which start with `F`, and of `icmp`.
     Predicate {
         FFalse = 0 "false", FOeq = 1 "oeq", FOgt = 2 "ogt", FOge = 3 "oge", FOlt = 4 "olt", FOle = 5 "ole",
@@ -54,7 +54,7 @@ coded_enum! {
     }
 }
 
-coded_enum! {
+spelled_enum! {
     AtomicOp {
         Exchange = 0 "xchg", Add = 1 "add", Sub = 2 "sub", And = 3 "and", Nand = 4 "nand", Or = 5 "or", Xor = 6 "xor",
         Max = 7 "max", Min = 8 "min", UMax = 9 "umax", UMin = 10 "umin",

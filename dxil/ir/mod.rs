@@ -18,7 +18,7 @@ use arena::Interner;
 pub use arena::{BlockId, ConstantId, FunctionId, GlobalId, InstructionId, MetadataId, TypeId};
 pub use debug_kind::{DebugKind, FieldForm};
 pub use function::{Attribute, Attributes, Function, Keyword};
-use instruction::coded_enum;
+use instruction::spelled_enum;
 pub use instruction::{AtomicOp, BinaryOp, CastOp, Instruction, Opcode, Operands, Predicate, attachment};
 pub use metadata::{DebugField, DebugLocation, Metadata};
 pub use types::{Type, Types};
@@ -81,7 +81,7 @@ impl ConstantKind {
     }
 }
 
-coded_enum! {
+spelled_enum! {
     /// Who can see a global variable or function. The discriminant is the code in bitcode.
     Linkage {
         External = 0 "external", Appending = 2 "appending", Internal = 3 "internal", Private = 9 "private",
@@ -298,7 +298,7 @@ impl Module {
         let Opcode::Call(callee) = instruction.opcode else { return None };
         let (&code, operands) = instruction.operands.split_first()?;
         let op = Op::from_code(self.as_int(code)?.try_into().ok()?)?;
-        (self[callee].name.starts_with("dx.op.") && operands.len() == op.operands().len()).then_some((op, operands))
+        (self[callee].is_operation() && operands.len() == op.operands().len()).then_some((op, operands))
     }
 }
 

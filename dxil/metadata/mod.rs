@@ -2,7 +2,7 @@
 
 mod annotations;
 mod read;
-mod tags;
+pub(crate) mod tags;
 mod tree;
 mod types;
 mod write;

@@ -1,6 +1,7 @@
 //! The names of DXIL's named metadata, and the tags in its property lists.
 
 pub const IDENT: &str = "llvm.ident";
+pub const MODULE_FLAGS: &str = "llvm.module.flags";
 pub const VERSION: &str = "dx.version";
 pub const VALIDATOR: &str = "dx.valver";
 pub const SHADER_MODEL: &str = "dx.shaderModel";
@@ -10,6 +11,20 @@ pub const VIEW_ID_STATE: &str = "dx.viewIdState";
 pub const PAYLOADS: &str = "dx.dxrPayloadAnnotations";
 pub const ENTRY_POINTS: &str = "dx.entryPoints";
 pub const COUNTERS: &str = "dx.counters";
+
+/// The names that a program may have. The others belong to its reflection and debug twins.
+pub const IN_PROGRAM: [&str; 10] = [
+    IDENT,
+    MODULE_FLAGS,
+    VERSION,
+    VALIDATOR,
+    SHADER_MODEL,
+    RESOURCES,
+    TYPE_ANNOTATIONS,
+    VIEW_ID_STATE,
+    PAYLOADS,
+    ENTRY_POINTS,
+];
 
 /// What starts a list of struct annotations or of payload annotations.
 pub const STRUCTS: u32 = 0;

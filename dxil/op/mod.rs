@@ -5,6 +5,7 @@ mod types;
 
 use bitflags::bitflags;
 
+use crate::Stage;
 use crate::ir::{Type, TypeId, Types};
 pub use table::Op;
 
@@ -117,6 +118,12 @@ bitflags! {
         const BARRIER = 1 << 4;
         /// Linking for an older shader model rewrites it, so a library that uses it still suits model 6.0.
         const TRANSLATED = 1 << 5;
+    }
+}
+
+impl Stages {
+    pub(crate) fn has(self, stage: Stage) -> bool {
+        self.bits() & stage.bit() != 0
     }
 }
 

@@ -1,7 +1,8 @@
 //! The types of the data in buffers, as reflection shows them.
 
-use super::coded_enum;
 use std::sync::Arc;
+
+use super::coded_enum;
 
 coded_enum! {
     /// A scalar type with its sign and normalisation, which the IR's types lack.

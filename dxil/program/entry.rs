@@ -31,6 +31,20 @@ impl Entry {
         self.stage() == Stage::Pixel
             && inputs.any(|element| element.interpolation.is_per_sample() || element.kind == SemanticKind::SampleIndex)
     }
+
+    pub(crate) fn writes_position(&self) -> bool {
+        self.signatures.output.iter().any(|element| element.kind == SemanticKind::Position)
+    }
+
+    pub(crate) fn writes_depth(&self) -> bool {
+        use SemanticKind::{Depth, DepthGreaterEqual, DepthLessEqual};
+        self.signatures.output.iter().any(|element| matches!(element.kind, Depth | DepthLessEqual | DepthGreaterEqual))
+    }
+
+    /// The fewest and the most lanes that its waves may have.
+    pub(crate) fn lane_range(&self) -> [u32; 2] {
+        self.properties.wave_size().map_or([0, u32::MAX], WaveSize::range)
+    }
 }
 
 /// What the pipeline must know of an entry. Sizes are in bytes.
@@ -147,6 +161,13 @@ pub struct WaveSize {
     pub min: u32,
     pub max: u32,
     pub preferred: u32,
+}
+
+impl WaveSize {
+    /// The smallest size and the largest.
+    pub(crate) fn range(self) -> [u32; 2] {
+        [self.min, self.max.max(self.min)]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

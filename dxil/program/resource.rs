@@ -1,7 +1,8 @@
 //! Resources: their kinds, their registers, and the properties that annotate a handle.
 
-use super::{ComponentType, DataType, coded_enum};
 use std::ops::{Index, IndexMut};
+
+use super::{ComponentType, DataType, coded_enum};
 
 coded_enum! {
     /// The kind of register that a resource takes.

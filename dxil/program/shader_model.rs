@@ -1,7 +1,9 @@
 //! Shader stages, shader models and validator versions.
 
-use super::coded_enum;
 use std::fmt;
+
+use super::coded_enum;
+use crate::op::Stages;
 
 coded_enum! {
     /// What a shader is for.
@@ -69,7 +71,7 @@ impl Stage {
 
     /// Whether the stage runs in thread groups.
     pub fn has_thread_groups(self) -> bool {
-        matches!(self, Self::Compute | Self::Mesh | Self::Amplification | Self::Node)
+        Stages::GROUPS.has(self)
     }
 
     /// The stage's bit in a mask of stages.

@@ -4,13 +4,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Interpretation, SignaturePoint};
+use super::{DISTANCE_ROWS, Interpretation, ROWS, SignaturePoint};
 use crate::program::{Interpolation, SignatureElement, Slot};
-
-/// The number of registers in a signature.
-const ROWS: u32 = 32;
-/// The number of registers that clip and cull distances may occupy together.
-const DISTANCE_ROWS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Packing {

@@ -5,22 +5,9 @@ use rustc_hash::FxHashSet;
 use super::{Fault, Place, Report, Rule};
 use crate::container::{Container, Part, version_token};
 use crate::flags::{self, ShaderFlags};
-use crate::metadata::Malformed;
+use crate::metadata::{Malformed, tags};
 use crate::root_signature::RootSignature;
 use crate::{Module, Program};
-
-const KNOWN_METADATA: [&str; 10] = [
-    "llvm.ident",
-    "llvm.module.flags",
-    "dx.version",
-    "dx.valver",
-    "dx.shaderModel",
-    "dx.resources",
-    "dx.typeAnnotations",
-    "dx.viewIdState",
-    "dx.dxrPayloadAnnotations",
-    "dx.entryPoints",
-];
 
 /// The flags that record an option or an attribute, and so follow from no instruction.
 const CHOSEN_FLAGS: ShaderFlags = ShaderFlags::DISABLE_OPTIMIZATIONS
@@ -32,6 +19,8 @@ const CHOSEN_FLAGS: ShaderFlags = ShaderFlags::DISABLE_OPTIMIZATIONS
     .union(ShaderFlags::NATIVE_LOW_PRECISION);
 
 const HASH_SIZE: usize = 20;
+/// The reflection part of shader model 5, which is ignored.
+const RDEF: [u8; 4] = *b"RDEF";
 
 /// The rules that a container breaks. The detail of each fault ends with its place, as the caller has no module.
 pub fn container(bytes: &[u8]) -> Vec<Fault> {
@@ -82,9 +71,9 @@ fn name_place(module: &Module, program: &Program, fault: &mut Fault) {
 
 fn check_metadata(module: &Module, program: &Program, report: &mut Report) {
     for (name, _) in &module.named_metadata {
-        report.require_of(KNOWN_METADATA.contains(&name.as_str()), Rule::Known, name);
+        report.require_of(tags::IN_PROGRAM.contains(&name.as_str()), Rule::Known, name);
     }
-    let version = module.named("dx.version").first().and_then(|&node| module.md_operands(node)).unwrap_or_default();
+    let version = module.named(tags::VERSION).first().and_then(|&node| module.md_operands(node)).unwrap_or_default();
     let version = version.iter().map(|number| number.and_then(|number| module.md_as_int(number)));
     report.require(version.eq([Some(1), Some(program.model.dxil_minor().into())]), Rule::DxilVersion);
     let differing = (flags::of_module(module, program) ^ program.flags) - CHOSEN_FLAGS;
@@ -120,6 +109,3 @@ fn check_parts(container: &Container, module: &Module, program: &Program, report
         }
     }
 }
-
-/// The reflection part of shader model 5, which is ignored.
-const RDEF: [u8; 4] = *b"RDEF";

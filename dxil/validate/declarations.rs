@@ -35,7 +35,7 @@ pub(super) fn check(module: &Module, program: &Program, types: &TypeFacts, repor
     for (index, function) in module.functions.iter().enumerate() {
         report.place = Place::Function(FunctionId::new(index));
         report.require_of(called[index] || !function.is_declaration(), Rule::UsedExternalFunction, &function.name);
-        if !function.name.starts_with("dx.op.") && !function.name.starts_with("llvm.") {
+        if !function.is_built_in() {
             check_function(module, program, types, function, report);
         }
     }
@@ -43,8 +43,7 @@ pub(super) fn check(module: &Module, program: &Program, types: &TypeFacts, repor
 }
 
 fn check_callee(callee: &Function, program: &Program, report: &mut Report) {
-    let is_known =
-        callee.name.starts_with("dx.op.") || callee.name.starts_with("llvm.lifetime.") && program.model.at_least(6);
+    let is_known = callee.is_operation() || callee.name.starts_with("llvm.lifetime.") && program.model.at_least(6);
     let is_allowed = is_known || !callee.is_declaration() || program.model.is_library();
     report.require_of(is_allowed, Rule::DxilFnExtern, &callee.name);
 }

@@ -1,9 +1,9 @@
-//! The rules for entry points: their properties, their parameters, and what they call.
+//! The rules for entry points: their parameters, and what they and their callees use.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::Usage;
-use super::{Place, Report, Rule, signatures};
+use super::{Place, Report, Rule, properties, signatures};
 use crate::analysis::{Barrier, callees, globals_used, group_shared_size, pointer_root, spread_to_callers};
 use crate::flags::{self, Requirements, ShaderFlags};
 use crate::ir::{FunctionId, GlobalId, Instruction, Type, TypeId, Value, address_space};
@@ -13,8 +13,6 @@ use crate::{Module, Op};
 
 /// The `x` of the newest validator 1.x whose formats are known.
 const NEWEST_VALIDATOR: u32 = 10;
-const MAX_CONTROL_POINTS: u64 = 32;
-const MAX_MESH_OUTPUTS: u64 = 256;
 const MAX_GROUP_SHARED: u32 = 32 << 10;
 const MAX_GROUP_SHARED_IN_MESH: u32 = 28 << 10;
 
@@ -30,7 +28,7 @@ pub(super) fn check(module: &Module, program: &Program, usage: &[Usage], report:
         let function = functions.get(entry.function.as_str()).copied();
         report.place = function.map_or(Place::Program, Place::Function);
         report.require_of(function.is_some() || entry.stage() == Stage::Hull, Rule::EntryFunction, &entry.name);
-        check_properties(program.model, entry, report);
+        properties::check(program.model, entry, report);
         signatures::check(program, entry, usage, report);
         let patch_constants = entry.properties.patch_constant_function().and_then(|name| functions.get(name));
         for id in function.into_iter().chain(patch_constants.copied()) {
@@ -114,9 +112,9 @@ impl Shader<'_> {
 
     fn check_requirements(&self, Requirements { flags, minor, stages }: Requirements, report: &mut Report) {
         let (stage, barrier) = (self.entry.stage(), |op, operands: &[Value]| Barrier::of(self.module, op, operands));
-        if stages.bits() & stage.bit() == 0 {
+        if !stages.has(stage) {
             self.blame(Rule::IncompatibleStage, stage.name(), report, |op, operands| {
-                (op.stages() & barrier(op, operands).map_or(op.stages(), |it| it.stages)).bits() & stage.bit() == 0
+                !op.stages().has(stage) || barrier(op, operands).is_some_and(|it| !it.stages.has(stage))
             });
         }
         if flags.contains(ShaderFlags::REQUIRES_GROUP) && !self.has_group() {
@@ -157,76 +155,4 @@ impl Shader<'_> {
             report.fail(rule, format_args!("{size} bytes, where the limit is {limit}"));
         }
     }
-}
-
-fn check_properties(model: ShaderModel, entry: &Entry, report: &mut Report) {
-    if let Some(threads) = entry.properties.threads() {
-        let (most, limits) = if entry.stage().is_graphics() { (128, [128; 3]) } else { (1024, [1024, 1024, 64]) };
-        for (size, limit) in threads.into_iter().zip(limits) {
-            let detail = format_args!("{size} is not from 1 to {limit}");
-            report.require_of((1..=limit).contains(&size), Rule::ThreadGroupChannelRange, detail);
-        }
-        report.limit(threads.into_iter().map(u64::from).fold(1, u64::saturating_mul), most, Rule::MaxTheadGroup);
-    }
-    if let Some(WaveSize { min, max, preferred }) = entry.properties.wave_size() {
-        let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
-        report.require(is_size(min) && [max, preferred].iter().all(|&it| it == 0 || is_size(it)), Rule::WaveSizeValue);
-        if max == 0 {
-            report.require(preferred == 0, Rule::WaveSizeMaxAndPreferredZeroWhenNoRange);
-        } else {
-            report.require(model.at_least(8), Rule::WaveSizeRangeNeedsSM68Plus);
-            report.require(min <= max, Rule::WaveSizeMaxGreaterThanMin);
-            report.require(preferred == 0 || (min..=max).contains(&preferred), Rule::WaveSizePreferredInRange);
-        }
-    }
-    match &entry.properties {
-        StageProperties::Geometry(geometry) => {
-            use PrimitiveTopology::{LineStrip, PointList, TriangleStrip};
-            let is_strip = matches!(geometry.topology, PointList | LineStrip | TriangleStrip);
-            report.limit(geometry.max_vertices.into(), 1024, Rule::GSOutputVertexCountRange);
-            report.require((1..=32).contains(&geometry.instances), Rule::GSInstanceCountRange);
-            report.require(is_strip, Rule::GSValidOutputPrimitiveTopology);
-        }
-        StageProperties::Hull(hull) => check_hull(hull, !entry.signatures.input.is_empty(), report),
-        &StageProperties::Domain { domain, input_control_points } => {
-            report.limit(input_control_points.into(), MAX_CONTROL_POINTS, Rule::DSInputControlPointCountRange);
-            report.require(domain != TessellatorDomain::Undefined, Rule::ValidDomain);
-        }
-        StageProperties::Mesh(mesh) => {
-            report.limit(mesh.max_vertices.into(), MAX_MESH_OUTPUTS, Rule::MeshShaderMaxVertexCount);
-            report.limit(mesh.max_primitives.into(), MAX_MESH_OUTPUTS, Rule::MeshShaderMaxPrimitiveCount);
-        }
-        StageProperties::Node(node) => check_node(node, report),
-        _ => {}
-    }
-}
-
-fn check_hull(hull: &HullProperties, has_inputs: bool, report: &mut Report) {
-    let output_points = u64::from(hull.output_control_points);
-    report.limit(hull.input_control_points.into(), MAX_CONTROL_POINTS, Rule::HSInputControlPointCountRange);
-    report.require(hull.input_control_points > 0 || !has_inputs, Rule::ZeroHSInputControlPointWithInput);
-    report.require((1..=MAX_CONTROL_POINTS).contains(&output_points), Rule::OutputControlPointCountRange);
-    report.require(hull.partitioning != TessellatorPartitioning::Undefined, Rule::TessellatorPartition);
-    report.require(hull.output != TessellatorOutput::Undefined, Rule::TessellatorOutputPrimitive);
-    report.require((1.0..=64.0).contains(&hull.max_tessellation_factor), Rule::MaxTessFactor);
-    match hull.domain {
-        TessellatorDomain::Undefined => report.fail(Rule::ValidDomain, ""),
-        TessellatorDomain::Isoline => {
-            report.require(hull.output <= TessellatorOutput::Line, Rule::IsoLineOutputPrimitiveMismatch)
-        }
-        _ => report.require(hull.output != TessellatorOutput::Line, Rule::TriOutputPrimitiveMismatch),
-    }
-}
-
-fn check_node(node: &NodeProperties, report: &mut Report) {
-    let granularity = match node.launch {
-        NodeLaunch::Broadcasting => NodeIoFlags::DISPATCH_RECORD,
-        NodeLaunch::Coalescing => NodeIoFlags::GROUP_RECORD,
-        NodeLaunch::Thread => NodeIoFlags::THREAD_RECORD,
-    };
-    let suits = |input: &NodePort| {
-        input.flags.contains(NodeIoFlags::EMPTY_RECORD) || input.flags & NodeIoFlags::DISPATCH_RECORD == granularity
-    };
-    report.require(node.inputs.len() <= 1, Rule::MultipleNodeInputs);
-    report.require(node.inputs.iter().all(suits), Rule::NodeLaunchInputType);
 }

@@ -22,7 +22,7 @@ impl Body<'_> {
     pub fn check_instruction(&mut self, position: InstructionId, instruction: &Instruction) {
         instruction.attachments.iter().for_each(|(kind, node)| self.check_attachment(instruction, kind, *node));
         match instruction.opcode {
-            Opcode::Call(callee) if self.module[callee].name.starts_with("dx.op.") => {
+            Opcode::Call(callee) if self.module[callee].is_operation() => {
                 return self.check_operation(position, callee, instruction);
             }
             Opcode::Call(_) | Opcode::Debug { .. } => return,

@@ -10,6 +10,7 @@ mod entries;
 mod flow;
 mod instructions;
 mod operations;
+mod properties;
 mod resource_access;
 mod resources;
 mod rules;

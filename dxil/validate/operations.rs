@@ -5,6 +5,9 @@ use rustc_hash::FxHashSet;
 use super::body::Body;
 use super::{Place, Rule};
 use crate::analysis::Barrier;
+use crate::analysis::barrier::{
+    ALL_MEMORY, ALL_SEMANTICS, GROUP_SHARED_FENCE, REORDER_SCOPE, UAV_FENCE_GLOBAL, UAV_FENCE_GROUP,
+};
 use crate::ir::{FunctionId, Instruction, InstructionId, Opcode, TypeId, Value};
 use crate::op::{Slot, Stages};
 use crate::program::{NodeLaunch, StageProperties};
@@ -14,11 +17,6 @@ const MAX_PAYLOAD_SIZE: u64 = 16384;
 
 const RAY_FLAG_FORCE_OMM_2_STATE: u64 = 0x400;
 const RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS: u64 = 1;
-
-/// The bits in the mode of the first `barrier` operation that say which memory it orders.
-const UAV_FENCE_GLOBAL: u64 = 2;
-const UAV_FENCE_GROUP: u64 = 4;
-const GROUP_SHARED_FENCE: u64 = 8;
 
 /// Compares the declarations of operations with the table, once each.
 pub(super) struct Declarations {
@@ -70,7 +68,7 @@ impl Body<'_> {
                 .report
                 .fail(Rule::Opcode, format_args!("{} needs shader model 6.{}", op.name(), op.minor_model()));
         }
-        if op.stages().bits() & self.stage.bit() == 0 {
+        if !op.stages().has(self.stage) {
             return self.report.fail(Rule::Opcode, format_args!("{} in a {} shader", op.name(), self.stage.name()));
         }
         let operands = &call.operands[1..];
@@ -80,7 +78,7 @@ impl Body<'_> {
         self.check_particulars(position, op, operands, call.ty);
     }
 
-    /// The operands that the table gives these names.
+    /// The run of operands whose names in the table start with `prefix`.
     pub fn named<'v>(op: Op, operands: &'v [Value], prefix: &str) -> &'v [Value] {
         let is_named = |name: &&str| name.starts_with(prefix);
         let names = op.operand_names();
@@ -203,8 +201,9 @@ impl Body<'_> {
     }
 
     fn check_barrier(&mut self, op: Op, operands: &[Value]) {
-        let semantics = (operands[1], if self.program.model.at_least(9) { 0xf } else { 0x7 });
-        let memory = (op == Op::BarrierByMemoryType).then_some((operands[0], 0xf));
+        let semantics =
+            (operands[1], if self.program.model.at_least(9) { ALL_SEMANTICS } else { ALL_SEMANTICS & !REORDER_SCOPE });
+        let memory = (op == Op::BarrierByMemoryType).then_some((operands[0], ALL_MEMORY));
         for (flags, known) in memory.into_iter().chain([semantics]) {
             match self.module.as_int(flags) {
                 Some(flags) => self.report.require(flags & !known == 0, Rule::BarrierFlagInvalid),

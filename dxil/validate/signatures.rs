@@ -9,11 +9,7 @@ use super::{Report, Rule};
 use crate::Program;
 use crate::program::SemanticKind::*;
 use crate::program::*;
-use crate::signature::{Conflict, Interpretation, Registers, SignaturePoint};
-
-const ROWS: u32 = 32;
-const STREAMS: u8 = 4;
-const TARGETS: u32 = 8;
+use crate::signature::{Conflict, DISTANCE_ROWS, Interpretation, ROWS, Registers, STREAMS, SignaturePoint};
 
 /// Prints an element's semantic.
 struct Name<'a>(&'a SignatureElement);
@@ -56,7 +52,7 @@ pub(super) fn check(program: &Program, entry: &Entry, usage: &Usage, report: &mu
         }
     }
     match &entry.properties {
-        StageProperties::Pixel { .. } => check_depth(signatures, report),
+        StageProperties::Pixel { .. } => check_depth(entry, report),
         StageProperties::Geometry(geometry) => {
             let has_streams = signatures.output.iter().any(|element| element.stream > 0);
             let total = scalars(&signatures.output) * u64::from(geometry.max_vertices);
@@ -107,7 +103,10 @@ fn check_element(element: &SignatureElement, point: SignaturePoint, report: &mut
         require(element.columns == 3, Rule::BarycentricsFloat3);
     }
     if let Some(start) = element.start.filter(|_| kind == Target) {
-        require(start.row < TARGETS && element.indices.first() == Some(&start.row), Rule::PSTargetIndexMatchesRow);
+        require(
+            start.row <= Target.max_index() && element.indices.first() == Some(&start.row),
+            Rule::PSTargetIndexMatchesRow,
+        );
         require(start.column == 0, Rule::PSTargetCol0);
     }
     if let Some(expected) = kind.check_type(component, element.columns).err().filter(|_| kind != Arbitrary) {
@@ -129,8 +128,8 @@ fn check_repeats(elements: &[&SignatureElement], report: &mut Report) {
             ClipDistance | CullDistance => {
                 distance_rows.extend(element.start.into_iter().flat_map(|start| start.row..start.row + element.rows()));
                 distances += u32::from(element.columns);
-                require(distance_rows.len() <= 2, Rule::ClipCullMaxRows);
-                require(distances <= 8, Rule::ClipCullMaxComponents);
+                require(distance_rows.len() <= DISTANCE_ROWS as usize, Rule::ClipCullMaxRows);
+                require(distances <= 4 * DISTANCE_ROWS, Rule::ClipCullMaxComponents);
             }
             Depth | DepthLessEqual | DepthGreaterEqual => require(kinds.insert(Depth), Rule::PSMultipleDepthSemantic),
             Barycentrics => {
@@ -179,14 +178,13 @@ fn check_packing(
     }
 }
 
-fn check_depth(Signatures { input, output, .. }: &Signatures, report: &mut Report) {
+fn check_depth(entry: &Entry, report: &mut Report) {
+    let Signatures { input, output, .. } = &entry.signatures;
     let is_conservative = output.iter().any(|element| matches!(element.kind, DepthLessEqual | DepthGreaterEqual));
-    let is_per_sample =
-        input.iter().any(|element| element.kind == SampleIndex || element.interpolation.is_per_sample());
     let is_at_centroid = input.iter().filter(|element| element.kind == Position).all(|position| {
         matches!(position.interpolation, Interpolation::Undefined | Interpolation::LinearNoperspectiveCentroid)
     });
-    report.require(!is_conservative || is_per_sample || is_at_centroid, Rule::PSConsistentInterp);
+    report.require(!is_conservative || entry.runs_per_sample() || is_at_centroid, Rule::PSConsistentInterp);
 }
 
 fn check_tessellation_factors(entry: &Entry, report: &mut Report) {

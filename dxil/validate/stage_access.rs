@@ -4,12 +4,12 @@ use super::Rule;
 use super::body::Body;
 use crate::ir::Value;
 use crate::program::{Entry, Interpolation, SemanticKind, SignatureElement, StageProperties, TessellatorDomain};
+use crate::signature::STREAMS;
 use crate::{Op, Stage};
 
 const INPUT: usize = 0;
 const OUTPUT: usize = 1;
 const PATCH_OR_PRIMITIVE: usize = 2;
-const STREAMS: u64 = 4;
 
 impl Body<'_> {
     pub fn check_stage_access(&mut self, op: Op, operands: &[Value]) {
@@ -96,7 +96,7 @@ impl Body<'_> {
                 self.report.require(component.unwrap_or(0) < count, Rule::DomainLocationIdxOOB);
             }
             (Op::EmitStream | Op::CutStream | Op::EmitThenCutStream, StageProperties::Geometry(geometry)) => {
-                if let Some(stream) = self.constant_below(operands[0], STREAMS, "the stream") {
+                if let Some(stream) = self.constant_below(operands[0], STREAMS.into(), "the stream") {
                     let is_declared = geometry.stream_mask >> stream & 1 != 0;
                     self.report.require_of(
                         is_declared,

@@ -7,6 +7,7 @@ use crate::container::Words;
 
 const VERSION: u32 = 0x10;
 
+/// In the order in which they are written.
 const SECTIONS: [Section; 11] = [
     Section::Strings,
     Section::Resources,

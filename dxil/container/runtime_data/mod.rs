@@ -13,24 +13,24 @@ use std::collections::BTreeSet;
 use super::version_token;
 use crate::analysis::{callees, globals_used, group_shared_size, spread_to_callers};
 use crate::ir::{FunctionId, GlobalId, Linkage};
-use crate::program::{Entry, Resource, ResourceClass, StageProperties, Subobject, SubobjectKind};
+use crate::program::{Entry, Resource, ResourceClass, StageProperties, Subobject, SubobjectKind, WaveSize};
 use crate::{Module, Program, Stage, flags};
 use builder::Builder;
 
-/// The sections of the part, in the order in which they are written.
+/// The sections of the part, by the numbers in their headers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Section {
     Strings = 1,
-    Resources = 3,
-    Functions = 4,
-    Arrays = 2,
-    Bytes = 5,
-    Subobjects = 6,
-    NodeIds = 7,
-    NodeAttributes = 9,
-    PortAttributes = 8,
-    Ports = 10,
-    Nodes = 11,
+    Arrays,
+    Resources,
+    Functions,
+    Bytes,
+    Subobjects,
+    NodeIds,
+    PortAttributes,
+    NodeAttributes,
+    Ports,
+    Nodes,
 }
 
 /// A reference to nothing.
@@ -77,8 +77,7 @@ fn add_resource(builder: &mut Builder, id: u32, resource: &Resource) {
 fn add_functions(builder: &mut Builder, module: &Module, program: &Program) {
     let is_imported = |&id: &FunctionId| {
         let function = &module[id];
-        let is_built_in = function.name.starts_with("dx.op.") || function.name.starts_with("llvm.");
-        function.is_declaration() && function.linkage == Linkage::External && !is_built_in
+        function.is_declaration() && function.linkage == Linkage::External && !function.is_built_in()
     };
     let imports: Vec<BTreeSet<FunctionId>> =
         module.functions.iter().map(|function| callees(function).filter(is_imported).collect()).collect();
@@ -128,7 +127,7 @@ fn add_functions(builder: &mut Builder, module: &Module, program: &Program) {
 
 /// The wave sizes and flags of an entry, and the record of its stage.
 fn stage_details(builder: &mut Builder, properties: &StageProperties, shared_size: u32) -> [u32; 2] {
-    let lanes = properties.wave_size().map_or(0, |size| size.min & 0xff | (size.max.max(size.min) & 0xff) << 8);
+    let lanes = properties.wave_size().map(WaveSize::range).map_or(0, |[min, max]| min & 0xff | (max & 0xff) << 8);
     match properties {
         StageProperties::Node(node) => {
             [lanes | u32::from(node.is_program_entry) << 16, nodes::add(builder, node, shared_size)]
