@@ -39,6 +39,17 @@ fn cmake_with_make() {
     cmake_rebuilds_only_what_a_nested_include_affects("Unix Makefiles");
 }
 
+#[test]
+fn cmake_takes_an_entry_whose_name_it_reads_as_false() {
+    let lists = "cmake_minimum_required(VERSION 3.20)\nproject(shaders NONE)\nfind_package(hlslc REQUIRED)\n\
+        hlslc_add_shaders(effects SOURCES a.hlsl PROFILE ps_6_0 ENTRY Off)";
+    let source = format!("{PIXEL_SHADER} float4 Off() : SV_Target {{ return 0; }}");
+    let project = Project::new(&[("CMakeLists.txt", lists), ("a.hlsl", &source)]);
+    run(project.command("cmake", "-B build").env("hlslc_DIR", Path::new(CHECKOUT).join("cmake"))).succeeds();
+    run(&mut project.command("cmake", "--build build")).succeeds();
+    assert_eq!(project.read("build/effects_shaders/a_Off.dxil"), project.compile("-T ps_6_0 -E Off a.hlsl"));
+}
+
 /// One test, since its steps share a target folder in which the build script's dependencies are compiled once.
 #[test]
 fn cargo() {
