@@ -122,7 +122,10 @@ fn is_real_choice(phi: Value) -> bool {
 /// `check-unrolled`: reports a loop that `[unroll]` is on and that is still there, and removes its marker.
 pub fn check(function: Function, _: Scope) -> Result<Change> {
     let markers = function.markers(Marker::Loop);
-    let message = "could not unroll loop: its bound is not known at compile time; use `[unroll(n)]` to give a count";
+    let message = format!(
+        "could not unroll loop: no end is known at compile time within the limit of {MOST_TRIPS} iterations; \
+         use `[unroll(n)]` to give a count"
+    );
     let failure = markers.first().map(|&marker| Failure::rejected(marker, message));
     markers.into_iter().for_each(Value::erase);
     failure.map_or(Ok(Change::None), Err)
