@@ -42,7 +42,13 @@ impl View<'_> {
         lanes_of(lanes).filter(|&lane| test(self.value_in(lane as u64))).fold(0, |mask, lane| mask | 1 << lane)
     }
 
-    /// The lanes that operands 1 to 4 name.
+    /// The lanes in which every operand is as in this one. The components of a vector are an operand each.
+fn lanes_alike(&self, lanes: Mask) -> Mask {
+let bits = |lane| self.step.operands.iter().map(move |&slot| self.wave.get(slot, lane).bits);
+lanes_of(lanes).filter(|&lane| bits(lane).eq(bits(self.lane))).fold(0, |mask, lane| mask | 1 << lane)
+}
+
+/// The lanes that operands 1 to 4 name.
     fn partition(&self) -> Mask {
         (1..5).rev().fold(0, |mask, operand| mask << 32 | Mask::from(self.own(operand).word()))
     }
@@ -96,15 +102,15 @@ impl View<'_> {
         let before = members & ((1 << self.lane) - 1);
         let words = |mask: Mask| (0..4).map(|word| self.derived((mask >> (32 * word)) as u32, members)).collect();
         let count = |lanes| self.derived(self.lanes_where(lanes, Cell::is_true).count_ones(), lanes);
-        let equal = || self.lanes_where(members, |other| other.bits == self.own(0).bits);
+        
         let chosen = |operand: usize, ops: &[BinaryOp]| ops[self.own(operand).bits as usize % ops.len()];
         smallvec![match op {
             Op::WaveIsFirstLane => Cell::new(before == 0),
             Op::WaveAnyTrue => self.fold(members, Or),
             Op::WaveAllTrue => self.fold(members, And),
-            Op::WaveActiveAllEqual => self.derived(equal() == members, members),
+            Op::WaveActiveAllEqual => self.derived(self.lanes_alike(members) == members, members),
             Op::WaveActiveBallot => return words(self.lanes_where(members, Cell::is_true)),
-            Op::WaveMatch => return words(equal()),
+            Op::WaveMatch => return words(self.lanes_alike(members)),
             Op::WaveReadLaneAt if self.own(1).is_defined() => self.value_in(self.own(1).bits),
             Op::WaveReadLaneFirst => self.value_in(members.trailing_zeros().into()),
             Op::WaveActiveOp if self.own(1).bits < 2 => self.fold(members, chosen(1, &[Add, Mul])),
