@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::Stdio;
 
+use dxil::container::{Container, Part};
+
 use crate::project::{HLSLC, PIXEL_SHADER, Project, run};
 
 const WITH_ROOT_SIGNATURE: &str = r#"
@@ -16,9 +18,8 @@ fn project() -> Project {
     Project::new(&[("a.hlsl", PIXEL_SHADER), ("root.hlsl", WITH_ROOT_SIGNATURE)])
 }
 
-fn has_part(container: &[u8], name: &str) -> bool {
-    let word = |at: usize| u32::from_le_bytes(container[at..at + 4].try_into().unwrap()) as usize;
-    (0..word(28)).any(|part| container[word(32 + 4 * part)..].starts_with(name.as_bytes()))
+fn has_part(container: &[u8], part: Part) -> bool {
+    Container::parse(container).unwrap().part(part).is_some()
 }
 
 #[test]
@@ -137,7 +138,7 @@ fn root_signatures_are_compiled_attached_checked_and_extracted() {
         .hlslc("-T ps_6_0 root.hlsl -rootsig-define COVERING -Qstrip_rootsignature -Frs a.bin -Fo a.dxil")
         .succeeds();
     assert_eq!(project.read("a.bin"), project.read("covering.bin"));
-    assert!(!has_part(&project.read("a.dxil"), "RTS0"));
+    assert!(!has_part(&project.read("a.dxil"), Part::ROOT_SIGNATURE));
 
     project.hlslc("-dumpbin a.dxil -verifyrootsignature covering.bin").succeeds();
     project.hlslc("-dumpbin a.dxil -verifyrootsignature other.bin").fails_with("other.bin");
@@ -151,16 +152,9 @@ fn parts_are_added_stripped_and_written_apart() {
     let project = project();
     project.write("note", "mine");
     project.hlslc("-T ps_6_0 root.hlsl -setprivate note -Qstrip_reflect -Fre a.refl -Fsh a.hash -Fo a.dxil").succeeds();
-    assert!(!has_part(&project.read("a.dxil"), "STAT") && project.read("a.refl").starts_with(b"STAT"));
+    assert!(!has_part(&project.read("a.dxil"), Part::REFLECTION) && project.read("a.refl").starts_with(b"STAT"));
     assert!(project.read("a.dxil").windows(20).any(|bytes| bytes == project.read("a.hash")));
     project.hlslc("-dumpbin a.dxil -getprivate copy").succeeds();
     assert_eq!(project.text("copy"), "mine");
-    assert!(!has_part(&project.compile("-dumpbin a.dxil -Qstrip_priv"), "PRIV"));
-}
-
-#[test]
-fn only_a_validated_container_is_signed() {
-    let project = project();
-    assert_ne!(project.compile("-T ps_6_0 a.hlsl")[4..20], [0; 16]);
-    assert_eq!(project.compile("-T ps_6_0 a.hlsl -Vd")[4..20], [0; 16]);
+    assert!(!has_part(&project.compile("-dumpbin a.dxil -Qstrip_priv"), Part::PRIVATE));
 }

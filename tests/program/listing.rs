@@ -38,3 +38,13 @@ fn a_listing_shows_the_subobjects_of_a_library() {
     let expected = "RaytracingShaderConfig sizes = { MaxPayloadSizeInBytes = 16, MaxAttributeSizeInBytes = 8 };";
     project.hlslc("-T lib_6_3 a.hlsl").succeeds().says(expected);
 }
+
+#[test]
+fn a_listing_names_features_and_lays_out_a_structured_buffer() {
+    let source = "struct Item { float weight; double value; float2 pair[2]; }; StructuredBuffer<Item> items;
+        float main() : SV_Target { return items[0].value * 3; }";
+    let listing = Project::new(&[("a.hlsl", source)]).hlslc("-T ps_6_0 a.hlsl").succeeds();
+    let text = listing.says(";       Double-precision floating point\n").stdout;
+    let offsets = text.lines().filter_map(|line| Some(line.split_once("; Offset:")?.1.trim()));
+    assert_eq!(Vec::from_iter(offsets), ["0", "8", "16", "0 Size:    32"]);
+}

@@ -7,8 +7,9 @@ use crate::project::{PIXEL_SHADER, Project};
 #[test]
 fn each_format_gives_the_place_and_the_includer() {
     let project = Project::new(&[("a.hlsl", "\n#include \"b.h\"\n"), ("b.h", "#error 50% \"off\"\n")]);
-    let shown =
-        |format: &str| project.hlslc(&format!("-T ps_6_0 -P a.hlsl --message-format={format}")).fails_with("").stderr;
+    let shown = |format: &str| {
+        project.hlslc(&format!("-T ps_6_0 -P a.hlsl --message-format={format}")).fails_with("#error 50%").stderr
+    };
     assert_eq!(
         shown("human"),
         "error: #error 50% \"off\"\n  --> b.h:1:2\n  |\n1 | #error 50% \"off\"\n  |  ^^^^^\n  |\n  = included from a.hlsl:2:10\n\n"

@@ -24,7 +24,7 @@ fn rules_about_a_shader_or_a_resource_point_at_its_declaration() {
                   ordered[i] = 1; }\n[numthreads(64, 32, 1)]\nvoid wide() { GroupMemoryBarrier(); }\n";
     let project = Project::new(&[("a.hlsl", source)]);
     project.hlslc("-T vs_6_0 a.hlsl --message-format=short").fails_with("a.hlsl:2:").says("[Sm.ROVOnlyInPS]");
-    project.hlslc("-T cs_6_0 -E wide a.hlsl --message-format=short").fails_with("1024");
+    project.hlslc("-T cs_6_0 -E wide a.hlsl --message-format=short").fails_with("a.hlsl:6:").says("1024");
 }
 
 #[test]

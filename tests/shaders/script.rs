@@ -91,6 +91,10 @@ impl Script {
                     describe(resource, property)?;
                 }
             }
+            // Prose starts with a capital, so this is a misspelt key, whose claim would go unchecked.
+            [first, ..] if first.starts_with(char::is_lowercase) && key.len() <= 2 => {
+                return Err(format!("`{}` is no key", key.join(" ")).into());
+            }
             _ => {}
         }
         Ok(())

@@ -17,6 +17,9 @@ pub fn check(file: &Path) -> Result<Completion, Failed> {
             return Err(format!("expected exit status 1, got {}\n{messages}", output.status).into());
         }
     }
+    if messages.is_empty() {
+        return Err("a test needs `run:`".into());
+    }
     let snapshot = file.with_extension("stderr");
     if env::var_os("HLSLC_BLESS").is_some() {
         fs::write(&snapshot, &messages)?;

@@ -1,5 +1,6 @@
 //! Orders blocks so that each follows all that lead to it, and a loop is one unbroken run.
 
+use dxil::graph::reverse_post_order;
 use dxil::ir::{BlockId, Function};
 
 use crate::value::scramble;
@@ -13,7 +14,7 @@ pub(super) enum Stop {
 
 /// The reachable blocks of a function with reducible flow. A seed shuffles those whose order is free.
 pub(super) fn stops(function: &Function, seed: Option<u64>) -> Vec<Stop> {
-    let order = reverse_postorder(function, seed);
+    let order = shuffled_order(function, seed);
     let mut rank = vec![None; function.block_ends.len()];
     order.iter().enumerate().for_each(|(index, block)| rank[block.index()] = Some(index));
     let predecessors = function.predecessors();
@@ -39,27 +40,14 @@ pub(super) fn stops(function: &Function, seed: Option<u64>) -> Vec<Stop> {
     keyed.into_iter().map(|(_, stop)| stop).collect()
 }
 
-fn reverse_postorder(function: &Function, seed: Option<u64>) -> Vec<BlockId> {
-    let successors = |block: BlockId| {
+fn shuffled_order(function: &Function, seed: Option<u64>) -> Vec<BlockId> {
+    let targets = |index| {
+        let block = BlockId::new(index);
         let mut successors: Vec<BlockId> = function.terminator(block).opcode.successors().collect();
         if let Some(seed) = seed {
             successors.sort_by_key(|successor| scramble((seed, block, successor)));
         }
-        (block, successors)
+        successors.into_iter().rev().map(BlockId::index)
     };
-    let mut seen = vec![false; function.block_ends.len()];
-    let mut stack = vec![successors(BlockId(0))];
-    let mut order = Vec::new();
-    while let Some((block, remaining)) = stack.last_mut() {
-        match remaining.pop() {
-            Some(next) if std::mem::replace(&mut seen[next.index()], true) => {}
-            Some(next) => stack.push(successors(next)),
-            None => {
-                order.push(*block);
-                stack.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
+    reverse_post_order(function.block_ends.len(), 0, targets).into_iter().map(BlockId::new).collect()
 }

@@ -122,11 +122,7 @@ impl Lowering<'_> {
         };
         let pointer = self.variable(global.constant || global.address_space == address_space::GROUP_SHARED, contents);
         if let Some(variable) = self.code.variables.last_mut() {
-            let mut element = global.ty;
-            while let Type::Array { element: inner, .. } = self.module.types[element] {
-                element = inner;
-            }
-            let stride = count(self.module, element).max(1);
+            let stride = count(self.module, self.module.types.without_arrays(global.ty)).max(1);
             variable.resource = resource.map(|(id, resource)| (resource.properties.class, id as usize, stride));
         }
         self.globals.insert(id, pointer);

@@ -250,7 +250,6 @@ impl Machine<'_> {
                     let element = operands[1..].get(operands[0].bits as usize).filter(|_| operands[0].is_defined());
                     smallvec![element.copied().unwrap_or(Cell::UNDEFINED)]
                 }
-
                 Action::Operation(op) => {
                     let results = self.operation(*op, step, &mut wave.threads[lane], &operands);
                     results.ok_or_else(|| crate::unsupported(op.name()))?

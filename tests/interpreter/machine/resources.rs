@@ -216,11 +216,7 @@ impl Machine<'_> {
 
     /// The type in memory, which for minimum precision has 32 bits.
     fn stored_type(&self, ty: Scalar) -> Scalar {
-        match ty {
-            Scalar::Half if !self.shader.module.native_16_bit => Scalar::Float,
-            Scalar::Int(16) if !self.shader.module.native_16_bit => Scalar::WORD,
-            _ => ty,
-        }
+        if self.shader.module.native_16_bit { ty } else { texel_type(ty) }
     }
 
     fn read(&mut self, address: Address, index: usize, ty: Scalar, usage: Usage) -> Cell {
