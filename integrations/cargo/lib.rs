@@ -83,15 +83,9 @@ fn try_compile(manifest: &Path) -> Result<(), String> {
 
 /// The program's own path, so that cargo can see when it is replaced.
 fn find_program() -> Result<PathBuf, String> {
-    let chosen = env::var_os("HLSLC").filter(|name| !name.is_empty());
-    let name = chosen.map_or_else(|| PathBuf::from(format!("hlslc{}", env::consts::EXE_SUFFIX)), PathBuf::from);
-    let found = match name.components().count() {
-        1 => env::split_paths(&env::var_os("PATH").unwrap_or_default())
-            .map(|folder| folder.join(&name))
-            .find(|path| path.is_file()),
-        _ => Some(name.clone()).filter(|path| path.is_file()),
-    };
-    found.ok_or_else(|| format!("error: the shader compiler `{}` was not found.\n{HOW_TO_INSTALL}", name.display()))
+    let name = env::var_os("HLSLC").filter(|name| !name.is_empty()).unwrap_or("hlslc".into());
+    which::which(&name)
+        .map_err(|_| format!("error: the shader compiler `{}` was not found.\n{HOW_TO_INSTALL}", name.display()))
 }
 
 fn run(program: &Path, manifest: &Path, folder: &Path) -> Result<(), String> {
