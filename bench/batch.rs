@@ -1,13 +1,12 @@
 //! Whole builds: `hlslc build --jobs` beside two dxc processes at a time.
 
-use std::process::Command;
 use std::sync::Mutex;
 use std::time::Instant;
 use std::{fs, thread};
 
 use anyhow::{Context, Result};
+use hlslc_jobs::Job;
 
-use crate::jobs::Job;
 use crate::process::{Bench, Cost, compile, run};
 
 /// The seconds of each kind of build.
@@ -22,7 +21,11 @@ pub fn measure(bench: &Bench, jobs: &[&Job]) -> Result<Builds> {
     let (list, folder) = (bench.file("jobs.jsonl"), bench.file("build"));
     fs::write(&list, jobs.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n"))?;
     let build = |threads: &str| {
-        run(Command::new(&bench.ours).args(["build", "-j", threads, "--jobs"]).arg(&list).arg("--out").arg(&folder))
+        run(hlslc_jobs::command(&bench.ours)
+            .args(["build", "-j", threads, "--jobs"])
+            .arg(&list)
+            .arg("--out")
+            .arg(&folder))
     };
     let cold = |threads| {
         if folder.exists() {

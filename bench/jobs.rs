@@ -1,32 +1,20 @@
-//! The compiles to time.
+//! The compiles to time. Each has an ID that starts with its group, and an absolute `cwd`.
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use hlslc_jobs::{Job, read_list};
 
-/// A line of the lists that `hlslc build --jobs` reads.
-#[derive(Deserialize, Serialize)]
-pub struct Job {
-    pub id: String,
-    /// dxc's arguments, without outputs.
-    pub args: Vec<String>,
-    #[serde(default)]
-    pub cwd: PathBuf,
-    #[serde(default, skip_serializing)]
-    repo: Option<String>,
-    /// The name of the list.
-    #[serde(skip)]
-    pub group: String,
+pub fn of_file(id: String, arguments: &str, file: &Path) -> Result<Job> {
+    let file = path::absolute(file)?;
+    let args = arguments.split_whitespace().map(str::to_owned).chain([file.display().to_string()]).collect();
+    Ok(Job { id, args, cwd: file.with_file_name(""), repo: None })
 }
 
-impl Job {
-    pub fn new(group: &str, id: String, arguments: &str, file: &Path) -> Result<Self> {
-        let file = path::absolute(file)?;
-        let args = arguments.split_whitespace().map(str::to_owned).chain([file.display().to_string()]).collect();
-        Ok(Self { id, args, cwd: file.with_file_name(""), repo: None, group: group.to_owned() })
-    }
+/// The name of the list or folder that a job is from.
+pub fn group(job: &Job) -> &str {
+    job.id.split('/').next().unwrap_or_default()
 }
 
 pub fn stem(file: &Path) -> String {
@@ -36,15 +24,12 @@ pub fn stem(file: &Path) -> String {
 pub fn of_lists(lists: &[PathBuf], sources: &Path) -> Result<Vec<Job>> {
     let mut jobs = vec![];
     for list in lists {
-        let text = fs::read_to_string(list).with_context(|| format!("cannot read {}", list.display()))?;
-        for job in serde_json::Deserializer::from_str(&text).into_iter::<Job>() {
-            let job = job.with_context(|| format!("in {}", list.display()))?;
-            let folder = job
-                .repo
-                .as_ref()
-                .map_or_else(|| Path::new(".").join(&job.cwd), |repo| sources.join(repo.replace('/', "+")));
-            let group = stem(list);
-            jobs.push(Job { id: format!("{group}/{}", job.id), cwd: path::absolute(folder)?, group, ..job });
+        for job in read_list(list)? {
+            jobs.push(Job {
+                id: format!("{}/{}", stem(list), job.id),
+                cwd: path::absolute(job.folder(sources))?,
+                ..job
+            });
         }
     }
     Ok(jobs)
@@ -57,7 +42,7 @@ pub fn of_project() -> Result<Vec<Job>> {
         for file in shaders_in(&Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests").join(group))? {
             let text = fs::read_to_string(&file)?;
             for (number, arguments) in text.lines().filter_map(|line| line.strip_prefix("// run:")).enumerate() {
-                jobs.push(Job::new(group, format!("{group}/{}-{number}", stem(&file)), arguments, &file)?);
+                jobs.push(of_file(format!("{group}/{}-{number}", stem(&file)), arguments, &file)?);
             }
         }
     }

@@ -8,9 +8,9 @@ mod report;
 mod scaling;
 mod single;
 
+use std::fs;
 use std::num::NonZero;
-use std::path::{self, Path, PathBuf};
-use std::{fs, process::Command};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -57,8 +57,8 @@ fn main() -> Result<()> {
     };
     let jobs: Vec<_> = jobs.into_iter().step_by(options.every.get()).collect();
     let bench = Bench {
-        ours: program(&options.compiler)?,
-        theirs: program(&options.dxc)?,
+        ours: options.compiler,
+        theirs: options.dxc,
         repeats: options.repeats.get(),
         scratch: tempfile::tempdir()?,
     };
@@ -84,14 +84,8 @@ fn main() -> Result<()> {
     options.update.map_or(Ok(()), |page| update(&page, &text).with_context(|| format!("in {}", page.display())))
 }
 
-/// Jobs run in folders of their own, where a relative path to a program would mean something else.
-fn program(path: &Path) -> Result<PathBuf> {
-    Ok(if path.components().count() > 1 { path::absolute(path)? } else { path.to_owned() })
-}
-
 fn version(program: &Path) -> Result<String> {
-    let output = Command::new(program)
-        .env_remove("LD_LIBRARY_PATH")
+    let output = hlslc_jobs::command(program)
         .arg("--version")
         .output()
         .with_context(|| format!("cannot run {}", program.display()))?;

@@ -5,10 +5,9 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use hlslc_jobs::Job;
 use tempfile::TempDir;
 use wait4::Wait4;
-
-use crate::jobs::Job;
 
 pub struct Bench {
     pub ours: PathBuf,
@@ -45,9 +44,8 @@ impl Bench {
 }
 
 pub fn compile(compiler: &Path, job: &Job, output: &Path) -> Command {
-    let mut command = Command::new(compiler);
-    // Cargo's search path would make Microsoft's programs load our own dxcompiler library.
-    command.env_remove("LD_LIBRARY_PATH").args(&job.args).arg("-Fo").arg(output).current_dir(&job.cwd);
+    let mut command = hlslc_jobs::command(compiler);
+    command.args(&job.args).arg("-Fo").arg(output).current_dir(&job.cwd);
     command
 }
 

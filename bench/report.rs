@@ -3,6 +3,7 @@
 use std::{fs, thread};
 
 use crate::batch::Builds;
+use crate::jobs::group;
 use crate::scaling::Growth;
 use crate::single::Timed;
 
@@ -28,7 +29,7 @@ pub fn setting(ours: &str, theirs: &str, repeats: u32) -> String {
 }
 
 pub fn single(timed: &[Timed], left_out: usize) -> String {
-    let groups = timed.chunk_by(|a, b| a.job.group == b.job.group).map(|group| summary(&group[0].job.group, group));
+    let groups = timed.chunk_by(|a, b| group(a.job) == group(b.job)).map(|jobs| summary(group(jobs[0].job), jobs));
     let heading =
         "Jobs | Count | Speed-up, mean | Speed-up, total | Speed-up, least | Memory, mean | Instructions, mean";
     let mut text = format!("### One process a job\n\n{}", table(heading, groups.chain([summary("**All**", timed)])));

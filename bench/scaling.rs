@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::jobs::{Job, shaders_in, stem};
+use crate::jobs::{of_file, shaders_in, stem};
 use crate::process::{Bench, Cost, compile, run};
 
 pub struct Growth {
@@ -15,7 +15,7 @@ pub struct Growth {
 
 pub fn measure(bench: &Bench, small: &Path, large: &Path) -> Result<Vec<Growth>> {
     let cost = |file: &Path| {
-        let job = Job::new("scaling", stem(file), "-T cs_6_6", file)?;
+        let job = of_file(stem(file), "-T cs_6_6", file)?;
         let cost = bench.fastest(|| run(&mut compile(&bench.ours, &job, &bench.file("scaling.dxil"))))?;
         cost.with_context(|| format!("hlslc fails on {}", file.display()))
     };

@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use dxil::container::{Container, Part};
+use hlslc_jobs::Job;
 
-use crate::jobs::Job;
 use crate::process::{Bench, Cost, compile, run};
 
 /// What one compiler made of a job.

@@ -1,14 +1,15 @@
 //! Builds the same jobs in several ways, which must all give the same bytes.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::{fs, io};
 
 use dxil::container::{Container, Part};
-use serde_json::json;
+use hlslc_jobs::Job;
+
 use tempfile::TempDir;
 
-use crate::jobs::Job;
+use crate::compile::compile;
 use crate::{COMPILE_LIMIT, Options, Report};
 
 /// The parts that may name the output file or the folder of the sources, or a digest of something that does.
@@ -21,7 +22,7 @@ pub fn check(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
     let batch = |sources, threads| build(&jobs, &options.compiler, sources, threads);
     let (serial, parallel, moved) = (batch(&options.sources, 1)?, batch(&options.sources, 8)?, batch(copy, 2)?);
     for (number, job) in jobs.iter().enumerate() {
-        let alone = job.compile(&options.compiler, &options.sources, COMPILE_LIMIT)?.container;
+        let alone = compile(job, &options.compiler, &options.sources, COMPILE_LIMIT)?.container;
         let built = |batch: &TempDir| fs::read(batch.path().join(format!("{number}.dxil"))).unwrap_or_default();
         let [serial, parallel, moved] = [&serial, &parallel, &moved].map(built);
         if parallel != serial {
@@ -43,13 +44,14 @@ pub fn check(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
 
 /// The folder of a batch's outputs, which are named by their positions in `jobs`.
 fn build(jobs: &[Job], compiler: &Path, sources: &Path, threads: usize) -> io::Result<TempDir> {
-    let (out, sources) = (tempfile::tempdir()?, std::path::absolute(sources)?);
+    let out = tempfile::tempdir()?;
     let list = out.path().join("jobs.jsonl");
     let line = |(number, job): (usize, &Job)| {
-        json!({"id": number.to_string(), "args": job.args, "cwd": job.folder(&sources)}).to_string() + "\n"
+        let job = Job { id: number.to_string(), cwd: std::path::absolute(job.folder(sources))?, ..job.clone() };
+        Ok(serde_json::to_string(&job)? + "\n")
     };
-    fs::write(&list, jobs.iter().enumerate().map(line).collect::<String>())?;
-    let mut command = Command::new(compiler);
+    fs::write(&list, jobs.iter().enumerate().map(line).collect::<io::Result<String>>()?)?;
+    let mut command = hlslc_jobs::command(compiler);
     command.args(["build", "-j", &threads.to_string(), "--jobs"]).arg(&list).arg("--out").arg(out.path());
     // A job that fails shows as a missing file.
     command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;

@@ -1,7 +1,7 @@
 //! `./x compare`: checks the compiler on lists of real compile jobs. See docs/trust.md.
 
+mod compile;
 mod determinism;
-mod jobs;
 mod judge;
 mod plant;
 mod search;
@@ -12,14 +12,13 @@ mod values;
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
+use hlslc_jobs::{Job, read_list};
 use regex_lite::Regex;
-
-use jobs::Job;
 
 const COMPILE_LIMIT: Duration = Duration::from_secs(300);
 
@@ -100,13 +99,8 @@ impl Report {
     }
 }
 
-fn run(mut options: Options) -> io::Result<bool> {
-    // Jobs run in their own folders. A bare name is looked up on the PATH.
-    for program in [&mut options.compiler, &mut options.dxc].into_iter().filter(|path| path.iter().count() > 1) {
-        *program = path::absolute(&program)?;
-    }
-    options.sources = path::absolute(&options.sources)?;
-    let lists: Vec<Vec<Job>> = options.lists.iter().map(|list| jobs::read_list(list)).collect::<Result<_, _>>()?;
+fn run(options: Options) -> io::Result<bool> {
+    let lists: Vec<Vec<Job>> = options.lists.iter().map(|list| read_list(list)).collect::<Result<_, _>>()?;
     let is_wanted = |job: &Job| {
         options.filter.as_ref().is_none_or(|filter| filter.is_match(&format!("{} {}", job.id, job.args.join(" "))))
     };

@@ -3,7 +3,9 @@
 use std::time::Duration;
 use std::{fs, io};
 
-use crate::jobs::Job;
+use hlslc_jobs::Job;
+
+use crate::compile::compile;
 use crate::{Options, Report};
 
 const CUTS: usize = 20;
@@ -15,7 +17,7 @@ pub fn check(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
     let shortened = scratch.path().join("shortened.hlsl");
     for job in jobs {
         let mut job = job.clone();
-        let input = job.folder(&options.sources).join(job.args.pop().unwrap_or_default());
+        let input = std::path::absolute(job.folder(&options.sources).join(job.args.pop().unwrap_or_default()))?;
         let source = fs::read(&input).map_err(|error| io::Error::other(format!("{}: {error}", input.display())))?;
         // Includes are looked for beside the input first.
         let beside = input.parent().unwrap_or(&input).to_string_lossy();
@@ -23,7 +25,7 @@ pub fn check(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
         let job = job.with(&options.with).with(&[shortened.to_string_lossy()]);
         for length in (1..=CUTS).map(|cut| source.len() * cut / (CUTS + 1)) {
             fs::write(&shortened, &source[..length])?;
-            let compiled = job.compile(&options.compiler, &options.sources, TIME_LIMIT)?;
+            let compiled = compile(&job, &options.compiler, &options.sources, TIME_LIMIT)?;
             let detail = format!("{length} bytes: {}", compiled.first_error());
             match compiled.status.map(|status| status.code()) {
                 Some(Some(0)) => report.note("compiled", &job, &detail),

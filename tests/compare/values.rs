@@ -5,10 +5,11 @@ use std::hash::BuildHasher;
 use std::{fs, io};
 
 use dxil::program::Resources;
+use hlslc_jobs::Job;
 use interpreter::Shader;
 use rustc_hash::FxBuildHasher;
 
-use crate::jobs::Job;
+use crate::compile::compile;
 use crate::judge::{Evidence, Reference, Verdict, judge};
 use crate::plant::Miscompile;
 use crate::{COMPILE_LIMIT, Options, Report};
@@ -62,7 +63,7 @@ fn load<'a>(job: &'a Job, options: &'a Options, report: &mut Report) -> io::Resu
         report.note("no reference", job, "dxc gives no container");
         return Ok(None);
     };
-    let compiled = job.with(&options.with).compile(&options.compiler, &options.sources, COMPILE_LIMIT)?;
+    let compiled = compile(&job.with(&options.with), &options.compiler, &options.sources, COMPILE_LIMIT)?;
     let ours = match Shader::load(&compiled.container) {
         Ok(ours) => ours,
         Err(fault) => {
@@ -98,7 +99,7 @@ fn compile_with_dxc(job: &Job, more: &[&str], options: &Options) -> io::Result<V
     if let Some(container) = kept.as_ref().and_then(|(_, path)| fs::read(path).ok()) {
         return Ok(container);
     }
-    let container = job.with(more).compile(&options.dxc, &options.sources, COMPILE_LIMIT)?.container;
+    let container = compile(&job.with(more), &options.dxc, &options.sources, COMPILE_LIMIT)?.container;
     if let Some((folder, path)) = kept {
         fs::create_dir_all(folder)?;
         let partial = tempfile::NamedTempFile::new_in(folder)?;

@@ -112,13 +112,13 @@ fn link(last: usize, calls: usize, padding: usize) -> Run {
     let shader = format!("[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {{ f{last}(); }}");
     let project = Project::new(&[("a.hlsl", &(callers("[noinline] export void", last, calls) + &shader))]);
     let mut library = Container::parse(&project.compile("-T lib_6_3 -Od a.hlsl")).unwrap();
-let (mut module, program) = library.load().unwrap();
-let sum = Instruction::new(Opcode::Binary { op: BinaryOp::Add, flags: 0 }, TypeId::I32, [module.i32(1); 2]);
-let leaf = module.functions.iter_mut().find(|function| demangled(&function.name) == "f0").unwrap();
-leaf.instructions.extend(vec![sum; padding]);
-leaf.push(Instruction::new(Opcode::Return, TypeId::VOID, []));
-library.set_bitcode(Part::PROGRAM, program.model, &dxil::bitcode::write(&module));
-project.write("a.lib", library.to_bytes());
+    let (mut module, program) = library.load().unwrap();
+    let sum = Instruction::new(Opcode::Binary { op: BinaryOp::Add, flags: 0 }, TypeId::I32, [module.i32(1); 2]);
+    let leaf = module.functions.iter_mut().find(|function| demangled(&function.name) == "f0").unwrap();
+    leaf.instructions.extend(vec![sum; padding]);
+    leaf.push(Instruction::new(Opcode::Return, TypeId::VOID, []));
+    library.set_bitcode(Part::PROGRAM, program.model, &dxil::bitcode::write(&module));
+    project.write("a.lib", library.to_bytes());
     project.hlslc(&format!("-T cs_6_3 -link a.lib {SHORT}"))
 }
 

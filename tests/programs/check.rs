@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use hlslc_jobs::command;
 use interpreter::{Buffer, run_compute};
 
 use crate::evaluate::evaluate;
@@ -58,7 +59,7 @@ impl Checker {
 
     fn run(&self, program: &Program, level: &str, folder: &Path) -> Result<(), Fault> {
         std::fs::write(folder.join("program.hlsl"), print(program)).expect("the temporary folder can be written");
-        let mut compile = Command::new(&self.compiler);
+        let mut compile = command(&self.compiler);
         succeed(
             compile
                 .args(arguments(program, level).split(' '))
@@ -66,8 +67,7 @@ impl Checker {
                 .current_dir(folder),
         )?;
         if let Some(validator) = &self.validator {
-            // Cargo's search path would make Microsoft's programs load our own dxcompiler library.
-            succeed(Command::new(validator).env_remove("LD_LIBRARY_PATH").arg("program.dxil").current_dir(folder))?;
+            succeed(command(validator).arg("program.dxil").current_dir(folder))?;
         }
         let container = std::fs::read(folder.join("program.dxil")).expect("the compiler wrote its output");
         let results = execute(&container, program)?;

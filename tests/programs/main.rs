@@ -41,8 +41,8 @@ struct Arguments {
 fn main() -> std::io::Result<ExitCode> {
     let arguments = Arguments::parse();
     let checker = Checker {
-        compiler: arguments.compiler.canonicalize()?,
-        validator: arguments.dxc_bin.map(|folder| folder.canonicalize()).transpose()?.map(|folder| folder.join("dxv")),
+        compiler: arguments.compiler,
+        validator: arguments.dxc_bin.map(|folder| folder.join("dxv")),
         shrinks: !arguments.no_shrink,
     };
     std::fs::create_dir_all(&arguments.out)?;

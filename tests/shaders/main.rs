@@ -62,26 +62,19 @@ fn check_at(file: &Path, script: &Script, level: &str) -> Result<Option<String>,
     }
 }
 
-/// Cargo's search path would make Microsoft's programs load our own dxcompiler library.
-fn program(path: impl AsRef<std::ffi::OsStr>) -> Command {
-    let mut command = Command::new(path);
-    command.env_remove("LD_LIBRARY_PATH");
-    command
-}
-
 fn compile(file: &Path, compile: &Compile, level: &str) -> Result<Vec<u8>, Failed> {
     let scratch = tempfile::tempdir()?;
     let (object, listing) = (scratch.path().join("shader.dxil"), scratch.path().join("shader.txt"));
     // The disassembly is checked only when optimised, since that is what it describes.
     let inspects = level == "-O3" && !compile.checks.is_empty();
-    let mut command = program(env::var_os("HLSLC").unwrap_or(env!("CARGO_BIN_EXE_hlslc").into()));
+    let mut command = hlslc_jobs::command(env::var_os("HLSLC").unwrap_or(env!("CARGO_BIN_EXE_hlslc").into()));
     command.arg(level).args(&compile.arguments).arg(file).arg("-Fo").arg(&object);
     if inspects {
         command.arg("-Fc").arg(&listing);
     }
     succeeded(command.output()?)?;
     if let Some(folder) = env::var_os("DXC_BIN") {
-        succeeded(program(Path::new(&folder).join("dxv")).arg(&object).output()?)?;
+        succeeded(hlslc_jobs::command(Path::new(&folder).join("dxv")).arg(&object).output()?)?;
     }
     if inspects {
         let text = fs::read_to_string(listing)?;

@@ -43,12 +43,12 @@ impl View<'_> {
     }
 
     /// The lanes in which every operand is as in this one. The components of a vector are an operand each.
-fn lanes_alike(&self, lanes: Mask) -> Mask {
-let bits = |lane| self.step.operands.iter().map(move |&slot| self.wave.get(slot, lane).bits);
-lanes_of(lanes).filter(|&lane| bits(lane).eq(bits(self.lane))).fold(0, |mask, lane| mask | 1 << lane)
-}
+    fn lanes_alike(&self, lanes: Mask) -> Mask {
+        let bits = |lane| self.step.operands.iter().map(move |&slot| self.wave.get(slot, lane).bits);
+        lanes_of(lanes).filter(|&lane| bits(lane).eq(bits(self.lane))).fold(0, |mask, lane| mask | 1 << lane)
+    }
 
-/// The lanes that operands 1 to 4 name.
+    /// The lanes that operands 1 to 4 name.
     fn partition(&self) -> Mask {
         (1..5).rev().fold(0, |mask, operand| mask << 32 | Mask::from(self.own(operand).word()))
     }
@@ -102,7 +102,7 @@ lanes_of(lanes).filter(|&lane| bits(lane).eq(bits(self.lane))).fold(0, |mask, la
         let before = members & ((1 << self.lane) - 1);
         let words = |mask: Mask| (0..4).map(|word| self.derived((mask >> (32 * word)) as u32, members)).collect();
         let count = |lanes| self.derived(self.lanes_where(lanes, Cell::is_true).count_ones(), lanes);
-        
+
         let chosen = |operand: usize, ops: &[BinaryOp]| ops[self.own(operand).bits as usize % ops.len()];
         smallvec![match op {
             Op::WaveIsFirstLane => Cell::new(before == 0),
