@@ -3,7 +3,7 @@
 use dxil::container::Container;
 use dxil::program::ModuleOptions;
 use dxil::validate::{self, Rule};
-use dxil::{Program, ShaderModel, ValidatorVersion};
+use dxil::{Program, ShaderModel};
 
 use super::compile::Failure;
 use super::package::{package, read};
@@ -65,7 +65,7 @@ pub(super) fn run(
 
     let mut container = Container::assemble(&module, &program);
     container.add_reflection(&module, &program);
-    let validates = !settings.skip_validation && program.validator != ValidatorVersion::NONE;
+    let validates = settings.validates();
     if let Some(fault) =
         validates.then(|| validate::container(&container.to_bytes())).and_then(|faults| faults.into_iter().next())
     {

@@ -36,7 +36,7 @@ pub(super) fn run(
         _ => Some(sequence.root_signature_alone()?),
     };
     if let Some(container) = container {
-        package(options, container, !options.settings.skip_validation, loader, sequence.output)?;
+        package(options, container, options.settings.validates(), loader, sequence.output)?;
         sequence.end_stage("sign");
     }
     if options.inspection.time_passes {
@@ -124,7 +124,7 @@ impl Sequence<'_> {
         self.options.release(llvm);
         dxil::metadata::finish(&mut module, &mut program);
         self.end_stage("export");
-        if !settings.skip_validation && program.validator != dxil::ValidatorVersion::NONE {
+        if settings.validates() {
             let origins = Origins { source, locations: &locations, resources: &described };
             let errors = origins.validate(&module, &program).map_err(|bug| self.bug(bug))?;
             self.unit.diagnostics.extend(errors);

@@ -206,6 +206,12 @@ impl Settings {
             Target::RootSignature => None,
         }
     }
+
+    /// Whether the result is validated, and so may be signed.
+    pub fn validates(&self) -> bool {
+        let validator = self.validator.or(self.model().map(|model| model.default_validator()));
+        !self.skip_validation && validator != Some(ValidatorVersion::NONE)
+    }
 }
 
 /// Arguments that are unknown, unsupported or contradictory.

@@ -38,6 +38,14 @@ fn what_vd_lets_through_is_unsigned_and_found_later() {
 }
 
 #[test]
+fn what_has_no_validator_is_unsigned() {
+    let project =
+        Project::new(&[("a.hlsl", "export float twice(float x) { return 2 * x; }"), ("b.hlsl", PIXEL_SHADER)]);
+    assert!(!dxil::container::is_signed(&project.compile("-T lib_6_x a.hlsl")));
+    assert!(!dxil::container::is_signed(&project.compile("-T ps_6_0 -validator-version 0.0 b.hlsl")));
+}
+
+#[test]
 fn the_manual_counts_the_rules() {
     let manual = include_str!("../../docs/validation.md");
     assert!(manual.contains(&format!("checks {} of", dxil::validate::Rule::ALL.len())));
