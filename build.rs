@@ -8,6 +8,8 @@ const LLVM_MAJOR: &str = "22";
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 const COMPONENTS: [&str; 5] = ["scalaropts", "target", "instcombine", "irreader", "bitwriter"];
 const SHIM_SOURCES: [&str; 3] = ["ffi/shim/ir.cpp", "ffi/shim/llvm_passes.cpp", "ffi/shim/manager.cpp"];
+#[cfg(unix)]
+const LINK_ORDER: &str = "ffi/link_order.txt";
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=ffi/shim");
@@ -17,7 +19,7 @@ fn main() -> ExitCode {
             build_shim(&llvm);
             link_llvm(&llvm);
             #[cfg(unix)]
-            if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
+            if env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
                 speed_up_start(&llvm);
             }
             // For the tests, which execute IR and read the headers.
@@ -100,17 +102,33 @@ fn link_llvm(llvm: &LlvmConfig) {
 #[cfg(unix)]
 fn speed_up_start(llvm: &LlvmConfig) {
     println!("cargo::rustc-link-arg-bins=-no-pie");
-    // This gathers LLVM's constructors on a few pages.
-    println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
+    // A compile runs a quarter of LLVM's code. Gathered in one place, only that much is paged in.
+    println!("cargo::rerun-if-changed={LINK_ORDER}");
+    let list = Path::new(env!("CARGO_MANIFEST_DIR")).join(LINK_ORDER);
+    let order = [format!("--symbol-ordering-file={}", list.display()), "--no-warn-symbol-ordering".to_owned()];
+    let arguments = order.iter().flat_map(|option| ["-Xlinker", option]);
+    if linker_accepts(arguments.clone()) == Some(true) {
+        arguments.for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    }
     // An LLVM that brings its own C++ library, as conda-forge's does, may need a newer one than the system's archive.
     let has_own_runtime = Path::new(&llvm.query(&["--libdir"])).join("libstdc++.so").exists();
     if let Some(folder) = folder_of_archives().filter(|_| !has_own_runtime) {
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
         println!("cargo::rustc-link-arg-bins=-Wl,--start-group,-lgcc_eh,-lgcc,-lc,--end-group");
-        // LLVM names `mallinfo2`, which brings in glibc's `malloc`. The program's own comes first, and wins.
-        println!("cargo::rustc-link-arg-bins=-Wl,--allow-multiple-definition");
     }
+}
+
+/// Links an empty program as ours will be linked. lld, which rustc prefers on x86-64, has options that GNU ld lacks.
+#[cfg(unix)]
+fn linker_accepts<'a>(arguments: impl Iterator<Item = &'a str>) -> Option<bool> {
+    let folder = env::var_os("OUT_DIR")?;
+    std::fs::write(Path::new(&folder).join("empty.rs"), "fn main() {}").ok()?;
+    let mut rustc = Command::new(env::var_os("RUSTC")?);
+    rustc.current_dir(folder).args(["empty.rs", "--target", &env::var("TARGET").ok()?]);
+    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS").ok()?.split_terminator('\x1f'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    Some(rustc.args(arguments.map(|argument| format!("-Clink-arg={argument}"))).output().ok()?.status.success())
 }
 
 /// rustc asks the linker for shared libraries, so it is given a folder to search first that has only their archives.

@@ -35,12 +35,10 @@ pub fn measure(bench: &Bench, jobs: &[&Job]) -> Result<Builds> {
     };
     let seconds = |cost: Option<Cost>| cost.map(|cost| cost.seconds).context("`hlslc build` fails");
     eprintln!("whole builds");
-    Ok(Builds {
-        one_thread: seconds(bench.fastest(|| cold("1"))?)?,
-        two_threads: seconds(bench.fastest(|| cold("2"))?)?,
-        unchanged: seconds(bench.fastest(|| build("2"))?)?,
-        theirs: two_at_a_time(bench, jobs)?,
-    })
+    let theirs = || two_at_a_time(bench, jobs).map(|seconds| Some(Cost { seconds, bytes: 0.0 }));
+    let [one_thread, two_threads, unchanged, theirs] =
+        bench.fastest([&|| cold("1"), &|| cold("2"), &|| build("2"), &theirs])?.map(seconds);
+    Ok(Builds { one_thread: one_thread?, two_threads: two_threads?, unchanged: unchanged?, theirs: theirs? })
 }
 
 fn two_at_a_time(bench: &Bench, jobs: &[&Job]) -> Result<f64> {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod jobs;
+mod link_order;
 mod plot;
 mod process;
 mod report;
@@ -47,6 +48,9 @@ struct Options {
     /// Put the report in this Markdown file, and the plot beside it
     #[arg(long, value_name = "FILE")]
     update: Option<PathBuf>,
+    /// Time nothing, but trace the jobs with valgrind and write the list of functions that they run
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scaling", "update"])]
+    link_order: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
@@ -62,6 +66,9 @@ fn main() -> Result<()> {
         repeats: options.repeats.get(),
         scratch: tempfile::tempdir()?,
     };
+    if let Some(file) = options.link_order {
+        return Ok(fs::write(file, link_order::measure(&bench, &jobs)?)?);
+    }
 
     let mut text = report::setting(&version(&bench.ours)?, &version(&bench.theirs)?, bench.repeats);
     let timed = single::measure(&bench, &jobs)?;

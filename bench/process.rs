@@ -36,10 +36,16 @@ impl Bench {
         self.scratch.path().join(name)
     }
 
-    /// The least that repeated runs cost; `None` if one fails.
-    pub fn fastest(&self, mut run: impl FnMut() -> Result<Option<Cost>>) -> Result<Option<Cost>> {
-        let costs: Option<Vec<Cost>> = (0..self.repeats).map(|_| run()).collect::<Result<_>>()?;
-        Ok(costs.and_then(|costs| costs.into_iter().reduce(Cost::least)))
+    /// The least that each of some runs costs when repeated; `None` for one that fails. They take turns, so that a
+    /// drift in the machine's speed reaches them all.
+    pub fn fastest<const N: usize>(&self, runs: [&dyn Fn() -> Result<Option<Cost>>; N]) -> Result<[Option<Cost>; N]> {
+        let mut least = [Some(Cost { seconds: f64::INFINITY, bytes: f64::INFINITY }); N];
+        for _ in 0..self.repeats {
+            for (least, run) in least.iter_mut().zip(runs) {
+                *least = least.zip(run()?).map(|(least, cost)| least.least(cost));
+            }
+        }
+        Ok(least)
     }
 }
 

@@ -16,11 +16,13 @@ pub struct Growth {
 pub fn measure(bench: &Bench, small: &Path, large: &Path) -> Result<Vec<Growth>> {
     let cost = |file: &Path| {
         let job = of_file(stem(file), "-T cs_6_6", file)?;
-        let cost = bench.fastest(|| run(&mut compile(&bench.ours, &job, &bench.file("scaling.dxil"))))?;
-        cost.with_context(|| format!("hlslc fails on {}", file.display()))
+        run(&mut compile(&bench.ours, &job, &bench.file("scaling.dxil")))
     };
     let growth = |file: &Path| {
-        Ok(Growth { name: stem(file), small: cost(file)?, large: cost(&large.join(file.strip_prefix(small)?))? })
+        let (name, namesake) = (stem(file), large.join(file.strip_prefix(small)?));
+        let [small, large] = bench.fastest([&|| cost(file), &|| cost(&namesake)])?;
+        let (small, large) = small.zip(large).with_context(|| format!("hlslc fails on {name}"))?;
+        Ok(Growth { name, small, large })
     };
     shaders_in(small)?.iter().map(|file| growth(file)).collect()
 }

@@ -35,10 +35,9 @@ impl Timed<'_> {
 pub fn measure<'j>(bench: &Bench, jobs: &'j [Job]) -> Result<Vec<Timed<'j>>> {
     let mut timed = vec![];
     for (job, done) in jobs.iter().zip(1..) {
-        let outcome = |compiler: &Path| outcome(bench, compiler, job).with_context(|| format!("in job {}", job.id));
-        match (outcome(&bench.ours)?, outcome(&bench.theirs)?) {
-            (Some(ours), Some(theirs)) => timed.push(Timed { job, ours, theirs, stages: stages(bench, job)? }),
-            (ours, _) => {
+        match outcomes(bench, job).with_context(|| format!("in job {}", job.id))? {
+            [Some(ours), Some(theirs)] => timed.push(Timed { job, ours, theirs, stages: stages(bench, job)? }),
+            [ours, _] => {
                 eprintln!("{}: left out, since {} fails", job.id, if ours.is_some() { "dxc" } else { "hlslc" })
             }
         }
@@ -49,9 +48,16 @@ pub fn measure<'j>(bench: &Bench, jobs: &'j [Job]) -> Result<Vec<Timed<'j>>> {
     Ok(timed)
 }
 
-fn outcome(bench: &Bench, compiler: &Path, job: &Job) -> Result<Option<Outcome>> {
-    let output = bench.file("single.dxil");
-    let Some(cost) = bench.fastest(|| run(&mut compile(compiler, job, &output)))? else { return Ok(None) };
+/// Ours and dxc's.
+fn outcomes(bench: &Bench, job: &Job) -> Result<[Option<Outcome>; 2]> {
+    let [our_file, their_file] = ["ours.dxil", "theirs.dxil"].map(|name| bench.file(name));
+    let time = |compiler, output| run(&mut compile(compiler, job, output));
+    let [ours, theirs] = bench.fastest([&|| time(&bench.ours, &our_file), &|| time(&bench.theirs, &their_file)])?;
+    Ok([outcome(ours, &our_file)?, outcome(theirs, &their_file)?])
+}
+
+fn outcome(cost: Option<Cost>, output: &Path) -> Result<Option<Outcome>> {
+    let Some(cost) = cost else { return Ok(None) };
     let module = Container::parse(&fs::read(output)?)?.module(Part::PROGRAM)?;
     let instructions: usize = module.definitions().map(|(_, function)| function.iter().count()).sum();
     Ok(Some(Outcome { cost, instructions: instructions.max(1) as f64 }))
@@ -59,7 +65,7 @@ fn outcome(bench: &Bench, compiler: &Path, job: &Job) -> Result<Option<Outcome>>
 
 fn stages(bench: &Bench, job: &Job) -> Result<Vec<(String, f64)>> {
     let start = Instant::now();
-    let output = compile(&bench.ours, job, &bench.file("single.dxil")).arg("--time-passes").output()?;
+    let output = compile(&bench.ours, job, &bench.file("ours.dxil")).arg("--time-passes").output()?;
     let whole = start.elapsed().as_secs_f64();
     let mut stages: Vec<_> = String::from_utf8_lossy(&output.stdout).lines().filter_map(stage_time).collect();
     stages.push(("start, files and exit".to_owned(), whole - stages.iter().map(|(_, seconds)| seconds).sum::<f64>()));

@@ -121,7 +121,7 @@ impl Unit {
 }
 
 fn predefined_macros(settings: &Settings) -> Vec<String> {
-    let mut macros: Vec<String> = PREDEFINED.split(' ').map(str::to_owned).collect();
+    let mut macros: Vec<String> = PREDEFINED.split_ascii_whitespace().map(str::to_owned).collect();
     macros.push(format!("__HLSL_VERSION={}", settings.language.name().replace('x', "9")));
     if settings.module.native_16bit {
         macros.push("__HLSL_ENABLE_16_BIT".to_owned());

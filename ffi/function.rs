@@ -30,6 +30,8 @@ pub enum Memory {
 pub enum Attribute {
     Convergent,
     MinSize,
+    /// Spares LLVM the search for a C library function of the name.
+    NoBuiltin,
     NoImplicitFloat,
     NoInline,
     NoReturn,
@@ -44,6 +46,7 @@ impl Attribute {
         let name = match self {
             Self::Convergent => "convergent",
             Self::MinSize => "minsize",
+            Self::NoBuiltin => "nobuiltin",
             Self::NoImplicitFloat => "noimplicitfloat",
             Self::NoInline => "noinline",
             Self::NoReturn => "noreturn",

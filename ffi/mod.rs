@@ -8,6 +8,8 @@
 mod bindings;
 mod builder;
 mod function;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub mod heap;
 mod instruction;
 mod manager;
 mod module;

@@ -245,6 +245,8 @@ pub struct Enum {
 pub struct Types {
     list: Vec<Type>,
     ids: FxHashMap<Type, TypeId>,
+    /// Each scalar and its vectors of up to four, which nearly every expression asks for.
+    short: [[Option<TypeId>; 5]; Scalar::LiteralFloat as usize + 1],
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
     /// The options that layouts depend on.
@@ -252,7 +254,20 @@ pub struct Types {
 }
 
 impl Types {
+    #[inline]
     pub fn intern(&mut self, ty: Type) -> TypeId {
+        let (scalar, length) = match ty {
+            Type::Scalar(scalar) => (scalar, 0),
+            Type::Vector(scalar, length @ 1..=4) => (scalar, length as usize),
+            _ => return self.find_or_add(ty),
+        };
+        self.short[scalar as usize][length].unwrap_or_else(|| {
+            let id = self.find_or_add(ty);
+            *self.short[scalar as usize][length].insert(id)
+        })
+    }
+
+    fn find_or_add(&mut self, ty: Type) -> TypeId {
         *self.ids.entry(ty).or_insert_with(|| {
             self.list.push(ty);
             TypeId(self.list.len() as u32 - 1)

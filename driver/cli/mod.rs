@@ -15,6 +15,8 @@ use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status};
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ! {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::ffi::heap::use_huge_pages();
     let status = run().unwrap_or_else(|text| {
         print_error(&Message::error(text).format(Default::default()));
         Status::Rejected

@@ -74,7 +74,7 @@ impl Checker<'_> {
             Type::Struct(_) => return,
             _ => vec![b'c', b'b', b'i'],
         };
-        self.require_register_class(registers, &letters, &format!("`{}`", self.type_name(ty)));
+        self.require_register_class(registers, &letters, |checker| format!("`{}`", checker.type_name(ty)));
     }
 
     pub(super) fn check_buffer_annotations(&mut self, buffer: &ast::Buffer, registers: &[Register]) {
@@ -84,13 +84,13 @@ impl Checker<'_> {
             }
         }
         let (letter, name) = if buffer.is_texture_buffer { (b't', "a `tbuffer`") } else { (b'b', "a `cbuffer`") };
-        self.require_register_class(registers, &[letter], name);
+        self.require_register_class(registers, &[letter], |_| name.to_owned());
     }
 
-    fn require_register_class(&mut self, registers: &[Register], letters: &[u8], what: &str) {
+    fn require_register_class(&mut self, registers: &[Register], letters: &[u8], what: impl Fn(&Self) -> String) {
         for register in registers {
             if register.slot.is_some_and(|(letter, _)| !letters.contains(&letter)) {
-                self.error(register.span, format!("{what} needs a `{}` register", char::from(letters[0])));
+                self.error(register.span, format!("{} needs a `{}` register", what(self), char::from(letters[0])));
             }
         }
     }

@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_among(&self, attribute: Ident, names: &str) -> bool {
-        names.split(' ').any(|name| name == self.text(attribute.symbol))
+        names.split_ascii_whitespace().any(|name| name == self.text(attribute.symbol))
     }
 
     fn ignore_attribute(&mut self, attribute: Ident, place: &str) {

@@ -144,10 +144,16 @@ impl<'a> Checker<'a> {
     }
 
     /// A name that `scope` declares or imports.
+    #[inline]
     pub(super) fn lookup_member(&mut self, scope: ScopeId, name: Ident, want: Want) -> Option<Entity> {
         if self.scopes.get(scope).imports.is_empty() {
-            return self.lookup_own(scope, name, want);
+            self.lookup_own(scope, name, want)
+        } else {
+            self.lookup_with_imports(scope, name, want)
         }
+    }
+
+    fn lookup_with_imports(&mut self, scope: ScopeId, name: Ident, want: Want) -> Option<Entity> {
         let merges = !matches!(self.scopes.get(scope).kind, ScopeKind::Record(_));
         let mut found = None;
         for scope in self.scopes.closure(scope) {
@@ -161,6 +167,7 @@ impl<'a> Checker<'a> {
         found.map(Entity::Functions)
     }
 
+    #[inline]
     fn lookup_own(&mut self, scope: ScopeId, name: Ident, want: Want) -> Option<Entity> {
         if let Some(binding) = self.scopes.find(scope, name.symbol, want) {
             return Some(binding.entity);
@@ -176,6 +183,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What the built-in tables have for a name.
+    #[cold]
     fn builtin(&mut self, scope: ScopeId, name: Ident) -> Option<Entity> {
         let text = self.text(name.symbol);
         if let Some(predeclared) = predeclared::find_type(text) {

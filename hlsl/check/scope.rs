@@ -186,6 +186,7 @@ impl Scopes {
     }
 
     /// What `scope` itself declares.
+    #[inline]
     pub fn find(&self, scope: ScopeId, name: Symbol, want: Want) -> Option<Binding> {
         let binding = *self.members.get(&(scope, name))?;
         if want == Want::Any || binding.entity.is_type_like() {

@@ -164,7 +164,7 @@ const IS_WORD_BYTE: [bool; 256] = {
 };
 
 /// The kind and the end of the token that starts at `at`.
-#[inline]
+#[inline(always)]
 pub(crate) fn token(text: &str, at: usize) -> (TokenKind, usize) {
     let bytes = text.as_bytes();
     match bytes[at..] {
@@ -186,7 +186,7 @@ pub(crate) fn token(text: &str, at: usize) -> (TokenKind, usize) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn word_end(text: &str, mut at: usize) -> usize {
     let bytes = text.as_bytes();
     loop {
@@ -219,6 +219,7 @@ fn number_end(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
+#[inline(always)]
 fn punctuation(bytes: &[u8]) -> TokenKind {
     use TokenKind::*;
     match bytes {

@@ -142,6 +142,7 @@ impl Preprocessor<'_> {
         // Untouched pages cost nothing, whereas growing the list would copy it.
         self.output.tokens.reserve(1 << 17);
         loop {
+            self.pass_plain_tokens();
             let mut token = self.next_expanded();
             match token.kind {
                 TokenKind::End => break,
@@ -154,7 +155,23 @@ impl Preprocessor<'_> {
             }
         }
         self.output.tokens.push(end_token(self.end_of_input));
+        self.output.tokens.shrink_to_fit();
         self.output.string_macro = self.options.string_macro.and_then(|name| self.expand_to_string(name));
+    }
+
+    /// Moves to the output, all at once, the next tokens that need no closer look. Most are such.
+    fn pass_plain_tokens(&mut self) {
+        if !self.inherited_flags.is_empty() {
+            return;
+        }
+        let is_special = |token: &Token| {
+            matches!(token.kind, TokenKind::End | TokenKind::Unknown)
+                | (token.symbol == sym::PRAGMA_OPERATOR)
+                | self.macro_named(token.symbol).is_some()
+        };
+        let start = self.pending.iter().rposition(is_special).map_or(0, |special| special + 1);
+        let plain = self.pending.drain(start..).rev();
+        self.output.tokens.extend(plain.map(|token| Token { flags: token.flags | self.pack_matrix, ..token }));
     }
 
     /// Defines the command line's macros by way of a file, so that messages can show them.
@@ -302,7 +319,7 @@ impl Preprocessor<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn make_token(lexeme: Lexeme, text: &str, base: u32, interner: &mut Interner) -> Token {
     let symbol = match lexeme.kind.punctuation() {
         Some(_) => sym::EMPTY,

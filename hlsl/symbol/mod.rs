@@ -61,15 +61,19 @@ impl Interner {
     }
 
     /// The symbol for `string`, which is added if it is new.
+    #[inline]
     pub fn intern(&mut self, string: &str) -> Symbol {
         let hash = Hash::of(string);
-        self.find(hash, string).unwrap_or_else(|| {
-            let symbol = Symbol(self.count() as u32);
-            self.text.push_str(string);
-            self.bounds.push(self.text.len() as u32);
-            self.table.insert_unique(hash.wide(), (hash, symbol), |(hash, _)| hash.wide());
-            symbol
-        })
+        self.find(hash, string).unwrap_or_else(|| self.add(hash, string))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, hash: Hash, string: &str) -> Symbol {
+        let symbol = Symbol(self.count() as u32);
+        self.text.push_str(string);
+        self.bounds.push(self.text.len() as u32);
+        self.table.insert_unique(hash.wide(), (hash, symbol), |(hash, _)| hash.wide());
+        symbol
     }
 
     /// The symbol for `string`, if it has been interned.
@@ -77,6 +81,7 @@ impl Interner {
         self.find(Hash::of(string), string)
     }
 
+    #[inline(always)]
     fn find(&self, hash: Hash, string: &str) -> Option<Symbol> {
         let is_it = |&(known, symbol): &(Hash, Symbol)| {
             known == hash && self.text.as_bytes()[self.range(symbol)] == *string.as_bytes()

@@ -120,7 +120,7 @@ impl Builder {
             let (memory, extra) = marker.attributes();
             function.set_memory(memory);
 
-            [Some(Attribute::NoUnwind), Some(Attribute::WillReturn), extra]
+            [Some(Attribute::NoBuiltin), Some(Attribute::NoUnwind), Some(Attribute::WillReturn), extra]
                 .into_iter()
                 .flatten()
                 .for_each(|attribute| function.add_attribute(attribute));

@@ -27,10 +27,11 @@ pub enum Callee {
 impl Callee {
     /// `None` for a user's function or an LLVM intrinsic.
     pub fn of(function: Function) -> Option<Self> {
-        let mut parts = function.name().split('.');
-        match (parts.next()?, parts.next()?) {
-            ("dx", name) => Op::from_name(name).map(Self::Operation),
-            ("hl", name) => Marker::from_name(name).map(Self::Marker),
+        let (prefix, rest) = function.name().split_at_checked(3)?;
+        let name = &rest[..rest.bytes().position(|byte| byte == b'.').unwrap_or(rest.len())];
+        match prefix {
+            "dx." => Op::from_name(name).map(Self::Operation),
+            "hl." => Marker::from_name(name).map(Self::Marker),
             _ => None,
         }
     }

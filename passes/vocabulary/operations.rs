@@ -133,6 +133,7 @@ fn function_type(op: Op, overload: Type, arguments: &[Value]) -> Type {
 fn add_attributes(function: Function, op: Op, access: Access) {
     let memory = memory(op, access);
     function.set_memory(memory);
+    function.add_attribute(Attribute::NoBuiltin);
     function.add_attribute(Attribute::NoUnwind);
     function.add_attribute(if op.effect() == Effect::NoReturn { Attribute::NoReturn } else { Attribute::WillReturn });
     if op.traits().intersects(Traits::WAVE | Traits::GRADIENT | Traits::BARRIER) && op.effect() != Effect::ReadOnly
