@@ -6,7 +6,7 @@ use hlsl::hir::BinaryOp;
 use hlsl::types::{BitField, Scalar, Type, TypeId};
 
 use super::place::{Place, Root};
-use super::value::{Index, Parts, Rvalue, Shape, component_count, holds_objects, is_aggregate};
+use super::value::{Index, Parts, Rvalue, Shape, holds_objects, is_aggregate, size_to_copy};
 use super::{Codegen, Result, intrinsics};
 use crate::ffi::Value;
 
@@ -110,7 +110,7 @@ impl Codegen<'_> {
         }
         let is_array = matches!(self.types.get(place.ty), Type::Array(..));
         let most = if place.variable().is_some() { SMALL_ARRAY } else { LARGE_ARRAY };
-        if is_array && component_count(self.types, place.ty) > most && !holds_objects(self.types, place.ty) {
+        if is_array && size_to_copy(self.types, place.ty) > most && !holds_objects(self.types, place.ty) {
             if place.is_frozen {
                 return Ok(Rvalue::Stored(Rc::new(place.clone())));
             }
@@ -155,7 +155,7 @@ impl Codegen<'_> {
         }
         let count = self.member_count(target.ty)?;
         if matches!(self.types.get(target.ty), Type::Array(..)) && !holds_objects(self.types, target.ty) {
-            let size = component_count(self.types, target.ty);
+            let size = size_to_copy(self.types, target.ty);
             let listed = match &source.root {
                 Root::Value(Rvalue::Members(members)) => Some(members),
                 _ => None,

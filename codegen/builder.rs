@@ -13,22 +13,25 @@ use crate::passes::vocabulary::BranchHint;
 #[derive(Clone, Copy)]
 pub struct Anchor(Value);
 
-/// Emits scalar code. `llvm` is there for what is not particular to HLSL.
+/// Emits code on scalars, or on the vectors that stay whole. `llvm` is there for what is not particular to HLSL.
 pub struct Builder {
     pub llvm: ffi::Builder,
     pub context: Context,
     /// Whether 16 bits stand for "at least 16".
     min_precision: bool,
+    /// The fewest components of a vector that can stay whole.
+    pub shortest_whole: u32,
     anchors: RefCell<Vec<Anchor>>,
     at_anchor: Cell<bool>,
 }
 
 impl Builder {
-    pub fn new(context: Context, min_precision: bool) -> Self {
+    pub fn new(context: Context, min_precision: bool, shortest_whole: u32) -> Self {
         Self {
             llvm: ffi::Builder::new(context),
             context,
             min_precision,
+            shortest_whole,
             anchors: RefCell::default(),
             at_anchor: Cell::new(false),
         }
@@ -77,6 +80,7 @@ impl Builder {
     /// An operator on two values of type `scalar`. Comparisons give an `i1`.
     pub fn binary(&self, op: BinaryOp, scalar: Scalar, left: Value, right: Value) -> Value {
         use {FloatPredicate as F, IntPredicate as I};
+        let [left, right] = self.broadcast([left, right]);
         let by_class = |float, signed, unsigned| match scalar.class() {
             ScalarClass::Float => float,
             ScalarClass::Signed => signed,
@@ -155,7 +159,10 @@ impl Builder {
     pub fn select(&self, condition: Value, yes: Value, no: Value) -> Value {
         match condition.as_int() {
             Some(0) => no,
-            None if yes != no => self.llvm.select(condition, yes, no),
+            None if yes != no => {
+                let [condition, yes, no] = self.broadcast([condition, yes, no]);
+                self.llvm.select(condition, yes, no)
+            }
             _ => yes,
         }
     }
@@ -164,7 +171,7 @@ impl Builder {
         if from == to {
             return value;
         }
-        let ty = self.ty(to);
+        let ty = self.shaped_like(value, self.ty(to));
         match (from.class(), to.class()) {
             (_, ScalarClass::Bool) => self.binary(BinaryOp::NotEqual, from, value, value.ty().zero()),
             (ScalarClass::Float, ScalarClass::Float) if ty == value.ty() => value,
@@ -178,7 +185,7 @@ impl Builder {
 
     /// The same bits as another scalar of the same width.
     pub fn bitcast(&self, value: Value, to: Scalar) -> Value {
-        self.llvm.bitcast(value, self.ty(to))
+        self.llvm.bitcast(value, self.shaped_like(value, self.ty(to)))
     }
 
     /// A value as memory holds it.

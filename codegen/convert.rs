@@ -35,8 +35,7 @@ impl Codegen<'_> {
                     return Ok(place);
                 }
                 let values = self.load(&place)?;
-                let converted: Parts =
-                    values.iter().map(|&value| self.b.convert(value, source.scalar, target.scalar)).collect();
+                let converted = self.each(to, &[&values], |x| self.b.convert(x[0], source.scalar, target.scalar));
                 Rvalue::Parts(converted.iter().copied().cycle().take(target.count() as usize).collect())
             }
             (Type::Object(_), Type::Object(_), ..) => {
@@ -88,9 +87,8 @@ impl Codegen<'_> {
     /// Converts between numeric types.
     pub fn convert_parts(&self, parts: &[Value], from: TypeId, to: TypeId) -> Parts {
         let (source, target) = (self.shape_of(from), self.shape_of(to));
-        kept_positions(source, target)
-            .map(|i| self.b.convert(parts[i as usize], source.scalar, target.scalar))
-            .collect()
+        let kept: Parts = kept_positions(source, target).map(|i| parts[i as usize]).collect();
+        self.each(to, &[&kept], |x| self.b.convert(x[0], source.scalar, target.scalar))
     }
 
     pub fn list(&mut self, operands: &[ExprId], ty: TypeId) -> Result<Rvalue> {

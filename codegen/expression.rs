@@ -4,8 +4,9 @@ use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, UnaryOp};
 use hlsl::types::{Scalar, Type, TypeId};
 
 use super::effects::is_cheap;
-use super::place::Place;
+use super::place::{Place, Root};
 use super::value::{Index, Parts, Rvalue, component_count, is_aggregate};
+use super::variable::MOST_COMPONENTS_IN_SLOTS;
 use super::{Codegen, Result};
 use crate::ffi::Value;
 
@@ -36,8 +37,12 @@ impl Codegen<'_> {
             }
             ExprKind::Unary(op, operand) => {
                 let scalar = self.scalar_of(expr.ty);
-                let apply = |value| if op == UnaryOp::Negate { b.negate(scalar, value) } else { b.not(value) };
-                self.parts(operand)?.into_iter().map(apply).collect()
+                let values = self.parts(operand)?;
+                self.each(
+                    expr.ty,
+                    &[&values],
+                    |x| if op == UnaryOp::Negate { b.negate(scalar, x[0]) } else { b.not(x[0]) },
+                )
             }
             ExprKind::Binary(op, left, right) => {
                 let (values, others) = (self.parts(left)?, self.parts(right)?);
@@ -86,7 +91,7 @@ impl Codegen<'_> {
             ExprKind::Step { target, increments, is_prefix } => {
                 let (place, scalar) = (self.place(target)?, self.scalar_of(expr.ty));
                 let old = self.load(&place)?;
-                let new = old.iter().map(|&value| self.b.step(scalar, value, increments)).collect();
+                let new = self.each(expr.ty, &[&old], |x| self.b.step(scalar, x[0], increments));
                 let place = self.stored(place, new, expr.ty)?;
                 if is_prefix {
                     return Ok(place);
@@ -147,7 +152,11 @@ impl Codegen<'_> {
             let (position, array) = (self.position(index)?, self.place(base)?);
             return self.element(array, position);
         }
-        let (place, position) = (self.lanes_place(base)?, self.position(index)?);
+        let (mut place, position) = (self.lanes_place(base)?, self.position(index)?);
+        let is_value = matches!(place.root, Root::Value(_)) && place.lanes.is_empty();
+        if is_value && position.dynamic.is_some() && self.shape_of(place.ty).count() > MOST_COMPONENTS_IN_SLOTS {
+            place = self.new_copy(&place)?.frozen();
+        }
         let runs = match self.types.get(self.program[base].ty) {
             Type::Matrix { rows, columns, .. } => (rows, columns),
             _ => (self.shape_of(self.program[base].ty).count(), 1),
@@ -192,10 +201,7 @@ impl Codegen<'_> {
 
     fn combine(&self, op: BinaryOp, (left, ty): (&[Value], TypeId), (right, right_ty): (&[Value], TypeId)) -> Parts {
         let (scalar, right_scalar) = (self.scalar_of(ty), self.scalar_of(right_ty));
-        let pairs = left.iter().zip(right.iter().cycle());
-        pairs
-            .map(|(&left, &right)| self.b.binary(op, scalar, left, self.b.convert(right, right_scalar, scalar)))
-            .collect()
+        self.each(ty, &[left, right], |x| self.b.binary(op, scalar, x[0], self.b.convert(x[1], right_scalar, scalar)))
     }
 
     /// `&&` if `goes_on` is true, and `||` if it is false.
@@ -241,8 +247,10 @@ impl Codegen<'_> {
     fn select(&mut self, condition: &[Value], [yes, no]: [ExprId; 2], ty: TypeId) -> Result<Rvalue> {
         let (yes, no) = (Place::of(self.value(yes)?, ty), Place::of(self.value(no)?, ty));
         let (b, yes, no) = (self.b, self.all_parts(&yes)?, self.all_parts(&no)?);
-        let mut chosen =
-            condition.iter().cycle().zip(yes).zip(no).map(|((&condition, yes), no)| b.select(condition, yes, no));
-        Ok(self.assemble(ty, &mut chosen))
+        if yes.is_empty() {
+            return Ok(self.uninitialized(ty));
+        }
+        let chosen = self.each(ty, &[condition, &yes, &no], |x| b.select(x[0], x[1], x[2]));
+        Ok(self.assemble(ty, &mut chosen.into_iter()))
     }
 }

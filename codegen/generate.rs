@@ -35,7 +35,8 @@ pub struct Generated {
 /// Emits the functions that `settings` ask for. On an error, which goes to `diagnostics`, there is no result.
 pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Option<Generated> {
     let module = Module::new("shader");
-    let b = Builder::new(module.context(), !settings.module.native_16bit);
+    let model = settings.model().expect("only shaders reach code generation");
+    let b = Builder::new(module.context(), !settings.module.native_16bit, super::vector::shortest_whole(model));
     b.llvm.set_fast_math(!settings.ieee_strict);
     let mut cx = Codegen {
         program,

@@ -187,7 +187,7 @@ impl Codegen<'_> {
         }
         let guard = is_guarded.then(|| {
             if in_memory {
-                Guard::Memory(self.allocate(&blueprint, Scalar::Bool, 1, None))
+                Guard::Memory(self.allocate(&blueprint, Scalar::Bool, None, 1, None))
             } else {
                 self.slots.push(self.b.bool(false));
                 Guard::Slot(self.slots.len() - 1)
@@ -212,7 +212,7 @@ impl Codegen<'_> {
                 Guard::Slot(slot) => std::mem::replace(&mut self.slots[slot], self.b.bool(true)),
                 Guard::Memory(address) => {
                     let has_run = self.b.load_scalar(address, Scalar::Bool);
-                    self.b.store_scalar(address, self.b.bool(true), Scalar::Bool);
+                    self.b.store_value(address, self.b.bool(true), Scalar::Bool);
                     has_run
                 }
             };

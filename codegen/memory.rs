@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Codegen;
 use super::builder::{Anchor, Builder};
+use super::value::Parts;
 use super::variable::{Blueprint, Home};
 use crate::ffi::{Linkage, Opcode, Value};
 
@@ -20,15 +21,21 @@ pub struct Memory {
 }
 
 impl Codegen<'_> {
-    /// An array of `length` scalars. `contents` is what a static or a constant starts with, if not zeros.
+    /// An array of `length` scalars, or of as many vectors of `width` of them. `contents` is what a static or a constant starts with, if not zeros.
     pub(super) fn allocate(
         &mut self,
         blueprint: &Blueprint,
         scalar: Scalar,
+        width: Option<u32>,
         length: u32,
         contents: Option<Vec<Value>>,
     ) -> Value {
-        let ty = self.b.memory_ty(scalar).array(length.into());
+        let element = width.map_or(self.b.memory_ty(scalar), |width| self.b.memory_ty(scalar).vector(width));
+        let ty = element.array(length.into());
+        let contents = contents.map(|scalars| match width {
+            Some(width) => scalars.chunks(width as usize).map(|lanes| element.const_aggregate(lanes)).collect(),
+            None => scalars,
+        });
         let initial = || contents.map_or_else(|| ty.zero(), |contents| ty.const_aggregate(&contents));
         let name = blueprint.global.map_or("table", |id| self.name(self.program[id].name));
         let base = match blueprint.home {
@@ -66,10 +73,15 @@ impl Codegen<'_> {
     pub(super) fn settle_static_arrays(&mut self) {
         let b = self.b;
         for (alloca, contents, scalar, anchor) in std::mem::take(&mut self.memory.statics) {
-            if alloca.users().any(|user| user.is(Opcode::Gep) && !user.operand(1).is_constant()) {
+            if alloca.users().any(|user| user.is(Opcode::Gep) && !user.operands().skip(1).all(Value::is_constant)) {
                 let global = self.module.add_global("static", contents.ty(), 0, Linkage::Internal, Some(contents));
                 global.set_alignment(size_of(scalar));
                 alloca.replace_with(global);
+            } else if contents.ty().member(0).is_vector() {
+                let vectors = (0..).map_while(|index| Some((b.i32(index), contents.member(index)?)));
+                b.at(anchor, || {
+                    vectors.for_each(|(index, it)| _ = b.llvm.store(it, b.llvm.gep(it.ty(), alloca, &[index])))
+                });
             } else if alloca.is_used() {
                 let length = contents.ty().member_count() as u32;
                 let table = (!contents.is_zero()).then(|| self.table(contents));
@@ -91,7 +103,12 @@ impl Builder {
         self.to_value(self.llvm.load(self.memory_ty(scalar), address), scalar)
     }
 
-    pub fn store_scalar(&self, address: Value, value: Value, scalar: Scalar) {
+    pub fn load_vector(&self, address: Value, scalar: Scalar, count: u32) -> Parts {
+        self.llvm.lanes(self.to_value(self.llvm.load(self.memory_ty(scalar).vector(count), address), scalar)).into()
+    }
+
+    /// Stores a scalar or a whole vector.
+    pub fn store_value(&self, address: Value, value: Value, scalar: Scalar) {
         self.llvm.store(self.to_memory(value, scalar), address);
     }
 

@@ -28,6 +28,7 @@ mod statement;
 mod uniform;
 mod value;
 mod variable;
+mod vector;
 mod watch;
 
 use generate::{Codegen, Result};

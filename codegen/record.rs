@@ -127,6 +127,9 @@ impl Record {
 impl Storage for Record {
     fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
         let (b, base, scalar) = (cx.b, self.address(cx, access.path), cx.scalar_of(access.ty));
+        if self.form == Form::Vectors && cx.is_whole(access) {
+            return Ok(b.load_vector(base, scalar, access.lanes.len() as u32));
+        }
         let load = |&lane| {
             let stored = b.llvm.load(b.memory_ty(scalar), self.lane_address(cx, base, access.ty, lane));
             stored.set_volatile(self.is_coherent);
@@ -140,8 +143,12 @@ impl Storage for Record {
             return Err(cx.error("this is an input and cannot be assigned"));
         }
         let (b, base, scalar) = (cx.b, self.address(cx, access.path), cx.scalar_of(access.ty));
+        if self.form == Form::Vectors && cx.is_whole(access) {
+            b.store_value(base, b.llvm.gather(values), scalar);
+            return Ok(());
+        }
         for (&lane, &value) in access.lanes.iter().zip(values) {
-            b.store_scalar(self.lane_address(cx, base, access.ty, lane), value, scalar);
+            b.store_value(self.lane_address(cx, base, access.ty, lane), value, scalar);
         }
         Ok(())
     }

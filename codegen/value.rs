@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::builder::{Anchor, Builder};
 use super::place::Place;
 use crate::ffi::Value;
+use crate::passes::vocabulary::LONGEST_SHORT_VECTOR;
 
 /// The components of a scalar, vector or matrix in row order, or the parts of an object.
 pub type Parts = SmallVec<[Value; 4]>;
@@ -210,13 +211,20 @@ pub fn holds_objects(types: &Types, ty: TypeId) -> bool {
 
 /// The number of scalars and objects in `ty`.
 pub fn component_count(types: &Types, ty: TypeId) -> u64 {
+    count_up_to(types, ty, u32::MAX)
+}
+
+/// The same, where a long vector counts as the longest short one, since it is moved whole.
+pub fn size_to_copy(types: &Types, ty: TypeId) -> u64 {
+    count_up_to(types, ty, LONGEST_SHORT_VECTOR)
+}
+
+fn count_up_to(types: &Types, ty: TypeId, longest_vector: u32) -> u64 {
+    let of = |part| count_up_to(types, part, longest_vector);
     match types.get(ty) {
-        Type::Array(element, length) => {
-            component_count(types, element).saturating_mul(length.unwrap_or(u32::MAX).into())
-        }
-        Type::Struct(_) => {
-            types.fields(ty).iter().fold(0, |sum, field| sum.saturating_add(component_count(types, field.ty)))
-        }
+        Type::Array(element, length) => of(element).saturating_mul(length.unwrap_or(u32::MAX).into()),
+        Type::Struct(_) => types.fields(ty).iter().fold(0, |sum, field| sum.saturating_add(of(field.ty))),
+        Type::Vector(_, length) => length.min(longest_vector).into(),
         _ => types.numeric(ty).map_or(1, |(_, count)| count.into()),
     }
 }

@@ -55,7 +55,6 @@ unsafe extern "C" {
     pub fn hlslc_described_value(record: LLVMDbgRecordRef) -> LLVMValueRef;
     pub fn hlslc_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn hlslc_move_before(instruction: LLVMValueRef, position: LLVMValueRef);
-    pub fn hlslc_comes_before(instruction: LLVMValueRef, other: LLVMValueRef) -> bool;
     pub fn hlslc_set_incoming_block(phi: LLVMValueRef, index: ::core::ffi::c_uint, block: LLVMBasicBlockRef);
     pub fn hlslc_remove_incoming(phi: LLVMValueRef, index: ::core::ffi::c_uint);
     pub fn hlslc_redirect_branches(block: LLVMBasicBlockRef, target: LLVMBasicBlockRef);

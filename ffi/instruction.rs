@@ -75,11 +75,6 @@ impl Value {
         Value::non_null(unsafe { LLVMGetPreviousInstruction(self.0) })
     }
 
-    /// Of two instructions in one block.
-    pub fn comes_before(self, other: Value) -> bool {
-        unsafe { hlslc_comes_before(self.0, other.0) }
-    }
-
     pub fn move_before(self, position: Value) {
         unsafe { hlslc_move_before(self.0, position.0) }
     }

@@ -53,6 +53,7 @@ impl Pipeline<'_> {
             Err(failure) if !self.options.must_unroll => self.runner.warn(failure),
             outcome => drop(outcome?),
         }
+        self.ours(&optimize::JOIN_VECTORS)?;
         if self.options.optimize {
             if self.options.notes_ranges {
                 self.ours(&optimize::DEAD)?;
@@ -64,7 +65,7 @@ impl Pipeline<'_> {
             self.optimize()?;
         }
         self.scalarize()?;
-        self.ours(&optimize::JOIN_VECTORS)?;
+
         self.ours(&optimize::DEAD)?;
         self.ours(&optimize::FLOW)?;
         self.legalize()
@@ -96,7 +97,9 @@ impl Pipeline<'_> {
         self.function.add_attribute(Attribute::NoImplicitFloat);
         self.ours(&optimize::FLATTEN)?;
         self.ours(&optimize::HIDE_CONDITIONS)?;
+        self.ours(&meaning::GUARD_FIELDS)?;
         self.llvm("instcombine", &[])?;
+        self.ours(&legalize::VECTORS)?;
         // What InstCombine made of sign bits and the like is expanded now, so that its parts are shared.
         self.ours(&legalize::INTRINSICS)?;
         self.ours(&legalize::AGGREGATES)?;

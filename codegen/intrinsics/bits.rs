@@ -3,7 +3,7 @@
 use dxil::Op;
 use hlsl::builtins::Math;
 use hlsl::hir::BinaryOp;
-use hlsl::types::Scalar;
+use hlsl::types::{Scalar, TypeId};
 
 use super::numbers::Numbers;
 use super::one;
@@ -13,11 +13,12 @@ use crate::codegen::{Codegen, Result};
 use crate::ffi::Value;
 
 /// `asfloat` and its relatives.
-pub fn cast(cx: &Codegen, values: &[Value], from: Scalar, to: Scalar) -> Result<Parts> {
+pub fn cast(cx: &Codegen, values: &[Value], from: Scalar, ty: TypeId) -> Result<Parts> {
+    let to = cx.scalar_of(ty);
     if to.is_min_precision() || from.is_min_precision() {
         return Err(cx.error("the bits of a 16-bit value can be reinterpreted only with -enable-16bit-types"));
     }
-    Ok(values.iter().map(|&value| cx.b.bitcast(value, to)).collect())
+    Ok(cx.each(ty, &[values], |x| cx.b.bitcast(x[0], to)))
 }
 
 /// A 64-bit scalar, from its words.

@@ -98,6 +98,9 @@ impl Bytes {
         }
         let (scalar, count) = cx.types.numeric(ty).unwrap_or((Scalar::U32, 1));
         let words = Words::raw(cx, scalar);
+        if cx.can_be_whole(ty) {
+            return self.load_vector(cx.b, words, self.start, count);
+        }
         self.load_words(cx, words, self.start, (count * words.per_value()).min(WIDEST_ACCESS))
     }
 
@@ -124,31 +127,26 @@ impl Bytes {
         self.resource.call(b, if is_raw { Op::RawBufferStore } else { Op::BufferStore }, b.ty(words.word), &operands);
     }
 
-    fn load_vector(&self, b: &Builder, words: Words, offset: Index, count: u32) -> Parts {
+    fn load_vector(&self, b: &Builder, words: Words, offset: Index, count: u32) -> Value {
         let ([first, second], ty) = (self.coordinates(b, offset), b.ty(words.word).vector(count));
-        let loaded = self.resource.load(b, Op::RawBufferVectorLoad, ty, &[first, second, b.i32(self.alignment(words))]);
-        b.llvm.lanes(b.extract(loaded, 0)).into_iter().map(|word| b.convert(word, words.word, words.scalar)).collect()
+        self.resource.load(b, Op::RawBufferVectorLoad, ty, &[first, second, b.i32(self.alignment(words))])
     }
 
-    fn store_vector(&self, b: &Builder, words: Words, offset: Index, values: &[Value]) {
+    fn store_vector(&self, b: &Builder, words: Words, offset: Index, vector: Value) {
         let [first, second] = self.coordinates(b, offset);
-        let vector = b.llvm.vector(&values.iter().flat_map(|&value| words.of(b, value)).collect::<Vec<_>>());
+        let vector = words.of(b, vector)[0];
         let operands = [first, second, vector, b.i32(self.alignment(words))];
         self.resource.call(b, Op::RawBufferVectorStore, vector.ty(), &operands);
     }
-}
-
-/// Whether an access is to all of a vector that is too long for the operations on scalars.
-fn is_long_vector(cx: &Codegen, access: &Access) -> bool {
-    matches!(cx.types.get(access.ty), Type::Vector(_, length) if length > WIDEST_ACCESS && length as usize == access.lanes.len())
 }
 
 impl Storage for Bytes {
     fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
         let (b, shape, strides) = (cx.b, cx.shape_of(access.ty), strides(cx, access.ty));
         let (words, start) = (Words::raw(cx, shape.scalar), self.offset(cx, access));
-        if is_long_vector(cx, access) {
-            return Ok(self.load_vector(b, words, start, shape.count()));
+        if cx.is_whole(access) {
+            let loaded = self.load_vector(b, words, start, shape.count());
+            return Ok(b.llvm.lanes(words.value(b, loaded, 0)).into());
         }
         let (size, chunk_size) = (shape.count() * scalar_size(shape.scalar), WIDEST_ACCESS * words.size());
         // Whole chunks are loaded, so that the optimiser can merge the loads for different components.
@@ -177,8 +175,8 @@ impl Storage for Bytes {
         }
         let (b, scalar, strides) = (cx.b, cx.scalar_of(access.ty), strides(cx, access.ty));
         let (words, start) = (Words::raw(cx, scalar), self.offset(cx, access));
-        if is_long_vector(cx, access) {
-            self.store_vector(b, words, start, values);
+        if let Some(vector) = cx.stored_vector(access, values) {
+            self.store_vector(b, words, start, vector);
             return Ok(());
         }
         let mut placed: Vec<_> = access.lanes.iter().map(|lane| lane.offset(b, strides)).zip(values).collect();

@@ -144,12 +144,12 @@ pub struct Power {
 }
 
 impl Power {
-    pub fn of_each(self, n: Numbers, bases: &[Value], exponents: &[Value]) -> Parts {
-        let power = |(&x, &y): (&Value, &Value)| match self.whole(y, bases.len() as u32) {
+    /// `x` to the power of `y`, in a vector of `width` components.
+    pub fn of(self, n: Numbers, x: Value, y: Value, width: u32) -> Value {
+        match self.whole(y, width) {
             Some(whole) => multiply_out(n, x, whole),
             None => n.op(Op::Exp, &[n.mul(n.op(Op::Log, &[x]), y)]),
-        };
-        bases.iter().zip(exponents).map(power).collect()
+        }
     }
 
     /// The exponent, if it is to be multiplied out in a vector of `width` components.
@@ -182,7 +182,7 @@ fn multiply_out(n: Numbers, x: Value, exponent: i32) -> Value {
 pub fn lit(n: Numbers, power: Power, [to_light, to_half, shininess]: [Value; 3]) -> Parts {
     let (b, zero, one) = (n.b, n.constant(0.0), n.constant(1.0));
     let is_unlit = n.is_negative(to_light);
-    let highlight = power.of_each(n, &[to_half], &[shininess])[0];
+    let highlight = power.of(n, to_half, shininess, 1);
     let specular = b.select(b.or(is_unlit, n.is_negative(to_half)), zero, highlight);
     Parts::from([one, b.select(is_unlit, zero, to_light), specular, one])
 }

@@ -76,14 +76,13 @@ impl Call<'_> {
 
     /// Fills the `status` argument, if there is one, from the loads that make up the result.
     fn set_status(&self, cx: &mut Codegen, loads: &[Value]) -> Result<()> {
-        /// The member of a load's result that follows its four values.
-        const STATUS: u32 = 4;
         if !self.has_outputs() {
             return Ok(());
         }
         // DXIL lets nothing but this operation see a status, so the variable gets the answer.
         let b = cx.b;
-        let mapped = loads.iter().map(|&load| b.llvm.dx_math(Op::CheckAccessFullyMapped, &[b.extract(load, STATUS)]));
+        let status = |load: Value| b.extract(load, load.ty().member_count() as u32 - 1);
+        let mapped = loads.iter().map(|&load| b.llvm.dx_math(Op::CheckAccessFullyMapped, &[status(load)]));
         let all_mapped = mapped.fold(b.bool(true), |all, one| b.and(all, one));
         self.set_outputs(cx, [b.convert(all_mapped, Scalar::Bool, Scalar::U32)])
     }
@@ -107,7 +106,10 @@ pub fn call(cx: &mut Codegen, call: &Call) -> Result<Place> {
         Intrinsic::MemoryBarrier { device, group, syncs } => nothing(barrier::fixed(b, device, group, syncs)),
         Intrinsic::TessFactors(domain, inside) => nothing(tessellation::patch_factors(cx, call, domain, inside)?),
         Intrinsic::IsolineTessFactors => nothing(tessellation::isoline_factors(cx, call)?),
-        Intrinsic::Derivative(kind) => call.inputs(cx)?[0].iter().map(|&x| pixel::derivative(b, kind, x)).collect(),
+        Intrinsic::Derivative(kind) => {
+            let inputs = call.inputs(cx)?;
+            cx.each(call.result, &[&inputs[0]], |x| pixel::derivative(b, kind, x[0]))
+        }
         Intrinsic::Clip => nothing(pixel::clip(b, &call.inputs(cx)?[0])),
         Intrinsic::IsHelperLane => one(pixel::is_helper_lane(cx)),
         Intrinsic::RenderTargetSampleCount => one(b.plain(Op::RenderTargetGetSampleCount, &[])),

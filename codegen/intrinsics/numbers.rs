@@ -3,6 +3,7 @@
 use dxil::Op;
 use hlsl::hir::{BinaryOp, Literal};
 use hlsl::types::{Scalar, ScalarClass};
+use smallvec::SmallVec;
 
 use crate::codegen::builder::Builder;
 use crate::ffi::Value;
@@ -81,7 +82,7 @@ impl Numbers<'_> {
 
     /// An operation that is overloaded on these numbers.
     pub fn op(self, op: Op, operands: &[Value]) -> Value {
-        let b = self.b;
+        let (b, operands) = (self.b, &self.b.broadcast(SmallVec::<[Value; 8]>::from_slice(operands)));
         if self.scalar != Scalar::LiteralFloat {
             return b.llvm.dx_math(op, operands);
         }
@@ -89,7 +90,7 @@ impl Numbers<'_> {
         fold_operation(op, operands[0].ty(), operands).unwrap_or_else(|| {
             let narrowed: Vec<_> = operands.iter().map(|&x| b.convert(x, self.scalar, Scalar::F32)).collect();
             let result = b.llvm.dx_math(op, &narrowed);
-            if result.ty().is_float() { b.convert(result, Scalar::F32, self.scalar) } else { result }
+            if result.ty().scalar().is_float() { b.convert(result, Scalar::F32, self.scalar) } else { result }
         })
     }
 }

@@ -54,10 +54,10 @@ pub fn emulate_helper_lanes(cx: &Codegen, function: Function) {
     b.llvm.position_at_start(function.entry());
     let is_helper = b.llvm.alloca(b.memory_ty(Scalar::Bool));
     let coverage = b.dx(Op::Coverage, b.ty(Scalar::U32), &[]);
-    b.store_scalar(is_helper, b.binary(BinaryOp::Equal, Scalar::U32, coverage, b.i32(0)), Scalar::Bool);
+    b.store_value(is_helper, b.binary(BinaryOp::Equal, Scalar::U32, coverage, b.i32(0)), Scalar::Bool);
     for discard in calls_of(Op::Discard) {
         b.llvm.position_before(discard);
-        b.store_scalar(is_helper, b.or(b.load_scalar(is_helper, Scalar::Bool), discard.operand(0)), Scalar::Bool);
+        b.store_value(is_helper, b.or(b.load_scalar(is_helper, Scalar::Bool), discard.operand(0)), Scalar::Bool);
     }
     for question in questions {
         b.llvm.position_before(question);

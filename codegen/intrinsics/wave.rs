@@ -16,11 +16,14 @@ const MASK_WORDS: u32 = 4;
 pub fn lower(cx: &mut Codegen, call: &Call, op: WaveOp) -> Result<Parts> {
     let (b, inputs) = (cx.b, call.inputs(cx)?);
     let whole = |op| b.plain(op, &inputs.concat());
-    // An operation on each component of the first argument, with the other arguments and then `modes`.
-    let each = |op, modes: &[u8]| -> Parts {
+    // The calls of an operation on the first argument or on each of its components, with the others and then `modes`.
+    let calls = |op, modes: &[u8]| -> Parts {
         let rest: Parts = inputs[1..].iter().flatten().copied().chain(modes.iter().map(|&mode| b.i8(mode))).collect();
-        inputs[0].iter().map(|&x| b.llvm.dx_math(op, &[&[x], &rest[..]].concat())).collect()
+        let subjects = cx.as_vector(call.hir.arguments[0].ty, &inputs[0]).map_or_else(|| inputs[0].clone(), one);
+        subjects.iter().map(|&x| b.llvm.dx_math(op, &[&[x], &rest[..]].concat())).collect()
     };
+    let each =
+        |op, modes: &[u8]| calls(op, modes).into_iter().flat_map(|result| b.components(result, 1)).collect::<Parts>();
     let sign = || u8::from(!call.scalar_of_argument(cx, 0).is_signed() && !inputs[0][0].ty().is_float());
     Ok(match op {
         WaveOp::IsFirstLane => one(whole(Op::WaveIsFirstLane)),
@@ -32,7 +35,7 @@ pub fn lower(cx: &mut Codegen, call: &Call, op: WaveOp) -> Result<Parts> {
         WaveOp::Ballot => b.members(whole(Op::WaveActiveBallot), MASK_WORDS),
         WaveOp::ReadLaneAt => each(Op::WaveReadLaneAt, &[]),
         WaveOp::ReadLaneFirst => each(Op::WaveReadLaneFirst, &[]),
-        WaveOp::Match => intersection(b, &each(Op::WaveMatch, &[])),
+        WaveOp::Match => intersection(b, &calls(Op::WaveMatch, &[])),
         WaveOp::Active(Reduction::CountBits) => one(whole(Op::WaveAllBitCount)),
         WaveOp::Prefix(Reduction::CountBits) => one(whole(Op::WavePrefixBitCount)),
         WaveOp::MultiPrefix(Reduction::CountBits) => one(whole(Op::WaveMultiPrefixBitCount)),

@@ -82,7 +82,7 @@ impl Body<'_, '_> {
             return Ok(linker.on_scalars(op, element, length as usize, &operands, access.unwrap_or(Access::Writable)));
         }
         let whole = |(lanes, &operand): (&Lanes, _)| {
-            if module.types.is_vector(self.type_of(operand)) { b.vector(lanes) } else { lanes[0] }
+            if module.types.is_vector(self.type_of(operand)) { b.gather(lanes) } else { lanes[0] }
         };
         let arguments: Vec<_> = operands.iter().zip(&call.operands[1..]).map(whole).collect();
         let result = match access {

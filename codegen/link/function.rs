@@ -148,9 +148,14 @@ impl Body<'_, '_> {
             ref opcode if opcode.is_terminator() => self.branch(instruction, &operands).map(|()| Lanes::new()),
             _ => {
                 let types = self.lane_types(instruction.ty)?;
-                let lanes = (0..).zip(types).map(|(lane, ty)| self.compute(instruction, &operands, lane, ty));
+                let lanes = (0..).zip(&types).map(|(lane, &ty)| self.compute(instruction, &operands, lane, ty));
                 match instruction.opcode {
                     Opcode::ExtractValue(index) => self.extract(instruction.operands[0], &operands[0], index),
+                    Opcode::Binary { .. } | Opcode::Compare { .. } | Opcode::Cast(_) | Opcode::Select
+                        if let Some(whole) = self.compute_whole(instruction, &operands, &types) =>
+                    {
+                        Ok(whole)
+                    }
                     Opcode::CompareExchange => {
                         Ok(self.linker.split(self.linker.b.cmpxchg(operands[0][0], operands[1][0], operands[2][0])))
                     }
@@ -160,6 +165,18 @@ impl Body<'_, '_> {
                 }
             }
         }
+    }
+
+    /// The lanes of an instruction's result, if that is a vector which stays whole.
+    fn compute_whole(&self, instruction: &Instruction, operands: &[Lanes], types: &[ffi::Type]) -> Option<Lanes> {
+        let (b, length) = (&self.linker.b, types.len() as u32);
+        let is_lane_wise = self.module.types.is_vector(instruction.ty) && operands.last()?.len() == types.len();
+        if !is_lane_wise || !self.linker.stays_whole(length) {
+            return None;
+        }
+        let whole = |lanes: &Lanes| if lanes.len() == 1 { lanes.clone() } else { smallvec![b.gather(lanes)] };
+        let operands: Vec<Lanes> = operands.iter().map(whole).collect();
+        Some(b.lanes(self.compute(instruction, &operands, 0, types[0].vector(length))?).into())
     }
 
     /// One lane, of type `ty`, of an instruction's result.
@@ -172,7 +189,7 @@ impl Body<'_, '_> {
             (1..lanes.len()).fold(lanes[0], |other, lane| b.select(is_lane(index, lane), lanes[lane], other))
         };
         Some(match instruction.opcode {
-            Opcode::Binary { op, .. } if ty.is_float() => b.binary(ON_FLOATS.to_llvm(op)?, own(0)?, own(1)?),
+            Opcode::Binary { op, .. } if ty.scalar().is_float() => b.binary(ON_FLOATS.to_llvm(op)?, own(0)?, own(1)?),
             Opcode::Binary { op, .. } => match ON_INTEGERS.to_llvm(op)? {
                 op @ (Llvm::UDiv | Llvm::SDiv | Llvm::URem | Llvm::SRem) => b.divide(op, own(0)?, own(1)?),
                 op @ (Llvm::Shl | Llvm::LShr | Llvm::AShr) => b.shift(op, own(0)?, own(1)?),
@@ -245,6 +262,11 @@ impl Body<'_, '_> {
             return if operands.len() == 1 { Ok(operands[0].clone()) } else { Err("a resource is assigned to".into()) };
         };
         let (b, mut addresses) = (&self.linker.b, Vec::new());
+        if ty.is_vector() && self.linker.stays_whole(ty.member_count() as u32) {
+            let access =
+                operands.get(1).map_or_else(|| b.load(ty, pointer), |stored| b.store(b.gather(stored), pointer));
+            return Ok(self.linker.split(access));
+        }
         self.linker.lane_addresses(pointer, ty, &mut addresses);
         match operands.get(1) {
             Some(stored) => addresses.iter().zip(stored).for_each(|(&(address, _), &lane)| _ = b.store(lane, address)),

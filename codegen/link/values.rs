@@ -6,6 +6,7 @@ use smallvec::smallvec;
 
 use super::{Lanes, Linker, Result};
 use crate::ffi::{self, TypeKind};
+use crate::passes::vocabulary::LONGEST_SHORT_VECTOR;
 
 /// What a handle or a resource object is in memory: a range and an index.
 const RESOURCE: &str = "hl.resource";
@@ -55,7 +56,7 @@ fn constant_of(ty: ffi::Type, lanes: &mut impl Iterator<Item = ffi::Value>) -> f
 }
 
 impl Linker<'_> {
-    /// Outside a library, memory holds no vectors, so they become arrays.
+    /// Outside a library, memory holds only long vectors, where there are any, so the others become arrays.
     pub(super) fn ty(&mut self, library: usize, id: TypeId) -> Result<ffi::Type> {
         if let Some(&known) = self.types.get(&(library, id)) {
             return Ok(known);
@@ -74,7 +75,9 @@ impl Linker<'_> {
             Type::Int(bits @ (1 | 8 | 16 | 32 | 64)) => context.int(bits),
             Type::Pointer { address_space, .. } => context.pointer(address_space),
             Type::Array { element, length } => self.ty(library, element)?.array(length),
-            Type::Vector { element, length } if self.model.is_library() => self.ty(library, element)?.vector(length),
+            Type::Vector { element, length } if self.model.is_library() || self.stays_whole(length) => {
+                self.ty(library, element)?.vector(length)
+            }
             Type::Vector { element, length } => self.ty(library, element)?.array(length.into()),
             Type::Struct { name: Some(ref name), .. } if is_resource(name) => {
                 context.named_struct(RESOURCE, &[context.i32(); 2])
@@ -90,6 +93,11 @@ impl Linker<'_> {
             ref other => return Err(format!("`{}` uses a type that cannot be linked: {other:?}", source.path)),
         };
         Ok(*self.types.entry((library, id)).or_insert(ty))
+    }
+
+    /// Whether a vector of this length is computed, loaded and stored as one value.
+    pub(super) fn stays_whole(&self, length: u32) -> bool {
+        length > LONGEST_SHORT_VECTOR && self.model.at_least(9)
     }
 
     pub(super) fn split(&self, value: ffi::Value) -> Lanes {

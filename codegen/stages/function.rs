@@ -15,6 +15,7 @@ use super::{Codegen, Result, fail, mangle};
 use crate::codegen::place::Place;
 use crate::codegen::record::{Form, Record};
 use crate::codegen::value::{Parts, Rvalue, holds_objects, is_aggregate};
+use crate::codegen::vector::is_long;
 use crate::ffi::{self, Attribute, Function, Linkage, Value};
 
 /// The functions that calls can name.
@@ -55,7 +56,7 @@ pub fn has_convention(cx: &Codegen, id: FunctionId) -> bool {
 
 pub fn has_long_vector(cx: &Codegen, ty: TypeId) -> bool {
     let ty = cx.types.without_arrays(ty);
-    matches!(cx.types.get(ty), Type::Vector(_, 5..)) || cx.types.fields(ty).iter().any(|it| has_long_vector(cx, it.ty))
+    is_long(cx.types.get(ty)) || cx.types.fields(ty).iter().any(|it| has_long_vector(cx, it.ty))
 }
 
 fn value_type(cx: &Codegen, ty: TypeId) -> ffi::Type {
@@ -67,7 +68,11 @@ fn value_type(cx: &Codegen, ty: TypeId) -> ffi::Type {
 }
 
 fn join(cx: &Codegen, ty: TypeId, parts: &[Value]) -> Value {
-    if value_type(cx, ty).is_vector() { cx.b.llvm.vector(parts) } else { parts[0] }
+    if value_type(cx, ty).is_vector() {
+        cx.as_vector(ty, parts).unwrap_or_else(|| cx.b.llvm.vector(parts))
+    } else {
+        parts[0]
+    }
 }
 
 fn split(cx: &Codegen, value: Value) -> Rvalue {

@@ -76,10 +76,6 @@ void hlslc_move_before(LLVMValueRef instruction, LLVMValueRef position) {
   unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position)->getIterator());
 }
 
-bool hlslc_comes_before(LLVMValueRef instruction, LLVMValueRef other) {
-  return unwrap<Instruction>(instruction)->comesBefore(unwrap<Instruction>(other));
-}
-
 void hlslc_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block) {
   unwrap<PHINode>(phi)->setIncomingBlock(index, unwrap(block));
 }

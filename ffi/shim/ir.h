@@ -32,7 +32,6 @@ LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record);
 // Moves `first` and what follows it to a new block, which the old block then branches to.
 LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first);
 void hlslc_move_before(LLVMValueRef instruction, LLVMValueRef position);
-bool hlslc_comes_before(LLVMValueRef instruction, LLVMValueRef other);
 void hlslc_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block);
 void hlslc_remove_incoming(LLVMValueRef phi, unsigned index);
 // Sends every branch to `block` to `target` instead, and leaves phis as they are.

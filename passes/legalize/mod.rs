@@ -9,6 +9,7 @@ pub(super) mod memory;
 mod pointers;
 mod refine_types;
 mod resources;
+mod vectors;
 
 pub(super) use instructions::is_dead_end;
 
@@ -25,12 +26,14 @@ pub const POINTERS: Pass = Pass::new("legalize-pointers", pointers::run).only_fo
 pub const REFINE_TYPES: Pass =
     Pass::new("refine-types", refine_types::run).only_for(Contents::MEMORY.union(Contents::OTHER_WIDTHS));
 pub const RESOURCES: Pass = Pass::new("legalize-resources", resources::run);
+pub const VECTORS: Pass = Pass::new("legalize-vectors", vectors::run).only_for(Contents::VECTORS);
 
 /// In an order in which none undoes another.
 pub const PASSES: &[&Pass] = &[
     &GUARD_RESOURCES,
     &REFINE_TYPES,
     &MEMORY,
+    &VECTORS,
     &INTRINSICS,
     &AGGREGATES,
     &INTEGERS,

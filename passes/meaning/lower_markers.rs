@@ -19,7 +19,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         let lowered = fold_marker(&builder, marker, call.ty(), &arguments).or_else(|| match (marker, &arguments[..]) {
             (Marker::Guarded(opcode), &[left, right]) => Some(builder.binary(opcode, left, right)),
             (Marker::Guarded(opcode), &[value]) => Some(builder.cast(opcode, value, call.ty())),
-            (Marker::Opaque, &[condition]) => Some(condition),
+            (Marker::Opaque, &[value]) => Some(value),
             (Marker::Break, _) => Some(*always.get_or_insert_with(|| hidden_truth(&builder))),
             _ => None,
         });

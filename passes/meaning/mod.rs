@@ -1,5 +1,6 @@
 //! The passes that keep LLVM from changing what a shader means.
 
+mod fields;
 mod loops;
 mod lower_markers;
 mod non_uniform;
@@ -13,7 +14,9 @@ pub const NON_UNIFORM: Pass = Pass::new("propagate-non-uniform", non_uniform::ru
 pub const PRECISE: Pass = Pass::new("propagate-precise", precise::run);
 pub const GUARD_LOADS: Pass =
     Pass::new("guard-loads", undefined::guard_loads).only_for(Contents::MEMORY).adding_nothing();
+pub const GUARD_FIELDS: Pass = Pass::new("guard-fields", fields::run).only_for(Contents::MEMORY).adding_nothing();
 pub const DEFINE_VALUES: Pass = Pass::new("define-values", undefined::define_values).adding_nothing();
 pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run).adding_nothing();
 
-pub const PASSES: &[&Pass] = &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &DEFINE_VALUES, &LOWER_MARKERS];
+pub const PASSES: &[&Pass] =
+    &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &GUARD_FIELDS, &DEFINE_VALUES, &LOWER_MARKERS];

@@ -15,16 +15,21 @@ fn is_local_load(value: Value) -> bool {
 /// Guarantees that a `freeze` is the only user of each load from the thread's own memory.
 pub fn guard_loads(function: Function, _: Scope) -> Result<Change> {
     let builder = Builder::new(function.context());
-    let is_guarded = |load: Value| load.only_user().is_some_and(|user| user.is(Opcode::Freeze));
-    let loads: Vec<Value> = function.instructions().filter(|&it| is_local_load(it) && !is_guarded(it)).collect();
-    for &load in &loads {
-        builder.take_place_of(load);
-        builder.position_after(load);
-        let frozen = builder.freeze(load);
-        load.replace_uses(frozen);
-        frozen.set_operand(0, load);
+    let loads: Vec<Value> = function.instructions().filter(|&it| is_local_load(it)).collect();
+    Ok(Change::Instructions.when(loads.into_iter().fold(false, |changed, load| freeze(&builder, load) | changed)))
+}
+
+/// Makes a `freeze` the only user of a load, and says whether it was not.
+pub(super) fn freeze(builder: &Builder, load: Value) -> bool {
+    if load.only_user().is_some_and(|user| user.is(Opcode::Freeze)) {
+        return false;
     }
-    Ok(Change::Instructions.when(!loads.is_empty()))
+    builder.take_place_of(load);
+    builder.position_after(load);
+    let frozen = builder.freeze(load);
+    load.replace_uses(frozen);
+    frozen.set_operand(0, load);
+    true
 }
 
 /// Runs after SROA. Guarantees that no `undef` flows to where a load was, and that only loads are frozen.

@@ -42,7 +42,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 /// `None` for what must not run where the program would not.
 fn cost(instruction: Value) -> Option<u32> {
     use Op::*;
-    Some(match instruction.opcode()? {
+    let of_one = match instruction.opcode()? {
         Opcode::Br | Opcode::ExtractValue | Opcode::BitCast | Opcode::Freeze | Opcode::FNeg | Opcode::Gep => 0,
         Opcode::Call if instruction.operation() == Some(Discard) => 0,
         Opcode::Load | Opcode::Phi => return None,
@@ -58,7 +58,13 @@ fn cost(instruction: Value) -> Option<u32> {
             _ => 1,
         },
         _ => 1,
-    })
+    };
+    let lanes = if instruction.ty().is_vector() && !instruction.is(Opcode::InsertElement) {
+        instruction.ty().member_count()
+    } else {
+        1
+    };
+    Some(of_one * lanes as u32)
 }
 
 /// A branch whose two ways meet again after one block at most.

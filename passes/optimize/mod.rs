@@ -27,7 +27,8 @@ pub const FLATTEN: Pass = Pass::new("flatten", flatten::run).adding_nothing();
 pub const FLOW: Pass = Pass::new("simplify-flow", flow::run).adding_nothing();
 pub const FOLD: Pass = Pass::new("fold-operations", fold::run).adding_nothing();
 pub const HIDE_CONDITIONS: Pass = Pass::new("hide-conditions", conditions::run).adding_nothing();
-pub const JOIN_VECTORS: Pass = Pass::new("join-vectors", join_vectors::run);
+pub const JOIN_VECTORS: Pass =
+    Pass::new("join-vectors", join_vectors::run).only_for(Contents::VECTORS).adding_nothing();
 pub const NARROW_LOADS: Pass = Pass::new("narrow-loads", narrow_loads::run).adding_nothing();
 pub const SHARE: Pass = Pass::new("share-values", share::run).adding_nothing();
 pub const UNROLL: Pass = Pass::new("unroll", unroll::run);

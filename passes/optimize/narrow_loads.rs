@@ -1,8 +1,9 @@
-//! `narrow-loads`: a raw buffer load fetches no component after the last one that is used.
+//! `narrow-loads`: a raw buffer load fetches no component after the last one that is used. That includes a short vector
+//! that was loaded whole and is used only in its components.
 
 use dxil::Op;
 
-use crate::ffi::{Change, Function, Opcode, Value};
+use crate::ffi::{Builder, Change, Function, Opcode, Value};
 use crate::passes::vocabulary::Callee;
 use crate::passes::{Result, Scope};
 
@@ -11,6 +12,9 @@ const COMPONENTS: u32 = 4;
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let mut changed = false;
+    for load in function.calls_of(|callee| callee == Callee::Operation(Op::RawBufferVectorLoad)) {
+        changed |= load_components(load).is_some();
+    }
     for load in function.calls_of(|callee| callee == Callee::Operation(Op::RawBufferLoad)) {
         let component =
             |user: Value| user.is(Opcode::ExtractValue).then(|| user.indices()[0]).filter(|&index| index < COMPONENTS);
@@ -24,4 +28,19 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         }
     }
     Ok(Change::Instructions.when(changed))
+}
+
+/// Replaces the load of a short vector by one of scalars, if only those are used.
+fn load_components(load: Value) -> Option<()> {
+    let vector = load.only_user().filter(|user| user.is(Opcode::ExtractValue) && user.ty().is_vector())?;
+    let count = Some(vector.ty().member_count()).filter(|&count| count <= COMPONENTS.into())?;
+    let index =
+        |user: Value| user.is(Opcode::ExtractElement).then(|| user.operand(1).as_int())?.filter(|&it| it < count);
+    let lanes: Vec<_> = vector.users().map(|user| Some((user, index(user)? as u32))).collect::<Option<_>>()?;
+    let (builder, mut operands) = (Builder::before(load), Vec::from_iter(load.arguments()));
+    operands.insert(MASK as usize, builder.context().const_i8((1 << count) - 1));
+    let scalars = builder.dx(Op::RawBufferLoad, vector.ty().scalar(), &operands);
+    lanes.into_iter().for_each(|(lane, index)| lane.replace_with(builder.extract_value(scalars, index)));
+    [vector, load].into_iter().for_each(Value::erase);
+    Some(())
 }

@@ -16,8 +16,18 @@ pub fn fold_operation(op: Op, overload: Type, arguments: &[Value]) -> Option<Val
     } else if arguments.iter().all(|argument| argument.as_int().is_some()) {
         fold_integers(op, overload, arguments)
     } else {
-        None
+        fold_lanes(arguments, |lanes| fold_operation(op, overload.scalar(), lanes))
     }
+}
+
+/// Folds each component, if all arguments are constant vectors.
+fn fold_lanes(arguments: &[Value], fold: impl Fn(&[Value]) -> Option<Value>) -> Option<Value> {
+    if !arguments.iter().all(|argument| argument.is_constant() && argument.ty().is_vector()) {
+        return None;
+    }
+    let lane = |index| fold(&arguments.iter().map(|it| it.member(index)).collect::<Option<SmallVec<[_; 3]>>>()?);
+    let lanes: Vec<Value> = (0..arguments[0].ty().member_count() as u32).map(lane).collect::<Option<_>>()?;
+    Some(arguments[0].ty().with_scalar(lanes[0].ty()).const_aggregate(&lanes))
 }
 
 fn fold_floats(op: Op, ty: Type, numbers: &[f64]) -> Option<Value> {
@@ -112,6 +122,9 @@ fn fold_integers(op: Op, overload: Type, arguments: &[Value]) -> Option<Value> {
 pub fn fold_marker(builder: &Builder, marker: Marker, result: Type, arguments: &[Value]) -> Option<Value> {
     match (marker, arguments) {
         (Marker::NonUniform | Marker::Precise | Marker::Opaque, &[value]) => value.is_constant().then_some(value),
+        (Marker::Guarded(_), _) if result.is_vector() => {
+            fold_lanes(arguments, |lanes| fold_marker(builder, marker, result.scalar(), lanes))
+        }
         (Marker::Guarded(opcode), &[dividend, divisor]) => match (opcode, divisor.as_signed()?) {
             // Direct3D defines the unsigned results, and the validator refuses a constant zero divisor.
             (_, 0) => Some(result.all_ones()),

@@ -28,7 +28,7 @@ pub enum Marker {
     Precise,
     /// Stands for this instruction, of which LLVM would assume too much.
     Guarded(Opcode),
-    /// Gives its operand, a condition that LLVM is to learn nothing from.
+    /// Gives its operand, a condition or an index that LLVM is to learn nothing from.
     Opaque,
 
     /// `(hint) -> token`, in the header of a loop.
@@ -107,7 +107,7 @@ impl Builder {
         }
         let mut name = String::with_capacity(32);
         name.extend(["hl.", marker.name()]);
-        if matches!(marker, Marker::NonUniform | Marker::Precise | Marker::Guarded(_)) {
+        if matches!(marker, Marker::NonUniform | Marker::Precise | Marker::Guarded(_) | Marker::Opaque) {
             push_type_name(&mut name, result);
             if arguments[0].ty() != result {
                 push_type_name(&mut name, arguments[0].ty());

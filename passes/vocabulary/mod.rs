@@ -7,6 +7,7 @@
 mod fold;
 mod markers;
 mod operations;
+mod vectors;
 
 use dxil::Op;
 pub use fold::{fold_marker, fold_operation};
@@ -14,6 +15,7 @@ pub use markers::{BRANCH_HINT, BranchHint, Marker};
 pub use operations::{Access, pointee_of};
 
 use smallvec::SmallVec;
+pub use vectors::{LONGEST_SHORT_VECTOR, are_equal, whole_of};
 
 use crate::ffi::{Function, Type, TypeKind, Value};
 

@@ -7,6 +7,7 @@ mod examples;
 mod integers;
 mod memory;
 mod shapes;
+mod vectors;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

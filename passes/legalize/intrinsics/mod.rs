@@ -27,9 +27,9 @@ impl Call<'_> {
 
     /// The DXIL operation on `arguments`, if export follows and it has this overload.
     fn operation(self, op: Op, arguments: &[Value]) -> Option<Value> {
-        let ty = arguments[0].ty();
+        let (ty, is_vector) = (arguments[0].ty().scalar(), arguments[0].ty().is_vector());
         let letter = match (ty.is_float(), ty.bits()) {
-            _ if ty.is_vector() || self.target.lacks(ty) => return None,
+            _ if is_vector && !self.target.vectors || self.target.lacks(ty) => return None,
             (true, 16) => 'h',
             (true, 32) => 'f',
             (true, _) => 'd',
@@ -38,8 +38,8 @@ impl Call<'_> {
             (_, 64) => 'l',
             _ => return None,
         };
-        let scalars = op.overloads().split('<').next()?;
-        (self.target.exports && scalars.contains(letter)).then(|| self.builder.dx_math(op, arguments))
+        let letters = op.overloads().split('<').nth(is_vector.into())?;
+        (self.target.exports && letters.contains(letter)).then(|| self.builder.dx_math(op, arguments))
     }
 }
 

@@ -1,23 +1,24 @@
 //! Variables, split by field into SSA slots and flat arrays of one scalar type.
 //!
 //! What is not in an array lives in slots, and so do objects. The arrays around a field merge into one
-//! *plane* for it, so `struct { float a; int b[2]; } s[3]` is a `[3 x float]` and a `[6 x i32]`.
+//! *plane* for it, so `struct { float a; int b[2]; } s[3]` is a `[3 x float]` and a `[6 x i32]`. Only a long
+//! vector stays one in memory.
+
+mod build;
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use hlsl::hir::GlobalId;
 use hlsl::types::{Scalar, Type, TypeId};
 
+use super::Codegen;
 use super::place::{Access, Place, Root, Step};
-use super::value::{Index, Lane, Parts, Rvalue, Shape, component_count};
-use super::{Codegen, Result};
+use super::value::{Index, Lane, Parts, Rvalue, Shape};
 use crate::ffi::Value;
+pub use build::Blueprint;
 
-/// The most scalars in one variable.
-const MOST_COMPONENTS: u64 = 1 << 24;
 /// Longer vectors lie in memory, where a run-time index costs no chain of selects.
-const MOST_COMPONENTS_IN_SLOTS: u32 = 16;
+pub const MOST_COMPONENTS_IN_SLOTS: u32 = 16;
 
 /// Where a variable's planes are put.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,118 +62,11 @@ pub enum Backing {
     Slots(usize),
     /// An array of the scalar as memory holds it.
     Memory(Value, Scalar),
-}
-
-/// How to make a variable.
-pub struct Blueprint<'b> {
-    pub ty: TypeId,
-    pub home: Home,
-    pub global: Option<GlobalId>,
-    /// The constant that a static or a table starts with, if not zero.
-    pub init: Option<&'b Rvalue>,
+    /// An array of long vectors of it.
+    Vectors(Value, Scalar),
 }
 
 impl Codegen<'_> {
-    /// A variable of the current call that is not yet set.
-    pub fn new_variable(&mut self, ty: TypeId) -> Result<Place> {
-        self.build_variable(&Blueprint { ty, home: Home::Thread, global: None, init: None })
-    }
-
-    /// A constant array in memory.
-    pub fn constant_table(&mut self, ty: TypeId, value: &Rvalue) -> Result<Place> {
-        Ok(self.build_variable(&Blueprint { ty, home: Home::Constant, global: None, init: Some(value) })?.frozen())
-    }
-
-    pub fn build_variable(&mut self, blueprint: &Blueprint) -> Result<Place> {
-        let &Blueprint { ty, home, global, init } = blueprint;
-        if component_count(self.types, ty) > MOST_COMPONENTS {
-            return Err(
-                self.error(format!("this variable exceeds the limit of {MOST_COMPONENTS} scalars in one object"))
-            );
-        }
-        let mut planes = vec![];
-        let init = init.map(|value| vec![Place::of(value.clone(), ty)]);
-        let tree = self.build_node(blueprint, ty, None, init, &mut planes)?;
-        let variable = Variable { ty, home, global, depth: self.frames.len(), tree, planes };
-        Ok(Place::new(Root::Variable(Rc::new(variable)), ty))
-    }
-
-    /// Lays out `count` copies of `ty`, or one that is in no array. `init` has a constant for each.
-    fn build_node(
-        &mut self,
-        blueprint: &Blueprint,
-        ty: TypeId,
-        count: Option<u32>,
-        init: Option<Vec<Place>>,
-        planes: &mut Vec<Plane>,
-    ) -> Result<Node> {
-        match self.types.get(ty) {
-            Type::Array(element, length) => {
-                let length = length.unwrap_or(0);
-                let init = self.members_of_each(init.as_deref(), 0..length)?;
-                self.build_node(blueprint, element, Some(count.unwrap_or(1) * length), init, planes)
-            }
-            Type::Struct(_) => {
-                let fields = self.types.fields(ty).iter().zip(0..).map(|(field, i)| {
-                    let init = self.members_of_each(init.as_deref(), i..i + 1)?;
-                    self.build_node(blueprint, field.ty, count, init, planes)
-                });
-                Ok(Node::Struct(fields.collect::<Result<_>>()?))
-            }
-            _ => {
-                let first = planes.len();
-                let in_memory = |shape: &Shape| {
-                    count.is_some() || blueprint.home != Home::Thread || shape.count() > MOST_COMPONENTS_IN_SLOTS
-                };
-                match Shape::of(self.types, ty).filter(in_memory) {
-                    Some(shape) => self.add_memory_planes(blueprint, shape, count.unwrap_or(1), init, planes)?,
-                    None => planes.push(self.slot_plane(ty, count.unwrap_or(1), init)?),
-                }
-                Ok(Node::Leaf(first..planes.len()))
-            }
-        }
-    }
-
-    fn members_of_each(&mut self, places: Option<&[Place]>, members: Range<u32>) -> Result<Option<Vec<Place>>> {
-        let Some(places) = places else { return Ok(None) };
-        let all = places.iter().flat_map(|place| members.clone().map(move |i| (place, i)));
-        all.map(|(place, i)| self.nth_member(place, i)).collect::<Result<_>>().map(Some)
-    }
-
-    fn slot_plane(&mut self, ty: TypeId, count: u32, init: Option<Vec<Place>>) -> Result<Plane> {
-        let (start, unset) = (self.slots.len(), self.uninitialized_parts(ty));
-        for i in 0..count as usize {
-            let parts = init.as_ref().map(|init| self.load(&init[i])).transpose()?;
-            self.slots.extend_from_slice(parts.as_ref().unwrap_or(&unset));
-        }
-        Ok(Plane { count, width: unset.len() as u32, backing: Backing::Slots(start) })
-    }
-
-    fn add_memory_planes(
-        &mut self,
-        blueprint: &Blueprint,
-        shape: Shape,
-        count: u32,
-        init: Option<Vec<Place>>,
-        planes: &mut Vec<Plane>,
-    ) -> Result<()> {
-        // A plane for each component of a short vector saves the arithmetic on its index. Groupshared
-        // memory keeps components together, since its banks are part of what authors tune.
-        let is_split = shape.rows == 1 && shape.columns <= 4 && blueprint.home != Home::GroupShared;
-        let (plane_count, width) = if is_split { (shape.columns, 1) } else { (1, shape.count()) };
-        let init =
-            init.map(|places| places.iter().map(|place| self.load(place)).collect::<Result<Vec<_>>>()).transpose()?;
-        for plane in 0..plane_count as usize {
-            let contents = init.as_ref().map(|elements| {
-                let values = elements.iter().flat_map(|parts| &parts[plane..plane + width as usize]);
-                values.map(|&value| self.b.to_memory(value, shape.scalar)).collect()
-            });
-            let base = self.allocate(blueprint, shape.scalar, count * width, contents);
-            planes.push(Plane { count, width, backing: Backing::Memory(base, shape.scalar) });
-        }
-        Ok(())
-    }
-
     /// Copies or clears an array with a memory intrinsic for each plane, if both sides allow it.
     pub fn copy_in_memory(&mut self, target: &Place, source: &Place) -> bool {
         let Some(to) = target.variable().filter(|_| !target.is_frozen && !target.is_precise) else { return false };
@@ -182,7 +76,9 @@ impl Codegen<'_> {
             Root::Variable(from) => Some(from.locate_array(self, source)),
             _ => return false,
         };
-        if from.is_some_and(|(others, ..)| others.len() != planes.len()) {
+        // LLVM pads a vector, and DXIL does not, so the two would disagree on the bytes.
+        let has_vectors = planes.iter().any(|plane| matches!(plane.backing, Backing::Vectors(..)));
+        if has_vectors || from.is_some_and(|(others, ..)| others.len() != planes.len()) {
             return false;
         }
         for (i, plane) in planes.iter().enumerate() {
@@ -226,7 +122,7 @@ impl Variable {
         });
         self.planes[node.planes()].iter().flat_map(|plane| match plane.backing {
             Backing::Slots(start) => start..start + (plane.count * plane.width) as usize,
-            Backing::Memory(..) => 0..0,
+            Backing::Memory(..) | Backing::Vectors(..) => 0..0,
         })
     }
 
@@ -269,7 +165,10 @@ impl Variable {
             (Backing::Slots(start), Some(shape)) => {
                 access.lanes.iter().map(|lane| lane.extract(b, shape, &cx.slots[start..])).collect()
             }
-            (Backing::Memory(..), _) => {
+            (Backing::Vectors(base, scalar), _) if cx.is_whole(access) => {
+                b.load_vector(plane.vector_address(cx, base, scalar, &[element]), scalar, plane.width)
+            }
+            (Backing::Memory(..) | Backing::Vectors(..), _) => {
                 let load = |(address, scalar)| b.load_scalar(address, scalar);
                 let lane_value = |lane: &Lane| match planes {
                     [only] => load(only.lane_address(cx, access, element, *lane)),
@@ -299,19 +198,22 @@ impl Variable {
                 let slots = &mut cx.slots[start..][..plane.width as usize];
                 access.lanes.iter().zip(values).for_each(|(lane, &value)| lane.insert(b, shape, slots, value));
             }
-            (Backing::Memory(_, scalar), _) => {
+            (Backing::Vectors(base, scalar), _) if let Some(vector) = cx.stored_vector(access, values) => {
+                b.store_value(plane.vector_address(cx, base, scalar, &[element]), vector, scalar)
+            }
+            (Backing::Memory(_, scalar) | Backing::Vectors(_, scalar), _) => {
                 for (lane, &value) in access.lanes.iter().zip(values) {
                     match (planes, lane.column.as_fixed()) {
-                        ([only], _) => b.store_scalar(only.lane_address(cx, access, element, *lane).0, value, scalar),
+                        ([only], _) => b.store_value(only.lane_address(cx, access, element, *lane).0, value, scalar),
                         (_, Some(column)) => {
-                            b.store_scalar(planes[column as usize].memory(cx, element).0, value, scalar)
+                            b.store_value(planes[column as usize].memory(cx, element).0, value, scalar)
                         }
                         (_, None) => {
                             for (plane, column) in planes.iter().zip(0..) {
                                 let address = plane.memory(cx, element).0;
                                 let new =
                                     b.select(lane.column.equals(b, column), value, b.load_scalar(address, scalar));
-                                b.store_scalar(address, new, scalar);
+                                b.store_value(address, new, scalar);
                             }
                         }
                     }
@@ -342,8 +244,17 @@ impl Node {
 
 impl Plane {
     fn lane_address(&self, cx: &Codegen, access: &Access, element: Index, lane: Lane) -> (Value, Scalar) {
+        if let Backing::Vectors(base, scalar) = self.backing {
+            return (self.vector_address(cx, base, scalar, &[element, lane.column]), scalar);
+        }
         let offset = lane.offset(cx.b, [cx.shape_of(access.ty).columns, 1]);
         self.memory(cx, element.times(cx.b, self.width).plus(cx.b, offset))
+    }
+
+    /// The address of a vector, or with a second index of one of its components.
+    fn vector_address(&self, cx: &Codegen, base: Value, scalar: Scalar, indices: &[Index]) -> Value {
+        let indices: Parts = indices.iter().map(|index| index.value(cx.b)).collect();
+        cx.b.llvm.gep(cx.b.memory_ty(scalar).vector(self.width), base, &indices)
     }
 
     fn memory(&self, cx: &Codegen, index: Index) -> (Value, Scalar) {

@@ -1,0 +1,65 @@
+//! `legalize-vectors`: no bitcast regroups the bits of a vector into another number of components.
+//!
+//! InstCombine makes such casts of shifts and truncations of components. Where vectors are not split afterwards, which is
+//! from shader model 6.9, this turns them back. A mask of bools as one integer is left to `legalize-integers`.
+
+use crate::ffi::{Builder, Change, Function, Opcode, Type, Value};
+use crate::passes::{Result, Scope};
+
+pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
+    if !target.vectors {
+        return Ok(Change::None);
+    }
+    let casts: Vec<Value> = function.instructions().filter(|&it| it.is(Opcode::BitCast) && regroups(it)).collect();
+    for &cast in &casts {
+        let (builder, ty) = (&Builder::before(cast), cast.ty());
+        for user in Vec::from_iter(cast.users().filter(|user| user.is(Opcode::ExtractElement))) {
+            if let Some(index) = user.operand(1).as_int().filter(|&index| index < ty.member_count()) {
+                user.replace_with(regrouped(builder, cast, index as u32));
+            }
+        }
+        if cast.is_used() {
+            let lanes: Vec<_> = (0..lane_count(ty)).map(|index| regrouped(builder, cast, index)).collect();
+            cast.replace_uses(if ty.is_vector() { builder.vector(&lanes) } else { lanes[0] });
+        }
+    }
+    Ok(Change::Instructions.when(!casts.is_empty() && function.erase_dead_instructions()))
+}
+
+fn lane_count(ty: Type) -> u32 {
+    ty.member_count().max(1) as u32
+}
+
+fn regroups(cast: Value) -> bool {
+    let (from, to) = (cast.operand(0).ty(), cast.ty());
+    let is_mask =
+        [(from, to), (to, from)].iter().any(|(bools, other)| bools.scalar().bits() == 1 && !other.is_vector());
+    from.member_count() != to.member_count() && !is_mask
+}
+
+/// One component of a cast's result, from the components of its operand that hold its bits.
+fn regrouped(builder: &Builder, cast: Value, index: u32) -> Value {
+    let (source, ty, context) = (cast.operand(0), cast.ty().scalar(), builder.context());
+    let (size, bits) = (source.ty().scalar().bits(), ty.bits());
+    let start = index * bits;
+    let parts = (start / size..(start + bits).div_ceil(size)).map(|lane| {
+        let part = builder.bitcast(component(builder, source, lane), context.int(size));
+        let lowered = builder.shift_by(Opcode::LShr, part, start.saturating_sub(lane * size));
+        builder.shift_by(
+            Opcode::Shl,
+            builder.resize(lowered, context.int(bits), false),
+            (lane * size).saturating_sub(start),
+        )
+    });
+    builder.bitcast(parts.fold(context.int(bits).zero(), |all, part| builder.merge(all, part)), ty)
+}
+
+/// A scalar is its own only component. One that nothing has set is zero.
+fn component(builder: &Builder, value: Value, index: u32) -> Value {
+    if !value.ty().is_vector() {
+        return value;
+    }
+    let lane = builder.extract_element(value, builder.context().const_i32(index));
+    let known = lane.is_instruction().then(|| lane.simplified()).flatten().unwrap_or(lane);
+    if known.is_undef() { known.ty().zero() } else { known }
+}
