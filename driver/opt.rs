@@ -59,8 +59,7 @@ impl Opt {
         if is_stream(&self.output) {
             super::cli::print(&result)?;
         } else {
-            std::fs::write(&self.output, result)
-                .map_err(|error| format!("cannot write `{}`: {error}", self.output.display()))?;
+            super::cli::write::write_all(&[(self.output, &result)])?;
         }
         Ok(Status::Success)
     }
