@@ -13,6 +13,8 @@ pub fn use_huge_pages() {
         // Large blocks come from the heap too, and it never shrinks.
         libc::mallopt(libc::M_MMAP_MAX, 0);
         libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
+        // Fast bins put off the merging of free blocks until they have left the cache.
+        libc::mallopt(libc::M_MXFAST, 0);
         let block = libc::malloc(RESERVE);
         if !block.is_null() {
             let gap = HUGE_PAGE - block.addr() % HUGE_PAGE;

@@ -7,6 +7,7 @@ mod diagnostic;
 mod display;
 mod headers;
 pub mod hir;
+mod imports;
 pub mod layout;
 mod lexer;
 mod limits;

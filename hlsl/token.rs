@@ -1,5 +1,7 @@
 //! Tokens, as the preprocessor hands them to the parser.
 
+use crate::ast::Infix;
+use crate::hir::BinaryOp;
 use crate::{Interner, Span, Symbol};
 
 /// One token. Keywords are identifiers: compare [`Token::symbol`] with the constants in [`crate::sym`].
@@ -86,4 +88,32 @@ token_kinds! {
     Equal "=" PlusEqual "+=" MinusEqual "-=" StarEqual "*=" SlashEqual "/=" PercentEqual "%="
     AmpEqual "&=" PipeEqual "|=" CaretEqual "^=" LessLessEqual "<<=" GreaterGreaterEqual ">>="
     Hash "#" HashHash "##"
+}
+
+impl TokenKind {
+    /// The operator that this is between two operands, and how tightly it binds.
+    pub(crate) fn infix(self) -> Option<(Infix, u8)> {
+        let binary = |op, precedence| Some((Infix::Binary(op), precedence));
+        match self {
+            Self::PipePipe => Some((Infix::Or, 1)),
+            Self::AmpAmp => Some((Infix::And, 2)),
+            Self::Pipe => binary(BinaryOp::BitOr, 3),
+            Self::Caret => binary(BinaryOp::BitXor, 4),
+            Self::Amp => binary(BinaryOp::BitAnd, 5),
+            Self::EqualEqual => binary(BinaryOp::Equal, 6),
+            Self::BangEqual => binary(BinaryOp::NotEqual, 6),
+            Self::Less => binary(BinaryOp::Less, 7),
+            Self::LessEqual => binary(BinaryOp::LessEqual, 7),
+            Self::Greater => binary(BinaryOp::Greater, 7),
+            Self::GreaterEqual => binary(BinaryOp::GreaterEqual, 7),
+            Self::LessLess => binary(BinaryOp::ShiftLeft, 8),
+            Self::GreaterGreater => binary(BinaryOp::ShiftRight, 8),
+            Self::Plus => binary(BinaryOp::Add, 9),
+            Self::Minus => binary(BinaryOp::Subtract, 9),
+            Self::Star => binary(BinaryOp::Multiply, 10),
+            Self::Slash => binary(BinaryOp::Divide, 10),
+            Self::Percent => binary(BinaryOp::Remainder, 10),
+            _ => None,
+        }
+    }
 }

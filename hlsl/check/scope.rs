@@ -1,7 +1,7 @@
 //! What names stand for, and the tables that hold them.
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::specifier::Declared;
 use super::template::TemplateId;
@@ -156,17 +156,7 @@ impl Scopes {
 
     /// `scope` and all that it imports, nearest first.
     pub fn closure(&self, scope: ScopeId) -> SmallVec<[ScopeId; 4]> {
-        let mut found: SmallVec<[ScopeId; 4]> = smallvec![scope];
-        let mut next = 0;
-        while let Some(&scope) = found.get(next) {
-            for import in &self.get(scope).imports {
-                if !found.contains(import) {
-                    found.push(*import);
-                }
-            }
-            next += 1;
-        }
-        found
+        crate::imports::closure(scope, |scope| &self.get(scope).imports)
     }
 
     /// The scope that a declaration in `scope` joins: the nearest that is not a template's parameters.

@@ -40,10 +40,11 @@ fn join_lines(written: &str) -> String {
     joined + rest
 }
 
-/// The lexemes of `text` from offset `at` on.
-pub(crate) fn lex(text: &str, mut at: usize) -> Vec<Lexeme> {
+/// The lexemes of `text` from offset `at` on. They replace the contents of `lexemes`.
+pub(crate) fn lex<'a>(text: &str, mut at: usize, lexemes: &'a mut Vec<Lexeme>) -> &'a [Lexeme] {
     let bytes = text.as_bytes();
-    let mut lexemes = Vec::with_capacity((bytes.len() - at) / 6 + 2);
+    lexemes.clear();
+    lexemes.reserve((bytes.len() - at) / 4);
     let mut flags = TokenFlags::LINE_START;
     while let Some(&byte) = bytes.get(at) {
         let blank_end = match byte {

@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{IS_WORD_BYTE, Lexeme, comment_end, continuation, is_continued, lex, quoted_end};
 
-/// A file as a list of sections, each lexed when a compile first needs it.
-#[derive(Debug)]
+/// A file as a list of sections, each lexed when a compile needs it.
+#[derive(Debug, Default)]
 pub(crate) struct Outline {
     pub sections: Vec<Section>,
+    was_opened: AtomicBool,
+    /// The lexemes of each section. They are kept from a file's second reading on, since most files have only one.
+    kept: OnceLock<Vec<OnceLock<Vec<Lexeme>>>>,
 }
 
 /// One directive, or the text between two.
@@ -18,7 +22,6 @@ pub(crate) struct Section {
     /// For `#if`, `#elif` and `#else`: the section that ends their block, or the end of the file.
     pub block_end: u32,
     bytes: Range<u32>,
-    lexemes: OnceLock<Vec<Lexeme>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,17 +30,10 @@ pub(crate) enum SectionKind {
     Directive,
 }
 
-impl Section {
-    /// The section's lexemes, given the text of its file. A directive's start after the `#`.
-    pub fn lexemes(&self, text: &str) -> &[Lexeme] {
-        self.lexemes.get_or_init(|| lex(&text[..self.bytes.end as usize], self.bytes.start as usize))
-    }
-}
-
 impl Outline {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let mut outline = Self { sections: Vec::new() };
+        let mut outline = Self::default();
         let mut open_blocks = Vec::new();
         let mut text_start = 0;
         while let Some(hash) = next_directive(bytes, text_start) {
@@ -63,6 +59,23 @@ impl Outline {
         outline
     }
 
+    /// Notes that the file is about to be read.
+    pub fn open(&self) {
+        if self.was_opened.swap(true, Ordering::Relaxed) {
+            self.kept.get_or_init(|| vec![OnceLock::new(); self.sections.len()]);
+        }
+    }
+
+    /// The lexemes of a section, given the text of the file. A directive's start after the `#`.
+    pub fn lexemes<'a>(&'a self, section: usize, text: &str, scratch: &'a mut Vec<Lexeme>) -> &'a [Lexeme] {
+        let Range { start, end } = self.sections[section].bytes;
+        let (text, start) = (&text[..end as usize], start as usize);
+        match self.kept.get() {
+            Some(kept) => kept[section].get_or_init(|| lex(text, start, scratch).to_vec()),
+            None => lex(text, start, scratch),
+        }
+    }
+
     fn push_text(&mut self, bytes: &[u8], range: Range<usize>) {
         if !bytes[range.clone()].iter().all(u8::is_ascii_whitespace) {
             self.push(SectionKind::Text, range);
@@ -71,7 +84,7 @@ impl Outline {
 
     fn push(&mut self, kind: SectionKind, range: Range<usize>) {
         let bytes = range.start as u32..range.end as u32;
-        self.sections.push(Section { kind, block_end: u32::MAX, bytes, lexemes: OnceLock::new() });
+        self.sections.push(Section { kind, block_end: u32::MAX, bytes });
     }
 }
 

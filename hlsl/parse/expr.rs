@@ -8,32 +8,6 @@ use crate::{Span, TokenKind, Version, limits, sym};
 
 type ParsedExpr<'a> = Parsed<&'a Expr<'a>>;
 
-/// An operator and how tightly it binds.
-fn infix(kind: TokenKind) -> Option<(Infix, u8)> {
-    let binary = |op, precedence| Some((Infix::Binary(op), precedence));
-    match kind {
-        TokenKind::PipePipe => Some((Infix::Or, 1)),
-        TokenKind::AmpAmp => Some((Infix::And, 2)),
-        TokenKind::Pipe => binary(BinaryOp::BitOr, 3),
-        TokenKind::Caret => binary(BinaryOp::BitXor, 4),
-        TokenKind::Amp => binary(BinaryOp::BitAnd, 5),
-        TokenKind::EqualEqual => binary(BinaryOp::Equal, 6),
-        TokenKind::BangEqual => binary(BinaryOp::NotEqual, 6),
-        TokenKind::Less => binary(BinaryOp::Less, 7),
-        TokenKind::LessEqual => binary(BinaryOp::LessEqual, 7),
-        TokenKind::Greater => binary(BinaryOp::Greater, 7),
-        TokenKind::GreaterEqual => binary(BinaryOp::GreaterEqual, 7),
-        TokenKind::LessLess => binary(BinaryOp::ShiftLeft, 8),
-        TokenKind::GreaterGreater => binary(BinaryOp::ShiftRight, 8),
-        TokenKind::Plus => binary(BinaryOp::Add, 9),
-        TokenKind::Minus => binary(BinaryOp::Subtract, 9),
-        TokenKind::Star => binary(BinaryOp::Multiply, 10),
-        TokenKind::Slash => binary(BinaryOp::Divide, 10),
-        TokenKind::Percent => binary(BinaryOp::Remainder, 10),
-        _ => None,
-    }
-}
-
 fn compound_assignment(kind: TokenKind) -> Option<BinaryOp> {
     Some(match kind {
         TokenKind::PlusEqual => BinaryOp::Add,
@@ -110,7 +84,7 @@ impl<'a> Parser<'a, '_> {
 
     fn binary(&mut self, weakest: u8) -> ParsedExpr<'a> {
         let mut left = self.unary()?;
-        while let Some((op, precedence)) = infix(self.token.kind) {
+        while let Some((op, precedence)) = self.token.kind.infix() {
             let closes = matches!(self.token.kind, TokenKind::Greater | TokenKind::GreaterGreater);
             if precedence < weakest || (closes && self.in_template_arguments && !self.at_shift_in_arguments()) {
                 break;

@@ -118,17 +118,7 @@ impl Names {
 
     /// `scope` and all that it imports, nearest first.
     fn closure(&self, scope: ScopeId) -> SmallVec<[ScopeId; 4]> {
-        let mut found: SmallVec<[ScopeId; 4]> = smallvec::smallvec![scope];
-        let mut next = 0;
-        while let Some(scope) = found.get(next) {
-            for import in &self.scopes[scope.0].imports {
-                if !found.contains(import) {
-                    found.push(*import);
-                }
-            }
-            next += 1;
-        }
-        found
+        crate::imports::closure(scope, |scope| &self.scopes[scope.0].imports)
     }
 
     /// Makes the members of `scope` visible without qualification.

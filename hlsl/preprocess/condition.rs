@@ -110,7 +110,7 @@ impl Evaluator<'_> {
 
     fn binary(&mut self, above: u8, live: bool) -> Result<Value, Diagnostic> {
         let mut left = self.unary(live)?;
-        while let Some(level) = precedence(self.tokens[0].kind).filter(|&level| level > above) {
+        while let Some(level) = self.tokens[0].kind.infix().map(|(_, level)| level).filter(|&level| level > above) {
             let operator = self.next();
             let decided = operator.kind == if left.is_true() { TokenKind::PipePipe } else { TokenKind::AmpAmp };
             let right = self.binary(level, live && !decided)?;
@@ -148,23 +148,6 @@ impl Evaluator<'_> {
             _ => Err(Diagnostic::error(token.span, "expected a value in the condition")),
         }
     }
-}
-
-fn precedence(operator: TokenKind) -> Option<u8> {
-    use TokenKind::*;
-    Some(match operator {
-        PipePipe => 1,
-        AmpAmp => 2,
-        Pipe => 3,
-        Caret => 4,
-        Amp => 5,
-        EqualEqual | BangEqual => 6,
-        Less | Greater | LessEqual | GreaterEqual => 7,
-        LessLess | GreaterGreater => 8,
-        Plus | Minus => 9,
-        Star | Slash | Percent => 10,
-        _ => return None,
-    })
 }
 
 /// `None` for a division by zero.

@@ -82,6 +82,7 @@ pub fn preprocess(
         loaded: FxHashMap::default(),
         included_once: Vec::new(),
         macros: Vec::new(),
+        lexemes: Vec::new(),
         pending: Vec::new(),
         expanding: Vec::new(),
         inherited_flags: TokenFlags::empty(),
@@ -120,6 +121,8 @@ struct Preprocessor<'a> {
     included_once: Vec<FileId>,
     /// Indexed by symbol.
     macros: Vec<Option<Rc<Macro>>>,
+    /// Room for the lexemes of one section.
+    lexemes: Vec<Lexeme>,
     /// The tokens to be read next, the first of them last.
     pending: Vec<Token>,
     /// The macros whose expansions are in `pending`, each with the length that `pending` has without it.
@@ -196,6 +199,7 @@ impl Preprocessor<'_> {
             self.stop(Diagnostic::error(span.slice(0..1), message));
             return span;
         }
+        text.outline().open();
         self.files.push(OpenFile { id, text, base: span.start, next_section: 0, conditionals: Vec::new() });
         span
     }
@@ -224,8 +228,9 @@ impl Preprocessor<'_> {
             self.leave_file();
             return true;
         };
+        let lexemes = text.outline().lexemes(file.next_section, text.as_str(), &mut self.lexemes);
         file.next_section += 1;
-        let lexemes = section.lexemes(text.as_str());
+        let count = lexemes.len();
         let tokens = lexemes.iter().map(|&lexeme| make_token(lexeme, text.as_str(), base, self.interner));
         match section.kind {
             SectionKind::Text => self.pending.extend(tokens.rev()),
@@ -234,7 +239,7 @@ impl Preprocessor<'_> {
                 self.directive(&line, section.block_end as usize);
             }
         }
-        self.count_tokens(lexemes.len() + 1, Span { start: base, end: base });
+        self.count_tokens(count + 1, Span { start: base, end: base });
         true
     }
 

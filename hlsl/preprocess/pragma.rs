@@ -45,7 +45,7 @@ impl Preprocessor<'_> {
             return self.error(word.span, "_Pragma needs one string");
         };
         let text = unquote(&self.interner[symbol]);
-        let lexemes = lexer::lex(&text, 0).into_iter();
+        let lexemes = lexer::lex(&text, 0, &mut self.lexemes).iter().copied();
         let line: Vec<Token> =
             lexemes.map(|lexeme| Token { span: word.span, ..make_token(lexeme, &text, 0, self.interner) }).collect();
         self.pragma(word.span, &line);

@@ -40,6 +40,7 @@ limits! {
     include_depth: "Files included" at "a.hlsl:1:" => declare("#include \"a.hlsl\"\n#include \"a.hlsl\"");
     inclusions: "Inclusions" at "b.h:" => include_often();
     tokens: "Tokens" at "a.hlsl:" => declare(&format!("#define F(x) {}\n{}", "x ".repeat(300), nested("F(", "0", ")", 3)));
+    text: "GiB" at "a.hlsl:" => include_much();
     token_length: "Bytes in one token" at "a.hlsl:2:" => execute(&"x".repeat(70_000));
     preprocessor_nesting: "Macro arguments" at "a.hlsl:2:" =>
         compile("#define F(x) x", &nested("F(", "x", ")", 300)),
@@ -100,6 +101,11 @@ fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
 fn callers(prefix: &str, last: usize, calls: usize) -> String {
     let caller = |n: usize| format!("{prefix} f{}() {{ {} }}\n", n + 1, format!("f{n}();").repeat(calls));
     format!("{prefix} f0() {{}}\n{}", (0..last).map(caller).collect::<String>())
+}
+
+fn include_much() -> Run {
+    let (source, header) = ("#include \"b.h\"\n".repeat(4100), format!("#if 0\n{}\n#endif", "x".repeat(1 << 20)));
+    Project::new(&[("a.hlsl", &source), ("b.h", &header)]).hlslc(&format!("-T ps_6_0 a.hlsl {SHORT}"))
 }
 
 fn include_often() -> Run {
