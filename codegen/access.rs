@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use hlsl::hir::BinaryOp;
-use hlsl::types::{BitField, Scalar, Type, TypeId};
+use hlsl::types::{Scalar, Type, TypeId};
 
 use super::place::{Place, Root};
 use super::value::{Index, Parts, Rvalue, Shape, holds_objects, is_aggregate, size_to_copy};
@@ -229,59 +228,6 @@ impl Codegen<'_> {
             _ => Parts::new(),
         }
     }
-
-    pub fn extract_bits(&self, unit: Value, scalar: Scalar, bits: BitField) -> Value {
-        let (b, own) = (self.b, self.scalar_of(bits.ty));
-        let value = if own.is_signed() {
-            let raised = b.binary(
-                BinaryOp::ShiftLeft,
-                scalar,
-                unit,
-                b.int(scalar, (scalar.bits() - bits.offset - bits.width).into()),
-            );
-            b.binary(
-                BinaryOp::ShiftRight,
-                Scalar::I64.resized(scalar),
-                raised,
-                b.int(scalar, (scalar.bits() - bits.width).into()),
-            )
-        } else {
-            let lowered =
-                b.binary(BinaryOp::ShiftRight, Scalar::U64.resized(scalar), unit, b.int(scalar, bits.offset.into()));
-            b.and(lowered, b.int(scalar, low_bits(bits.width)))
-        };
-        b.convert(value, own.resized(scalar), own)
-    }
-
-    pub fn insert_bits(&self, unit: Value, scalar: Scalar, bits: BitField, value: Value) -> Value {
-        let b = self.b;
-        let value = b.and(b.convert(value, self.scalar_of(bits.ty), scalar), b.int(scalar, low_bits(bits.width)));
-        let placed = b.binary(BinaryOp::ShiftLeft, scalar, value, b.int(scalar, bits.offset.into()));
-        b.or(b.and(unit, b.int(scalar, !(low_bits(bits.width) << bits.offset))), placed)
-    }
-}
-
-/// Integer kinds by sign and width.
-trait Resized {
-    /// The integer with this one's sign and the width of `other`.
-    fn resized(self, other: Scalar) -> Scalar;
-}
-
-impl Resized for Scalar {
-    fn resized(self, other: Scalar) -> Scalar {
-        match (self.is_signed(), other.bits()) {
-            (true, 16) => Scalar::I16,
-            (true, 32) => Scalar::I32,
-            (true, _) => Scalar::I64,
-            (false, 16) => Scalar::U16,
-            (false, 32) => Scalar::U32,
-            (false, _) => Scalar::U64,
-        }
-    }
-}
-
-fn low_bits(width: u32) -> u64 {
-    u64::MAX.checked_shr(64 - width).unwrap_or(0)
 }
 
 fn has_dynamic_lanes(place: &Place) -> bool {

@@ -11,11 +11,12 @@ use hlsl::{Diagnostic, Span};
 use smallvec::SmallVec;
 
 use super::convert::is_same_value;
-use super::effects::{Effects, Named, is_in_local, may_write};
+use super::effects::{Effects, Named};
 use super::flow::Edge;
 use super::place::{Place, Root};
-use super::statement::{Breakable, has_precise_fields};
-use super::value::{Rvalue, is_aggregate};
+use super::statement::Breakable;
+use super::syntax::{is_in_local, may_write};
+use super::value::{Rvalue, component_count, has_precise_fields, is_aggregate};
 use super::watch::Watched;
 use super::{Codegen, Result, intrinsics, stages};
 
@@ -261,7 +262,7 @@ fn evaluation_order(count: usize, is_copied: impl Fn(usize) -> bool) -> SmallVec
 
 /// The place that an `out` argument writes to, under any casts that change its elements.
 fn output_place(program: &hlsl::hir::Program, argument: ExprId) -> ExprId {
-    let count = |id: ExprId| super::value::component_count(&program.types, program[id].ty);
+    let count = |id: ExprId| component_count(&program.types, program[id].ty);
     match program[argument].kind {
         ExprKind::Convert(inner) if count(inner) == count(argument) => output_place(program, inner),
         _ => argument,

@@ -11,6 +11,8 @@ use hlsl::hir::{
 };
 use smallvec::SmallVec;
 
+use super::syntax::{for_each_operand, root};
+
 /// A variable that code can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Named {
@@ -252,103 +254,4 @@ impl Walker<'_, '_> {
             self.effects.pinned.insert(local);
         }
     }
-}
-
-/// The variable that a place lies in, if it lies in one.
-fn root(program: &Program, place: ExprId) -> Option<(Named, Fields)> {
-    match program[place].kind {
-        ExprKind::Local(local) => Some((Named::Local(local), Fields::new())),
-        ExprKind::Global(global) => Some((Named::Global(global), Fields::new())),
-        ExprKind::This => Some((Named::This, Fields::new())),
-        ExprKind::Field(base, field) | ExprKind::BitField { base, field, .. } => {
-            let (named, mut fields) = root(program, base)?;
-            fields.push(field);
-            Some((named, fields))
-        }
-        ExprKind::Index(base, _)
-        | ExprKind::Swizzle(base, _)
-        | ExprKind::Convert(base)
-        | ExprKind::Comma(_, base)
-        | ExprKind::Assign(base, _)
-        | ExprKind::CompoundAssign { target: base, .. }
-        | ExprKind::Step { target: base, .. } => root(program, base),
-        _ => None,
-    }
-}
-
-/// Whether an expression is part of a local variable or a parameter.
-pub fn is_in_local(program: &Program, id: ExprId) -> bool {
-    matches!(root(program, id), Some((Named::Local(_), _)))
-}
-
-fn for_each_operand(kind: &ExprKind, mut visit: impl FnMut(ExprId)) {
-    use ExprKind as E;
-    match *kind {
-        E::Error | E::Literal(_) | E::String(_) | E::Local(_) | E::Global(_) | E::This => {}
-        E::Field(a, _)
-        | E::BitField { base: a, .. }
-        | E::Swizzle(a, _)
-        | E::Unary(_, a)
-        | E::Convert(a)
-        | E::Step { target: a, .. } => visit(a),
-        E::Index(a, b)
-        | E::Binary(_, a, b)
-        | E::And(a, b)
-        | E::Or(a, b)
-        | E::Assign(a, b)
-        | E::Comma(a, b)
-        | E::CompoundAssign { target: a, value: b, .. } => [a, b].into_iter().for_each(visit),
-        E::Conditional(a, b, c) | E::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
-        E::List(ref items) => items.iter().copied().for_each(visit),
-        E::Call { this, ref arguments, .. } => this.into_iter().chain(arguments.iter().copied()).for_each(visit),
-        E::Intrinsic(ref call) => call.this.into_iter().chain(call.arguments.iter().map(|a| a.value)).for_each(visit),
-    }
-}
-
-/// Whether an expression is short, has no effect and cannot fault, so that it may run when it need not.
-pub fn is_cheap(program: &Program, id: ExprId) -> bool {
-    const MOST_OPERATIONS: i32 = 6;
-    let mut budget = MOST_OPERATIONS;
-    fits(program, id, &mut budget)
-}
-
-fn fits(program: &Program, id: ExprId, budget: &mut i32) -> bool {
-    use ExprKind as E;
-    let expr = &program[id];
-    let mut fine = match expr.kind {
-        E::Literal(_)
-        | E::Local(_)
-        | E::Global(_)
-        | E::This
-        | E::Field(..)
-        | E::Swizzle(..)
-        | E::Convert(_)
-        | E::List(_) => true,
-        E::Index(_, index) => matches!(program[index].kind, E::Literal(_)),
-        E::BitField { .. }
-        | E::Unary(..)
-        | E::Binary(..)
-        | E::And(..)
-        | E::Or(..)
-        | E::Conditional(..)
-        | E::Select(..) => {
-            *budget -= 1;
-            *budget >= 0
-        }
-        _ => false,
-    };
-    for_each_operand(&expr.kind, |operand| fine = fine && fits(program, operand, budget));
-    fine
-}
-
-/// Whether evaluating an expression may change a variable.
-pub fn may_write(program: &Program, id: ExprId) -> bool {
-    let kind = &program[id].kind;
-    let mut writes = match kind {
-        ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } | ExprKind::Step { .. } | ExprKind::Call { .. } => true,
-        ExprKind::Intrinsic(call) => call.arguments.iter().any(|argument| argument.direction != Direction::In),
-        _ => false,
-    };
-    for_each_operand(kind, |operand| writes = writes || may_write(program, operand));
-    writes
 }

@@ -3,8 +3,8 @@
 use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, UnaryOp};
 use hlsl::types::{Scalar, Type, TypeId};
 
-use super::effects::is_cheap;
 use super::place::{Place, Root};
+use super::syntax::is_cheap;
 use super::value::{Index, Parts, Rvalue, component_count, is_aggregate};
 use super::variable::MOST_COMPONENTS_IN_SLOTS;
 use super::{Codegen, Result};

@@ -118,6 +118,17 @@ impl Codegen<'_> {
         self.slots.release(live);
     }
 
+    /// Emits code that runs only where `condition` holds.
+    pub fn when(&mut self, condition: Value, emit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (live, skipped) = (self.slots.len(), self.fork(condition, BranchHint::None));
+        if self.is_reachable {
+            emit(self)?;
+        }
+        let taken = self.leave();
+        self.join(taken.into_iter().chain(skipped), live);
+        Ok(())
+    }
+
     /// Joins edges that each bring a value.
     pub fn join_values(&mut self, mut arrivals: Vec<(Edge, Rvalue)>, ty: TypeId, live: usize) -> Result<Rvalue> {
         if arrivals.len() <= 1 {

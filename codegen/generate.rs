@@ -1,7 +1,7 @@
 //! The state of code generation, and its start and end.
 
 use hlsl::hir::{FunctionId, Program};
-use hlsl::layout::Layouts;
+use hlsl::layout::{Layouts, Packing, matrix_strides, scalar_size};
 use hlsl::types::{Scalar, TypeId, Types};
 use hlsl::{Diagnostic, Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -42,6 +42,7 @@ pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Di
         program,
         types: &program.types,
         settings,
+        model,
         module: &module,
         b: &b,
         layouts: Layouts::default(),
@@ -73,6 +74,7 @@ pub struct Codegen<'a> {
     pub program: &'a Program,
     pub types: &'a Types,
     pub settings: &'a Settings,
+    pub model: dxil::ShaderModel,
     pub module: &'a Module,
     pub b: &'a Builder,
     pub layouts: Layouts,
@@ -142,6 +144,16 @@ impl<'a> Codegen<'a> {
     /// The shape of a type that the checker has shown to be numeric.
     pub fn shape_of(&self, ty: TypeId) -> Shape {
         Shape::of(self.types, ty).unwrap_or_else(|| unreachable!("{:?} is not numeric", self.types.get(ty)))
+    }
+
+    /// The distances in bytes to the next row and to the next column of a numeric type.
+    pub fn strides(&self, ty: TypeId, packing: Packing) -> [u32; 2] {
+        match self.types.get(ty) {
+            hlsl::types::Type::Matrix { scalar, rows, columns, orientation } => {
+                matrix_strides(scalar, rows, columns, orientation, packing)
+            }
+            _ => [0, scalar_size(self.scalar_of(ty))],
+        }
     }
 
     pub fn scalar_of(&self, ty: TypeId) -> Scalar {

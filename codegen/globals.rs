@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hlsl::hir::{BranchHint, FunctionId, GlobalId, GlobalKind, Modifiers};
+use hlsl::hir::{FunctionId, GlobalId, GlobalKind, Modifiers};
 use hlsl::types::Scalar;
 use rustc_hash::FxHashMap;
 
@@ -206,24 +206,18 @@ impl Codegen<'_> {
 
     fn run_initializer(&mut self, id: GlobalId, bound: &Bound) -> Result<()> {
         let Some(init) = self.program[id].init else { return Ok(()) };
-        let (live, mut skipped) = (self.slots.len(), None);
-        if let Some(guard) = bound.guard {
-            let has_run = match guard {
-                Guard::Slot(slot) => std::mem::replace(&mut self.slots[slot], self.b.bool(true)),
-                Guard::Memory(address) => {
-                    let has_run = self.b.load_scalar(address, Scalar::Bool);
-                    self.b.store_value(address, self.b.bool(true), Scalar::Bool);
-                    has_run
-                }
-            };
-            skipped = self.fork(self.b.not(has_run), BranchHint::None);
-        }
-        if self.is_reachable {
-            let source = self.place(init)?;
-            self.copy(&bound.place, &source)?;
-        }
-        let initialized = self.leave();
-        self.join(initialized.into_iter().chain(skipped), live);
-        Ok(())
+        let has_run = match bound.guard {
+            None => self.b.bool(false),
+            Some(Guard::Slot(slot)) => std::mem::replace(&mut self.slots[slot], self.b.bool(true)),
+            Some(Guard::Memory(address)) => {
+                let has_run = self.b.load_scalar(address, Scalar::Bool);
+                self.b.store_value(address, self.b.bool(true), Scalar::Bool);
+                has_run
+            }
+        };
+        self.when(self.b.not(has_run), |cx| {
+            let source = cx.place(init)?;
+            cx.copy(&bound.place, &source)
+        })
     }
 }

@@ -3,16 +3,16 @@
 use hlsl::Span;
 use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, Literal, Loop, LoopHint};
 
-use super::effects::{Named, is_cheap};
+use super::effects::Named;
+use super::syntax::is_cheap;
 
 use super::statement::Breakable;
 use super::{Codegen, Result};
 use crate::ffi;
+use crate::passes::vocabulary::MOST_TRIPS;
 
 /// The most iterations of an unrolled loop whose condition is known each time.
 const MOST_COUNTED_ITERATIONS: u32 = 1 << 17;
-/// How long to hope that a loop whose end is not in sight will end. DXC gives up after as many.
-const MOST_HOPEFUL_ITERATIONS: u32 = 1024;
 
 impl Codegen<'_> {
     pub fn repeated(&mut self, repeated: &Loop, span: Span) -> Result<()> {
@@ -83,9 +83,7 @@ impl Codegen<'_> {
             }
             if !is_known && count.is_none() {
                 hopeful += 1;
-                if hopeful > MOST_HOPEFUL_ITERATIONS
-                    || !*may_end.get_or_insert_with(|| self.may_end_by_itself(repeated))
-                {
+                if hopeful > MOST_TRIPS || !*may_end.get_or_insert_with(|| self.may_end_by_itself(repeated)) {
                     return Ok(false);
                 }
             }

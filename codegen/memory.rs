@@ -1,5 +1,6 @@
 //! The flat arrays behind variables: allocas and globals, and the instructions that reach into them.
 
+use dxil::ir::address_space::GROUP_SHARED;
 use hlsl::types::Scalar;
 use rustc_hash::FxHashMap;
 
@@ -8,9 +9,6 @@ use super::builder::{Anchor, Builder};
 use super::value::Parts;
 use super::variable::{Blueprint, Home};
 use crate::ffi::{Linkage, Opcode, Value};
-
-/// DXIL's address space for groupshared memory.
-pub const GROUP_SHARED_SPACE: u32 = 3;
 
 #[derive(Default)]
 pub struct Memory {
@@ -21,7 +19,8 @@ pub struct Memory {
 }
 
 impl Codegen<'_> {
-    /// An array of `length` scalars, or of as many vectors of `width` of them. `contents` is what a static or a constant starts with, if not zeros.
+    /// An array of `length` scalars, or of as many vectors of `width` of them. `contents` is what a static or a
+    /// constant starts with, if not zeros.
     pub(super) fn allocate(
         &mut self,
         blueprint: &Blueprint,
@@ -48,11 +47,12 @@ impl Codegen<'_> {
             }
             Home::Module => self.module.add_global(name, ty, 0, Linkage::Internal, Some(initial())),
             Home::GroupShared => {
-                // As in DXC, a struct's field that nothing reads may be removed, unless a library could be linked to it.
+                // As in DXC, a struct's field that nothing reads may be removed, unless a library could be linked to
+                // it.
                 let is_field = !self.types.fields(self.types.without_arrays(blueprint.ty)).is_empty();
-                let is_library = self.settings.model().is_none_or(|model| model.is_library());
-                let linkage = if is_field && !is_library { Linkage::Internal } else { Linkage::External };
-                self.module.add_global(name, ty, GROUP_SHARED_SPACE, linkage, Some(ty.undef()))
+
+                let linkage = if is_field && !self.model.is_library() { Linkage::Internal } else { Linkage::External };
+                self.module.add_global(name, ty, GROUP_SHARED, linkage, Some(ty.undef()))
             }
             Home::Constant => self.table(initial()),
         };

@@ -2,8 +2,10 @@
 //!
 //! One walk of the tree inlines every call, unrolls `[unroll]` loops, splits vectors, matrices and structs
 //! into scalars, and builds SSA form. Constants fold on the way, so code that cannot run is never emitted.
+//! From shader model 6.9, `vector` keeps some vectors whole.
 
 mod access;
+mod bit_fields;
 mod builder;
 mod call;
 mod convert;
@@ -25,6 +27,7 @@ mod range;
 mod record;
 mod stages;
 mod statement;
+mod syntax;
 mod uniform;
 mod value;
 mod variable;

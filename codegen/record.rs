@@ -2,10 +2,11 @@
 //!
 //! Payloads, hit attributes, node records and the arguments of library functions are records.
 
+use dxil::ir::address_space::GROUP_SHARED;
 use hlsl::types::{Orientation, Scalar, Type, TypeId};
 
 use super::describe::type_symbol;
-use super::memory::GROUP_SHARED_SPACE;
+
 use super::place::{Access, Place, Step, Storage};
 use super::value::{Lane, Parts};
 use super::{Codegen, Result};
@@ -163,7 +164,7 @@ impl Storage for Record {
 
     /// A function that ends the shader, as with `IgnoreHit`, must have written the payload itself.
     fn is_passed_by_reference(&self, path: &[Step]) -> bool {
-        path.is_empty() && self.space() != GROUP_SHARED_SPACE
+        path.is_empty() && self.space() != GROUP_SHARED
     }
 
     fn pointer(&self, cx: &mut Codegen, access: &Access) -> Result<Option<Value>> {

@@ -2,13 +2,13 @@
 
 use dxil::Op;
 use hlsl::hir::{BranchHint, Case, ExprId, LocalId, Modifiers, Stmt, StmtKind};
-use hlsl::types::{Type, TypeId, Types};
+use hlsl::types::Type;
 
 use super::builder::set_hint;
 use super::effects::Named;
 use super::flow::Edge;
 use super::place::Place;
-use super::value::Rvalue;
+use super::value::{Rvalue, has_precise_fields, holds_objects};
 use super::{Codegen, Result, intrinsics};
 use crate::ffi::Value;
 
@@ -93,7 +93,7 @@ impl Codegen<'_> {
         if let Type::Object(object) = self.types.get(place.ty) {
             return intrinsics::construct_object(self, object)?.map_or(Ok(()), |parts| self.store(place, &parts));
         }
-        if super::value::holds_objects(self.types, place.ty) {
+        if holds_objects(self.types, place.ty) {
             for i in 0..self.member_count(place.ty)? {
                 let member = self.nth_member(place, i)?;
                 self.construct(&member)?;
@@ -181,9 +181,4 @@ impl Codegen<'_> {
             self.resume(outside);
         }
     }
-}
-
-pub fn has_precise_fields(types: &Types, ty: TypeId) -> bool {
-    let fields = types.fields(types.without_arrays(ty));
-    fields.iter().any(|field| field.modifiers.contains(Modifiers::PRECISE) || has_precise_fields(types, field.ty))
 }

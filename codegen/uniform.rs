@@ -3,11 +3,12 @@
 use dxil::Op;
 use hlsl::builtins::ObjectKind;
 use hlsl::hir::{BinaryOp, BufferId, GlobalId, GlobalKind};
-use hlsl::layout::{Packing, ROW_SIZE, matrix_strides, scalar_size};
+use hlsl::layout::{Packing, ROW_SIZE, scalar_size};
 use hlsl::types::{Scalar, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
 use super::builder::Builder;
+use super::intrinsics::join_words;
 use super::place::{Access, Place, Step, Storage};
 use super::range::RangeSource;
 use super::value::{Index, Parts};
@@ -125,12 +126,7 @@ impl Storage for Rows {
                 (Step::Element(_), _) => unreachable!("an element of something that is no array"),
             }
         }
-        let strides = match types.get(access.ty) {
-            Type::Matrix { scalar, rows, columns, orientation } => {
-                matrix_strides(scalar, rows, columns, orientation, Packing::Rows)
-            }
-            _ => [0, scalar_size(shape.scalar)],
-        };
+        let strides = cx.strides(access.ty, Packing::Rows);
         let mut reader =
             Reader { b, handle: b.handle(&self.resource), rows: self, scalar: shape.scalar, loaded: SmallVec::new() };
         let values = access.lanes.iter().map(|lane| {
@@ -177,12 +173,7 @@ impl Reader<'_> {
         }
         let word = b.extract(row, within / 4);
         match scalar_size(scalar) {
-            8 if scalar.is_float() => b.dx(Op::MakeDouble, b.ty(scalar), &[word, b.extract(row, within / 4 + 1)]),
-            8 => {
-                let [low, high] =
-                    [word, b.extract(row, within / 4 + 1)].map(|half| b.convert(half, Scalar::U32, Scalar::U64));
-                b.or(low, b.binary(BinaryOp::ShiftLeft, Scalar::U64, high, b.int(Scalar::U64, 32)))
-            }
+            8 => join_words(b, scalar, word, b.extract(row, within / 4 + 1)),
             2 => {
                 let lowered = b.binary(BinaryOp::ShiftRight, Scalar::U32, word, b.i32(within % 4 * 8));
                 b.bitcast(b.convert(lowered, Scalar::U32, Scalar::U16), scalar)

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use hlsl::hir::Modifiers;
 use hlsl::types::{Scalar, Type, TypeId, Types};
 use smallvec::SmallVec;
 
@@ -207,6 +208,12 @@ pub fn is_aggregate(types: &Types, ty: TypeId) -> bool {
 pub fn holds_objects(types: &Types, ty: TypeId) -> bool {
     let ty = types.without_arrays(ty);
     matches!(types.get(ty), Type::Object(_)) || types.fields(ty).iter().any(|field| holds_objects(types, field.ty))
+}
+
+/// Whether any field in `ty`, at any depth, is `precise`.
+pub fn has_precise_fields(types: &Types, ty: TypeId) -> bool {
+    let fields = types.fields(types.without_arrays(ty));
+    fields.iter().any(|field| field.modifiers.contains(Modifiers::PRECISE) || has_precise_fields(types, field.ty))
 }
 
 /// The number of scalars and objects in `ty`.

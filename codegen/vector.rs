@@ -1,8 +1,8 @@
 //! The vectors that stay whole, from shader model 6.9.
 //!
-//! A value is always a list of scalars. Those of a whole vector are `extractelement`s of it, so the next operation finds
-//! the vector again, and those that nothing reads alone are dead. A long vector is always computed whole; a short one only
-//! while it need not be put together for that.
+//! A value is always a list of scalars. Those of a whole vector are `extractelement`s of it, so the next operation
+//! finds the vector again, and those that nothing reads alone are dead. A long vector is always computed whole; a short
+//! one only while it need not be put together for that.
 
 use dxil::ShaderModel;
 use hlsl::types::{Type, TypeId};
@@ -48,8 +48,8 @@ impl Codegen<'_> {
         self.is_whole(access).then(|| self.as_vector(access.ty, values))?
     }
 
-    /// One value for each operand of an operation on a `ty`, if that is done whole: a vector, or the scalar that all its
-    /// components are. Constants are left to fold one by one.
+    /// One value for each operand of an operation on a `ty`, if that is done whole: a vector, or the scalar that all
+    /// its components are. Constants are left to fold one by one.
     pub fn whole_operands(&self, ty: TypeId, operands: &[&[Value]]) -> Option<Parts> {
         let is_constant = |lanes: &&[Value]| lanes.iter().all(|lane| lane.is_constant());
         let is_due = || match is_long(self.types.get(ty)) {

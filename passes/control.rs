@@ -12,7 +12,8 @@ impl Builder {
         (before, after)
     }
 
-    /// Runs `body` for each `i32` below `count`, with the values that the last round gave. Gives those of the final one.
+    /// Runs `body` for each `i32` below `count`, with the values that the last round gave. Gives those of the final
+    /// one.
     pub(super) fn repeat(
         &self,
         count: Value,

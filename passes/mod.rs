@@ -27,7 +27,7 @@ use contents::Contents;
 pub struct Options {
     /// Without this, only what a shader needs to be legal is done.
     pub optimize: bool,
-    /// Whether the shader model has vector instructions.
+    /// Whether the shader model has vector instructions, as from 6.9.
     pub vectors: bool,
     /// Whether an `[unroll]` that cannot be met is an error, as it is from HLSL 2017.
     pub must_unroll: bool,

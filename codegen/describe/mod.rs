@@ -85,6 +85,11 @@ pub fn resources(
     described
 }
 
+/// The space of the registers that the source leaves open. A library leaves them to the linker, unless it is told one.
+pub fn binding_space(program: &dxil::Program) -> Option<u32> {
+    program.options.auto_binding_space.or((!program.model.is_library()).then_some(0))
+}
+
 /// `spans` has the place of each resource, by class and ID.
 fn bind(
     source: &hir::Program,
@@ -93,8 +98,7 @@ fn bind(
     spans: &[Vec<Span>; 4],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    // A library leaves its registers to the linker, unless it is told a space.
-    let Some(space) = program.options.auto_binding_space.or((!program.model.is_library()).then_some(0)) else { return };
+    let Some(space) = binding_space(program) else { return };
     let reserved =
         if settings.legacy_resource_reservation { declaration::explicit_bindings(source) } else { Vec::new() };
     let errors = program.resources.allocate(space, &reserved);

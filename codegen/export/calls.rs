@@ -14,8 +14,6 @@ pub(super) enum Target {
     Operation(Op, FunctionId),
     Function(FunctionId),
     Handle,
-    /// A hint to LLVM, which means nothing to a driver.
-    Nothing,
 }
 
 impl Exporter<'_> {
@@ -24,14 +22,14 @@ impl Exporter<'_> {
         if let Some(&known) = self.targets.get(&callee) {
             return Ok(known);
         }
-        let is_hint = |name: &str| name.starts_with("llvm.lifetime.") || name == "llvm.assume";
+
         let target = match Callee::of(callee) {
             Some(Callee::Operation(op)) => {
                 let overload = self.overload(op, call)?;
                 Target::Operation(op, self.module.declare_op(op, overload))
             }
             Some(Callee::Marker(Marker::Handle)) => Target::Handle,
-            None if is_hint(callee.name()) => Target::Nothing,
+
             None if !callee.name().starts_with("llvm.") => Target::Function(self.declare(callee)?),
             _ => return Err(illegal("DXIL has no such function", call)),
         };
@@ -56,7 +54,6 @@ fn structure_of(call: ffi::Value) -> Result<ffi::Type> {
 impl FunctionExporter<'_, '_> {
     pub fn call(&mut self, call: ffi::Value) -> Result<Option<Value>> {
         let (op, callee) = match self.exporter.target(call)? {
-            Target::Nothing => return Ok(None),
             Target::Handle => return self.handle(call),
             Target::Operation(op, callee) => (Some(op), callee),
             Target::Function(callee) => (None, callee),

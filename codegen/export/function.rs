@@ -2,7 +2,7 @@
 
 use dxil::ir::{self, BinaryOp, BlockId, ConstantKind, FunctionId, Instruction, Opcode};
 use dxil::ir::{InstructionId, Operands, TypeId, Value, attachment};
-use dxil::op::Effect;
+
 use rustc_hash::FxHashMap;
 
 use super::debug::{Note, Noted};
@@ -21,24 +21,8 @@ pub(super) struct FunctionExporter<'a, 'b> {
     pub location: Option<u32>,
 }
 
-/// Makes a case the default of each switch whose default LLVM found unreachable, as DXIL has no `unreachable`.
-fn cover_switches(function: ffi::Function) {
-    for switch in function.blocks().filter_map(ffi::Block::terminator).filter(|last| last.is(Llvm::Switch)) {
-        let default_is_dead = switch.successor(0).first().is_some_and(|first| first.is(Llvm::Unreachable));
-        if default_is_dead && let Some((index, (_, target))) = (0..).zip(switch.cases()).last() {
-            switch.set_successor(0, target);
-            switch.remove_case(index);
-        }
-    }
-}
-
-fn math_flags(instruction: ffi::Value) -> u8 {
-    if instruction.is_fast() { Opcode::FAST } else { 0 }
-}
-
 impl<'a, 'b> FunctionExporter<'a, 'b> {
     pub fn export(exporter: &'a mut Exporter<'b>, function: ffi::Function, id: FunctionId) -> Result<()> {
-        cover_switches(function);
         let order = function.reverse_post_order();
         let mut this = FunctionExporter {
             exporter,
@@ -122,11 +106,6 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         }
     }
 
-    /// The validator refuses to compute with `undef`. Any value may stand for it, so zero does.
-    pub fn defined(&mut self, value: ffi::Value) -> Result<Value> {
-        self.value(if value.is_undef() { value.ty().zero() } else { value })
-    }
-
     fn complete_phi(&mut self, phi: ffi::Value) -> Result<()> {
         let (mut blocks, mut operands) = (Vec::new(), Operands::new());
         for (value, block) in phi.incoming() {
@@ -156,7 +135,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
             Llvm::Store => return self.store(instruction).map(|()| None),
             Llvm::AtomicRmw | Llvm::CmpXchg => self.atomic(instruction)?,
             _ if instruction.ty().is_pointer() => return Err(illegal("DXIL cannot compute a pointer", instruction)),
-            Llvm::Freeze => self.defined(instruction.operand(0))?,
+
             opcode => {
                 let (opcode, operands) = self.computation(opcode, instruction)?.ok_or_else(unknown)?;
                 let ty = self.exporter.ty(instruction.ty())?;
@@ -167,20 +146,14 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
     }
 
     fn computation(&mut self, opcode: Llvm, instruction: ffi::Value) -> Result<Option<(Opcode, Operands)>> {
-        let mut operands: Operands = match opcode {
-            Llvm::Phi => return Ok(Some((Opcode::Phi(Vec::new()), Operands::new()))),
-            Llvm::InsertElement | Llvm::InsertValue | Llvm::ShuffleVector => {
-                instruction.operands().map(|operand| self.value(operand)).collect::<Result<_>>()?
-            }
-            _ => instruction.operands().map(|operand| self.defined(operand)).collect::<Result<_>>()?,
-        };
-        let flags = math_flags(instruction);
+        if opcode == Llvm::Phi {
+            return Ok(Some((Opcode::Phi(Vec::new()), Operands::new())));
+        }
+        let mut operands: Operands =
+            instruction.operands().map(|operand| self.value(operand)).collect::<Result<_>>()?;
+        let flags = if instruction.is_fast() { Opcode::FAST } else { 0 };
         let only_index = || <[u32; 1]>::try_from(instruction.indices()).ok().map(|[index]| index);
         let opcode = match opcode {
-            Llvm::FNeg => {
-                operands.insert(0, self.value(instruction.ty().const_float(-0.0))?);
-                Some(Opcode::Binary { op: BinaryOp::Sub, flags })
-            }
             Llvm::ICmp | Llvm::FCmp => {
                 let on_floats = instruction.float_predicate().and_then(|it| FLOAT_PREDICATES.to_dxil(it));
                 let predicate = on_floats.or_else(|| INTEGER_PREDICATES.to_dxil(instruction.int_predicate()?));
@@ -207,7 +180,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
 
     fn terminator(&mut self, last: ffi::Value) -> Result<()> {
         let target = |index| self.blocks[&last.successor(index)];
-        let never_returns = |call: ffi::Value| call.operation().is_some_and(|op| op.effect() == Effect::NoReturn);
+
         let (opcode, operand) = match (last.opcode(), last.condition()) {
             (Some(Llvm::Br), None) => (Opcode::Jump(target(0)), None),
             (Some(Llvm::Br), condition) => (Opcode::Branch([target(0), target(1)]), condition),
@@ -220,13 +193,9 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
                 (Opcode::Switch { default, cases: cases.collect::<Result<_>>()? }, selector)
             }
             (Some(Llvm::Ret), _) => (Opcode::Return, last.operands().next()),
-            _ if last.previous().is_some_and(never_returns) => (Opcode::Unreachable, None),
-            _ => {
-                let result = last.block().function().ty().result();
-                (Opcode::Return, (!result.is_void()).then(|| result.zero()))
-            }
+            _ => (Opcode::Unreachable, None),
         };
-        let operand = operand.map(|operand| self.defined(operand)).transpose()?;
+        let operand = operand.map(|operand| self.value(operand)).transpose()?;
         self.push(opcode, TypeId::VOID, operand);
 
         // DXIL has no other hints, and passes may have made a branch of a switch.

@@ -68,7 +68,8 @@ impl<'b> FunctionExporter<'_, 'b> {
 
     fn create_handle(&mut self, call: ffi::Value) -> Result<Value> {
         let (program, Described { properties, id, in_sampler_heap, .. }) = (self.exporter.program, self.range(call)?);
-        let index = self.defined(call.operand(1))?;
+        // The validator refuses an `undef` index, for which any value may stand.
+        let index = if call.operand(1).is_undef() { self.module().i32(0) } else { self.value(call.operand(1))? };
         let non_uniform = !call.operand(2).is_zero() && !call.operand(1).is_constant();
         let non_uniform_flag = self.module().int(TypeId::I1, non_uniform.into());
         let annotates = program.model.at_least(ANNOTATED_HANDLES);

@@ -6,17 +6,8 @@ use dxil::ir::{BinaryOp, CastOp, ConstantKind, Opcode, Operands, TypeId, Value};
 use super::function::FunctionExporter;
 use super::{Result, illegal};
 use crate::codegen::opcodes::ATOMICS;
-use crate::ffi::{self, Layout, ValueKind};
-use crate::passes::storage::{Index, find_path};
-use crate::passes::vocabulary::pointee_of;
-
-/// The type of the memory that a pointer starts from.
-fn root_type(base: ffi::Value) -> Option<ffi::Type> {
-    match base.kind() {
-        ValueKind::Argument => base.parameter_pointee(),
-        _ => base.allocated_type().or_else(|| pointee_of(base)),
-    }
-}
+use crate::ffi::{self, Layout};
+use crate::passes::storage::{Index, find_path, type_behind};
 
 /// Whether a pointer to `ty` serves for `wanted`: as it is, or cast to another aggregate of the same size.
 fn stands_for(layout: Layout, ty: ffi::Type, wanted: ffi::Type) -> bool {
@@ -60,7 +51,7 @@ impl FunctionExporter<'_, '_> {
         };
         let mut operands = Operands::from_iter([self.pointer_to(atomic.operand(0), atomic.operand(1).ty())?]);
         for operand in atomic.operands().skip(1) {
-            operands.push(self.defined(operand)?);
+            operands.push(self.value(operand)?);
         }
         let ty = self.exporter.ty(atomic.ty())?;
         Ok(self.push(opcode, ty, operands))
@@ -105,7 +96,7 @@ impl FunctionExporter<'_, '_> {
         }
         let layout = self.exporter.layout;
         let address = pointer.address(layout);
-        let root = root_type(address.base).ok_or_else(|| illegal("a pointer has no one variable", address.base))?;
+        let root = type_behind(address.base).ok_or_else(|| illegal("a pointer has no one variable", address.base))?;
         let base = self.value(address.base)?;
         let (path, found) = find_path(layout, root, address, |part| stands_for(layout, part, wanted))
             .ok_or_else(|| illegal("a pointer leads to no field or element", pointer))?;
@@ -119,7 +110,7 @@ impl FunctionExporter<'_, '_> {
     fn index(&mut self, Index { constant, terms, divisor }: Index) -> Result<Value> {
         let mut sum = None;
         for (term, factor) in terms {
-            let mut value = self.defined(term)?;
+            let mut value = self.value(term)?;
             if term.ty().bits() != 32 {
                 let cast = if term.ty().bits() < 32 { CastOp::SExt } else { CastOp::Trunc };
                 value = self.push(Opcode::Cast(cast), TypeId::I32, [value]);

@@ -4,10 +4,10 @@ use dxil::Op;
 use hlsl::builtins::Atomic;
 use hlsl::types::Scalar;
 
+use super::Call;
 use super::buffer::Bytes;
 use super::object::Resource;
 use super::texture::Texel;
-use super::{Call, model_is_at_least};
 use crate::codegen::builder::Builder;
 use crate::codegen::place::Place;
 use crate::codegen::value::Parts;
@@ -33,7 +33,7 @@ pub fn lower(cx: &mut Codegen, call: &Call, atomic: Atomic) -> Result<()> {
         }
         None => (call.arguments[0].clone(), call.scalar_of_argument(cx, 0)),
     };
-    if scalar.bits() == 64 && !model_is_at_least(cx, 6) {
+    if scalar.bits() == 64 && !cx.model.at_least(6) {
         return Err(cx.error("an atomic operation on 64 bits needs shader model 6.6"));
     }
     let integer = if scalar.is_float() { Scalar::U32 } else { scalar };

@@ -2,20 +2,19 @@
 
 use dxil::Op;
 use hlsl::builtins::{BufferOp, ObjectKind};
-use hlsl::layout::{Packing, matrix_strides, scalar_size};
+use hlsl::layout::{Packing, scalar_size};
 use hlsl::types::{Orientation, Scalar, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::object::Resource;
-use super::{Call, bits, geometry, model_is_at_least};
+use super::words::{Words, mask};
+use super::{Call, geometry};
 use crate::codegen::builder::Builder;
 use crate::codegen::place::{Access, Place, Step, Storage};
 use crate::codegen::value::{Index, Parts};
 use crate::codegen::{Codegen, Result};
 use crate::ffi::Value;
-
-/// The most values that one load or store moves.
-const WIDEST_ACCESS: u32 = 4;
+use crate::passes::vocabulary::WIDEST_ACCESS;
 
 pub fn lower(cx: &mut Codegen, call: &Call, op: BufferOp) -> Result<Place> {
     let (b, resource) = (cx.b, Resource::of(cx, call)?);
@@ -73,7 +72,7 @@ impl Bytes {
 
     /// The offset of the first lane of an access.
     pub fn offset_of_first(&self, cx: &Codegen, access: &Access) -> Index {
-        self.offset(cx, access).plus(cx.b, access.lanes[0].offset(cx.b, strides(cx, access.ty)))
+        self.offset(cx, access).plus(cx.b, access.lanes[0].offset(cx.b, cx.strides(access.ty, Packing::Natural)))
     }
 
     /// The offset of the number, vector or matrix that an access goes to.
@@ -111,7 +110,7 @@ impl Bytes {
     fn load_words(&self, cx: &Codegen, words: Words, offset: Index, count: u32) -> Value {
         let (b, ty) = (cx.b, cx.b.ty(words.word));
         let [first, second] = self.coordinates(b, offset);
-        if !model_is_at_least(cx, Op::RawBufferLoad.minor_model()) {
+        if !cx.model.at_least(Op::RawBufferLoad.minor_model()) {
             return self.resource.load(b, Op::BufferLoad, ty, &[first, second]);
         }
         self.resource.load(b, Op::RawBufferLoad, ty, &[first, second, mask(b, count), b.i32(self.alignment(words))])
@@ -122,7 +121,7 @@ impl Bytes {
         let mut operands = SmallVec::<[Value; 8]>::from_slice(&self.coordinates(b, offset));
         operands.extend(b.padded(values, words.word, WIDEST_ACCESS as usize));
         operands.push(mask(b, values.len() as u32));
-        let is_raw = model_is_at_least(cx, Op::RawBufferStore.minor_model());
+        let is_raw = cx.model.at_least(Op::RawBufferStore.minor_model());
         operands.extend(is_raw.then(|| b.i32(self.alignment(words))));
         self.resource.call(b, if is_raw { Op::RawBufferStore } else { Op::BufferStore }, b.ty(words.word), &operands);
     }
@@ -142,7 +141,7 @@ impl Bytes {
 
 impl Storage for Bytes {
     fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
-        let (b, shape, strides) = (cx.b, cx.shape_of(access.ty), strides(cx, access.ty));
+        let (b, shape, strides) = (cx.b, cx.shape_of(access.ty), cx.strides(access.ty, Packing::Natural));
         let (words, start) = (Words::raw(cx, shape.scalar), self.offset(cx, access));
         if cx.is_whole(access) {
             let loaded = self.load_vector(b, words, start, shape.count());
@@ -173,7 +172,7 @@ impl Storage for Bytes {
         if self.resource.is_read_only() {
             return Err(cx.error("this buffer is read-only and cannot be assigned"));
         }
-        let (b, scalar, strides) = (cx.b, cx.scalar_of(access.ty), strides(cx, access.ty));
+        let (b, scalar, strides) = (cx.b, cx.scalar_of(access.ty), cx.strides(access.ty, Packing::Natural));
         let (words, start) = (Words::raw(cx, scalar), self.offset(cx, access));
         if let Some(vector) = cx.stored_vector(access, values) {
             self.store_vector(b, words, start, vector);
@@ -196,70 +195,5 @@ impl Storage for Bytes {
 
     fn indexes_lanes(&self) -> bool {
         true
-    }
-}
-
-/// The distances in bytes to the next row and to the next column of a numeric type.
-fn strides(cx: &Codegen, ty: TypeId) -> [u32; 2] {
-    match cx.types.get(ty) {
-        Type::Matrix { scalar, rows, columns, orientation } => {
-            matrix_strides(scalar, rows, columns, orientation, Packing::Natural)
-        }
-        _ => [0, scalar_size(cx.scalar_of(ty))],
-    }
-}
-
-/// The mask of the first `count` values of a load or store.
-pub fn mask(b: &Builder, count: u32) -> Value {
-    b.i8((1 << count) - 1)
-}
-
-/// How the operations on a resource carry one kind of scalar.
-#[derive(Clone, Copy)]
-pub struct Words {
-    scalar: Scalar,
-    /// The overload of the operations.
-    pub word: Scalar,
-}
-
-impl Words {
-    /// In a structured or byte-address buffer, where a minimum precision takes 32 bits.
-    fn raw(cx: &Codegen, scalar: Scalar) -> Self {
-        match scalar.bits() {
-            16 if scalar.is_min_precision() => {
-                Self { scalar, word: if scalar.is_float() { Scalar::F32 } else { Scalar::U32 } }
-            }
-            64 if model_is_at_least(cx, 3) => Self { scalar, word: scalar },
-            _ => Self::typed(scalar),
-        }
-    }
-
-    /// In a texture or a typed buffer.
-    pub fn typed(scalar: Scalar) -> Self {
-        Self { scalar, word: if scalar == Scalar::Bool || scalar.bits() == 64 { Scalar::U32 } else { scalar } }
-    }
-
-    fn size(self) -> u32 {
-        scalar_size(self.word)
-    }
-
-    pub fn per_value(self) -> u32 {
-        scalar_size(self.scalar) / self.size()
-    }
-
-    /// The scalar at a position in the result of a load.
-    pub fn value(self, b: &Builder, loaded: Value, position: u32) -> Value {
-        match self.per_value() {
-            1 => b.convert(b.extract(loaded, position), self.word, self.scalar),
-            _ => bits::join(b, self.scalar, b.extract(loaded, 2 * position), b.extract(loaded, 2 * position + 1)),
-        }
-    }
-
-    /// What is stored for a scalar.
-    pub fn of(self, b: &Builder, value: Value) -> Parts {
-        match self.per_value() {
-            1 => Parts::from_elem(b.convert(value, self.scalar, self.word), 1),
-            _ => Parts::from_slice(&bits::split(b, self.scalar, value)),
-        }
     }
 }

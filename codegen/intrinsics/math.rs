@@ -7,7 +7,7 @@ use hlsl::types::{Scalar, TypeId};
 use smallvec::SmallVec;
 
 use super::numbers::Numbers;
-use super::{Call, bits, elementary, geometry, model_is_at_least, one};
+use super::{Call, bits, elementary, geometry, one};
 use crate::codegen::value::Parts;
 use crate::codegen::vector::{each_alone, is_long};
 use crate::codegen::{Codegen, Result};
@@ -49,7 +49,7 @@ pub fn lower(cx: &mut Codegen, call: &Call, function: Math) -> Result<Parts> {
         Math::Pow => cx.each(call.result, &operands, |y| power.of(n, y[0], y[1], x.len() as u32)),
         Math::Lit => elementary::lit(n, power, [x[0], input(1)[0], input(2)[0]]),
         Math::IsNan | Math::IsInf | Math::IsFinite | Math::IsNormal => {
-            let takes_halves = model_is_at_least(cx, 9);
+            let takes_halves = cx.model.at_least(9);
             cx.each(ty, &operands, |x| bits::classify(n, function, x[0], takes_halves))
         }
         Math::SinCos | Math::SplitDouble | Math::Modf | Math::Frexp => {

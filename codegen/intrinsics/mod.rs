@@ -1,6 +1,7 @@
 //! Lowers built-in functions and methods to DXIL operations.
 //!
-//! The validator reports the operations that a shader model or a stage lacks, once optimisation has shown which are used.
+//! The validator reports the operations that a shader model or a stage lacks, once optimisation has shown which are
+//! used.
 
 mod atomic;
 mod barrier;
@@ -17,8 +18,10 @@ mod sample;
 mod tessellation;
 mod texture;
 mod wave;
+mod words;
 
-use dxil::{Op, ShaderModel};
+pub use bits::join as join_words;
+use dxil::Op;
 use hlsl::builtins::Intrinsic;
 use hlsl::hir::{Direction, IntrinsicCall};
 use hlsl::types::{Scalar, TypeId};
@@ -29,7 +32,7 @@ use super::builder::Builder;
 use super::place::Place;
 use super::value::{Parts, Rvalue};
 use super::{Codegen, Result, stages};
-use crate::driver::options::Target;
+
 use crate::ffi::Value;
 
 /// A call whose arguments have been evaluated.
@@ -134,11 +137,6 @@ fn one(value: Value) -> Parts {
 /// The result of a function that has none.
 fn nothing<T>(_emitted: T) -> Parts {
     Parts::new()
-}
-
-/// Whether the target is shader model 6.`minor` or later.
-fn model_is_at_least(cx: &Codegen, minor: u8) -> bool {
-    matches!(cx.settings.target, Some(Target::Shader(model)) if ShaderModel::at_least(model, minor))
 }
 
 impl Builder {

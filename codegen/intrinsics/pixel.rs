@@ -5,7 +5,6 @@ use hlsl::builtins::Derivative;
 use hlsl::hir::BinaryOp;
 use hlsl::types::Scalar;
 
-use super::model_is_at_least;
 use super::numbers::Numbers;
 use crate::codegen::Codegen;
 use crate::codegen::builder::Builder;
@@ -31,22 +30,19 @@ pub fn clip(b: &Builder, values: &[Value]) -> Option<Value> {
 
 pub fn is_helper_lane(cx: &Codegen) -> Value {
     let has_no_helpers = !matches!(cx.stage.current(), Stage::Pixel | Stage::Library);
-    if has_no_helpers && !model_is_at_least(cx, Op::IsHelperLane.minor_model()) {
+    if has_no_helpers && !cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return cx.b.bool(false);
     }
     cx.b.dx(Op::IsHelperLane, cx.b.context.i1(), &[])
 }
 
-/// Replaces `IsHelperLane` in a finished pixel shader whose model lacks it: a helper covers no sample, or has discarded.
+/// Replaces `IsHelperLane` in a finished pixel shader whose model lacks it: a helper covers no sample, or has
+/// discarded.
 pub fn emulate_helper_lanes(cx: &Codegen, function: Function) {
-    if cx.stage.current() != Stage::Pixel || model_is_at_least(cx, Op::IsHelperLane.minor_model()) {
+    if cx.stage.current() != Stage::Pixel || cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return;
     }
-    let calls_of = |op: Op| -> Vec<Value> {
-        let declaration = cx.module.functions().find(|&declared| Callee::of(declared) == Some(Callee::Operation(op)));
-        let calls = declaration.into_iter().flat_map(|declared| declared.as_value().users());
-        calls.filter(|call| call.block().function() == function).collect()
-    };
+    let calls_of = |op: Op| function.calls_of(|callee| callee == Callee::Operation(op));
     let (b, questions) = (cx.b, calls_of(Op::IsHelperLane));
     if questions.is_empty() {
         return;

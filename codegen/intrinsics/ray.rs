@@ -7,7 +7,7 @@ use hlsl::builtins::{ObjectKind, RayField, RayOp, RaySource};
 use hlsl::hir::Direction;
 use hlsl::types::{Object, Type};
 
-use super::{Call, model_is_at_least, one};
+use super::{Call, one};
 
 use crate::codegen::place::Place;
 use crate::codegen::value::Parts;
@@ -96,7 +96,7 @@ fn require_hit_objects(cx: &mut Codegen, op: Op) {
         return;
     }
     let stage = cx.stage.current();
-    if !model_is_at_least(cx, op.minor_model()) {
+    if !cx.model.at_least(op.minor_model()) {
         cx.report(*cx.error(format!("`dx::HitObject` needs shader model 6.{}", op.minor_model())));
     } else if op.stages().bits() & stage.bit() == 0 {
         cx.report(*cx.error(format!("`dx::HitObject` is not available in {} shaders", stage.name())));

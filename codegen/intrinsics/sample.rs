@@ -5,7 +5,7 @@ use hlsl::builtins::{Dimension, Gather, Level, ObjectKind};
 use hlsl::types::{Object, Scalar, Type};
 
 use super::object::Resource;
-use super::{Call, model_is_at_least, one};
+use super::{Call, one};
 use crate::codegen::builder::Builder;
 use crate::codegen::value::Parts;
 use crate::codegen::{Codegen, Result};
@@ -123,8 +123,7 @@ pub fn level_of_detail(
     clamped: bool,
 ) -> Result<Parts> {
     let (b, sampler) = (cx.b, cx.types.get(call.hir.arguments[0].ty));
-    if matches!(sampler, Type::Object(Object { kind: ObjectKind::ComparisonSampler, .. })) && !model_is_at_least(cx, 8)
-    {
+    if matches!(sampler, Type::Object(Object { kind: ObjectKind::ComparisonSampler, .. })) && !cx.model.at_least(8) {
         return Err(cx.error("a level of detail for a `SamplerComparisonState` needs shader model 6.8"));
     }
     let operands = [&[b.handle(&inputs[0])], &b.padded(&inputs[1], Scalar::F32, 3)[..], &[b.bool(clamped)]].concat();

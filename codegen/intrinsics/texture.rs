@@ -5,8 +5,8 @@ use hlsl::builtins::{Dimension, ObjectKind, TextureOp};
 use hlsl::layout::Packing;
 use hlsl::types::Scalar;
 
-use super::buffer::{Words, mask};
 use super::object::Resource;
+use super::words::{Words, mask};
 use super::{Call, sample};
 use crate::codegen::builder::Builder;
 use crate::codegen::place::{Access, Place, Storage};

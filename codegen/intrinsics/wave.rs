@@ -4,7 +4,7 @@ use dxil::Op;
 use hlsl::builtins::{Reduction, WaveOp};
 use hlsl::types::Scalar;
 
-use super::{Call, model_is_at_least, one};
+use super::{Call, one};
 use crate::codegen::builder::Builder;
 use crate::codegen::value::Parts;
 use crate::codegen::{Codegen, Result};
@@ -40,16 +40,16 @@ pub fn lower(cx: &mut Codegen, call: &Call, op: WaveOp) -> Result<Parts> {
         WaveOp::Prefix(Reduction::CountBits) => one(whole(Op::WavePrefixBitCount)),
         WaveOp::MultiPrefix(Reduction::CountBits) => one(whole(Op::WaveMultiPrefixBitCount)),
         WaveOp::Active(how @ (Reduction::And | Reduction::Or | Reduction::Xor)) => {
-            each(Op::WaveActiveBit, &[how as u8 - Reduction::And as u8])
+            each(Op::WaveActiveBit, &[code(Op::WaveActiveBit, how)])
         }
-        WaveOp::Active(how) => each(Op::WaveActiveOp, &[how as u8, sign()]),
-        WaveOp::Prefix(how) => each(Op::WavePrefixOp, &[how as u8, sign()]),
-        WaveOp::MultiPrefix(how) => each(Op::WaveMultiPrefixOp, &[multi_prefix_code(how), sign()]),
+        WaveOp::Active(how) => each(Op::WaveActiveOp, &[code(Op::WaveActiveOp, how), sign()]),
+        WaveOp::Prefix(how) => each(Op::WavePrefixOp, &[code(Op::WavePrefixOp, how), sign()]),
+        WaveOp::MultiPrefix(how) => each(Op::WaveMultiPrefixOp, &[code(Op::WaveMultiPrefixOp, how), sign()]),
         WaveOp::QuadReadLaneAt => each(Op::QuadReadLaneAt, &[]),
         WaveOp::QuadAcrossX => each(Op::QuadOp, &[0]),
         WaveOp::QuadAcrossY => each(Op::QuadOp, &[1]),
         WaveOp::QuadAcrossDiagonal => each(Op::QuadOp, &[2]),
-        WaveOp::QuadAny | WaveOp::QuadAll if model_is_at_least(cx, Op::QuadVote.minor_model()) => {
+        WaveOp::QuadAny | WaveOp::QuadAll if cx.model.at_least(Op::QuadVote.minor_model()) => {
             each(Op::QuadVote, &[(op == WaveOp::QuadAll).into()])
         }
         WaveOp::QuadAny => one(vote_by_reading(b, inputs[0][0], Builder::or)),
@@ -57,14 +57,15 @@ pub fn lower(cx: &mut Codegen, call: &Call, op: WaveOp) -> Result<Parts> {
     })
 }
 
-fn multi_prefix_code(how: Reduction) -> u8 {
-    match how {
-        Reduction::And => 1,
-        Reduction::Or => 2,
-        Reduction::Xor => 3,
-        Reduction::Product => 4,
-        _ => 0,
-    }
+/// Each operation numbers the reductions in its own way.
+fn code(op: Op, how: Reduction) -> u8 {
+    use Reduction::*;
+    let order: &[Reduction] = match op {
+        Op::WaveActiveBit => &[And, Or, Xor],
+        Op::WaveMultiPrefixOp => &[Sum, And, Or, Xor, Product],
+        _ => &[Sum, Product, Min, Max],
+    };
+    order.iter().position(|&known| known == how).expect("the tables offer only the operation's reductions") as u8
 }
 
 /// The lanes that are in every one of the masks.

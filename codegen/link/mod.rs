@@ -1,7 +1,8 @@
 //! The linker: reads the code of libraries back into the LLVM IR that code generation makes, so that the same passes
 //! and the same export finish it.
 //!
-//! Like code generation, it inlines every call, works on scalars, and takes a resource for a range and an index.
+//! Like code generation, it inlines every call, takes values apart into scalars, and takes a resource for a range and
+//! an index.
 
 mod calls;
 mod function;
@@ -15,7 +16,7 @@ use dxil::{Module, Program};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::describe::{Described, RangeUse};
+use super::describe::{Described, RangeUse, binding_space};
 use crate::ffi;
 
 /// The error is a message for the user.
@@ -101,8 +102,7 @@ pub fn describe(ranges: Vec<Range>, uses: &[RangeUse], program: &mut Program) ->
         Some(Described { properties, id, in_sampler_heap, span: hlsl::Span::default() })
     });
     let described = described.collect();
-    let space = program.options.auto_binding_space.or((!program.model.is_library()).then_some(0));
-    match space.and_then(|space| program.resources.allocate(space, &[]).into_iter().next()) {
+    match binding_space(program).and_then(|space| program.resources.allocate(space, &[]).into_iter().next()) {
         Some(error) => Err(error.message),
         None => Ok(described),
     }

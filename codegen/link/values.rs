@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::{Lanes, Linker, Result};
 use crate::ffi::{self, TypeKind};
-use crate::passes::vocabulary::LONGEST_SHORT_VECTOR;
+use crate::passes::vocabulary::{BREAK_TABLE, LONGEST_SHORT_VECTOR};
 
 /// What a handle or a resource object is in memory: a range and an index.
 const RESOURCE: &str = "hl.resource";
@@ -225,7 +225,7 @@ impl Linker<'_> {
         };
         let variable = self.llvm.add_global(&global.name, ty, global.address_space, linkage, initializer);
         // `dx.break.cond` keeps wave operations inside their loop only while nothing knows its value.
-        variable.set_read_only(global.constant && !global.name.starts_with("dx.break"));
+        variable.set_read_only(global.constant && !global.name.starts_with(BREAK_TABLE));
         Ok(smallvec![*self.globals.entry((library, id)).or_insert(variable)])
     }
 }

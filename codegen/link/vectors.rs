@@ -1,13 +1,12 @@
-//! Operations on whole vectors, which a `lib_6_x` library has, for shader models that have none.
+//! Operations on whole vectors, which a library may have, for shader models that have none.
 
 use dxil::Op;
 
 use super::{Lanes, Linker};
 use crate::ffi::{self, Opcode};
-use crate::passes::vocabulary::Access;
+use crate::passes::vocabulary::{Access, WIDEST_ACCESS};
 
-/// How many scalars one access to a buffer moves.
-const CHUNK: usize = 4;
+const CHUNK: usize = WIDEST_ACCESS as usize;
 
 impl Linker<'_> {
     /// Performs `op` on vectors of `length` times `element`, with scalar operations. A handle is already one lane.

@@ -3,7 +3,7 @@
 use dxil::program::{Entry, StageProperties};
 use dxil::root_signature::{self, Scope};
 use dxil::signature::SignaturePoint;
-use dxil::{Op, ShaderModel, Stage};
+use dxil::{Op, Stage};
 use hlsl::hir::{AttributeArgument, Direction, FunctionId, GlobalId, LocalId, Modifiers, Semantic};
 use hlsl::types::{Normalized, Object, Scalar, Type, TypeId};
 use hlsl::{Diagnostic, Span};
@@ -62,13 +62,9 @@ pub fn object_of(cx: &Codegen, ty: TypeId) -> Option<Object> {
     if let Type::Object(object) = cx.types.get(ty) { Some(object) } else { None }
 }
 
-pub fn model(cx: &Codegen) -> ShaderModel {
-    cx.settings.model().expect("only shaders reach code generation")
-}
-
 /// Emits a function as an entry point, under the name that it has in the module.
 pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Result<Entry> {
-    let (attributes, model) = (Attributes::of(cx, &cx.program[id]), model(cx));
+    let (attributes, model) = (Attributes::of(cx, &cx.program[id]), cx.model);
     cx.span = attributes.span;
     if let Some((declared, span)) = attributes.stage()? {
         let (is, needs) = (declared.name(), stage.first_minor());
@@ -204,7 +200,7 @@ impl Body {
 fn pixel(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StageProperties> {
     let attributes = Attributes::of(cx, &cx.program[id]);
     let body = Body::begin(cx, id, name, SignaturePoint::PixelIn, Some(SignaturePoint::PixelOut))?;
-    if attributes.has("WaveOpsIncludeHelperLanes") && model(cx).at_least(7) {
+    if attributes.has("WaveOpsIncludeHelperLanes") && cx.model.at_least(7) {
         body.function.add_string_attribute("waveops-include-helper-lanes", "");
     }
     body.run_plainly(cx)?;

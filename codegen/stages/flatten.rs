@@ -11,7 +11,7 @@ use hlsl::hir::{Direction, Modifiers, Semantic};
 use hlsl::types::{Normalized, Orientation, Type, TypeId};
 use hlsl::{Diagnostic, Span};
 
-use super::entry::{Parameter, model};
+use super::entry::Parameter;
 use super::{Codegen, Result};
 use crate::codegen::describe::component_type;
 use crate::codegen::value::{Parts, Shape};
@@ -267,7 +267,7 @@ impl<'a> Flattener<'_, 'a> {
                 (self.cx.stage.current().name(), if direction == Direction::In { "input" } else { "output" });
             return Err(self.error(span, format!("`{name}` is not valid on this {side} in the {stage} stage")));
         };
-        if !model(self.cx).at_least(kind.first_minor()) {
+        if !self.cx.model.at_least(kind.first_minor()) {
             return Err(self.error(span, format!("`{name}` needs shader model 6.{}", kind.first_minor())));
         }
         Ok((if interpretation == Interpretation::Arbitrary { SemanticKind::Arbitrary } else { kind }, interpretation))

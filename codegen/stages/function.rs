@@ -10,7 +10,7 @@ use hlsl::types::{Type, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::attributes::Attributes;
-use super::entry::{model, parameters};
+use super::entry::parameters;
 use super::{Codegen, Result, fail, mangle};
 use crate::codegen::place::Place;
 use crate::codegen::record::{Form, Record};
@@ -123,7 +123,7 @@ pub fn begin(cx: &mut Codegen, function: Function, id: FunctionId, is_called: bo
         function.add_string_attribute("fp32-denorm-mode", mode);
     }
     let shares_statics =
-        is_called || model(cx).is_library() && reachable(cx, id).into_iter().any(|it| stays_a_call(cx, it));
+        is_called || cx.model.is_library() && reachable(cx, id).into_iter().any(|it| stays_a_call(cx, it));
     cx.begin_function(function, &[id], shares_statics)?;
     cx.locate(cx.program[id].span);
     Ok(())
@@ -169,7 +169,7 @@ pub fn define(cx: &mut Codegen, function: Function, id: FunctionId) -> Result<()
 /// Whether a call is left for the linker or the driver: in a library, of what is external or `[noinline]`.
 pub fn stays_a_call(cx: &mut Codegen, id: FunctionId) -> bool {
     let function = &cx.program[id];
-    model(cx).is_library()
+    cx.model.is_library()
         && (function.body.is_none()
             || Attributes::of(cx, function).has("noinline")
                 && has_convention(cx, id)

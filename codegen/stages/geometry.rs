@@ -9,7 +9,7 @@ use hlsl::types::{Object, Type, TypeId};
 
 use super::attributes::Attributes;
 use super::entry::{Body, Parameter, object_of, parameters};
-use super::varying::{self, when};
+use super::varying;
 use super::{Codegen, Result, fail, receiver, require, tessellation};
 use crate::codegen::intrinsics::Call;
 use crate::codegen::place::{Access, Place, Step, Storage};
@@ -141,7 +141,7 @@ pub fn write_to_stream(cx: &mut Codegen, call: &Call) -> Result<()> {
     }
     for (stream, number) in &candidates {
         let is_chosen: Value = if candidates.len() == 1 { b.bool(true) } else { chosen.equals(b, *number) };
-        when(cx, is_chosen, |cx| {
+        cx.when(is_chosen, |cx| {
             call.arguments.iter().try_for_each(|vertex| cx.copy(&stream.vertex, vertex))?;
             let op = if call.arguments.is_empty() { Op::CutStream } else { Op::EmitStream };
             b.dx(op, b.context.void(), &[b.context.const_i8(*number as u8)]);

@@ -116,12 +116,12 @@ fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
 }
 
 fn exports_by_default(cx: &Codegen) -> bool {
-    cx.settings.external_linkage.unwrap_or(entry::model(cx).is_offline())
+    cx.settings.external_linkage.unwrap_or(cx.model.is_offline())
 }
 
 /// In a library for the linker alone, DXC lets functions take objects. Here those stay internal.
 fn can_export(cx: &mut Codegen, id: FunctionId) -> bool {
-    let stays_internal = entry::model(cx).is_offline() && !function::has_convention(cx, id);
+    let stays_internal = cx.model.is_offline() && !function::has_convention(cx, id);
     if stays_internal {
         let function = &cx.program[id];
         let message = format!("`{}` is not exported, since it takes or returns an object", cx.name(function.name));

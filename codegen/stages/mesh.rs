@@ -1,5 +1,6 @@
 //! Mesh and amplification shaders. The validator checks the order of their calls and the size of their outputs.
 
+use dxil::ir::address_space::GROUP_SHARED;
 use dxil::program::{MeshProperties, MeshTopology, StageProperties};
 use dxil::signature::SignaturePoint;
 use dxil::{Op, Stage};
@@ -10,10 +11,10 @@ use hlsl::layout::Packing;
 use hlsl::types::{Scalar, Type, TypeId};
 
 use super::attributes::Attributes;
-use super::entry::{Body, Parameter, model, parameters};
+use super::entry::{Body, Parameter, parameters};
 use super::{Codegen, Result, fail, require, varying};
 use crate::codegen::intrinsics::Call;
-use crate::codegen::memory::GROUP_SHARED_SPACE;
+
 use crate::codegen::place::{Access, Place, Step, Storage};
 use crate::codegen::record::{Form, Record};
 use crate::codegen::value::{Parts, holds_objects};
@@ -151,7 +152,8 @@ pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
     operands.push(match payload.storage::<Record>().filter(|record| record.form == Form::Arrays) {
         Some(record) => record.address(cx, &payload.path),
         None => {
-            // The operation is named after the type alone, and a library may also pass this one from groupshared memory.
+            // The operation is named after the type alone, and a library may also pass this one from groupshared
+            // memory.
             ty = cx.b.context.new_struct(ty.name().unwrap_or_default(), &ty.members().collect::<Vec<_>>());
             let pointer = cx.b.llvm.alloca(ty);
             cx.copy(&Record::new(pointer, payload.ty, Form::Arrays).place(), payload)?;
@@ -165,7 +167,7 @@ pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
 /// Keeps whole each groupshared variable that `DispatchMesh` may be given, where others are split by field.
 pub fn bind_shared_payloads(cx: &mut Codegen) {
     let program = cx.program;
-    if !matches!(model(cx).stage, Stage::Amplification | Stage::Library) {
+    if !matches!(cx.model.stage, Stage::Amplification | Stage::Library) {
         return;
     }
     let payloads = program.exprs.iter().filter_map(|expr| match &expr.kind {
@@ -177,8 +179,7 @@ pub fn bind_shared_payloads(cx: &mut Codegen) {
     for id in payloads.collect::<std::collections::BTreeSet<_>>() {
         let global = &program[id];
         let ty = cx.type_in_form(global.ty, Form::Arrays);
-        let pointer =
-            cx.module.add_global(cx.name(global.name), ty, GROUP_SHARED_SPACE, Linkage::External, Some(ty.undef()));
+        let pointer = cx.module.add_global(cx.name(global.name), ty, GROUP_SHARED, Linkage::External, Some(ty.undef()));
         pointer.set_alignment(cx.layouts.alignment(cx.types, global.ty));
         cx.bind_global(id, Record::new(pointer, global.ty, Form::Arrays).place());
     }

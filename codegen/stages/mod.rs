@@ -71,8 +71,7 @@ impl State {
 
 /// Emits what the target profile asks for: one entry point, or all that a library exports.
 pub fn emit(cx: &mut Codegen) -> Result<dxil::Program> {
-    let settings = cx.settings;
-    let model = settings.model().expect("only shaders reach code generation");
+    let (settings, model) = (cx.settings, cx.model);
     let validator = settings.validator.unwrap_or(model.default_validator());
     let mut program = dxil::Program::new(model, validator, settings.module);
     mesh::bind_shared_payloads(cx);

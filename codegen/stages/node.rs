@@ -7,7 +7,7 @@ use hlsl::builtins::ObjectKind;
 use hlsl::hir::FunctionId;
 
 use super::attributes::{Attribute, Attributes};
-use super::entry::{Body, Parameter, model, object_of, parameters};
+use super::entry::{Body, Parameter, object_of, parameters};
 use super::{Codegen, Result, fail, node_ports, require};
 
 const LAUNCHES: [(&str, NodeLaunch); 3] = [
@@ -68,7 +68,7 @@ fn properties(cx: &Codegen, attributes: Attributes, name: &str) -> Result<NodePr
     Ok(NodeProperties {
         launch,
         threads,
-        wave_size: attributes.wave_size(model(cx).minor)?,
+        wave_size: attributes.wave_size(cx.model.minor)?,
         is_program_entry: attributes.has("NodeIsProgramEntry"),
         id: node_id(attributes, name)?,
         local_root_arguments_table_index: attributes.number("NodeLocalRootArgumentsTableIndex", 0..=u32::MAX)?,

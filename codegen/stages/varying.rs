@@ -6,7 +6,7 @@ use dxil::Op;
 use dxil::op::Slot;
 use dxil::program::SemanticKind;
 use dxil::signature::SignaturePoint;
-use hlsl::hir::{BranchHint, Direction};
+use hlsl::hir::Direction;
 use hlsl::types::{Scalar, Type, TypeId};
 
 use super::entry::Parameter;
@@ -184,7 +184,7 @@ impl Storage for Varyings {
             let (row, column) = target.row_and_column(cx, access.ty, lane);
             // DXIL's column is a constant.
             for candidate in 0..columns {
-                when(cx, column.equals(b, candidate), |cx| {
+                cx.when(column.equals(b, candidate), |cx| {
                     self.store_component(cx, &target, row, candidate, value);
                     Ok(())
                 })?;
@@ -204,20 +204,5 @@ impl Storage for Varyings {
     /// Each thread of a mesh shader writes only some of the array.
     fn is_passed_by_reference(&self, path: &[Step]) -> bool {
         self.direction == Direction::Out && path.is_empty()
-    }
-}
-
-/// Emits code that runs only where `condition` holds.
-pub fn when(cx: &mut Codegen, condition: Value, emit: impl FnOnce(&mut Codegen) -> Result<()>) -> Result<()> {
-    match condition.as_int() {
-        Some(0) => Ok(()),
-        Some(_) => emit(cx),
-        None => {
-            let (live, skipped) = (cx.slots.len(), cx.fork(condition, BranchHint::None));
-            emit(cx)?;
-            let taken = cx.leave();
-            cx.join(taken.into_iter().chain(skipped), live);
-            Ok(())
-        }
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Type, Value};
-use crate::passes::storage::{View, gcd, known_factor, scaled_address};
+use crate::passes::storage::{View, accesses, gcd, known_factor, scaled_address};
 use crate::passes::{Failure, Result};
 
 fn is_choice(value: Value) -> bool {
@@ -169,7 +169,7 @@ impl Web {
             return Ok(());
         }
         let numbered: Vec<(Value, Value)> = roots.iter().map(|&root| (self.number(root), root)).collect();
-        while let Some(user) = crate::passes::storage::accesses(choice).next() {
+        while let Some(user) = accesses(choice).next() {
             if user.block().terminator() == Some(user) {
                 return Err(Failure::illegal(user, "DXIL cannot return one of several pointers"));
             }

@@ -1,14 +1,16 @@
 //! `legalize-pointers`: each pointer is one typed GEP into one variable.
 //!
 //! LLVM makes byte offsets of GEPs, chains them, and chooses among pointers with phis and selects. Guarantees that
-//! none of that is left where the variable's type gives a way, that each access fits its element, and that no variable is an
-//! array of arrays.
+//! none of that is left where the variable's type gives a way, that each access fits its element, and that no variable
+//! is an array of arrays.
 
 use rustc_hash::FxHashMap;
 
 use super::choices;
 use crate::ffi::{Builder, Change, Function, Layout, Opcode, Type, TypeKind, Value};
-use crate::passes::storage::{Access, Index, View, accessed, find_path, holds, retype, scaled_address, type_behind};
+use crate::passes::storage::{
+    Access, Index, View, accessed, accesses, find_path, holds, retype, scaled_address, type_behind,
+};
 use crate::passes::{Result, Scope, Target};
 
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
@@ -99,7 +101,7 @@ fn flatten_variables(function: Function, target: Target) -> bool {
     let module = function.module();
     let is_accessed = |global: &Value| {
         let is_here = |access: Value| access.block().function() == function && !access.is(Opcode::Call);
-        crate::passes::storage::accesses(*global).any(is_here)
+        accesses(*global).any(is_here)
     };
     let mut changed = false;
     let allocas = function.entry().instructions().filter(|it| it.is(Opcode::Alloca));

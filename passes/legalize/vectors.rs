@@ -1,9 +1,10 @@
 //! `legalize-vectors`: no bitcast regroups the bits of a vector into another number of components.
 //!
-//! InstCombine makes such casts of shifts and truncations of components. Where vectors are not split afterwards, which is
-//! from shader model 6.9, this turns them back. A mask of bools as one integer is left to `legalize-integers`.
+//! InstCombine makes such casts of shifts and truncations of components. Where vectors are not split afterwards, which
+//! is from shader model 6.9, this turns them back. A mask of bools as one integer is left to `legalize-integers`.
 
-use crate::ffi::{Builder, Change, Function, Opcode, Type, Value};
+use crate::ffi::{Builder, Change, Function, Opcode, Value};
+use crate::passes::vocabulary::lane_count;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
@@ -24,10 +25,6 @@ pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
         }
     }
     Ok(Change::Instructions.when(!casts.is_empty() && function.erase_dead_instructions()))
-}
-
-fn lane_count(ty: Type) -> u32 {
-    ty.member_count().max(1) as u32
 }
 
 fn regroups(cast: Value) -> bool {

@@ -1,8 +1,8 @@
 //! `guard-fields`: keeps each access inside the field, row or vector that the source named.
 //!
-//! To InstCombine an address is a sum of bytes, so it would move the constant of `payload.list[i + 5]` into the offset of
-//! the field, and merge the loads of two fields into one with a choice of offsets. In DXIL no index reaches from one field
-//! into another. Guarantees that InstCombine sees neither the indices nor the loads of memory with such parts.
+//! To InstCombine an address is a sum of bytes, so it would move the constant of `payload.list[i + 5]` into the offset
+//! of the field, and merge the loads of two fields into one with a choice of offsets. In DXIL no index reaches from one
+//! field into another. Guarantees that InstCombine sees neither the indices nor the loads of memory with such parts.
 
 use crate::ffi::{Builder, Change, Function, Layout, Opcode, TypeKind, Value};
 use crate::passes::storage::type_behind;

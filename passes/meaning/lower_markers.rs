@@ -3,11 +3,8 @@
 //! None of LLVM's passes may follow. Leaves no marker but `Handle`.
 
 use crate::ffi::{Builder, Change, Function, IntPredicate, Linkage, Value};
-use crate::passes::vocabulary::{Callee, Marker, fold_marker};
+use crate::passes::vocabulary::{BREAK_TABLE, Callee, Marker, fold_marker};
 use crate::passes::{Failure, Result, Scope};
-
-/// Drivers know the table by this name, and leave the branches on it alone until they have found the loops.
-const BREAK_TABLE: &str = "dx.break.cond";
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let calls = function.calls_of(|callee| matches!(callee, Callee::Marker(marker) if marker != Marker::Handle));

@@ -7,7 +7,7 @@ use dxil::Op;
 use rustc_hash::FxHashSet;
 
 use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
-use crate::passes::vocabulary::{BRANCH_HINT, BranchHint, Marker};
+use crate::passes::vocabulary::{BRANCH_HINT, BranchHint, Marker, lane_count};
 use crate::passes::{Result, Scope};
 
 /// What both arms together may cost, in simple operations: about as much as a divergent branch does.
@@ -59,12 +59,7 @@ fn cost(instruction: Value) -> Option<u32> {
         },
         _ => 1,
     };
-    let lanes = if instruction.ty().is_vector() && !instruction.is(Opcode::InsertElement) {
-        instruction.ty().member_count()
-    } else {
-        1
-    };
-    Some(of_one * lanes as u32)
+    Some(if instruction.is(Opcode::InsertElement) { of_one } else { of_one * lane_count(instruction.ty()) })
 }
 
 /// A branch whose two ways meet again after one block at most.

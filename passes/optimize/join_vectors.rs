@@ -1,7 +1,7 @@
 //! `join-vectors`: a vector that is taken apart only to be put together again stays whole.
 //!
-//! Code generation gives each component a phi of its own, and a variable or a marker may hide that scalars come from one
-//! vector. This works back from each chain of `insertelement`, and does nothing before shader model 6.9.
+//! Code generation gives each component a phi of its own, and a variable or a marker may hide that scalars come from
+//! one vector. This works back from each chain of `insertelement`, and does nothing before shader model 6.9.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -4,11 +4,11 @@
 use dxil::Op;
 
 use crate::ffi::{Builder, Change, Function, Opcode, Value};
-use crate::passes::vocabulary::Callee;
+use crate::passes::vocabulary::{Callee, WIDEST_ACCESS};
 use crate::passes::{Result, Scope};
 
+/// The operand of `RawBufferLoad` that says which components it fetches.
 const MASK: u32 = 3;
-const COMPONENTS: u32 = 4;
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let mut changed = false;
@@ -16,8 +16,9 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         changed |= load_components(load).is_some();
     }
     for load in function.calls_of(|callee| callee == Callee::Operation(Op::RawBufferLoad)) {
-        let component =
-            |user: Value| user.is(Opcode::ExtractValue).then(|| user.indices()[0]).filter(|&index| index < COMPONENTS);
+        let component = |user: Value| {
+            user.is(Opcode::ExtractValue).then(|| user.indices()[0]).filter(|&index| index < WIDEST_ACCESS)
+        };
         // The status speaks of all that was asked for. The validator wants a mask without gaps.
         let last = load.users().try_fold(0, |last, user| Some(component(user)?.max(last)));
         if let (Some(last), Some(mask)) = (last, load.operand(MASK).as_int())
@@ -33,7 +34,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
 /// Replaces the load of a short vector by one of scalars, if only those are used.
 fn load_components(load: Value) -> Option<()> {
     let vector = load.only_user().filter(|user| user.is(Opcode::ExtractValue) && user.ty().is_vector())?;
-    let count = Some(vector.ty().member_count()).filter(|&count| count <= COMPONENTS.into())?;
+    let count = Some(vector.ty().member_count()).filter(|&count| count <= WIDEST_ACCESS.into())?;
     let index =
         |user: Value| user.is(Opcode::ExtractElement).then(|| user.operand(1).as_int())?.filter(|&it| it < count);
     let lanes: Vec<_> = vector.users().map(|user| Some((user, index(user)? as u32))).collect::<Option<_>>()?;

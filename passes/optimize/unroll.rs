@@ -1,7 +1,8 @@
 //! `unroll`: unrolls the loops that code generation left, once their counts are known.
 //!
 //! A loop is unrolled if `[unroll]` says so, if the shader is illegal otherwise, or if it is short and that moves an
-//! array to registers. Inner loops go first. Unrolling one may reveal the count of another, so run this to a fixed point.
+//! array to registers. Inner loops go first. Unrolling one may reveal the count of another, so run this to a fixed
+//! point.
 
 use dxil::Op;
 use rustc_hash::FxHashSet;
@@ -11,11 +12,10 @@ use crate::ffi::{Analyses, Block, Change, Function, Opcode, Value};
 use crate::passes::dependence::add_conditions;
 use crate::passes::graph::Graph;
 use crate::passes::legalize::is_dead_end;
-use crate::passes::vocabulary::{Callee, Marker};
+use crate::passes::storage::accesses;
+use crate::passes::vocabulary::{Callee, MOST_TRIPS, Marker};
 use crate::passes::{Failure, Result, Scope};
 
-/// As in DXC.
-const MOST_TRIPS: u32 = 1024;
 const MOST_INSTRUCTIONS: usize = 1 << 20;
 
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
@@ -105,7 +105,7 @@ fn sources_of_constants(function: Function, analyses: Analyses) -> FxHashSet<Val
         if value.is_instruction() && sources.insert(value) {
             pending.extend(value.operands());
             if value.is(Opcode::Alloca) {
-                pending.extend(crate::passes::storage::accesses(value));
+                pending.extend(accesses(value));
             } else if value.is(Opcode::Phi) && is_real_choice(value) && !analyses.is_loop(value.block()) {
                 add_conditions(value.block(), analyses, &mut deciding, &mut pending);
             }

@@ -8,6 +8,13 @@ use crate::ffi::{Attribute, Builder, Linkage, LoopHint, Memory, Opcode, Type, Va
 /// The tag of a branch or switch that has a [`BranchHint`].
 pub const BRANCH_HINT: &str = "dx.controlflow.hints";
 
+/// What [`Marker::Break`] is read from. Drivers know the name, and keep the branches on it until they have found the
+/// loops.
+pub const BREAK_TABLE: &str = "dx.break.cond";
+
+/// The most iterations that are unrolled to find the end of a loop, as in DXC.
+pub const MOST_TRIPS: u32 = 1024;
+
 /// An attribute of an `if` or `switch`. The discriminants are DXIL's.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum BranchHint {

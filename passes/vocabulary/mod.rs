@@ -11,11 +11,11 @@ mod vectors;
 
 use dxil::Op;
 pub use fold::{fold_marker, fold_operation};
-pub use markers::{BRANCH_HINT, BranchHint, Marker};
-pub use operations::{Access, pointee_of};
+pub use markers::{BRANCH_HINT, BREAK_TABLE, BranchHint, MOST_TRIPS, Marker};
+pub use operations::{Access, WIDEST_ACCESS, pointee_of};
 
 use smallvec::SmallVec;
-pub use vectors::{LONGEST_SHORT_VECTOR, are_equal, whole_of};
+pub use vectors::{LONGEST_SHORT_VECTOR, are_equal, lane_count, whole_of};
 
 use crate::ffi::{Function, Type, TypeKind, Value};
 

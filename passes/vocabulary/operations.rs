@@ -1,12 +1,13 @@
 //! Declares and calls DXIL operations, and tells LLVM what each may do.
 
+use dxil::ir::address_space;
 use dxil::op::{Effect, Op, Slot, Traits};
 
 use super::{fold_operation, push_type_name};
 use crate::ffi::{Attribute, Builder, Context, Function, Linkage, Memory, Type, TypeKind, Value};
 
-/// Where the records of a work-graph node live.
-const NODE_RECORD_SPACE: u32 = 6;
+/// The most scalars that one load or store of a resource moves, unless it takes a vector.
+pub const WIDEST_ACCESS: u32 = 4;
 
 /// Who may change the resource that a load reads.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -123,7 +124,7 @@ fn function_type(op: Op, overload: Type, arguments: &[Value]) -> Type {
         .map(|(&slot, argument)| if by_pointer(slot) { argument.ty() } else { context.slot_type(slot, overload) })
         .collect();
     let result = if by_pointer(op.result()) {
-        context.pointer(if op == Op::GetNodeRecordPtr { NODE_RECORD_SPACE } else { 0 })
+        context.pointer(if op == Op::GetNodeRecordPtr { address_space::NODE_RECORD } else { 0 })
     } else {
         context.slot_type(op.result(), overload)
     };

@@ -1,9 +1,14 @@
 //! Finds the vector behind a list of scalars, so that one that was taken apart is not put together again.
 
-use crate::ffi::{Builder, Opcode, Value};
+use crate::ffi::{Builder, Opcode, Type, Value};
 
 /// The most components that a vector has before shader model 6.9. One with more is *long*.
 pub const LONGEST_SHORT_VECTOR: u32 = 4;
+
+/// The components of a vector; 1 for any other type.
+pub fn lane_count(ty: Type) -> u32 {
+    if ty.is_vector() { ty.member_count() as u32 } else { 1 }
+}
 
 /// The vector of `count` components that `lane` is component `index` of.
 fn source(index: usize, lane: Value, count: usize) -> Option<Value> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::wide::{Arithmetic, Wide};
 use crate::ffi::{Builder, Function, IntPredicate, Opcode, Type, Value};
 use crate::passes::storage::{Access, View, accessed, from_words, holds, to_words};
-use crate::passes::vocabulary::BRANCH_HINT;
+use crate::passes::vocabulary::{BRANCH_HINT, lane_count};
 use crate::passes::{Failure, Result, Target};
 
 /// The lanes of a vector, or a scalar alone.
@@ -40,10 +40,6 @@ struct Rewriter<'a> {
     math: Arithmetic<'a>,
     target: Target,
     values: FxHashMap<Value, Lanes>,
-}
-
-fn lane_count(ty: Type) -> u32 {
-    if ty.is_vector() { ty.member_count() as u32 } else { 1 }
 }
 
 impl Rewriter<'_> {
