@@ -16,6 +16,7 @@ use super::memory::Memory;
 use super::range::{Range, Ranges};
 use super::record::Form;
 use super::value::Shape;
+use super::vector::shortest_whole;
 use super::{intrinsics, stages};
 use crate::driver::options::Settings;
 use crate::ffi::{Function, Module, Type};
@@ -36,7 +37,8 @@ pub struct Generated {
 pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Option<Generated> {
     let module = Module::new("shader");
     let model = settings.model().expect("only shaders reach code generation");
-    let b = Builder::new(module.context(), !settings.module.native_16bit, super::vector::shortest_whole(model));
+    let shortest_whole = shortest_whole(model, !settings.module.disable_optimizations);
+    let b = Builder::new(module.context(), !settings.module.native_16bit, shortest_whole);
     b.llvm.set_fast_math(!settings.ieee_strict);
     let mut cx = Codegen {
         program,

@@ -90,7 +90,9 @@ impl Codegen<'_> {
         let mut pending = vec![];
         for &id in &used {
             let global = &self.program[id];
-            let is_plain = global.init.is_none_or(|init| self.effects.of_expression(init).is_self_contained());
+            // A variable whose first value is a constant is made with that value.
+            let is_plain = changes(self, id)
+                && global.init.is_none_or(|init| self.effects.of_expression(init).is_self_contained());
             if changes(self, id) {
                 self.span = global.span;
                 let init = global.init.filter(|_| is_plain).map(|init| self.value(init)).transpose()?;
@@ -98,7 +100,7 @@ impl Codegen<'_> {
                 let is_guarded = !is_plain && (in_memory || self.effects.waits_for_declaration(id));
                 self.bind_variable(id, init.as_ref(), in_memory, is_guarded)?;
             }
-            if !self.effects.waits_for_declaration(id) && (!is_plain || !changes(self, id)) {
+            if !self.effects.waits_for_declaration(id) && !is_plain {
                 pending.push(id);
             }
         }
@@ -153,6 +155,7 @@ impl Codegen<'_> {
         let zero = self.zero(global.ty)?;
         self.globals.private.insert(id, Bound { place: zero.clone(), guard: None });
         let place = match global.init {
+            Some(init) if let Some(table) = self.long_table(init, global.ty) => table,
             Some(init) => Place::of(self.value(init)?, global.ty),
             None if holds_objects(self.types, global.ty) => {
                 let variable = self.new_copy(&zero)?;

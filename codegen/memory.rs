@@ -54,13 +54,13 @@ impl Codegen<'_> {
                 let linkage = if is_field && !self.model.is_library() { Linkage::Internal } else { Linkage::External };
                 self.module.add_global(name, ty, GROUP_SHARED, linkage, Some(ty.undef()))
             }
-            Home::Constant => self.table(initial()),
+            Home::Constant => self.constant_global(initial()),
         };
         base.set_alignment(size_of(scalar));
         base
     }
 
-    fn table(&mut self, contents: Value) -> Value {
+    pub(super) fn constant_global(&mut self, contents: Value) -> Value {
         *self.memory.tables.entry(contents).or_insert_with(|| {
             let global = self.module.add_global("table", contents.ty(), 0, Linkage::Internal, Some(contents));
             global.set_read_only(true);
@@ -84,7 +84,7 @@ impl Codegen<'_> {
                 });
             } else if alloca.is_used() {
                 let length = contents.ty().member_count() as u32;
-                let table = (!contents.is_zero()).then(|| self.table(contents));
+                let table = (!contents.is_zero()).then(|| self.constant_global(contents));
                 b.at(anchor, || match table {
                     Some(table) => b.copy_memory(alloca, table, scalar, length),
                     None => b.clear_memory(alloca, scalar, length),

@@ -28,6 +28,7 @@ mod record;
 mod stages;
 mod statement;
 mod syntax;
+mod table;
 mod uniform;
 mod value;
 mod variable;

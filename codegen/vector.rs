@@ -14,12 +14,13 @@ use super::value::Parts;
 use crate::ffi::Value;
 use crate::passes::vocabulary::{LONGEST_SHORT_VECTOR, are_equal, whole_of};
 
-/// The fewest components of a vector that can stay whole. A library for the linker may end up in any shader model.
-pub fn shortest_whole(model: ShaderModel) -> u32 {
-    match model {
-        _ if model.is_offline() => LONGEST_SHORT_VECTOR + 1,
-        _ if model.at_least(9) => 2,
-        _ => u32::MAX,
+/// The fewest components of a vector that can stay whole. Short vectors are split in a library for the linker, which
+/// may end up in any shader model, and without optimisation, so that a debugger can show their components.
+pub fn shortest_whole(model: ShaderModel, optimizes: bool) -> u32 {
+    match model.at_least(9) {
+        true if optimizes && !model.is_offline() => 2,
+        true => LONGEST_SHORT_VECTOR + 1,
+        false => u32::MAX,
     }
 }
 

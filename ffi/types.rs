@@ -298,6 +298,12 @@ impl Type {
             }
         })
     }
+
+    /// A constant array of this 32-bit type, from the bits of its elements. It makes no constant of each.
+    pub fn const_words(self, words: &[u32]) -> Value {
+        assert_eq!(self.bits(), 32, "the elements of an array of words");
+        Value(unsafe { LLVMConstDataArray(self.0, words.as_ptr().cast(), size_of_val(words)) })
+    }
 }
 
 impl fmt::Display for Type {

@@ -51,10 +51,8 @@ pub fn highest(n: Numbers, x: Value) -> Value {
     b.select(b.binary(BinaryOp::Equal, Scalar::U32, from_top, none), none, from_bottom)
 }
 
-/// `isnan` and its relatives. Drivers take halves for them only from shader model 6.9.
+/// `isnan` and its relatives. `takes_halves` holds from shader model 6.9.
 pub fn classify(n: Numbers, function: Math, x: Value, takes_halves: bool) -> Value {
-    const HALF_EXPONENT: u64 = 0x7c00;
-    let b = n.b;
     let op = match function {
         Math::IsNan => Op::IsNaN,
         Math::IsInf => Op::IsInf,
@@ -63,12 +61,8 @@ pub fn classify(n: Numbers, function: Math, x: Value, takes_halves: bool) -> Val
     };
     if n.scalar.bits() != 16 || takes_halves {
         n.op(op, &[x])
-    } else if op == Op::IsNormal && n.scalar == Scalar::F16 {
-        let exponent = b.and(b.bitcast(x, Scalar::U16), b.int(Scalar::U16, HALF_EXPONENT));
-        let is_not = |bits| b.binary(BinaryOp::NotEqual, Scalar::U16, exponent, b.int(Scalar::U16, bits));
-        b.and(is_not(0), is_not(HALF_EXPONENT))
     } else {
-        b.llvm.dx_math(op, &[b.convert(x, n.scalar, Scalar::F32)])
+        n.b.llvm.classify_half(op, x, n.scalar.is_min_precision())
     }
 }
 

@@ -77,15 +77,10 @@ impl Linker<'_> {
         lanes
     }
 
-    /// Calls an operation on no resource. Before shader model 6.9, a half is widened to be classified.
+    /// Calls an operation on no resource.
     pub(super) fn on_values(&self, op: Op, overload: ffi::Type, arguments: &[ffi::Value]) -> ffi::Value {
-        let context = self.llvm.context();
-        if op.class_name() == "isSpecialFloat"
-            && op != Op::IsNormal
-            && overload == context.f16()
-            && !self.model.at_least(9)
-        {
-            return self.b.dx_math(op, &[self.b.resize_float(arguments[0], context.f32(), self.min_precision)]);
+        if op.class_name() == "isSpecialFloat" && overload == self.llvm.context().f16() && !self.model.at_least(9) {
+            return self.b.classify_half(op, arguments[0], self.min_precision);
         }
         self.b.dx(op, overload, arguments)
     }

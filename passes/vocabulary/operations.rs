@@ -4,7 +4,7 @@ use dxil::ir::address_space;
 use dxil::op::{Effect, Op, Slot, Traits};
 
 use super::{fold_operation, push_type_name};
-use crate::ffi::{Attribute, Builder, Context, Function, Linkage, Memory, Type, TypeKind, Value};
+use crate::ffi::{Attribute, Builder, Context, Function, IntPredicate, Linkage, Memory, Type, TypeKind, Value};
 
 /// The most scalars that one load or store of a resource moves, unless it takes a vector.
 pub const WIDEST_ACCESS: u32 = 4;
@@ -81,6 +81,19 @@ impl Builder {
     /// Calls an operation that is overloaded on the type of its first operand.
     pub fn dx_math(&self, op: Op, arguments: &[Value]) -> Value {
         self.dx(op, arguments[0].ty(), arguments)
+    }
+
+    /// `IsNaN` or one of its relatives on a half, which drivers take for them only from shader model 6.9.
+    pub fn classify_half(&self, op: Op, half: Value, min_precision: bool) -> Value {
+        const EXPONENT: u64 = 0x7c00;
+        let context = self.context();
+        // As a float, a denormal half would be normal.
+        if op != Op::IsNormal || min_precision {
+            return self.dx_math(op, &[self.resize_float(half, context.f32(), min_precision)]);
+        }
+        let exponent = self.and(self.bitcast(half, context.i16()), context.i16().const_int(EXPONENT));
+        let is_not = |bits| self.icmp(IntPredicate::Ne, exponent, context.i16().const_int(bits));
+        self.and(is_not(0), is_not(EXPONENT))
     }
 
     /// Like [`Builder::dx`], for the texture and buffer loads, which LLVM may merge or move as far as `access` allows.

@@ -71,6 +71,7 @@ const ARITHMETIC: &[Case] = &[
     ("r = asint(asfloat(a)) + (Of(int16_t))(b * 1000);", |x| x.a + i32::from((x.b * 1000) as i16)),
     ("r = (Of(int64_t))a * b * 0x10000000ll >> 32;", |x| (x.a * x.b) >> 4),
     ("r = (Of(double))a * 0.5;", |x| x.a / 2),
+    ("r = isnormal((Of(half))a * (half)0.00001);", |x| i32::from(x.a.abs() > 6)),
     ("r = f16tof32(f32tof16(a));", |x| x.a),
     ("precise Of(float) f = a; f = f * 2 + b; r = f;", |x| 2 * x.a + x.b),
     ("r = (int)dot((Of(float))a, (Of(float))b);", |x| x.across().map(|x| x.a * x.b).sum()),
