@@ -133,6 +133,11 @@ impl Value {
         }
     }
 
+    /// Of fast arithmetic, which stays so: keeps LLVM from merging it into the operations around it.
+    pub fn forbid_reassociation(self) {
+        unsafe { hlslc_replace_fast_math_flags(self.0, FAST & !LLVMFastMathAllowReassoc) }
+    }
+
     /// Clears `nsw`, `nuw`, `exact`, `inbounds` and their like, and says whether there were any.
     pub fn drop_poison_flags(self) -> bool {
         unsafe { hlslc_drop_poison_flags(self.0) }
