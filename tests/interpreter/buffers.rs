@@ -42,9 +42,8 @@ impl Buffer {
 /// It is a fault to branch on an undefined value, to store one in a buffer, or to reach outside a variable.
 pub fn run_compute(container: &[u8], groups: [u32; 3], buffers: &mut [Buffer]) -> Result<(), Fault> {
     let shader = Shader::load(container)?;
-    if shader.program.model.stage != dxil::Stage::Compute {
-        return Err(unsupported("a dispatch of another stage than compute"));
-    }
+    let entry = shader.program.entries.iter().find(|entry| entry.stage() == dxil::Stage::Compute);
+    let function = Some(entry.ok_or_else(|| unsupported("a dispatch of another stage than compute"))?.function.clone());
     let mut inputs = Inputs::new(0);
     for buffer in &*buffers {
         inputs.sizes.insert(buffer.binding(), buffer.bytes.len() as u64);
@@ -56,7 +55,7 @@ pub fn run_compute(container: &[u8], groups: [u32; 3], buffers: &mut [Buffer]) -
     let [width, height, depth] = groups;
     let groups =
         (0..width * height * depth).map(|index| [index % width, index / width % height, index / width / height]);
-    let outcome = shader.run(&Launch { groups: groups.collect(), ..Launch::default() }, &mut inputs)?;
+    let outcome = shader.run(&Launch { function, groups: groups.collect(), ..Launch::default() }, &mut inputs)?;
     if let Some(hazard) = outcome.hazards.into_iter().next() {
         return Err(hazard);
     }

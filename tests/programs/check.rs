@@ -83,7 +83,8 @@ impl Checker {
 }
 
 fn arguments(program: &Program, level: &str) -> String {
-    format!("-T cs_6_{} -enable-16bit-types -no-warnings {level}", program.minor_version)
+    let stage = if program.is_library { "lib" } else { "cs" };
+    format!("-T {stage}_6_{} -enable-16bit-types -no-warnings {level}", program.minor_version)
 }
 
 fn execute(container: &[u8], program: &Program) -> Result<Vec<u32>, Fault> {

@@ -128,7 +128,12 @@ impl Printer<'_> {
         self.generic = function.generic;
         let template = if function.generic.is_some() { "template <typename T> " } else { "" };
         let scope = self.owner(function).map(|owner| self.ty(owner) + "::").unwrap_or_default();
-        self.line(&format!("{template}{} {scope}f{id}({}) {{", self.ty(function.result.ty), self.parameters(function)));
+        let attribute = if self.program.is_library { "[noinline] " } else { "" };
+        self.line(&format!(
+            "{template}{attribute}{} {scope}f{id}({}) {{",
+            self.ty(function.result.ty),
+            self.parameters(function)
+        ));
         for &(_, id) in function.parameters.iter().filter(|(direction, _)| *direction == Direction::Out) {
             self.clear(id);
         }
@@ -143,7 +148,9 @@ impl Printer<'_> {
     }
 
     fn entry(&mut self) {
-        self.line(&format!("[numthreads({THREADS}, 1, 1)] void main(uint index : SV_GroupIndex) {{"));
+        self.line(&format!(
+            "[shader(\"compute\")] [numthreads({THREADS}, 1, 1)] void main(uint index : SV_GroupIndex) {{"
+        ));
         self.line("thread = index;");
         for (id, variable) in self.program.variables.iter().enumerate() {
             if matches!(variable.home, Home::GroupShared | Home::Buffer) {

@@ -159,6 +159,8 @@ pub struct Program {
     pub is_row_major: bool,
     /// Of the shader model.
     pub minor_version: u32,
+    /// Whether it is compiled as a library whose functions are not inlined, so that their arguments lie in memory.
+    pub is_library: bool,
 }
 
 impl Program {

@@ -18,8 +18,16 @@ pub fn generate(seed: u64) -> Program {
     let inputs = (0..THREADS * INPUTS).map(|_| if random.bool() { random.u32(..8) } else { random.u32(..) }).collect();
     // Buffers are accessed differently from 6.3, handles are made differently from 6.6, and 6.9 has vectors.
     let (is_row_major, minor_version) = (random.bool(), [2, 6, 6, 9][random.usize(..4)]);
-    let program =
-        Program { aggregates: vec![], variables: vec![], functions: vec![], inputs, is_row_major, minor_version };
+    let is_library = minor_version > 2 && seed.is_multiple_of(3);
+    let program = Program {
+        aggregates: vec![],
+        variables: vec![],
+        functions: vec![],
+        inputs,
+        is_row_major,
+        minor_version,
+        is_library,
+    };
     let mut generator =
         Generator { random, program, scalars: vec![], callees: vec![], scope: vec![], frame: Frame::default() };
     generator.choose_scalars();
