@@ -72,7 +72,7 @@ fn split_misfit(builder: &Builder, access: Value) -> Result<bool> {
     let module = access.block().function().module();
     let layout = module.layout();
     let Some((pointer, ty)) = accessed(access).filter(|(_, ty)| ty.scalar().bits() >= 16) else { return Ok(false) };
-    let (address, size) = (pointer.address(layout), layout.store_size_of(ty) as i64);
+    let (address, size) = (scaled_address(pointer, layout), layout.store_size_of(ty) as i64);
     let Some(root) = type_behind(address.base) else { return Ok(false) };
     let is_whole = |(path, found): (Vec<Index>, Type)| {
         found.bits() == ty.bits()

@@ -4,15 +4,16 @@
 //! of the field, and merge the loads of two fields into one with a choice of offsets. In DXIL no index reaches from one
 //! field into another. Guarantees that InstCombine sees neither the indices nor the loads of memory with such parts.
 
-use crate::ffi::{Builder, Change, Function, Layout, Opcode, TypeKind, Value};
-use crate::passes::storage::type_behind;
+use crate::ffi::{Builder, Change, Function, Opcode, Value};
+use crate::passes::storage::has_parts;
 use crate::passes::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let (builder, layout, mut changed) = (Builder::new(function.context()), function.layout(), false);
-    let is_due =
-        |it: &Value| matches!(it.opcode(), Some(Opcode::Gep | Opcode::Load)) && has_parts(it.operand(0), layout);
+    let is_due = |it: &Value| {
+        matches!(it.opcode(), Some(Opcode::Gep | Opcode::Load)) && has_parts(it.operand(0).address(layout).base)
+    };
     for access in function.instructions().filter(is_due).collect::<Vec<_>>() {
         builder.take_place_of(access);
         if access.is(Opcode::Load) {
@@ -24,12 +25,4 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         }
     }
     Ok(Change::Instructions.when(changed))
-}
-
-/// Whether the memory at a pointer is more than one array of scalars.
-fn has_parts(pointer: Value, layout: Layout) -> bool {
-    type_behind(pointer.address(layout).base).is_some_and(|ty| match ty.kind() {
-        TypeKind::Array(element, _) => element.member_count() > 0,
-        kind => kind == TypeKind::Struct,
-    })
 }

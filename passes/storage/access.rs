@@ -1,6 +1,6 @@
 //! Loads and stores that fit no scalar of their memory, and reach their bytes through the scalars around them.
 
-use super::{Bytes, Cell, Region, View, Words, scaled_address};
+use super::{Bytes, Cell, Region, View, Words, has_parts, scaled_address};
 use crate::ffi::{Builder, Opcode, Type, Value};
 use crate::passes::{Failure, Result};
 
@@ -36,7 +36,9 @@ impl Access {
             // Start from the scalar that holds the first byte, and from no GEP over another type.
             let (cell, mut address) = (view.cell_at(layout, 0), scaled_address(pointer, layout));
             address.offset += cell.start;
-            if address.offset % cell.size == 0 {
+            // One flat index would no longer tell which array each run-time index is for.
+            let keeps_indices = cell.start == 0 && !address.terms.is_empty() && has_parts(address.base);
+            if address.offset % cell.size == 0 && !keeps_indices {
                 region = region.moved_to(
                     builder.element(cell.ty, address.base, builder.distance(&address, cell.size)),
                     cell.start,

@@ -11,7 +11,7 @@ pub use access::{Access, accessed};
 pub use address::{Index, find_path, scaled_address};
 pub use bytes::{Bytes, Region};
 pub use variables::{holds, retype};
-pub use view::{Cell, View, known_factor, type_behind};
+pub use view::{Cell, View, has_parts, known_factor, type_behind};
 pub use words::{Words, from_words, to_words};
 
 use crate::ffi::{Opcode, Value};

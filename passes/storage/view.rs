@@ -180,6 +180,14 @@ pub fn type_behind(base: Value) -> Option<Type> {
     }
 }
 
+/// Whether a variable is more than one array of scalars, so that an index must stay in the part that it belongs to.
+pub fn has_parts(base: Value) -> bool {
+    type_behind(base).is_some_and(|ty| match ty.kind() {
+        TypeKind::Array(element, _) => element.member_count() > 0,
+        kind => kind == TypeKind::Struct,
+    })
+}
+
 /// The type that the GEP nearest to a pointer's base steps over, unless that is a byte.
 fn indexed_type(pointer: Value) -> Option<Type> {
     let geps = std::iter::successors(Some(pointer), |gep| gep.is(Opcode::Gep).then(|| gep.operand(0)));
