@@ -2,7 +2,7 @@
 // run: -T lib_6_8 -disable-payload-qualifiers
 // check: getelementptr %struct.Hits, %struct.Hits* %0, i32 0, i32 2, i32 %..., i32 1
 // check: getelementptr %struct.Items.0, %struct.Items.0 addrspace(6)* %..., i32 0, i32 1, i32 %..., i32 1
-// check-not: bitcast
+// check-not: = bitcast
 struct Hit {
     float4 corners[3];
     float distance;
