@@ -9,8 +9,8 @@ use super::contents::Contents;
 use super::declaration::Declaration;
 use crate::codegen::range::{Range, RangeSource};
 
-const MAX_CONSTANT_BUFFER_SIZE: u32 = 65536;
-const MAX_STRIDE: u32 = 2048;
+const MAX_CONSTANT_BUFFER_SIZE: u32 = ResourceProperties::MAX_CONSTANT_BUFFER_SIZE;
+const MAX_STRIDE: u32 = ResourceProperties::MAX_STRIDE;
 
 pub(super) fn check(
     contents: &Contents,

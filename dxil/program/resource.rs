@@ -95,6 +95,11 @@ const COUNTER_OR_COMPARISON_BIT: u32 = 15;
 const REORDER_COHERENT_BIT: u32 = 16;
 
 impl ResourceProperties {
+    /// The greatest [`size`](Self::size) of a constant buffer.
+    pub const MAX_CONSTANT_BUFFER_SIZE: u32 = 65536;
+    /// The greatest [`size`](Self::size) of a structured buffer.
+    pub const MAX_STRIDE: u32 = 2048;
+
     pub fn new(class: ResourceClass, kind: ResourceKind) -> Self {
         Self {
             class,

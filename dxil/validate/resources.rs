@@ -4,8 +4,6 @@ use super::{Place, Report, Rule};
 use crate::program::{ComponentType, Resource, ResourceClass, ResourceKind, ResourceProperties};
 use crate::{Program, Stage};
 
-const MAX_CONSTANT_BUFFER_SIZE: u64 = 65536;
-const MAX_STRIDE: u64 = 2048;
 const MAX_TEXEL_BITS: u32 = 128;
 
 pub(super) fn check(program: &Program, report: &mut Report) {
@@ -43,7 +41,7 @@ fn check_properties(program: &Program, properties: ResourceProperties, report: &
     report.require(properties.sample_count == 0 || kind.is_multisampled(), Rule::SampleCountOnlyOn2DMS);
     report.require(!properties.reorder_coherent || program.model.at_least(9), Rule::ReorderCoherentRequiresSM69);
     if class == ResourceClass::ConstantBuffer {
-        report.limit(size.into(), MAX_CONSTANT_BUFFER_SIZE, Rule::CBufferSize);
+        report.limit(size.into(), ResourceProperties::MAX_CONSTANT_BUFFER_SIZE.into(), Rule::CBufferSize);
     }
     if class == ResourceClass::Uav {
         let is_ordered_allowed = matches!(program.model.stage, Stage::Pixel | Stage::Library);
@@ -55,7 +53,7 @@ fn check_properties(program: &Program, properties: ResourceProperties, report: &
     }
     if kind == StructuredBuffer {
         report.require(size.is_multiple_of(4) || program.options.native_16bit, Rule::StructBufAlignment);
-        report.limit(size.into(), MAX_STRIDE, Rule::StructBufAlignmentOutOfBound);
+        report.limit(size.into(), ResourceProperties::MAX_STRIDE.into(), Rule::StructBufAlignmentOutOfBound);
     }
     if kind.is_typed() {
         use ComponentType::*;
