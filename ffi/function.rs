@@ -188,7 +188,7 @@ impl Function {
     }
 
     pub fn blocks(self) -> impl Iterator<Item = Block> {
-        walk(unsafe { LLVMGetFirstBasicBlock(self.0) }, LLVMGetNextBasicBlock).map(Block)
+        walk(unsafe { LLVMGetFirstBasicBlock(self.0) }, LLVMGetNextBasicBlock).inspect(prefetch_after).map(Block)
     }
 
     /// In layout order. The current instruction may be erased.
@@ -257,6 +257,17 @@ fn attribute_kind(name: &str) -> u32 {
     unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
 }
 
+/// Asks for the memory that a walk will probably reach soon. Blocks and instructions mostly lie in their order, at
+/// distances too uneven for the processor to guess, and a very large function does not fit its caches.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch_after<T>(item: &*mut T) {
+    #[cfg(target_arch = "x86_64")]
+    for distance in [4096, 4096 + 64, 4096 + 128] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(item.cast::<i8>().wrapping_add(distance)) };
+    }
+}
+
 /// A basic block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Block(pub(super) LLVMBasicBlockRef);
@@ -268,7 +279,7 @@ impl Block {
 
     /// The current instruction may be erased.
     pub fn instructions(self) -> impl Iterator<Item = Value> {
-        walk(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction).map(Value)
+        walk(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction).inspect(prefetch_after).map(Value)
     }
 
     pub fn first(self) -> Option<Value> {
