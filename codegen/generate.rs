@@ -13,7 +13,7 @@ use super::flow::Slots;
 use super::globals::Globals;
 use super::location::{Location, Locations};
 use super::memory::Memory;
-use super::range::{Range, Ranges};
+use super::range::{Range, RangeSource, Ranges};
 use super::record::Form;
 use super::value::Shape;
 use super::vector::shortest_whole;
@@ -30,6 +30,8 @@ pub struct Generated {
     /// The entries, without their resources.
     pub program: dxil::Program,
     pub ranges: Vec<Range>,
+    /// For each range that is a buffer of globals, their offsets.
+    pub variables: Vec<Vec<u32>>,
     pub locations: Locations,
 }
 
@@ -65,11 +67,22 @@ pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Di
         expressions: 0,
     };
     let described = stages::emit(&mut cx).map_err(|error| cx.report(*error));
+    let offsets = |range: &Range| match range.source {
+        RangeSource::Buffer(buffer) => cx.layouts.members(program, buffer).offsets.to_vec(),
+        _ => Vec::new(),
+    };
+    let variables = cx.ranges.list.iter().map(offsets).collect();
     let Codegen { ranges, locations, diagnostics: found, .. } = cx;
     let has_errors = found.iter().any(Diagnostic::is_error);
     diagnostics.extend(found);
     drop(b);
-    Some(Generated { module, program: described.ok().filter(|_| !has_errors)?, ranges: ranges.list, locations })
+    Some(Generated {
+        module,
+        program: described.ok().filter(|_| !has_errors)?,
+        ranges: ranges.list,
+        variables,
+        locations,
+    })
 }
 
 pub struct Codegen<'a> {

@@ -54,9 +54,11 @@ pub(super) fn run(
     let Linked { module: llvm, ranges } =
         link::link(&libraries, &settings.entry, &settings.exports, &mut program).map_err(Failure::Rejected)?;
     let optimize = !module_options.disable_optimizations;
-    passes::run(&llvm, &passes::Options { optimize, vectors: model.at_least(9), ..Default::default() }).map_err(
-        |failure| if failure.is_bug { Failure::Bug(failure.message) } else { Failure::Rejected(failure.message) },
-    )?;
+    let variables = ranges.iter().map(link::Range::variables).collect();
+    passes::run(&llvm, &passes::Options { optimize, vectors: model.at_least(9), variables, ..Default::default() })
+        .map_err(
+            |failure| if failure.is_bug { Failure::Bug(failure.message) } else { Failure::Rejected(failure.message) },
+        )?;
     let uses = export::range_uses(&llvm, ranges.len());
     let described = link::describe(ranges, &uses, &mut program).map_err(Failure::Rejected)?;
     let (mut module, _) =

@@ -116,7 +116,7 @@ impl Sequence<'_> {
         for range in noted.into_iter().map(|range| range as usize).filter(|&range| outlasts(range)) {
             uses[range].live = true;
         }
-        let Generated { module: llvm, mut program, ranges, locations } = generated;
+        let Generated { module: llvm, mut program, ranges, locations, .. } = generated;
         let described = describe::resources(source, settings, &ranges, &uses, &mut program, &mut self.unit.diagnostics);
         self.stop_after_errors()?;
         let (mut module, notes) = export::export(&llvm, &program, &described)
@@ -157,7 +157,7 @@ impl Sequence<'_> {
     /// Gives the ranges that unoptimised code uses, if `notes_ranges`.
     fn optimize(
         &mut self,
-        Generated { module, program, locations, .. }: &Generated,
+        Generated { module, program, variables, locations, .. }: &Generated,
         notes_ranges: bool,
     ) -> Result<Vec<u64>, Failure> {
         let inspection = &self.options.inspection;
@@ -166,6 +166,7 @@ impl Sequence<'_> {
             vectors: program.model.at_least(9),
             must_unroll: self.options.settings.language != hlsl::Version::V2016,
             notes_ranges,
+            variables: variables.clone(),
             print_after: inspection.print_after.clone(),
             time: inspection.time_passes,
         };

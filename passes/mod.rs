@@ -33,6 +33,8 @@ pub struct Options {
     pub must_unroll: bool,
     /// Whether to report the ranges of resources that the code would use without optimisation.
     pub notes_ranges: bool,
+    /// For each range that is a constant buffer of several variables, the offsets at which they start.
+    pub variables: Vec<Vec<u32>>,
     /// Names of passes, or `all`.
     pub print_after: Vec<String>,
     pub time: bool,
@@ -105,8 +107,9 @@ impl Target {
 
 /// What a pass knows beside its function.
 #[derive(Clone, Copy)]
-struct Scope {
+struct Scope<'a> {
     target: Target,
+    variables: &'a [Vec<u32>],
     analyses: Analyses,
 }
 

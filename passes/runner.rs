@@ -101,7 +101,8 @@ impl Host for Journal<'_> {
         }
         let target = self.target.get();
         let is_idle = target.exports && pass.triggers.is_some_and(|it| !it.intersects(self.contents(function)));
-        let outcome = if is_idle { Ok(Change::None) } else { (pass.run)(function, Scope { target, analyses }) };
+        let scope = Scope { target, variables: &self.options.variables, analyses };
+        let outcome = if is_idle { Ok(Change::None) } else { (pass.run)(function, scope) };
         let change = outcome.unwrap_or_else(|failure| {
             self.failure.replace(Some(failure));
             Change::Flow

@@ -11,7 +11,7 @@ mod values;
 mod vectors;
 
 use dxil::ir::{FunctionId, GlobalId, TypeId};
-use dxil::program::{Resource, ResourceClass, ResourceProperties};
+use dxil::program::{DataType, Resource, ResourceClass, ResourceProperties};
 use dxil::{Module, Program};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -38,6 +38,18 @@ struct Definition(usize, FunctionId);
 pub enum Range {
     Declared(Resource),
     Heap(ResourceProperties),
+}
+
+impl Range {
+    /// The offsets of a constant buffer's variables.
+    pub fn variables(&self) -> Vec<u32> {
+        match self {
+            Self::Declared(Resource { contents: Some(DataType::Struct(layout)), .. }) => {
+                layout.fields.iter().map(|field| field.offset).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 pub struct Linked {

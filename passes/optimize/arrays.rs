@@ -12,12 +12,13 @@ use crate::passes::{Result, Scope};
 /// The most scalars that a copy is expanded into.
 const MOST_SCALARS: usize = 256;
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
+pub fn run(function: Function, Scope { variables, .. }: Scope) -> Result<Change> {
     let (module, layout) = (function.module(), function.layout());
     let is_private = |global: &Value| global.linkage() == Linkage::Internal;
     let mut change = Change::None;
     for alloca in function.allocas().filter(|&alloca| variable_addresses(alloca).next().is_some()) {
-        change = change.max(Change::Instructions.when(read_from_buffer(alloca, layout) || make_table(alloca, &module)));
+        let is_unread = read_from_buffer(alloca, layout, variables) || make_table(alloca, &module);
+        change = change.max(Change::Instructions.when(is_unread));
     }
     let allocas: Vec<Value> = function.allocas().collect();
     for variable in allocas.iter().copied().chain(module.globals().filter(is_private)) {

@@ -2,9 +2,12 @@
 //!
 //! An element that nothing has written may read as any value, so it does not matter which of the stores have run.
 
-use dxil::Op;
+use std::collections::BTreeSet;
 
-use crate::ffi::{Builder, Layout, Opcode, TypeKind, Value};
+use dxil::Op;
+use hlsl::layout::ROW_SIZE;
+
+use crate::ffi::{Builder, IntPredicate, Layout, Opcode, TypeKind, Value};
 use crate::passes::storage::accesses;
 use crate::passes::vocabulary::Marker;
 
@@ -12,6 +15,8 @@ use crate::passes::vocabulary::Marker;
 const MOST_ELEMENTS: u64 = 1 << 15;
 /// How many instructions an index is followed through.
 const MOST_STEPS: u32 = 8;
+/// A read that chooses among columns takes as many instructions as the copy of this many elements.
+const PACKED_READ_COST: usize = 4;
 
 /// `variable * scale + offset`
 #[derive(Clone, Copy)]
@@ -35,6 +40,7 @@ impl Line {
         let inner = || Self::within(value.operand(0), steps - 1);
         let line = match (value.opcode(), constant) {
             (Some(Opcode::Add), Some(addend)) => inner().mapped(1, addend),
+            (Some(Opcode::Sub), Some(subtrahend)) => inner().mapped(1, subtrahend.wrapping_neg()),
             (Some(Opcode::Mul), Some(factor @ 1..)) => inner().mapped(factor, 0),
             (Some(Opcode::Shl), Some(bits @ 0..31)) => inner().mapped(1 << bits, 0),
             _ => None,
@@ -75,19 +81,106 @@ impl Line {
 /// A scalar in the buffer.
 #[derive(Clone, Copy, PartialEq)]
 struct Source {
-    row: i64,
-    column: u32,
+    /// Counted in scalars of its size.
+    position: i64,
+    variable: usize,
 }
 
-/// Says whether the array is now never read.
-pub fn read_from_buffer(alloca: Value, layout: Layout) -> bool {
-    try_read_from_buffer(alloca, layout).is_some()
+/// The constant buffer that an array is copied from.
+struct Buffer<'a> {
+    /// One of the reads of a row.
+    read: Value,
+    /// How many of the array's elements a row holds.
+    columns: i64,
+    starts: &'a [u32],
 }
 
-fn try_read_from_buffer(alloca: Value, layout: Layout) -> Option<()> {
+impl Buffer<'_> {
+    /// The variable that reflection takes a read for, by the constant part of its position.
+    fn variable_at(&self, position: i64) -> usize {
+        let offset = position.wrapping_mul(i64::from(ROW_SIZE) / self.columns) as u32;
+        self.starts.iter().filter(|&&start| start <= offset).count()
+    }
+}
+
+/// Where the elements that one load may reach lie in the buffer.
+enum Reach {
+    Column {
+        row: Line,
+        column: u32,
+    },
+    /// In a copy that was cast to a shorter element. `position` counts from `first_row`.
+    Packed {
+        first_row: i64,
+        position: Line,
+        columns: BTreeSet<u32>,
+    },
+}
+
+impl Reach {
+    /// `None` unless they lie evenly apart in one variable, which reflection would still find to be used.
+    fn of(load: Line, sources: &[Option<Source>], buffer: &Buffer) -> Option<Self> {
+        let known = load.elements(sources.len()).filter_map(|(index, element)| Some((index, sources[element]?)));
+        let known: Vec<(i64, Source)> = known.collect();
+        let (&(start, first), &(end, last)) = (known.first()?, known.last()?);
+        let scale = (last.position - first.position) / (end - start).max(1);
+        let offset = first.position - start * scale;
+        if known.iter().any(|&(index, source)| source != Source { position: index * scale + offset, ..first }) {
+            return None;
+        }
+        let (row_of, column_of) = (|at: i64| at.div_euclid(buffer.columns), |at: i64| at.rem_euclid(buffer.columns));
+        if column_of(scale) == 0 {
+            let row = Line { variable: load.variable, scale: row_of(scale), offset: row_of(offset) };
+            let column = column_of(offset) as u32;
+            return (buffer.variable_at(offset) == first.variable).then_some(Self::Column { row, column });
+        }
+        let first_row = row_of(first.position.min(last.position));
+        let position = Line { variable: load.variable, scale, offset: offset - first_row * buffer.columns };
+        let columns = known.iter().map(|(_, source)| column_of(source.position) as u32).collect();
+        let is_worthwhile = row_of(first.position) != row_of(last.position);
+        (is_worthwhile && buffer.variable_at(first_row * buffer.columns) == first.variable).then_some(Self::Packed {
+            first_row,
+            position,
+            columns,
+        })
+    }
+
+    fn read(&self, builder: &Builder, buffer: &Buffer) -> Value {
+        let word = |number: i64| builder.context().const_i32(number as u32);
+        let value = |Line { variable, scale, offset }: Line| {
+            variable.map_or(word(offset), |variable| builder.add(builder.mul(variable, word(scale)), word(offset)))
+        };
+        let read = |row: Value| {
+            let operation = buffer.read.callee().expect("a read is a call");
+            builder.call(operation, &[builder.copy(buffer.read.operand(0)), row])
+        };
+        match *self {
+            Self::Column { row, column } => builder.extract_value(read(value(row)), column),
+            Self::Packed { first_row, position, ref columns } => {
+                let position = value(position);
+                let row =
+                    read(builder.add(builder.lshr(position, word(buffer.columns.ilog2().into())), word(first_row)));
+                let wanted = builder.and(position, word(buffer.columns - 1));
+                let chosen = columns.iter().fold(None, |chosen, &column| {
+                    let scalar = builder.extract_value(row, column);
+                    let is_wanted = || builder.icmp(IntPredicate::Eq, wanted, word(column.into()));
+                    Some(chosen.map_or(scalar, |other| builder.select(is_wanted(), scalar, other)))
+                });
+                chosen.expect("a load reaches some element")
+            }
+        }
+    }
+}
+
+/// Says whether the array is now never read. `variables` is [`Options::variables`](crate::passes::Options::variables).
+pub fn read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -> bool {
+    try_read_from_buffer(alloca, layout, variables).is_some()
+}
+
+fn try_read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -> Option<()> {
     let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = alloca.allocated_type()?.kind() else { return None };
     let (size, length) = (layout.size_of(element) as i64, length as usize);
-    let (mut sources, mut loads, mut model) = (Vec::new(), Vec::new(), None);
+    let (mut sources, mut loads, mut buffer) = (Vec::new(), Vec::new(), None);
     for access in accesses(alloca) {
         if access.is(Opcode::Load) && access.ty() == element {
             loads.push(access);
@@ -95,48 +188,39 @@ fn try_read_from_buffer(alloca: Value, layout: Layout) -> Option<()> {
         }
         let stored = access.is(Opcode::Store).then(|| access.operand(0))?;
         let read = Some(stored).filter(|it| it.is(Opcode::ExtractValue) && it.ty() == element)?.operand(0);
-        let first: Value = *model.get_or_insert(read);
-        if !is_fixed_buffer_read(read) || !read.operand(0).operands().eq(first.operand(0).operands()) {
+        let range = fixed_range(read)?;
+        let starts = variables.get(range).map_or(&[][..], Vec::as_slice);
+        let buffer = buffer.get_or_insert(Buffer { read, columns: read.ty().member_count() as i64, starts });
+        if !read.operand(0).operands().eq(buffer.read.operand(0).operands()) {
             return None;
         }
-        let (target, row) = (Line::of_element(access.operand(1), size, layout)?, Line::of(read.operand(1)));
+        let target = Line::of_element(access.operand(1), size, layout)?;
+        let position = Line::of(read.operand(1)).mapped(buffer.columns, stored.indices()[0].into())?;
+        let variable = buffer.variable_at(position.offset);
         sources.resize(length, None);
-        for (variable, element) in Some(target).filter(|target| target.variable == row.variable)?.elements(length) {
-            let source = Source { row: variable * row.scale + row.offset, column: stored.indices()[0] };
+        for (index, element) in Some(target).filter(|target| target.variable == position.variable)?.elements(length) {
+            let source = Source { position: index * position.scale + position.offset, variable };
             if *sources[element].get_or_insert(source) != source {
                 return None;
             }
         }
     }
-    let model = model.filter(|_| !loads.is_empty())?;
-    let reads = loads.iter().map(|load| source_of(Line::of_element(load.operand(0), size, layout)?, &sources));
-    let mut scalars = Vec::new();
-    for (&load, (row, column)) in loads.iter().zip(reads.collect::<Option<Vec<_>>>()?) {
-        let builder = Builder::before(load);
-        let [scale, offset] = [row.scale, row.offset].map(|number| builder.context().const_i32(number as u32));
-        let row = row.variable.map_or(offset, |variable| builder.add(builder.mul(variable, scale), offset));
-        let read = builder.call(model.callee()?, &[builder.copy(model.operand(0)), row]);
-        scalars.push(builder.extract_value(read, column));
+    let buffer = buffer.filter(|_| !loads.is_empty())?;
+    let reach = |load: &Value| Reach::of(Line::of_element(load.operand(0), size, layout)?, &sources, &buffer);
+    let reaches: Vec<Reach> = loads.iter().map(reach).collect::<Option<_>>()?;
+    if reaches.iter().filter(|reach| matches!(reach, Reach::Packed { .. })).count() * PACKED_READ_COST > length {
+        return None;
     }
+    let scalars = loads.iter().zip(reaches).map(|(&load, reach)| reach.read(&Builder::before(load), &buffer));
+    let scalars: Vec<Value> = scalars.collect();
     // Only now, as one load may be the index of another.
     loads.into_iter().zip(scalars).for_each(|(load, scalar)| load.replace_with(scalar));
     Some(())
 }
 
-fn is_fixed_buffer_read(read: Value) -> bool {
-    read.operation() == Some(Op::CBufferLoadLegacy)
-        && read.operand(0).marker() == Some(Marker::Handle)
-        && read.operand(0).arguments().all(Value::is_constant)
-}
-
-/// The row and column that the elements of a load come from, if the rows lie on a line.
-fn source_of(load: Line, sources: &[Option<Source>]) -> Option<(Line, u32)> {
-    let known: Vec<(i64, Source)> =
-        load.elements(sources.len()).filter_map(|(variable, element)| Some((variable, sources[element]?))).collect();
-    let (&(start, first), &(end, last)) = (known.first()?, known.last()?);
-    let scale = (last.row - first.row) / (end - start).max(1);
-    let row = Line { variable: load.variable, scale, offset: first.row - start * scale };
-    let is_on_it =
-        |&(variable, source): &(i64, Source)| source == Source { row: variable * scale + row.offset, ..first };
-    known.iter().all(is_on_it).then_some((row, first.column))
+/// The range of a read of a row, if its buffer is known at compile time.
+fn fixed_range(read: Value) -> Option<usize> {
+    let handle = (read.operation() == Some(Op::CBufferLoadLegacy)).then(|| read.operand(0))?;
+    let is_fixed = handle.marker() == Some(Marker::Handle) && handle.arguments().all(Value::is_constant);
+    is_fixed.then(|| handle.operand(0).as_int())?.map(|range| range as usize)
 }

@@ -92,3 +92,22 @@ fn a_library_lists_its_entries_and_leaves_registers_open() {
     );
     assert_eq!(columns(&report["bindings"], &["name", "register"]), json!([["result", null]]));
 }
+
+#[test]
+fn variables_that_are_read_through_a_local_array_are_used() {
+    for (body, used) in [
+        ("float4 l[3] = {a, b[0], b[1]}; return l[i];", [true, true, false]),
+        ("float4 l[2] = {b[1], b[0]}; return l[i - 2];", [false, true, false]),
+        ("float4 l[2] = {b[0], b[1]}; return l[i - 1];", [false, true, false]),
+        ("float l[8] = {b[1], c}; return l[i];", [false, true, true]),
+        ("float l[8] = (float[8])b; return l[i - 9];", [false, true, false]),
+    ] {
+        let shader = format!("cbuffer C {{ float4 a, b[2], c; }}; float4 main(uint i : I) : SV_Target {{ {body} }}");
+        let report = reflect(&Project::new(&[("a.hlsl", &shader)]), "-T ps_6_0 a.hlsl");
+        assert_eq!(
+            columns(&report["bindings"][0]["contents"]["members"], &["used"]),
+            json!(used.map(|it| [it])),
+            "{body}"
+        );
+    }
+}
