@@ -120,6 +120,7 @@ impl Pipeline<'_> {
     }
 
     fn scalarize(&self) -> Result<()> {
+        self.ours(&legalize::VECTORS)?;
         self.runner.point(ExtensionPoint::PreScalarizer, self.function)?;
         if !self.options.vectors && self.runner.contents(self.function).contains(Contents::VECTORS) {
             self.llvm("scalarizer", &[])?;

@@ -1,14 +1,15 @@
 //! `legalize-vectors`: no bitcast regroups the bits of a vector into another number of components.
 //!
-//! InstCombine makes such casts of shifts and truncations of components. Where vectors are not split afterwards, which
-//! is from shader model 6.9, this turns them back. A mask of bools as one integer is left to `legalize-integers`.
+//! InstCombine makes such casts of shifts and truncations of components. The scalarizer keeps them, and does not run
+//! from shader model 6.9, so every compile turns them back. A mask of bools as one integer is left to
+//! `legalize-integers`.
 
 use crate::ffi::{Builder, Change, Function, Opcode, Value};
 use crate::passes::vocabulary::lane_count;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
-    if !target.vectors {
+    if !target.exports {
         return Ok(Change::None);
     }
     let casts: Vec<Value> = function.instructions().filter(|&it| it.is(Opcode::BitCast) && regroups(it)).collect();
