@@ -109,7 +109,8 @@ enum Reach {
         row: Line,
         column: u32,
     },
-    /// In a copy that was cast to a shorter element. `position` counts from `first_row`.
+    /// For a copy that was cast to a shorter element, or an index like `i - 1` whose constant part would lead out of
+    /// the variable. `position` counts from `first_row`.
     Packed {
         first_row: i64,
         position: Line,
@@ -129,20 +130,22 @@ impl Reach {
             return None;
         }
         let (row_of, column_of) = (|at: i64| at.div_euclid(buffer.columns), |at: i64| at.rem_euclid(buffer.columns));
-        if column_of(scale) == 0 {
+        let is_credited = |position: i64| buffer.variable_at(position) == first.variable;
+        if column_of(scale) == 0 && is_credited(offset) {
             let row = Line { variable: load.variable, scale: row_of(scale), offset: row_of(offset) };
-            let column = column_of(offset) as u32;
-            return (buffer.variable_at(offset) == first.variable).then_some(Self::Column { row, column });
+            return Some(Self::Column { row, column: column_of(offset) as u32 });
         }
         let first_row = row_of(first.position.min(last.position));
-        let position = Line { variable: load.variable, scale, offset: offset - first_row * buffer.columns };
-        let columns = known.iter().map(|(_, source)| column_of(source.position) as u32).collect();
-        let is_worthwhile = row_of(first.position) != row_of(last.position);
-        (is_worthwhile && buffer.variable_at(first_row * buffer.columns) == first.variable).then_some(Self::Packed {
-            first_row,
-            position,
-            columns,
-        })
+        let origin = first_row * buffer.columns;
+        let position = Line { variable: load.variable, scale, offset: offset - origin };
+        let columns: BTreeSet<u32> = known.iter().map(|(_, source)| column_of(source.position) as u32).collect();
+        let spans_rows = row_of(first.position) != row_of(last.position);
+        let is_sound = columns.iter().all(|&column| is_credited(origin + i64::from(column)));
+        (spans_rows && is_sound).then_some(Self::Packed { first_row, position, columns })
+    }
+
+    fn chooses_column(&self) -> bool {
+        matches!(self, Self::Packed { columns, .. } if columns.len() > 1)
     }
 
     fn read(&self, builder: &Builder, buffer: &Buffer) -> Value {
@@ -208,7 +211,7 @@ fn try_read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -
     let buffer = buffer.filter(|_| !loads.is_empty())?;
     let reach = |load: &Value| Reach::of(Line::of_element(load.operand(0), size, layout)?, &sources, &buffer);
     let reaches: Vec<Reach> = loads.iter().map(reach).collect::<Option<_>>()?;
-    if reaches.iter().filter(|reach| matches!(reach, Reach::Packed { .. })).count() * PACKED_READ_COST > length {
+    if reaches.iter().filter(|reach| reach.chooses_column()).count() * PACKED_READ_COST > length {
         return None;
     }
     let scalars = loads.iter().zip(reaches).map(|(&load, reach)| reach.read(&Builder::before(load), &buffer));
