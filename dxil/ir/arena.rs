@@ -1,8 +1,9 @@
 //! Typed indices, and the interning table behind types, constants and metadata.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)+) => {$(
@@ -42,20 +43,26 @@ ids! {
 #[derive(Clone, Debug)]
 pub(super) struct Interner<T> {
     pub items: Vec<T>,
-    indices: FxHashMap<T, u32>,
+    /// The index of each shared item, after a part of its hash. Neither growing it nor a near miss reads an item.
+    table: HashTable<(u32, u32)>,
 }
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Interner { items: Vec::new(), indices: FxHashMap::default() }
+        Interner { items: Vec::new(), table: HashTable::new() }
     }
 }
 
-impl<T: Clone + Eq + Hash> Interner<T> {
+impl<T: Eq + Hash> Interner<T> {
     pub fn intern(&mut self, item: T) -> u32 {
-        *self.indices.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() as u32 - 1
-        })
+        // The table takes its buckets from the low bits and its tags from the high ones.
+        let wide = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = FxBuildHasher.hash_one(&item) as u32;
+        let is_it = |&(known, index): &(u32, u32)| known == hash && self.items[index as usize] == item;
+        let entry = self.table.entry(wide(hash), is_it, |&(hash, _)| wide(hash)).or_insert_with(|| {
+            self.items.push(item);
+            (hash, self.items.len() as u32 - 1)
+        });
+        entry.get().1
     }
 }

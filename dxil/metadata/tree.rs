@@ -1,5 +1,7 @@
 //! Metadata as plain values to build, and as checked cursors to read.
 
+use smallvec::SmallVec;
+
 use super::Malformed;
 use crate::Module;
 use crate::ir::{ConstantKind, MetadataId, TypeId, Value};
@@ -12,6 +14,8 @@ pub enum Tree<'a> {
     Float(f32),
     Text(&'a str),
     Value(Value),
+    /// What is in the module already.
+    Interned(MetadataId),
     /// A constant array of integers of one type.
     Data(TypeId, Vec<u64>),
     Node(Vec<Tree<'a>>),
@@ -43,6 +47,7 @@ conversions! {
     &'a str => Tree::Text;
     &'a String => |value: &'a String| Tree::Text(value);
     Value => Tree::Value;
+    MetadataId => Tree::Interned;
     [u32; 3] => |[x, y, z]: [u32; 3]| tuple![x, y, z];
 }
 
@@ -68,9 +73,10 @@ impl<'a> Tree<'a> {
     pub fn intern(self, module: &mut Module) -> Option<MetadataId> {
         let value = match self {
             Tree::Null => return None,
+            Tree::Interned(id) => return Some(id),
             Tree::Text(text) => return Some(module.md_string(text)),
             Tree::Node(operands) => {
-                let operands: Vec<_> = operands.into_iter().map(|operand| operand.intern(module)).collect();
+                let operands: SmallVec<[_; 12]> = operands.into_iter().map(|operand| operand.intern(module)).collect();
                 return Some(module.md_node(operands));
             }
             Tree::Int(ty, value) => module.int(ty, value),

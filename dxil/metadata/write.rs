@@ -37,7 +37,8 @@ pub fn write(module: &mut Module, program: &Program, detail: Detail) {
     });
     let resources = when(!program.resources.is_empty(), Tree::list(classes));
     let structs = if detail == Detail::Reflection { types.structs } else { Vec::new() };
-    set_named(module, tags::RESOURCES, [resources.clone()]);
+    let resources = resources.intern(module);
+    set_named(module, tags::RESOURCES, [resources.into()]);
     let oldest_reader = if validator == ValidatorVersion::NONE { u32::MAX } else { model.minor.into() };
     annotations::write(module, &structs, oldest_reader);
 
@@ -45,7 +46,7 @@ pub fn write(module: &mut Module, program: &Program, detail: Detail) {
     set_named(module, tags::VIEW_ID_STATE, [when(!program.view_id_state.is_empty(), tuple![state])]);
     let payloads = payloads_tree(module, program);
     set_named(module, tags::PAYLOADS, [payloads]);
-    let entries = entry_trees(module, program, resources);
+    let entries = entry_trees(module, program, resources.into());
     set_named(module, tags::ENTRY_POINTS, entries);
 }
 
