@@ -1,22 +1,35 @@
-//! Macro definitions.
+//! Macro definitions. Most macros of a header are never used, so a body stays in its file until it is needed.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use super::Preprocessor;
-use crate::{Diagnostic, Span, Symbol, Token, TokenFlags, TokenKind, sym};
+use smallvec::SmallVec;
+
+use super::{OpenFile, Preprocessor, make_token};
+use crate::lexer::Lexeme;
+use crate::{Diagnostic, FileId, Span, Symbol, Token, TokenFlags, TokenKind, sym};
 
 #[derive(Debug, Default)]
 pub(super) struct Macro {
     pub span: Span,
-    pub builtin: Option<Builtin>,
+    pub builtin: Option<&'static Builtin>,
     /// `None` for a macro that is used without parentheses.
-    pub parameters: Option<Vec<Symbol>>,
+    pub parameters: Option<SmallVec<[Symbol; 4]>>,
     /// The last parameter takes all remaining arguments.
     pub variadic: bool,
-    pub body: Vec<Token>,
+    /// `None` for a built-in macro.
+    place: Option<Place>,
+    body: OnceCell<Box<[Token]>>,
     /// Set while the macro's own expansion is being read.
     pub disabled: Cell<bool>,
+}
+
+/// Where the body of a macro is written.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    file: FileId,
+    section: u32,
+    first_lexeme: u32,
 }
 
 /// A macro whose value is computed.
@@ -33,6 +46,9 @@ pub(super) enum Builtin {
     /// One of Clang's queries, with the answer that it always gets.
     Query(bool),
 }
+
+/// How many tokens `define` and a name are.
+const NAME_END: usize = 2;
 
 const BUILTINS: &[(&str, Builtin)] = &[
     ("__LINE__", Builtin::Line),
@@ -53,23 +69,35 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("__has_warning", Builtin::Query(true)),
 ];
 
+/// How many lexemes of a directive it takes to obey it: all but a macro's body, if that can hold no mistake.
+pub(super) fn needed_lexemes(line: &[Lexeme], text: &str) -> usize {
+    let is_operator = |lexeme: &Lexeme| matches!(lexeme.kind, TokenKind::Hash | TokenKind::HashHash);
+    match line {
+        [word, _name, next, ..] if word.spelling(text) == "define" && !line.iter().any(is_operator) => {
+            if opens_parameters(next.kind, next.flags) {
+                line.iter().position(|last| last.kind == TokenKind::RightParen).map_or(line.len(), |last| last + 1)
+            } else {
+                NAME_END
+            }
+        }
+        _ => line.len(),
+    }
+}
+
+/// Whether a token that follows the name of a new macro starts a parameter list.
+fn opens_parameters(kind: TokenKind, flags: TokenFlags) -> bool {
+    kind == TokenKind::LeftParen && !flags.contains(TokenFlags::SPACE_BEFORE)
+}
+
 impl Macro {
     /// Which parameter a token of the body names.
     pub fn parameter(&self, token: &Token) -> Option<usize> {
         self.parameters.as_ref()?.iter().position(|&name| token.is_word(name))
     }
 
-    fn is_same_as(&self, other: &Macro) -> bool {
-        let essence = |(index, token): (usize, &Token)| {
-            (token.kind, token.symbol, index > 0 && token.flags.contains(TokenFlags::SPACE_BEFORE))
-        };
-        (self.builtin, &self.parameters, self.variadic) == (other.builtin, &other.parameters, other.variadic)
-            && self.body.iter().enumerate().map(essence).eq(other.body.iter().enumerate().map(essence))
-    }
-
     /// Reads a parameter list that starts after `open`, and returns what follows it.
     fn read_parameters<'t>(&mut self, open: Span, mut rest: &'t [Token]) -> Result<&'t [Token], Diagnostic> {
-        let parameters = self.parameters.insert(Vec::new());
+        let parameters = self.parameters.insert(SmallVec::new());
         let expected = |rest: &[Token], what| {
             let span = rest.first().map_or(open, |token| token.span);
             Diagnostic::error(span, format!("expected {what} in the macro's parameter list"))
@@ -101,11 +129,11 @@ impl Macro {
         }
     }
 
-    /// Reads what follows the name in a `#define`.
-    fn read(name: Token, mut rest: &[Token]) -> Result<Self, Diagnostic> {
-        let mut definition = Macro { span: name.span, ..Macro::default() };
-        if let [open @ Token { kind: TokenKind::LeftParen, .. }, after @ ..] = rest
-            && !open.flags.contains(TokenFlags::SPACE_BEFORE)
+    /// Reads what follows the name in the `#define` that is the last section read of `file`.
+    fn read(name: Token, mut rest: &[Token], file: &OpenFile) -> Result<Self, Diagnostic> {
+        let (mut definition, length) = (Macro { span: name.span, ..Macro::default() }, NAME_END + rest.len());
+        if let [open, after @ ..] = rest
+            && opens_parameters(open.kind, open.flags)
         {
             rest = definition.read_parameters(open.span, after)?;
         }
@@ -119,14 +147,15 @@ impl Macro {
                 return Err(Diagnostic::error(hash.span, "`#` must be followed by a parameter of the macro"));
             }
         }
-        definition.body = rest.to_vec();
+        let (section, first_lexeme) = (file.next_section as u32 - 1, (length - rest.len()) as u32);
+        definition.place = Some(Place { file: file.id, section, first_lexeme });
         Ok(definition)
     }
 }
 
 impl Preprocessor<'_> {
     pub(super) fn define_builtins(&mut self) {
-        for &(name, builtin) in BUILTINS {
+        for (name, builtin) in BUILTINS {
             let name = self.interner.intern(name);
             *self.macro_slot(name) = Some(Rc::new(Macro { builtin: Some(builtin), ..Macro::default() }));
         }
@@ -139,16 +168,35 @@ impl Preprocessor<'_> {
         &mut self.macros[name.index()]
     }
 
+    pub(super) fn body<'m>(&mut self, definition: &'m Macro) -> &'m [Token] {
+        let Some(Place { file, section, first_lexeme }) = definition.place else { return &[] };
+        definition.body.get_or_init(|| {
+            let (text, base) = self.output.sources.placed_text(file);
+            let line = text.outline().lexemes(section as usize, text.as_str(), &mut self.lexemes);
+            let body = line[first_lexeme as usize..].iter();
+            body.map(|&lexeme| make_token(lexeme, text.as_str(), base, self.interner)).collect()
+        })
+    }
+
+    fn are_same(&mut self, one: &Macro, other: &Macro) -> bool {
+        let essence = |(index, token): (usize, &Token)| {
+            (token.kind, token.symbol, index > 0 && token.flags.contains(TokenFlags::SPACE_BEFORE))
+        };
+        (one.builtin, &one.parameters, one.variadic) == (other.builtin, &other.parameters, other.variadic)
+            && self.body(one).iter().enumerate().map(essence).eq(self.body(other).iter().enumerate().map(essence))
+    }
+
     pub(super) fn define(&mut self, name: Token, rest: &[Token]) {
         if name.symbol == sym::DEFINED {
             return self.error(name.span, "`defined` cannot be the name of a macro");
         }
-        let definition = match Macro::read(name, rest) {
+        let file = self.files.last().expect("a directive is in a file");
+        let definition = match Macro::read(name, rest, file) {
             Ok(definition) => Rc::new(definition),
             Err(error) => return self.report(error),
         };
         if let Some(previous) = self.macro_slot(name.symbol).replace(definition.clone())
-            && !previous.is_same_as(&definition)
+            && !self.are_same(&previous, &definition)
         {
             let group = if previous.builtin.is_some() { "builtin-macro-redefined" } else { "macro-redefined" };
             let message = format!("macro `{}` is redefined", &self.interner[name.symbol]);

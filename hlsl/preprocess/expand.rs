@@ -71,7 +71,7 @@ impl Preprocessor<'_> {
     }
 
     fn expand(&mut self, name: Token, definition: Rc<Macro>) {
-        if let Some(builtin) = definition.builtin {
+        if let Some(&builtin) = definition.builtin {
             let value = self.builtin_value(builtin, name);
             let token = self.token_from_text(&value, name);
             return self.pending.extend(token);
@@ -81,7 +81,8 @@ impl Preprocessor<'_> {
             None => Some(Arguments::default()),
         };
         let Some(arguments) = arguments else { return };
-        if let (Some(first), Some(last)) = (definition.body.first(), definition.body.last()) {
+        let body = self.body(&definition);
+        if let (Some(first), Some(last)) = (body.first(), body.last()) {
             let used_at = name.span.to(arguments.end);
             let Some(start) = self.output.sources.add_expansion(name.symbol, first.span.to(last.span), used_at) else {
                 return self.stop_at_size_limit(name.span);
@@ -170,7 +171,7 @@ impl Preprocessor<'_> {
             ..*token
         };
         let written = |parameter: usize| &arguments.tokens[arguments.ranges[parameter].clone()];
-        let mut body = definition.body.iter().map(moved).peekable();
+        let mut body = self.body(definition).iter().map(moved).peekable();
         let (mut paste_before, mut left_is_empty) = (false, false);
         while let Some(token) = body.next() {
             let stringified = (token.kind == TokenKind::Hash && definition.parameters.is_some())

@@ -83,6 +83,7 @@ pub fn preprocess(
         included_once: Vec::new(),
         macros: Vec::new(),
         lexemes: Vec::new(),
+        line: Vec::new(),
         pending: Vec::new(),
         expanding: Vec::new(),
         inherited_flags: TokenFlags::empty(),
@@ -123,6 +124,8 @@ struct Preprocessor<'a> {
     macros: Vec<Option<Rc<Macro>>>,
     /// Room for the lexemes of one section.
     lexemes: Vec<Lexeme>,
+    /// Room for the tokens of one directive.
+    line: Vec<Token>,
     /// The tokens to be read next, the first of them last.
     pending: Vec<Token>,
     /// The macros whose expansions are in `pending`, each with the length that `pending` has without it.
@@ -235,8 +238,11 @@ impl Preprocessor<'_> {
         match section.kind {
             SectionKind::Text => self.pending.extend(tokens.rev()),
             SectionKind::Directive => {
-                let line: smallvec::SmallVec<[Token; 32]> = tokens.collect();
+                let mut line = std::mem::take(&mut self.line);
+                line.clear();
+                line.extend(tokens.take(define::needed_lexemes(lexemes, text.as_str())));
                 self.directive(&line, section.block_end as usize);
+                self.line = line;
             }
         }
         self.count_tokens(count + 1, Span { start: base, end: base });

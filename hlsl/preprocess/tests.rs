@@ -107,6 +107,23 @@ fn mistakes_are_reported_and_passed() {
 }
 
 #[test]
+fn a_body_is_found_again_after_its_file_has_ended() {
+    let header = "#define F(a, b) (a) + (b)\n#define G (1) 2\n#define H() h\n#define S(x) #x\n#define E(x)";
+    let source = "#include \"a.h\"\nF(3, 4) G H() S(s) E(5)\n#include \"a.h\"\nG\n#define H() i";
+    assert_eq!(
+        outcome(source, &[("src/a.h", header)], PreprocessOptions::default()),
+        "( 3 ) + ( 4 ) ( 1 ) 2 h \"s\" ( 1 ) 2 [5: macro `H` is redefined]"
+    );
+}
+
+#[test]
+fn mistakes_in_unused_macros_are_reported() {
+    check("#define A 1 ##", "[1: `##` needs a token on both sides]");
+    check("#define F(a) #b", "[1: `#` must be followed by a parameter of the macro]");
+    check("#define F(a, (b) c", "[1: expected a name in the macro's parameter list]");
+}
+
+#[test]
 fn includes_look_beside_every_includer_and_then_in_the_directories() {
     let headers = [
         ("src/sub/a.h", "#pragma once\na\n#include \"b.h\"\n#include <b.h>"),

@@ -116,6 +116,12 @@ impl SourceMap {
         self.files[file.0 as usize].included_at
     }
 
+    /// The text of `file`, and the position of its first byte.
+    pub(crate) fn placed_text(&self, file: FileId) -> (&SourceText, u32) {
+        let file = &self.files[file.0 as usize];
+        (&file.text, file.start)
+    }
+
     fn region(&self, position: u32) -> Option<(u32, Origin)> {
         let after = self.regions.partition_point(|&(start, _)| start <= position);
         Some(self.regions[after.checked_sub(1)?])
