@@ -27,10 +27,7 @@ impl Codegen<'_> {
         if !self.is_reachable {
             return Ok(());
         }
-        if !matches!(statement.kind, StmtKind::Block(_)) {
-            self.locate(statement.span);
-            self.describe_changes();
-        }
+        self.begin(statement);
         match &statement.kind {
             StmtKind::Block(statements) => statements.iter().try_for_each(|inner| self.statement(inner))?,
             StmtKind::Expr(value) => drop(self.place(*value)?),
@@ -39,9 +36,7 @@ impl Codegen<'_> {
                 self.watch(*local);
             }
             StmtKind::DeclareStatic(global) => self.declare_static(*global)?,
-            StmtKind::If { condition, then, otherwise, hint } => {
-                self.if_else(*condition, then, otherwise.as_deref(), *hint)?
-            }
+            StmtKind::If { .. } => self.if_else(statement)?,
             StmtKind::Loop(repeated) => self.repeated(repeated, statement.span)?,
             StmtKind::Switch { selector, cases, hint } => self.switch(*selector, cases, *hint)?,
             StmtKind::Break => {
@@ -59,6 +54,13 @@ impl Codegen<'_> {
             StmtKind::Discard => drop(self.b.dx(Op::Discard, self.b.context.void(), &[self.b.bool(true)])),
         }
         Ok(())
+    }
+
+    fn begin(&mut self, statement: &Stmt) {
+        if !matches!(statement.kind, StmtKind::Block(_)) {
+            self.locate(statement.span);
+            self.describe_changes();
+        }
     }
 
     fn declare(&mut self, local: LocalId, init: Option<ExprId>) -> Result<()> {
@@ -102,16 +104,28 @@ impl Codegen<'_> {
         Ok(())
     }
 
-    fn if_else(&mut self, condition: ExprId, then: &Stmt, otherwise: Option<&Stmt>, hint: BranchHint) -> Result<()> {
-        let condition = self.scalar(condition)?;
-        let live = self.slots.len();
-        let skipped = self.fork(condition, hint);
-        self.statement(then)?;
-        let after_then = self.leave();
-        self.join(skipped, live);
-        otherwise.map_or(Ok(()), |otherwise| self.statement(otherwise))?;
-        let after_otherwise = self.leave();
-        self.join(after_then.into_iter().chain(after_otherwise), live);
+    /// All arms of a chain of `else if` meet in one block.
+    fn if_else(&mut self, mut statement: &Stmt) -> Result<()> {
+        let (mut ends, mut live) = (Vec::new(), None);
+        while let StmtKind::If { condition, then, otherwise, hint } = &statement.kind {
+            let condition = self.scalar(*condition)?;
+            let live_in_arm = self.slots.len();
+            live.get_or_insert(live_in_arm);
+            let skipped = self.fork(condition, *hint);
+            self.statement(then)?;
+            ends.extend(self.leave());
+            self.join(skipped, live_in_arm);
+            match otherwise.as_deref().filter(|_| self.is_reachable) {
+                Some(next @ Stmt { kind: StmtKind::If { .. }, .. }) => statement = next,
+                last => {
+                    last.map_or(Ok(()), |last| self.statement(last))?;
+                    break;
+                }
+            }
+            self.begin(statement);
+        }
+        ends.extend(self.leave());
+        self.join(ends, live.expect("the statement is an `if`"));
         Ok(())
     }
 

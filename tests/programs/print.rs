@@ -184,6 +184,10 @@ impl Printer<'_> {
             Kind::If => {
                 self.line(&format!("{attribute}if ({last}) {{"));
                 self.block(&blocks[0]);
+                if let [next @ Statement { kind: Kind::If, .. }] = &blocks[1][..] {
+                    self.line("} else");
+                    return self.statement(next);
+                }
                 if !blocks[1].is_empty() {
                     self.line("} else {");
                     self.block(&blocks[1]);

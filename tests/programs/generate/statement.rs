@@ -85,9 +85,14 @@ impl Generator {
             let right = Expr::new(Type::BOOL, Op::Any, [call]);
             condition = Expr::new(Type::BOOL, Op::ShortCircuit(self.random.bool()), [condition, right]);
         }
-        let blocks = vec![self.block(depth), if self.random.bool() { self.block(depth) } else { vec![] }];
+        let then = self.block(depth);
+        let otherwise = match self.random.u32(..8) {
+            0..2 => vec![self.branch(depth)],
+            2..5 => self.block(depth),
+            _ => vec![],
+        };
         let attribute = self.pick(&["", "", "[branch] ", "[flatten] "]);
-        Statement { kind: Kind::If, attribute, exprs: vec![condition], blocks }
+        Statement { kind: Kind::If, attribute, exprs: vec![condition], blocks: vec![then, otherwise] }
     }
 
     fn repetition(&mut self, depth: u32) -> Statement {
