@@ -53,6 +53,7 @@ unsafe extern "C" {
         value: LLVMValueRef,
     );
     pub fn hlslc_described_value(record: LLVMDbgRecordRef) -> LLVMValueRef;
+    pub fn hlslc_block_id(block: LLVMBasicBlockRef) -> ::core::ffi::c_uint;
     pub fn hlslc_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn hlslc_move_before(instruction: LLVMValueRef, position: LLVMValueRef);
     pub fn hlslc_set_incoming_block(phi: LLVMValueRef, index: ::core::ffi::c_uint, block: LLVMBasicBlockRef);

@@ -3,8 +3,6 @@
 use llvm_sys::LLVMAttributeFunctionIndex;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::bindings::*;
 use super::{Context, Layout, Linkage, Module, Opcode, Type, UNNAMED, Value, borrow_name, walk};
@@ -188,7 +186,9 @@ impl Function {
     }
 
     pub fn blocks(self) -> impl Iterator<Item = Block> {
-        walk(unsafe { LLVMGetFirstBasicBlock(self.0) }, LLVMGetNextBasicBlock).inspect(prefetch_after).map(Block)
+        walk(unsafe { LLVMGetFirstBasicBlock(self.0) }, LLVMGetNextBasicBlock)
+            .inspect(|&it| prefetch(it, AHEAD))
+            .map(Block)
     }
 
     /// In layout order. The current instruction may be erased.
@@ -201,29 +201,9 @@ impl Function {
         self.entry().instructions().take_while(|it| it.is(Opcode::Alloca))
     }
 
-    /// The reachable blocks in an order in which only phis use a value before its definition. Among such orders it
-    /// favours the layout, which follows the source.
-    pub fn reverse_post_order(self) -> Vec<Block> {
-        let mut unseen: FxHashMap<Block, u32> = self.blocks().zip(0..).skip(1).collect();
-        let mut order = Vec::with_capacity(unseen.len() + 1);
-        let visit = |block: Block, unseen: &FxHashMap<Block, u32>| {
-            let mut successors: SmallVec<[Block; 2]> = block.successors().collect();
-            successors.sort_by_key(|successor| unseen.get(successor));
-            (block, successors)
-        };
-        let mut stack = vec![visit(self.entry(), &unseen)];
-        while let Some((block, pending)) = stack.last_mut() {
-            match pending.pop() {
-                Some(next) if unseen.remove(&next).is_some() => stack.push(visit(next, &unseen)),
-                Some(_) => {}
-                None => {
-                    order.push(*block);
-                    stack.pop();
-                }
-            }
-        }
-        order.reverse();
-        order
+    /// One item for each use of this function, latest first.
+    pub fn calls(self) -> impl Iterator<Item = Value> {
+        self.as_value().users().inspect(|call| prefetch(call.0, -AHEAD))
     }
 
     /// Erases what no effect depends on, and says whether there was any.
@@ -257,14 +237,17 @@ fn attribute_kind(name: &str) -> u32 {
     unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
 }
 
+/// How far ahead of itself a walk asks for memory, in bytes.
+const AHEAD: isize = 4096;
+
 /// Asks for the memory that a walk will probably reach soon. Blocks and instructions mostly lie in their order, at
 /// distances too uneven for the processor to guess, and a very large function does not fit its caches.
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch_after<T>(item: &*mut T) {
+fn prefetch<T>(item: *mut T, distance: isize) {
     #[cfg(target_arch = "x86_64")]
-    for distance in [4096, 4096 + 64, 4096 + 128] {
+    for line in [0, 64, 128] {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(item.cast::<i8>().wrapping_add(distance)) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(item.cast::<i8>().wrapping_offset(distance + line)) };
     }
 }
 
@@ -273,13 +256,25 @@ fn prefetch_after<T>(item: &*mut T) {
 pub struct Block(pub(super) LLVMBasicBlockRef);
 
 impl Block {
+    /// Small, and distinct among the blocks of a function.
+    pub fn id(self) -> usize {
+        unsafe { hlslc_block_id(self.0) as usize }
+    }
+
     pub fn function(self) -> Function {
         Function(unsafe { LLVMGetBasicBlockParent(self.0) })
     }
 
     /// The current instruction may be erased.
     pub fn instructions(self) -> impl Iterator<Item = Value> {
-        walk(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction).inspect(prefetch_after).map(Value)
+        walk(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction)
+            .inspect(|&it| prefetch(it, AHEAD))
+            .map(Value)
+    }
+
+    pub fn instructions_backwards(self) -> impl Iterator<Item = Value> {
+        let last = unsafe { LLVMGetLastInstruction(self.0) };
+        walk(last, LLVMGetPreviousInstruction).inspect(|&it| prefetch(it, -AHEAD)).map(Value)
     }
 
     pub fn first(self) -> Option<Value> {

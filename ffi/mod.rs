@@ -11,6 +11,7 @@ mod function;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub mod heap;
 mod instruction;
+mod instruction_map;
 mod manager;
 mod module;
 mod opcode;
@@ -22,6 +23,7 @@ use std::ffi::{CStr, CString, c_char};
 pub use builder::Builder;
 pub use function::{Attribute, Block, Function, Memory};
 pub use instruction::{Address, LoopHint};
+pub use instruction_map::InstructionMap;
 pub use manager::{Analyses, Change, ExtensionPoint, Host, LlvmPass, PassManager};
 pub use module::{Layout, Linkage, Module};
 pub use opcode::{AtomicOp, FloatPredicate, IntPredicate, Opcode};

@@ -2,41 +2,60 @@
 //!
 //! LLVM's analyses give the same, but take several times as long to build and to ask.
 
+use std::cmp::Reverse;
+
 pub use dxil::graph::Tree;
 use dxil::graph::reverse_post_order;
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::FxHashSet;
 
+use super::lists::Lists;
 use crate::ffi::{Block, Function};
-
-type Edges = SmallVec<[usize; 2]>;
 
 const NONE: usize = usize::MAX;
 
-/// The reachable blocks in reverse post-order, so that only back edges lead to a number that is not higher.
+/// The reachable blocks in reverse post-order, so that only back edges lead to a number that is not higher, and only
+/// phis use a value before its definition. Among such orders it favours the layout, which follows the source.
+#[derive(PartialEq)]
 pub struct Graph {
     pub blocks: Vec<Block>,
-    pub successors: Vec<Edges>,
-    pub predecessors: Vec<Edges>,
-    numbers: FxHashMap<Block, usize>,
+    pub successors: Lists,
+    /// In ascending order.
+    pub predecessors: Lists,
+    pub has_unreachable_blocks: bool,
+    /// By the block's id.
+    numbers: Vec<usize>,
 }
 
 impl Graph {
+    /// Reads each block once, in the order of the layout, which is much faster than following the edges in LLVM.
     pub fn of(function: Function) -> Self {
-        let blocks = function.reverse_post_order();
-        let numbers: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
-        let successors: Vec<Edges> =
-            blocks.iter().map(|block| block.successors().map(|next| numbers[&next]).collect()).collect();
-        let mut predecessors = vec![Edges::new(); blocks.len()];
-        for (from, targets) in successors.iter().enumerate() {
-            targets.iter().for_each(|&to| predecessors[to].push(from));
+        let (mut layout, mut ids, mut ways) = (Vec::new(), Vec::new(), Lists::default());
+        for block in function.blocks() {
+            layout.push(block);
+            ids.push(block.id());
+            ways.push(block.successors().map(Block::id));
         }
-        Self { blocks, successors, predecessors, numbers }
+        let mut numbers = vec![NONE; ids.iter().max().map_or(0, |last| last + 1)];
+        ids.iter().enumerate().for_each(|(place, &id)| numbers[id] = place);
+        let mut last_first = ways.map(|id| numbers[id]);
+        last_first.sort_each_by_key(Reverse);
+        let order = reverse_post_order(layout.len(), 0, |place| last_first[place].iter().copied());
+
+        numbers.fill(NONE);
+        order.iter().enumerate().for_each(|(number, &place)| numbers[ids[place]] = number);
+        let successors: Lists = order.iter().map(|&place| ways[place].iter().map(|&id| numbers[id])).collect();
+        Self {
+            blocks: order.iter().map(|&place| layout[place]).collect(),
+            predecessors: successors.inverse(order.len()),
+            successors,
+            has_unreachable_blocks: order.len() < layout.len(),
+            numbers,
+        }
     }
 
     /// `None` for an unreachable block.
     pub fn number(&self, block: Block) -> Option<usize> {
-        self.numbers.get(&block).copied()
+        self.numbers.get(block.id()).copied().filter(|&number| number != NONE)
     }
 
     pub fn is_header(&self, block: usize) -> bool {
@@ -60,19 +79,15 @@ impl Graph {
 
     fn post_dominators_by(&self, is_end: impl Fn(usize, usize) -> bool) -> Tree {
         let end = self.blocks.len();
-        let ways = |(from, next): (usize, &Edges)| {
-            let ways = next.iter().map(|&to| if is_end(from, to) { end } else { to });
-            ways.chain(next.is_empty().then_some(end)).collect()
-        };
-        let later: Vec<Edges> = self.successors.iter().enumerate().map(ways).chain([Edges::new()]).collect();
-        let exits: Edges = (0..end).filter(|&block| later[block].contains(&end)).collect();
-
         let is_end = &is_end;
-        let earlier = |to: usize| {
-            let sources = self.predecessors.get(to).unwrap_or(&exits).iter().copied();
-            sources.filter(move |&from| to == end || !is_end(from, to))
+        let ways = |from: usize| {
+            let ways = self.successors[from].iter().map(move |&to| if is_end(from, to) { end } else { to });
+            ways.chain(self.successors[from].is_empty().then_some(end))
         };
-        Tree::new(end + 1, &reverse_post_order(end + 1, end, earlier), |block| later[block].iter().copied())
+        let later: Lists = (0..end).map(ways).collect();
+        let earlier = later.inverse(end + 1);
+        let order = reverse_post_order(end + 1, end, |block| earlier[block].iter().copied());
+        Tree::new(end + 1, &order, |block| later[block].iter().copied())
     }
 
     /// The blocks of a loop, with those of its inner loops.

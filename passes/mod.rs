@@ -8,6 +8,7 @@ mod control;
 mod dependence;
 mod graph;
 mod legalize;
+mod lists;
 mod meaning;
 mod optimize;
 mod pipeline;
@@ -16,9 +17,12 @@ mod script;
 pub mod storage;
 pub mod vocabulary;
 
+pub use graph::Graph;
 pub use pipeline::run;
 pub use runner::Report;
 pub use script::Script;
+
+use std::cell::OnceCell;
 
 use crate::ffi::{Analyses, Change, Function, Module, Value};
 use contents::Contents;
@@ -111,6 +115,15 @@ struct Scope<'a> {
     target: Target,
     variables: &'a [Vec<u32>],
     analyses: Analyses,
+    /// Kept from pass to pass until one changes the flow.
+    graph: &'a OnceCell<Graph>,
+}
+
+impl<'a> Scope<'a> {
+    /// The flow as the running pass found it. Ask before changing it.
+    fn graph(self, function: Function) -> &'a Graph {
+        self.graph.get_or_init(|| Graph::of(function))
+    }
 }
 
 /// One of our passes.

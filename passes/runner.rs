@@ -1,12 +1,12 @@
 //! Runs passes on a module, and keeps their times, statistics and dumps.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::CStr;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use super::vocabulary::Marker;
-use super::{Contents, Failure, Options, Pass, Result, Scope, Target, legalize, meaning, optimize};
+use super::{Contents, Failure, Graph, Options, Pass, Result, Scope, Target, legalize, meaning, optimize};
 use crate::ffi::{Analyses, Change, ExtensionPoint, Function, Host, LlvmPass, Module, PassManager};
 
 const LLVM_OPTIONS: &[&CStr] = &[
@@ -61,6 +61,8 @@ struct Journal<'a> {
     target: Cell<Target>,
     /// Of the function that was last asked about, until a pass may have added to them.
     contents: Cell<Option<(Function, Contents)>>,
+    /// Of the function that a pass last ran on, until one changes its flow.
+    graph: Cell<Option<(Function, OnceCell<Graph>)>>,
     report: RefCell<Report>,
     /// When the last pass ended, if passes are timed.
     clock: Cell<Option<Instant>>,
@@ -101,7 +103,8 @@ impl Host for Journal<'_> {
         }
         let target = self.target.get();
         let is_idle = target.exports && pass.triggers.is_some_and(|it| !it.intersects(self.contents(function)));
-        let scope = Scope { target, variables: &self.options.variables, analyses };
+        let graph = self.graph.take().filter(|known| known.0 == function).map(|known| known.1).unwrap_or_default();
+        let scope = Scope { target, variables: &self.options.variables, analyses, graph: &graph };
         let outcome = if is_idle { Ok(Change::None) } else { (pass.run)(function, scope) };
         let change = outcome.unwrap_or_else(|failure| {
             self.failure.replace(Some(failure));
@@ -110,6 +113,10 @@ impl Host for Journal<'_> {
         if cfg!(debug_assertions) && change != Change::None && self.failure.borrow().is_none() {
             function.module().verify().unwrap_or_else(|problem| panic!("after {}: {problem}", pass.name));
         }
+        if change != Change::Flow {
+            debug_assert!(graph.get().is_none_or(|it| *it == Graph::of(function)), "{} changed the flow", pass.name);
+            self.graph.set(Some((function, graph)));
+        }
         self.contents.set(self.contents.get().filter(|_| change == Change::None || !pass.adds_contents));
         self.record(pass.name, change != Change::None, function);
         change
@@ -117,6 +124,7 @@ impl Host for Journal<'_> {
 
     fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function) {
         self.contents.set(self.contents.get().filter(|_| !changed));
+        self.graph.set(self.graph.take().filter(|_| !changed));
         self.record(name, changed, function);
     }
 }
@@ -139,6 +147,7 @@ impl Runner<'_> {
             options,
             target: Cell::new(target),
             contents: Cell::default(),
+            graph: Cell::default(),
             report: RefCell::default(),
             clock,
             failure: RefCell::default(),

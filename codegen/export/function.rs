@@ -8,14 +8,17 @@ use rustc_hash::FxHashMap;
 use super::debug::{Note, Noted};
 use super::{Exporter, Result, illegal};
 use crate::codegen::opcodes::{CASTS, FLOAT_PREDICATES, INTEGER_PREDICATES, ON_FLOATS, ON_INTEGERS};
-use crate::ffi::{self, LoopHint, Opcode as Llvm};
+use crate::ffi::{self, InstructionMap, LoopHint, Opcode as Llvm};
+use crate::passes::Graph;
 use crate::passes::vocabulary::{BRANCH_HINT, BranchHint};
 
 pub(super) struct FunctionExporter<'a, 'b> {
     pub exporter: &'a mut Exporter<'b>,
     id: FunctionId,
-    blocks: FxHashMap<ffi::Block, BlockId>,
-    pub values: FxHashMap<ffi::Value, Value>,
+    graph: &'a Graph,
+    arguments: FxHashMap<ffi::Value, Value>,
+    /// What the instructions have become so far.
+    pub results: InstructionMap<Option<Value>>,
     /// The typed addresses that the current block has computed, by pointer and by the type wanted there.
     pub addresses: FxHashMap<(ffi::Value, ffi::Type), Value>,
     pub location: Option<u32>,
@@ -23,27 +26,30 @@ pub(super) struct FunctionExporter<'a, 'b> {
 
 impl<'a, 'b> FunctionExporter<'a, 'b> {
     pub fn export(exporter: &'a mut Exporter<'b>, function: ffi::Function, id: FunctionId) -> Result<()> {
-        let order = function.reverse_post_order();
+        let graph = Graph::of(function);
         let mut this = FunctionExporter {
             exporter,
             id,
-            blocks: order.iter().copied().zip((0..).map(BlockId)).collect(),
-            values: function.parameters().zip((0..).map(Value::Argument)).collect(),
+            graph: &graph,
+            arguments: function.parameters().zip((0..).map(Value::Argument)).collect(),
+            results: InstructionMap::default(),
             addresses: FxHashMap::default(),
             location: None,
         };
         this.create_fixed_handles(function)?;
-        for block in &order {
+        let mut phis = Vec::new();
+        for block in &graph.blocks {
             this.addresses.clear();
             for instruction in block.instructions() {
                 this.location = instruction.location().or(this.location);
                 instruction.described_before().for_each(|(piece, value)| this.note(piece, value));
                 if let Some(value) = this.instruction(instruction)? {
-                    this.values.insert(instruction, value);
+                    *this.results.item(instruction) = Some(value);
                 }
+                phis.extend(instruction.is(Llvm::Phi).then_some(instruction));
             }
         }
-        order.iter().flat_map(|block| block.phis()).try_for_each(|phi| this.complete_phi(phi))
+        phis.into_iter().try_for_each(|phi| this.complete_phi(phi))
     }
 
     /// Records the value of a piece of a variable, for debug information.
@@ -51,7 +57,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         let noted = value.and_then(|value| match (value.as_bits(), value.ty().bits()) {
             (Some(bits), width) if value.ty().is_float() => Some(Noted::Float { width, bits }),
             (Some(bits), width) => Some(Noted::Int { width, bits }),
-            (None, _) => self.values.get(&value).copied().map(Noted::Computed),
+            (None, _) => self.local(value).map(Noted::Computed),
         });
         let before = InstructionId::new(self.exporter.module[self.id].instructions.len());
         self.exporter.notes.push(Note {
@@ -98,9 +104,23 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         }
     }
 
+    /// What an instruction or an argument has become.
+    fn local(&self, value: ffi::Value) -> Option<Value> {
+        if value.is_instruction() { self.results.get(value) } else { self.arguments.get(&value).copied() }
+    }
+
+    /// `None` for an unreachable block.
+    fn block(&self, block: ffi::Block) -> Option<BlockId> {
+        self.graph.number(block).map(BlockId::new)
+    }
+
+    fn target(&self, block: ffi::Block) -> BlockId {
+        self.block(block).expect("a branch reaches it")
+    }
+
     pub fn value(&mut self, value: ffi::Value) -> Result<Value> {
-        match self.values.get(&value) {
-            Some(&known) => Ok(known),
+        match self.local(value) {
+            Some(known) => Ok(known),
             None if value.is_instruction() => Err(illegal("DXIL cannot use this as a value", value)),
             None => self.exporter.constant(value),
         }
@@ -109,12 +129,12 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
     fn complete_phi(&mut self, phi: ffi::Value) -> Result<()> {
         let (mut blocks, mut operands) = (Vec::new(), Operands::new());
         for (value, block) in phi.incoming() {
-            if let Some(&block) = self.blocks.get(&block) {
+            if let Some(block) = self.block(block) {
                 blocks.push(block);
                 operands.push(self.value(value)?);
             }
         }
-        let Value::Instruction(InstructionId(index)) = self.values[&phi] else { unreachable!("a phi stays one") };
+        let Some(Value::Instruction(InstructionId(index))) = self.local(phi) else { unreachable!("a phi stays one") };
         let exported = &mut self.exporter.module[self.id].instructions[index as usize];
         (exported.opcode, exported.operands) = (Opcode::Phi(blocks), operands);
         Ok(())
@@ -179,7 +199,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
     }
 
     fn terminator(&mut self, last: ffi::Value) -> Result<()> {
-        let target = |index| self.blocks[&last.successor(index)];
+        let target = |index| self.target(last.successor(index));
 
         let (opcode, operand) = match (last.opcode(), last.condition()) {
             (Some(Llvm::Br), None) => (Opcode::Jump(target(0)), None),
@@ -187,7 +207,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
             (Some(Llvm::Switch), selector) => {
                 let default = target(0);
                 let cases = last.cases().map(|(case, block)| match self.value(case)? {
-                    Value::Constant(case) => Ok((case, self.blocks[&block])),
+                    Value::Constant(case) => Ok((case, self.target(block))),
                     _ => Err(illegal("a case is not a number", last)),
                 });
                 (Opcode::Switch { default, cases: cases.collect::<Result<_>>()? }, selector)

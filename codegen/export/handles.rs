@@ -17,7 +17,7 @@ const ANNOTATED_HANDLES: u8 = 6;
 /// The calls of the handle marker whose handle something uses.
 fn handle_calls(llvm: &ffi::Module) -> impl Iterator<Item = ffi::Value> + use<> {
     let marker = llvm.functions().find(|&function| Callee::of(function) == Some(Callee::Marker(Marker::Handle)));
-    marker.into_iter().flat_map(|marker| marker.as_value().users()).filter(|call| call.is_used())
+    marker.into_iter().flat_map(ffi::Function::calls).filter(|call| call.is_used())
 }
 
 /// How the optimised module uses each of `count` ranges.
@@ -51,14 +51,14 @@ impl<'b> FunctionExporter<'_, 'b> {
         for calls in fixed.chunk_by(|a, b| a.0 == b.0) {
             self.location = calls[0].1.location();
             let handle = self.create_handle(calls[0].1)?;
-            self.values.extend(calls.iter().map(|&(_, call)| (call, handle)));
+            calls.iter().for_each(|&(_, call)| *self.results.item(call) = Some(handle));
         }
         Ok(())
     }
 
     /// Exports a call of the handle marker.
     pub fn handle(&mut self, call: ffi::Value) -> Result<Option<Value>> {
-        (call.is_used() && !self.values.contains_key(&call)).then(|| self.create_handle(call)).transpose()
+        (call.is_used() && self.results.get(call).is_none()).then(|| self.create_handle(call)).transpose()
     }
 
     fn range(&self, call: ffi::Value) -> Result<&'b Described> {

@@ -17,6 +17,8 @@
 
 using namespace llvm;
 
+static_assert(sizeof(Instruction) >= 64, "instruction_map.rs has one slot for this many bytes");
+
 static MemoryEffects effects(HlslcMemory memory) {
   switch (memory) {
   case HlslcMemoryNone: return MemoryEffects::none();
@@ -66,6 +68,8 @@ LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record) {
   bool is_plain = !variable->isKillLocation() && variable->getExpression()->getNumElements() == 0;
   return is_plain ? wrap(variable->getVariableLocationOp(0)) : nullptr;
 }
+
+unsigned hlslc_block_id(LLVMBasicBlockRef block) { return unwrap(block)->getNumber(); }
 
 LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first) {
   auto *instruction = unwrap<Instruction>(first);

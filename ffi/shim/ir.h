@@ -29,6 +29,8 @@ void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned 
 // The value that such a record gives its variable, or null if it is lost or would have to be computed.
 LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record);
 
+// Small, and distinct among the blocks of a function.
+unsigned hlslc_block_id(LLVMBasicBlockRef block);
 // Moves `first` and what follows it to a new block, which the old block then branches to.
 LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first);
 void hlslc_move_before(LLVMValueRef instruction, LLVMValueRef position);

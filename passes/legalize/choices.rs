@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Type, Value};
 use crate::passes::storage::{View, accesses, gcd, known_factor, scaled_address};
-use crate::passes::{Failure, Result};
+use crate::passes::{Failure, Graph, Result};
 
 fn is_choice(value: Value) -> bool {
     (value.is(Opcode::Phi) || value.is(Opcode::Select)) && value.ty().is_pointer()
@@ -21,7 +21,7 @@ pub fn remove(function: Function) -> Result<bool> {
     }
     function.remove_unreachable_blocks();
     let layout = function.layout();
-    let blocks = function.reverse_post_order();
+    let blocks = Graph::of(function).blocks;
     let mut choices: Vec<Value> =
         blocks.iter().flat_map(|block| block.instructions()).filter(|&it| is_choice(it)).collect();
     choices.retain(|&choice| !load_earlier(choice, layout));

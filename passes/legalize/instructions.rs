@@ -5,10 +5,10 @@
 //! return.
 
 use crate::ffi::{Attribute, Builder, Change, Function, Opcode, Value, ValueKind};
-use crate::passes::{Result, Scope};
+use crate::passes::{Graph, Result, Scope};
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let flow = remove_dead_ends(function);
+pub fn run(function: Function, scope: Scope) -> Result<Change> {
+    let flow = remove_dead_ends(function, scope.graph(function));
     let (builder, mut changed) = (Builder::new(function.context()), false);
     for instruction in function.instructions() {
         changed |= define_operands(instruction) | instruction.drop_poison_flags();
@@ -86,9 +86,9 @@ pub fn is_dead_end(last: Value) -> bool {
 }
 
 /// A covered switch gets one of its cases as the default, and any other way to `unreachable` returns.
-fn remove_dead_ends(function: Function) -> bool {
-    let dead_ends: Vec<Value> =
-        function.blocks().filter_map(|block| block.terminator()).filter(|&last| is_dead_end(last)).collect();
+fn remove_dead_ends(function: Function, graph: &Graph) -> bool {
+    let ends = graph.blocks.iter().zip(graph.successors.iter()).filter(|(_, ways)| ways.is_empty());
+    let dead_ends: Vec<Value> = ends.filter_map(|(end, _)| end.terminator()).filter(|&it| is_dead_end(it)).collect();
     for &last in &dead_ends {
         let block = last.block();
         let switches =
@@ -104,5 +104,9 @@ fn remove_dead_ends(function: Function) -> bool {
         Builder::before(last).ret((!result.is_void()).then(|| result.zero()));
         last.erase();
     }
-    function.remove_unreachable_blocks() || !dead_ends.is_empty()
+    let has_work = graph.has_unreachable_blocks || !dead_ends.is_empty();
+    if has_work {
+        function.remove_unreachable_blocks();
+    }
+    has_work
 }

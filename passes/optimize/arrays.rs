@@ -33,7 +33,7 @@ pub fn run(function: Function, Scope { variables, .. }: Scope) -> Result<Change>
     for alloca in allocas.into_iter().filter(|&alloca| suits_registers(alloca, layout)) {
         while let Some(transfer) = accesses(alloca).find(|&access| Transfer::of(access).is_some()) {
             memory::expand(transfer, usize::MAX)?;
-            change = change.max(Change::Instructions);
+            change = Change::Flow;
         }
     }
     Ok(change)

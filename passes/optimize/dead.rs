@@ -2,110 +2,166 @@
 //!
 //! A loop whose results nothing uses goes too, as it must not keep its resources bound. An endless loop stays.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 
 use super::flow::forget_edge;
-use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
+use crate::ffi::{Block, Builder, Change, Function, InstructionMap, Opcode, Value};
 use crate::passes::graph::{Graph, Tree};
+use crate::passes::lists::Lists;
 use crate::passes::{Result, Scope};
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let graph = Graph::of(function);
-    let had_unreachable = function.blocks().count() > graph.blocks.len() && function.remove_unreachable_blocks();
+pub fn run(function: Function, scope: Scope) -> Result<Change> {
+    let graph = scope.graph(function);
+    let had_unreachable = graph.has_unreachable_blocks && function.remove_unreachable_blocks();
     let later = graph.post_dominators();
-    let all: Vec<Value> = graph.blocks.iter().flat_map(|block| block.instructions()).collect();
-    let (live, defaults) = find_live(&graph, &later, &all);
+    let mut liveness = Liveness::new(graph, &later);
+    let mut dead = liveness.find_dead();
+    let forks: Vec<Value> = dead.extract_if(.., |it| it.condition().is_some()).collect();
 
-    let mut dead: Vec<Value> = all.into_iter().filter(|it| !live.contains(it) && !is_terminator(*it)).collect();
-    let (builder, mut forks) = (Builder::new(function.context()), 0);
-    for (number, block) in graph.blocks.iter().enumerate() {
-        let fork = block.terminator().expect("a block ends");
-        if fork.condition().is_some() && !live.contains(&fork) {
-            let join = graph.blocks[later.parent(number).expect("the ways of a dead fork meet again")];
-            fork.successors().for_each(|next| forget_edge(*block, next));
-            for (index, phi) in join.phis().enumerate() {
-                let value = defaults.get(&join).and_then(|values| values.get(index)).filter(|_| live.contains(&phi));
-                phi.add_incoming(value.copied().unwrap_or(phi.ty().undef()), *block);
-            }
-            builder.take_place_of(fork);
-            builder.br(join);
-            fork.erase();
-            forks += 1;
+    let builder = Builder::new(function.context());
+    for &fork in forks.iter().rev() {
+        let block = fork.block();
+        let join = later.parent(liveness.number(block)).expect("the ways of a dead fork meet again");
+        fork.successors().for_each(|next| forget_edge(block, next));
+        for (index, phi) in graph.blocks[join].phis().enumerate() {
+            let value = liveness.defaults.get(&join).and_then(|values| values.get(index));
+            phi.add_incoming(value.copied().filter(|_| liveness.is_live(phi)).unwrap_or(phi.ty().undef()), block);
         }
+        builder.take_place_of(fork);
+        builder.br(graph.blocks[join]);
+        fork.erase();
     }
     let had_dead = !dead.is_empty();
     // Only a phi can use what comes after it.
     dead.extract_if(.., |it| it.is(Opcode::Phi)).for_each(|phi| phi.replace_with(phi.ty().undef()));
-    dead.into_iter().rev().for_each(Value::erase);
-    if forks > 0 {
+    dead.into_iter().for_each(Value::erase);
+    if !forks.is_empty() {
         function.remove_unreachable_blocks();
     }
-    Ok(Change::Flow.when(had_unreachable || forks > 0).max(Change::Instructions.when(had_dead)))
+    Ok(Change::Flow.when(had_unreachable || !forks.is_empty()).max(Change::Instructions.when(had_dead)))
 }
 
-fn is_terminator(instruction: Value) -> bool {
-    instruction.next().is_none()
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    #[default]
+    Unseen,
+    /// The walk has gone by, and nothing has needed it so far.
+    Passed,
+    Live,
 }
 
-/// What the phis of a join take from each of its predecessors.
-fn entries(join: Block) -> FxHashMap<Block, SmallVec<[Value; 4]>> {
-    let mut entries = FxHashMap::<Block, SmallVec<_>>::default();
-    for (count, phi) in join.phis().enumerate() {
-        for (value, source) in phi.incoming() {
-            entries.entry(source).or_default().resize(count + 1, value);
-        }
-    }
-    entries
+/// Finds what is live in one walk from the end of the function. Only a loop makes it go back to what it has passed.
+struct Liveness<'a> {
+    graph: &'a Graph,
+    later: &'a Tree,
+    /// The forks that decide whether each block runs.
+    deciders: Lists,
+    is_block_live: Vec<bool>,
+    states: InstructionMap<State>,
+    /// Live instructions whose needs are still to be noted.
+    pending: Vec<Value>,
+    /// For each join with a live phi, what its phis take from the ways that need not be told apart.
+    defaults: FxHashMap<usize, Vec<Value>>,
 }
 
-/// The predecessors that the phis of a join must tell apart, and what they take from all the others.
-fn distinct_sources(graph: &Graph, join: usize) -> (Vec<usize>, Vec<Value>) {
-    let sources = &graph.predecessors[join];
-    if sources.len() < 3 || graph.is_header(join) {
-        return (sources.to_vec(), Vec::new());
-    }
-    let (entries, mut counts) = (entries(graph.blocks[join]), FxHashMap::<&[Value], u32>::default());
-    let values = |source: &usize| &entries[&graph.blocks[*source]][..];
-    sources.iter().for_each(|source| *counts.entry(values(source)).or_default() += 1);
-    let commonest = sources.iter().map(values).max_by_key(|values| counts[values]).unwrap_or_default();
-    (sources.iter().copied().filter(|source| values(source) != commonest).collect(), commonest.to_vec())
-}
-
-/// Also gives, for each join with a live phi, what its phis take from the ways that need not be told apart.
-fn find_live(graph: &Graph, later: &Tree, all: &[Value]) -> (FxHashSet<Value>, FxHashMap<Block, Vec<Value>>) {
-    let count = graph.blocks.len();
-    let terminator = |number: usize| graph.blocks[number].terminator().expect("a block ends");
-    let mut pending: Vec<Value> = all.iter().copied().filter(|it| it.has_side_effects()).collect();
-    // The forks that decide whether each block runs.
-    let mut deciders = vec![SmallVec::<[usize; 2]>::new(); count];
-    for (block, successors) in graph.successors.iter().enumerate() {
-        let join = later.parent(block).unwrap_or(count);
-        if join == count || successors.iter().any(|&next| later.parent(next).is_none()) {
-            pending.push(terminator(block));
-        }
-        for &next in successors.iter().filter(|_| successors.len() > 1) {
-            later.ancestors(next).take_while(|&it| it != join).for_each(|decided| deciders[decided].push(block));
+impl<'a> Liveness<'a> {
+    fn new(graph: &'a Graph, later: &'a Tree) -> Self {
+        let count = graph.blocks.len();
+        let decided = graph.successors.iter().enumerate().map(|(fork, ways)| {
+            let join = later.parent(fork).unwrap_or(count);
+            let ways = ways.iter().filter(|_| ways.len() > 1);
+            ways.flat_map(move |&next| later.ancestors(next).take_while(move |&it| it != join))
+        });
+        Self {
+            graph,
+            later,
+            deciders: decided.collect::<Lists>().inverse(count + 1),
+            is_block_live: vec![false; count],
+            states: InstructionMap::default(),
+            pending: Vec::new(),
+            defaults: FxHashMap::default(),
         }
     }
 
-    let mut live = FxHashSet::with_capacity_and_hasher(all.len(), Default::default());
-    let (mut last_block, mut defaults) = (None, FxHashMap::default());
-    while let Some(instruction) = pending.pop() {
-        if !live.insert(instruction) {
-            continue;
+    /// Last first. Plain jumps are not among them.
+    fn find_dead(&mut self) -> Vec<Value> {
+        let mut passed = Vec::new();
+        for (number, block) in self.graph.blocks.iter().enumerate().rev() {
+            if self.may_not_meet_again(number) {
+                self.need_terminator(number);
+            }
+            for (place, instruction) in block.instructions_backwards().enumerate() {
+                let state = self.states.item(instruction);
+                if *state == State::Live || instruction.has_side_effects() {
+                    *state = State::Live;
+                    self.follow(instruction, number);
+                } else {
+                    *state = State::Passed;
+                    passed.extend((place > 0 || instruction.condition().is_some()).then_some(instruction));
+                }
+            }
         }
-        pending.extend(instruction.operands().filter(|operand| operand.is_instruction()));
-        let block = instruction.block();
-        let number = || graph.number(block).expect("unreachable blocks are gone");
-        if last_block.replace(block) != Some(block) {
-            pending.extend(std::mem::take(&mut deciders[number()]).into_iter().map(terminator));
+        while let Some(instruction) = self.pending.pop() {
+            self.follow(instruction, self.number(instruction.block()));
         }
-        if instruction.is(Opcode::Phi) && !defaults.contains_key(&block) {
-            let (sources, default) = distinct_sources(graph, number());
-            pending.extend(sources.into_iter().map(terminator));
-            defaults.insert(block, default);
+        passed.retain(|&instruction| !self.is_live(instruction));
+        passed
+    }
+
+    /// Whether the ways out of a block end the function apart, or one leads into an endless loop.
+    fn may_not_meet_again(&self, block: usize) -> bool {
+        self.later.parent(block).is_none_or(|join| join == self.graph.blocks.len())
+            || self.graph.successors[block].iter().any(|&next| self.later.parent(next).is_none())
+    }
+
+    fn follow(&mut self, instruction: Value, block: usize) {
+        instruction.operands().filter(|operand| operand.is_instruction()).for_each(|operand| self.need(operand));
+        if !std::mem::replace(&mut self.is_block_live[block], true) {
+            (0..self.deciders[block].len()).for_each(|index| self.need_terminator(self.deciders[block][index]));
+        }
+        if instruction.is(Opcode::Phi) && !self.defaults.contains_key(&block) {
+            let (sources, default) = self.distinct_sources(block);
+            sources.into_iter().for_each(|source| self.need_terminator(source));
+            self.defaults.insert(block, default);
         }
     }
-    (live, defaults)
+
+    fn need(&mut self, instruction: Value) {
+        if std::mem::replace(self.states.item(instruction), State::Live) == State::Passed {
+            self.pending.push(instruction);
+        }
+    }
+
+    fn need_terminator(&mut self, block: usize) {
+        self.need(self.graph.blocks[block].terminator().expect("a block ends"));
+    }
+
+    fn is_live(&self, instruction: Value) -> bool {
+        self.states.get(instruction) == State::Live
+    }
+
+    fn number(&self, block: Block) -> usize {
+        self.graph.number(block).expect("unreachable blocks are gone")
+    }
+
+    /// The predecessors that the phis of a join must tell apart, and what they take from all the others.
+    fn distinct_sources(&self, join: usize) -> (Vec<usize>, Vec<Value>) {
+        let sources = &self.graph.predecessors[join];
+        if sources.len() < 3 || self.graph.is_header(join) {
+            return (sources.to_vec(), Vec::new());
+        }
+        // A row for each source, in their order, with a value for each phi.
+        let phis: Vec<Value> = self.graph.blocks[join].phis().collect();
+        let mut table = vec![phis[0]; sources.len() * phis.len()];
+        for (column, phi) in phis.iter().enumerate() {
+            let mut entries = Vec::from_iter(phi.incoming().map(|(value, source)| (self.number(source), value)));
+            entries.sort_unstable_by_key(|&(source, _)| source);
+            table.chunks_mut(phis.len()).zip(entries).for_each(|(row, (_, value))| row[column] = value);
+        }
+        let (rows, mut counts) = (table.chunks(phis.len()), FxHashMap::<&[Value], u32>::default());
+        let running_counts = rows.clone().map(|row| (row, *counts.entry(row).and_modify(|it| *it += 1).or_insert(1)));
+        let commonest = running_counts.max_by_key(|&(_, count)| count).map(|(row, _)| row).unwrap_or_default();
+        let distinct = sources.iter().zip(rows).filter(|&(_, row)| row != commonest);
+        (distinct.map(|(&source, _)| source).collect(), commonest.to_vec())
+    }
 }

@@ -16,10 +16,10 @@ const SLOW_COST: u32 = 4;
 /// The most selects that are made for phis which other edges keep anyway.
 const MOST_EXTRA_SELECTS: usize = 3;
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
+pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let builder = Builder::new(function.context());
     let mut erased = FxHashSet::default();
-    for block in function.reverse_post_order() {
+    for &block in &scope.graph(function).blocks {
         // Flattening an inner `if` may make a plain arm of it.
         let mut next = Some(block).filter(|block| !erased.contains(block));
         let mut has_changed = false;

@@ -3,42 +3,46 @@
 //! Unlike LLVM's SimplifyCFG it reads nothing but phis and branches, and is linear in a chain of `else if`. Each loop
 //! keeps a header of its own and one back edge, so lanes meet again where they did.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
 use crate::passes::graph::Graph;
 use crate::passes::{Result, Scope};
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
+pub fn run(function: Function, scope: Scope) -> Result<Change> {
     if function.blocks().nth(1).is_none() {
         return Ok(Change::None);
     }
     let builder = Builder::new(function.context());
     let settle = || function.blocks().fold(false, |changed, block| settle_branch(&builder, block) | changed);
-    let mut changed = settle();
-    loop {
-        changed |= function.remove_unreachable_blocks();
-        let graph = Graph::of(function);
-        let headers: FxHashSet<Block> =
-            (0..graph.blocks.len()).filter(|&block| graph.is_header(block)).map(|block| graph.blocks[block]).collect();
-        let mut erased: FxHashSet<Block> = graph.blocks.iter().copied().filter(|&block| merge(block)).collect();
-        // From the last join backwards, so that each entry of a phi moves once.
-        for &join in graph.blocks.iter().rev() {
-            if !erased.contains(&join) {
-                absorb_empty_blocks(join, &headers, &mut erased);
-            }
-        }
-        changed |= !erased.is_empty();
-        if erased.is_empty() || !settle() {
-            return Ok(Change::Flow.when(changed));
-        }
+    let is_settled = settle();
+    let had_unreachable =
+        (is_settled || scope.graph(function).has_unreachable_blocks) && function.remove_unreachable_blocks();
+    let mut has_erased =
+        if is_settled { erase_blocks(&Graph::of(function)) } else { erase_blocks(scope.graph(function)) };
+    let changed = is_settled || had_unreachable || has_erased;
+    while has_erased && settle() {
+        function.remove_unreachable_blocks();
+        has_erased = erase_blocks(&Graph::of(function));
     }
+    Ok(Change::Flow.when(changed))
 }
 
-fn merge(block: Block) -> bool {
-    let mut predecessors = block.predecessors();
-    predecessors.next().is_some_and(|only| predecessors.next().is_none() && only.successors().nth(1).is_none())
-        && block.merge_into_predecessor()
+/// Merges blocks and leads edges past empty ones, and says whether any block is gone.
+fn erase_blocks(graph: &Graph) -> bool {
+    let numbers = 0..graph.blocks.len();
+    let merges = |block: usize| {
+        matches!(graph.predecessors[block], [only] if graph.successors[only].len() == 1)
+            && graph.blocks[block].merge_into_predecessor()
+    };
+    let mut is_erased: Vec<bool> = numbers.clone().map(merges).collect();
+    // From the last join backwards, so that each entry of a phi moves once.
+    for join in numbers.rev() {
+        if !is_erased[join] {
+            absorb_empty_blocks(graph, graph.blocks[join], &mut is_erased);
+        }
+    }
+    is_erased.contains(&true)
 }
 
 /// Turns a branch or a switch that always goes one way into a jump.
@@ -81,8 +85,10 @@ fn only_jumps(block: Block) -> bool {
 }
 
 /// Leads the edges into the empty blocks before `join` straight to it.
-fn absorb_empty_blocks(join: Block, headers: &FxHashSet<Block>, erased: &mut FxHashSet<Block>) {
-    let is_candidate = |block: Block| only_jumps(block) && !headers.contains(&block);
+fn absorb_empty_blocks(graph: &Graph, join: Block, is_erased: &mut [bool]) {
+    let number = |block: Block| graph.number(block).expect("unreachable blocks are gone");
+    let is_header = |block: Block| graph.is_header(number(block));
+    let is_candidate = |block: Block| only_jumps(block) && !is_header(block);
     if !join.predecessors().any(is_candidate) {
         return;
     }
@@ -101,10 +107,8 @@ fn absorb_empty_blocks(join: Block, headers: &FxHashSet<Block>, erased: &mut FxH
                     .is_none_or(|&other| phis.iter().map(|phi| phi.operand(other)).eq(values.iter().copied()))
             };
             match &entries[..] {
-                [only] if headers.contains(&join) => {
-                    !places.contains_key(&only.source) && hand_over_hint(empty, only.source)
-                }
-                _ => !entries.is_empty() && !headers.contains(&join) && entries.iter().all(agrees),
+                [only] if is_header(join) => !places.contains_key(&only.source) && hand_over_hint(empty, only.source),
+                _ => !entries.is_empty() && !is_header(join) && entries.iter().all(agrees),
             }
         };
         let Some(entries) = is_candidate(empty).then(|| entries_through(empty, &phis, place)).flatten().filter(fits)
@@ -123,8 +127,8 @@ fn absorb_empty_blocks(join: Block, headers: &FxHashSet<Block>, erased: &mut FxH
                 sources.push(source);
             }
         }
+        is_erased[number(empty)] = true;
         empty.replace_with(join);
-        erased.insert(empty);
     }
 }
 

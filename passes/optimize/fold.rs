@@ -14,8 +14,8 @@ use crate::passes::{Result, Scope};
 /// How many instructions are looked at to show that a loop leaves a value as it is.
 const BUDGET: u32 = 256;
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let graph = &Graph::of(function);
+pub fn run(function: Function, scope: Scope) -> Result<Change> {
+    let graph = scope.graph(function);
     let mut folder = Folder::new(function, graph);
     for (number, block) in graph.blocks.iter().enumerate() {
         if folder.enter(number) {

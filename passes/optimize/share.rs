@@ -24,8 +24,8 @@ const MOST_STEPS: usize = 32;
 /// How far an index is followed to show that it is uniform.
 const UNIFORM_DEPTH: u32 = 7;
 
-pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let graph = &Graph::of(function);
+pub fn run(function: Function, scope: Scope) -> Result<Change> {
+    let graph = scope.graph(function);
     let flow = Flow { graph, earlier: graph.dominators(), later: OnceCell::new(), loops: OnceCell::new() };
     let mut sharer = Sharer {
         flow: &flow,

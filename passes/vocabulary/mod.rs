@@ -78,7 +78,7 @@ impl Function {
         let is_wanted = |callee: &Function| callee.as_value().is_used() && Callee::of(*callee).is_some_and(&wanted);
         let callees: SmallVec<[Function; 8]> = module.functions().filter(is_wanted).collect();
         if callees.is_empty() || module.definitions().nth(1).is_none() {
-            let mut calls: Vec<Value> = callees.iter().flat_map(|callee| callee.as_value().users()).collect();
+            let mut calls: Vec<Value> = callees.iter().flat_map(|callee| callee.calls()).collect();
             calls.reverse();
             return calls;
         }

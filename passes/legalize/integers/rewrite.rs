@@ -6,7 +6,7 @@ use super::wide::{Arithmetic, Wide};
 use crate::ffi::{Builder, Function, IntPredicate, Opcode, Type, Value};
 use crate::passes::storage::{Access, View, accessed, from_words, holds, to_words};
 use crate::passes::vocabulary::{BRANCH_HINT, lane_count};
-use crate::passes::{Failure, Result, Target};
+use crate::passes::{Failure, Graph, Result, Target};
 
 /// The lanes of a vector, or a scalar alone.
 type Lanes = Vec<Wide>;
@@ -19,7 +19,7 @@ pub fn run(function: Function, target: Target) -> Result<()> {
         target,
         values: FxHashMap::default(),
     };
-    let blocks = function.reverse_post_order();
+    let blocks = Graph::of(function).blocks;
     let refused: Vec<Value> =
         blocks.iter().flat_map(|block| block.instructions()).filter(|&it| target.refuses(it)).collect();
     for &instruction in &refused {
