@@ -15,17 +15,16 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
     }
     let builder = Builder::new(function.context());
     let settle = || function.blocks().fold(false, |changed, block| settle_branch(&builder, block) | changed);
-    let is_settled = settle();
-    let had_unreachable =
-        (is_settled || scope.graph(function).has_unreachable_blocks) && function.remove_unreachable_blocks();
-    let mut has_erased =
-        if is_settled { erase_blocks(&Graph::of(function)) } else { erase_blocks(scope.graph(function)) };
-    let changed = is_settled || had_unreachable || has_erased;
-    while has_erased && settle() {
-        function.remove_unreachable_blocks();
-        has_erased = erase_blocks(&Graph::of(function));
+    let mut changed = settle();
+    loop {
+        let graph = if changed { &Graph::of(function) } else { scope.graph(function) };
+        changed |= graph.has_unreachable_blocks && function.remove_unreachable_blocks();
+        let has_erased = erase_blocks(graph);
+        changed |= has_erased;
+        if !has_erased || !settle() {
+            return Ok(Change::Flow.when(changed));
+        }
     }
-    Ok(Change::Flow.when(changed))
 }
 
 /// Merges blocks and leads edges past empty ones, and says whether any block is gone.
