@@ -7,7 +7,6 @@ use crate::Module;
 use crate::ir::{ConstantKind, MetadataId, TypeId, Value};
 
 /// Metadata that is not yet in a module.
-#[derive(Clone)]
 pub enum Tree<'a> {
     Null,
     Int(TypeId, u64),
