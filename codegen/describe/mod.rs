@@ -5,6 +5,7 @@
 
 mod contents;
 mod declaration;
+mod distinct;
 mod limits;
 mod names;
 mod properties;
@@ -19,6 +20,7 @@ use crate::driver::options::Settings;
 use contents::Contents;
 pub use contents::component_type;
 use declaration::Declaration;
+pub use distinct::distinguish_structs;
 pub use names::{type_spelling, type_symbol};
 
 /// How the optimised code uses a range.
@@ -81,6 +83,7 @@ pub fn resources(
         described[number] = Some(Described { properties, id, in_sampler_heap: false, span });
         spans[properties.class as usize].push(span);
     }
+    distinguish_structs(&mut program.resources);
     bind(source, settings, program, &spans, diagnostics);
     described
 }

@@ -7,15 +7,18 @@ use super::declaration::GLOBALS;
 
 /// The name of the IR type of a struct or an object, such as `struct.Light` or `class.Buffer<float>`.
 pub fn type_symbol(program: &Program, ty: TypeId) -> String {
-    let (is_class, is_anonymous) = match program.types.get(ty) {
-        Type::Struct(id) => {
-            let declared = &program.types.structs[id.0 as usize];
-            (declared.is_class, declared.path.segments.last().is_none_or(|last| last.name.is_none()))
-        }
-        Type::Object(object) => (object.kind.is_template(), false),
-        _ => (true, false),
+    let is_anonymous = |path: &Path| path.segments.last().is_none_or(|last| last.name.is_none());
+    let (is_class, name) = match program.types.get(ty) {
+        Type::Struct(id) => match program.types.structs.split_at(id.0 as usize) {
+            (earlier, [declared, ..]) if is_anonymous(&declared.path) => {
+                let number = earlier.iter().filter(|other| is_anonymous(&other.path)).count().checked_sub(1);
+                (declared.is_class, number.map_or_else(|| "anon".to_owned(), |number| format!("anon.{number}")))
+            }
+            (_, rest) => (rest[0].is_class, type_spelling(program, ty)),
+        },
+        Type::Object(object) => (object.kind.is_template(), type_spelling(program, ty)),
+        _ => (true, type_spelling(program, ty)),
     };
-    let name = if is_anonymous { "anon".to_owned() } else { type_spelling(program, ty) };
     format!("{}.{name}", if is_class { "class" } else { "struct" })
 }
 

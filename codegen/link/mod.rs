@@ -16,7 +16,7 @@ use dxil::{Module, Program};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::describe::{Described, RangeUse, binding_space};
+use super::describe::{Described, RangeUse, binding_space, distinguish_structs};
 use crate::ffi;
 
 /// The error is a message for the user.
@@ -114,6 +114,7 @@ pub fn describe(ranges: Vec<Range>, uses: &[RangeUse], program: &mut Program) ->
         Some(Described { properties, id, in_sampler_heap, span: hlsl::Span::default() })
     });
     let described = described.collect();
+    distinguish_structs(&mut program.resources);
     match binding_space(program).and_then(|space| program.resources.allocate(space, &[]).into_iter().next()) {
         Some(error) => Err(error.message),
         None => Ok(described),

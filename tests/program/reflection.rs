@@ -111,3 +111,48 @@ fn variables_that_are_read_through_a_local_array_are_used() {
         );
     }
 }
+
+/// Each pair has one name and one IR type, but differs in what only annotations say.
+const NAMESAKES: &str = "
+cbuffer Frame : register(b0) { struct { float near; } first; struct { float far; } second; }
+cbuffer Pass : register(b1) { int signed_count; }
+cbuffer Pass : register(b2) { uint unsigned_count; }
+StructuredBuffer<unorm float> shares : register(t0);
+StructuredBuffer<float> weights : register(t1);
+[shader(\"pixel\")] float main() : SV_Target {
+    return first.near + second.far + signed_count + unsigned_count + shares[0] + weights[0];
+}";
+
+#[test]
+fn structs_of_one_name_and_shape_keep_their_own_members() {
+    let project = Project::new(&[("a.hlsl", NAMESAKES)]);
+    project.hlslc("-T lib_6_3 a.hlsl -Fo a.lib").succeeds();
+    for arguments in ["-T ps_6_0 a.hlsl", "-T lib_6_3 a.hlsl", "-T lib_6_6 a.hlsl", "-T ps_6_0 -link a.lib"] {
+        let report = reflect(&project, arguments);
+        let contents = |binding: usize| &report["bindings"][binding]["contents"];
+        let inner = |index: usize| &contents(0)["members"][index]["type"];
+        assert_eq!(json!([inner(0)["name"], inner(1)["name"]]), json!(["anon", "anon.0"]), "{arguments}");
+        assert_eq!(json!([inner(0)["members"][0]["name"], inner(1)["members"][0]["name"]]), json!(["near", "far"]));
+        let only = |binding: usize| &contents(binding)["members"][0];
+        assert_eq!(json!([only(1)["name"], only(1)["type"]["component"]]), json!(["signed_count", "i32"]));
+        assert_eq!(json!([only(2)["name"], only(2)["type"]["component"]]), json!(["unsigned_count", "u32"]));
+        assert_eq!(json!([contents(3)["component"], contents(4)["component"]]), json!(["unorm_f32", "f32"]));
+    }
+}
+
+#[test]
+fn linked_libraries_may_each_have_a_struct_of_one_name() {
+    let project = Project::new(&[
+        ("a.hlsl", "struct Item { float a; }; StructuredBuffer<Item> one; export float f() { return one[0].a; }"),
+        (
+            "b.hlsl",
+            "struct Item { float b; }; StructuredBuffer<Item> two; float f();
+            [shader(\"pixel\")] float main() : SV_Target { return two[0].b + f(); }",
+        ),
+    ]);
+    project.hlslc("-T lib_6_3 a.hlsl -Fo a.lib").succeeds();
+    project.hlslc("-T lib_6_3 b.hlsl -Fo b.lib").succeeds();
+    let report = reflect(&project, "-T ps_6_0 -link a.lib;b.lib");
+    let member = |binding: usize| &report["bindings"][binding]["contents"]["members"][0]["name"];
+    assert_eq!(json!([member(0), member(1)]), json!(["a", "b"]));
+}
