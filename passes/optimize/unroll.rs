@@ -8,7 +8,7 @@ use dxil::Op;
 use rustc_hash::FxHashSet;
 
 use super::array_loops::loops_worth_unrolling;
-use crate::ffi::{Analyses, Block, Change, Function, Opcode, Value};
+use crate::ffi::{Analyses, Block, Builder, Change, Function, IntPredicate, Opcode, Value};
 use crate::passes::dependence::add_conditions;
 use crate::passes::graph::Graph;
 use crate::passes::legalize::is_dead_end;
@@ -25,6 +25,8 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     let phis = sources_of_constants(function, analyses).into_iter().filter(|source| source.is(Opcode::Phi));
     let needed: FxHashSet<Block> = phis.map(Value::block).collect();
     let asked: FxHashSet<Block> = function.markers(Marker::Loop).into_iter().map(Value::block).collect();
+    let tests = function.blocks().filter(|block| asked.contains(block)).filter_map(test_of);
+    let bounds: Vec<Value> = tests.flat_map(bound_divisions).collect();
     let worthwhile = loops_worth_unrolling(function, analyses);
     let is_due = |block: &Block| {
         [&needed, &asked, &worthwhile].iter().any(|set| set.contains(block)) && analyses.is_loop(*block)
@@ -45,10 +47,37 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
             analyses.unroll(header, count);
         }
     }
-    if !outdated.is_empty() {
-        avoid_dead_ends(function);
+    if outdated.is_empty() {
+        bounds.into_iter().for_each(|bound| bound.replace_with(bound.operand(0)));
+        return Ok(Change::None);
     }
-    Ok(Change::Flow.when(!outdated.is_empty()))
+    avoid_dead_ends(function);
+    Ok(Change::Flow)
+}
+
+/// The comparison of integers that ends a loop's header.
+fn test_of(header: Block) -> Option<Value> {
+    header.terminator().and_then(Value::condition).filter(|test| test.is(Opcode::ICmp))
+}
+
+/// Spells out the bound of a quotient or remainder, as in `i < 64 / WaveGetLaneCount()`, which LLVM does not see
+/// otherwise. Only a division by zero exceeds it, and DXC ends the loop there too. Gives the minima that it added.
+fn bound_divisions(test: Value) -> impl Iterator<Item = Value> {
+    let is_signed = test.int_predicate().is_some_and(IntPredicate::is_signed);
+    let greatest = move |value: Value| match value.marker() {
+        Some(Marker::Guarded(Opcode::UDiv)) => value.operand(0).as_int(),
+        Some(Marker::Guarded(Opcode::SDiv)) if is_signed => value.operand(0).as_signed().map(i64::unsigned_abs),
+        _ if value.is(Opcode::URem) => value.operand(1).as_int()?.checked_sub(1),
+        _ => None,
+    };
+    (0..2).filter_map(move |index| {
+        let value = test.operand(index);
+        let bound = value.ty().const_int(greatest(value).filter(|&bound| bound <= MOST_TRIPS.into())?);
+        let name = if is_signed { "llvm.smin" } else { "llvm.umin" };
+        let least = Builder::before(test).intrinsic(name, &[value.ty()], &[value, bound]);
+        test.set_operand(index, least);
+        Some(least)
+    })
 }
 
 /// The back edge of a loop's last copy is never taken, so LLVM ends it in `unreachable`. The branches that lead only
@@ -77,10 +106,9 @@ fn avoid_dead_ends(function: Function) {
 
 /// Whether a loop counts from a constant to something other than another counter. DXC sees no other kind of bound.
 fn has_plain_bound(header: Block) -> bool {
-    let test = header.terminator().and_then(Value::condition).filter(|test| test.is(Opcode::ICmp));
     let starts_known = |phi: Value| phi.block() == header && phi.operands().any(Value::is_constant);
     let is_choice = |phi: Value| phi.operands().all(Value::is_constant);
-    test.is_some_and(|test| {
+    test_of(header).is_some_and(|test| {
         test.operands().filter(|it| it.is(Opcode::Phi)).all(|phi| starts_known(phi) || is_choice(phi))
     })
 }
