@@ -84,8 +84,9 @@ fn load<'a>(job: &'a Job, options: &'a Options, report: &mut Report) -> io::Resu
 /// Automatic registers depend on which resources an optimiser finds unused, so resources are matched by name.
 fn with_registers_of(mut shader: Shader, other: &Resources) -> Shader {
     for (_, resource) in shader.program.resources.iter().filter(|(_, resource)| !resource.name.is_empty()) {
-        let twins = &other[resource.properties.class];
-        if let Some(twin) = twins.iter().find(|twin| twin.name == resource.name) {
+        let mut twins = other[resource.properties.class].iter().filter(|twin| twin.name == resource.name);
+        // Buffers that share a name keep their registers.
+        if let (Some(twin), None) = (twins.next(), twins.next()) {
             shader.rebound.insert((resource.properties.class, resource.binding), twin.binding);
         }
     }

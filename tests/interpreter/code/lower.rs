@@ -15,7 +15,6 @@ use crate::{Cell, Fault, Scalar, Shader, unsupported};
 /// The most steps that inlining may give. It also ends recursion, which DXIL forbids.
 const MAX_STEPS: usize = 4_000_000;
 const MAX_CALL_DEPTH: usize = 64;
-const MAX_SCALARS: usize = 1 << 24;
 
 pub(super) struct Lowering<'a> {
     pub module: &'a Module,
@@ -138,10 +137,6 @@ impl Lowering<'_> {
 
     fn instruction(&mut self, frame: &Frame, instruction: &Instruction) -> Result<Slots, Fault> {
         let module = self.module;
-        let operand_types = instruction.operands.iter().map(|&value| module.type_of(frame.function, value));
-        if operand_types.chain([instruction.ty]).any(|ty| count(module, self.pointee(ty)) > MAX_SCALARS) {
-            return Err(unsupported("so large a variable"));
-        }
         let mut operands: Vec<Slots> = instruction.operands.iter().map(|&value| self.slots(frame, value)).collect();
         let first_type = || module.type_of(frame.function, instruction.operands[0]);
         let types = scalars(module, instruction.ty);

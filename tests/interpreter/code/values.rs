@@ -118,6 +118,8 @@ impl Lowering<'_> {
         let resource = resources.find(|(_, resource)| resource.global.as_ref() == Some(&global.name));
         let contents = match global.initializer {
             Some(initializer) => self.cells(initializer),
+            // An unbounded array of resources may have four billion elements, and none is ever read.
+            None if resource.is_some() => Vec::new(),
             None => vec![Cell::UNDEFINED; count(self.module, global.ty)],
         };
         let pointer = self.variable(global.constant || global.address_space == address_space::GROUP_SHARED, contents);
