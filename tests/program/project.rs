@@ -61,7 +61,12 @@ impl Project {
     #[track_caller]
     pub fn edit(&self, name: &str, old: &str, new: &str) {
         assert!(self.text(name).contains(old), "{name} does not hold {old}");
-        self.write(name, self.text(name).replace(old, new));
+        let (text, start) = (self.text(name).replace(old, new), SystemTime::now());
+        // The times of files advance in steps, and build tools must see this one as newer than all others.
+        self.write(name, &text);
+        while fs::metadata(self.path(name)).unwrap().modified().unwrap() <= start {
+            self.write(name, &text);
+        }
     }
 
     /// The contents of the files in a folder and below, by their names in it.
