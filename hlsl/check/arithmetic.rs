@@ -53,6 +53,11 @@ fn round(value: f64, scalar: Scalar) -> Literal {
     })
 }
 
+/// The sign of a NaN that arithmetic makes depends on the host's processor.
+fn with_plain_nan(result: f64) -> f64 {
+    if result.is_nan() { f64::NAN } else { result }
+}
+
 pub(super) fn cast(value: Literal, from: Scalar, to: Scalar) -> Literal {
     match (to.class(), value) {
         (ScalarClass::Bool, _) => Literal::Bool(is_true(value)),
@@ -83,7 +88,7 @@ pub(super) fn binary(op: BinaryOp, left: Literal, right: Literal, scalar: Scalar
             BinaryOp::Remainder => a % b,
             _ => return compare(op, a, b),
         };
-        return Some(round(value, scalar));
+        return Some(round(with_plain_nan(value), scalar));
     }
     let (a, b) = (wide(left, scalar), wide(right, scalar));
     let distance = b as u32 & (scalar.bits() - 1);
@@ -130,7 +135,7 @@ pub(super) fn math(function: Math, arguments: &[Literal], scalar: Scalar) -> Opt
         (Math::Pow, &[Float(x), Float(y)]) if x > 0.0 => Float(x.powf(y)),
         (Math::Atan2, &[Float(y), Float(x)]) => Float(y.atan2(x)),
         (Math::Clamp, &[Float(x), Float(low), Float(high)]) => Float(x.max(low).min(high)),
-        (_, &[Float(x)]) => Float(match function {
+        (_, &[Float(x)]) => Float(with_plain_nan(match function {
             Math::Abs => x.abs(),
             Math::Acos => x.acos(),
             Math::Asin => x.asin(),
@@ -154,7 +159,7 @@ pub(super) fn math(function: Math, arguments: &[Literal], scalar: Scalar) -> Opt
             Math::Tanh => x.tanh(),
             Math::Trunc => x.trunc(),
             _ => return None,
-        }),
+        })),
         _ => return None,
     })
 }
