@@ -141,7 +141,7 @@ pub struct Buffer {
     pub span: Span,
     pub is_texture_buffer: bool,
     pub registers: Vec<Register>,
-    /// The members that hold data.
+    /// The members that hold data, and the structured buffers, which take room too.
     pub members: Vec<GlobalId>,
 }
 

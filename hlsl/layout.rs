@@ -78,9 +78,17 @@ fn place_in_row(offset: u32, size: u32, alignment: u32, starts_row: bool) -> u32
 
 fn starts_row(ty: Type) -> bool {
     match ty {
-        Type::Array(..) | Type::Struct(_) => true,
+        Type::Array(..) | Type::Struct(_) | Type::Object(_) => true,
         Type::Matrix { rows, columns, orientation, .. } => stored_shape(rows, columns, orientation).0 > 1,
         _ => false,
+    }
+}
+
+/// In a constant buffer, DXC leaves room for one element of a structured buffer, and for no other object.
+pub(crate) fn element_in_rows(types: &Types, ty: TypeId) -> Option<TypeId> {
+    match types.get(types.without_arrays(ty)) {
+        Type::Object(object) if object.kind.is_structured() => object.element,
+        _ => None,
     }
 }
 
@@ -101,7 +109,7 @@ fn has_min_precision(types: &Types, ty: TypeId) -> bool {
     }
 }
 
-/// Computes layouts, and remembers those of structs and buffers. Objects take no room.
+/// Computes layouts, and remembers those of structs and buffers. Most objects take no room.
 #[derive(Debug, Default)]
 pub struct Layouts {
     structs: RefCell<FxHashMap<(TypeId, Packing), Rc<Record>>>,
@@ -112,6 +120,9 @@ impl Layouts {
     pub fn size(&self, types: &Types, ty: TypeId, packing: Packing) -> u32 {
         match (types.get(ty), packing) {
             (Type::Struct(_), _) => self.fields(types, ty, packing).size,
+            (Type::Object(_), Packing::Rows) => {
+                element_in_rows(types, ty).map_or(0, |element| self.size(types, element, packing))
+            }
             (Type::Array(element, Some(length @ 1..)), _) => {
                 let last = self.size(types, element, packing);
                 stride_of(last, packing).saturating_mul(length - 1).saturating_add(last)

@@ -357,6 +357,10 @@ impl ObjectKind {
         self.element().is_some() || self.value_parameters().1 > 0
     }
 
+    pub(crate) fn is_structured(self) -> bool {
+        matches!(self.element(), Some(Element::Data))
+    }
+
     fn element(self) -> Option<Element> {
         match self {
             Self::Texture(..) | Self::TypedBuffer(_) => Some(Element::Texel),

@@ -8,6 +8,7 @@ use crate::Diagnostic;
 use crate::ast::{self, ExprKind as Syntax, Infix};
 use crate::builtins::Intrinsic;
 use crate::hir::{BinaryOp, BufferId, Case, Direction, ExprId, ExprKind};
+use crate::layout::element_in_rows;
 use crate::types::{Coherence, Type, TypeId};
 
 fn is_comparison(op: Infix) -> bool {
@@ -95,7 +96,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn lint_offsets(&mut self, buffer: BufferId) {
-        let members = || self.program[buffer].members.iter().map(|&member| &self.program[member]);
+        let all = self.program[buffer].members.iter().map(|&member| &self.program[member]);
+        let members = || all.clone().filter(|member| element_in_rows(&self.program.types, member.ty).is_none());
         if members().any(|member| member.pack_offset.is_some())
             && let Some(unplaced) = members().find(|member| member.pack_offset.is_none())
         {

@@ -7,6 +7,7 @@ use super::{Checked, Checker};
 use crate::ast::{Declarator, Ident, Specifier};
 use crate::builtins::{self, BuiltinValue, ObjectKind};
 use crate::hir::{BufferId, ExprId, ExprKind, Global, GlobalId, GlobalKind, Local, LocalId, Modifiers, Stmt, StmtKind};
+use crate::layout::element_in_rows;
 use crate::types::{Object, PathSegment, Type, TypeId};
 use crate::{Span, Version};
 
@@ -176,7 +177,10 @@ impl<'a> Checker<'a> {
         };
         let id = self.add_global(global);
         let mut visible = id;
-        if let (GlobalKind::Uniform(Some(buffer)), false) = (kind, is_object) {
+        let takes_room = |buffer| buffer != BufferId(0) && element_in_rows(&self.program.types, declared.ty).is_some();
+        if let GlobalKind::Uniform(Some(buffer)) = kind
+            && (!is_object || takes_room(buffer))
+        {
             self.program.buffers[buffer.0 as usize].members.push(id);
             if self.options.legacy_compatibility && !declared.is_const && self.contents(declared.ty).objects == 0 {
                 visible = self.writable_copy(id);
