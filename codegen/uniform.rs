@@ -18,6 +18,8 @@ use crate::ffi::Value;
 /// A global that the host supplies, which may mix data and resources.
 struct Uniform {
     global: GlobalId,
+    /// The global's type, or the `T` of its `ConstantBuffer<T>`.
+    ty: TypeId,
     data: Option<Rows>,
 }
 
@@ -39,7 +41,7 @@ impl Codegen<'_> {
             let resource = smallvec![self.b.i32(range), self.b.i32(0)];
             Some(Rows { resource, is_texture_buffer: self.program[buffer].is_texture_buffer, ty, offset })
         });
-        Place::in_storage(Uniform { global, data }, ty)
+        Place::in_storage(Uniform { global, ty, data }, ty)
     }
 
     /// The `T` in a `ConstantBuffer<T>` or `TextureBuffer<T>`.
@@ -49,7 +51,10 @@ impl Codegen<'_> {
         };
         let rows =
             Rows { resource: self.load(buffer)?, is_texture_buffer: kind == ObjectKind::TextureBuffer, ty, offset: 0 };
-        Ok(Place::in_storage(rows, ty))
+        Ok(match buffer.storage::<Uniform>().filter(|_| buffer.path.is_empty()) {
+            Some(&Uniform { global, .. }) => Place::in_storage(Uniform { global, ty, data: Some(rows) }, ty),
+            None => Place::in_storage(rows, ty),
+        })
     }
 
     /// The number of the range that `steps` lead to, after the constant steps in `path`.
@@ -81,7 +86,7 @@ impl Storage for Uniform {
             };
         }
         // An array of resources is one range, but DXC binds each element apart in a struct or a `cbuffer`.
-        let steps: SmallVec<[_; 4]> = access.steps(cx.types, cx.program[self.global].ty).collect();
+        let steps: SmallVec<[_; 4]> = access.steps(cx.types, self.ty).collect();
         let in_block = matches!(cx.program[self.global].kind, GlobalKind::Uniform(Some(BufferId(1..))));
         let is_split = in_block || steps.iter().any(|(_, step)| matches!(step, Step::Field(_)));
         let bounded = steps.iter().take_while(|(outer, _)| !matches!(cx.types.get(*outer), Type::Array(_, None)));
@@ -111,7 +116,7 @@ impl Storage for Uniform {
 impl Storage for Rows {
     fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
         if matches!(cx.types.get(access.ty), Type::Object(_)) {
-            return Err(cx.error("a resource inside a `ConstantBuffer` or `TextureBuffer` cannot be used"));
+            return Err(cx.error("a resource inside a `ConstantBuffer` or `TextureBuffer` can only be reached through the buffer's global"));
         }
         let (b, types, shape) = (cx.b, cx.types, cx.shape_of(access.ty));
         let (mut row, mut bytes) = (Index::default(), self.offset);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use dxil::program::{Binding, ResourceClass, ResourceKind, ResourceProperties};
 use hlsl::Span;
-use hlsl::hir::{BufferId, GlobalId, GlobalKind, Program, Register};
+use hlsl::hir::{Buffer, BufferId, GlobalId, GlobalKind, Program, Register};
 use hlsl::types::{Type, TypeId, Types};
 
 use super::names::uniform_name;
@@ -34,17 +34,19 @@ pub(super) enum Order {
 pub(super) enum MemberOrder {
     InAggregate(GlobalId),
     Alone(Reverse<GlobalId>),
+    /// In a `ConstantBuffer<T>` that is declared after the buffer, with the number of its range.
+    InBufferObject(GlobalId, Reverse<usize>),
 }
 
 pub(super) const GLOBALS: BufferId = BufferId(0);
 
 impl Declaration {
     /// None for a descriptor heap.
-    pub fn of(program: &Program, range: &Range, properties: ResourceProperties) -> Option<Self> {
+    pub fn of(program: &Program, number: usize, range: &Range, properties: ResourceProperties) -> Option<Self> {
         let mut declaration = match &range.source {
             RangeSource::Heap { .. } => return None,
             &RangeSource::Buffer(buffer) => Self::of_buffer(program, buffer),
-            RangeSource::Global { global, path } => Self::of_global(program, *global, path, properties.class),
+            RangeSource::Global { global, path } => Self::of_global(program, *global, path, number, properties.class),
         };
         if let (ResourceKind::TextureBuffer, Order::Plain(place)) = (properties.kind, declaration.order) {
             declaration.order = Order::TextureBuffer(place);
@@ -67,11 +69,15 @@ impl Declaration {
         Self { symbol: name.clone(), name, span: buffer.span, order, binding, dimensions: Vec::new() }
     }
 
-    fn of_global(program: &Program, id: GlobalId, path: &[u32], class: ResourceClass) -> Self {
+    fn of_global(program: &Program, id: GlobalId, path: &[u32], number: usize, class: ResourceClass) -> Self {
         let (global, types) = (&program[id], &program.types);
         let buffer = if let GlobalKind::Uniform(Some(buffer)) = global.kind { buffer } else { GLOBALS };
         let mut symbol = uniform_name(program, global, buffer);
-        let (mut ty, mut preceding) = (global.ty, 0u32);
+        let buffer_contents = match types.get(global.ty) {
+            Type::Object(object) if !path.is_empty() => object.element,
+            _ => None,
+        };
+        let (mut ty, mut preceding) = (buffer_contents.unwrap_or(global.ty), 0u32);
         for &step in path {
             if let Type::Array(element, _) = types.get(ty) {
                 symbol += &format!(".{step}");
@@ -94,7 +100,8 @@ impl Declaration {
         let applies = |register: &&Register| {
             !is_member || register.slot.is_none_or(|(letter, _)| char::from(letter) == class.register_letter())
         };
-        let mut binding = requested(global.registers.iter().filter(applies), count(&dimensions));
+        let registers = if buffer_contents.is_some() { &[] } else { &global.registers[..] };
+        let mut binding = requested(registers.iter().filter(applies), count(&dimensions));
         if is_member && binding.space == Binding::UNASSIGNED {
             binding.space = 0;
         }
@@ -102,6 +109,11 @@ impl Declaration {
         let name = if is_member { symbol.clone() } else { program.names[global.name].to_owned() };
         let order = match path {
             _ if !is_member => Order::Plain(Some(id)),
+            _ if buffer_contents.is_some() => {
+                let is_earlier = |buffer: &Buffer| buffer.members.first().is_some_and(|&first| first < id);
+                let earlier = BufferId(program.buffers.iter().rposition(is_earlier).unwrap_or(0) as u32);
+                Order::Member(earlier, MemberOrder::InBufferObject(id, Reverse(number)))
+            }
             [] => Order::Member(buffer, MemberOrder::Alone(Reverse(id))),
             _ => Order::Member(buffer, MemberOrder::InAggregate(id)),
         };

@@ -61,8 +61,8 @@ pub fn resources(
         properties.has_counter = usage.counter;
         let in_sampler_heap = matches!(range.source, RangeSource::Heap { is_sampler: true });
         described[number] = Some(Described { properties, id: None, in_sampler_heap, span: Span::default() });
-        declared
-            .extend(Declaration::of(source, range, properties).map(|declaration| (number, declaration, properties)));
+        let declaration = Declaration::of(source, number, range, properties);
+        declared.extend(declaration.map(|declaration| (number, declaration, properties)));
     }
     declared.sort_by_key(|(_, declaration, _)| declaration.order);
 
