@@ -33,7 +33,7 @@ fn fold_lanes(arguments: &[Value], fold: impl Fn(&[Value]) -> Option<Value>) -> 
 fn fold_floats(op: Op, ty: Type, numbers: &[f64]) -> Option<Value> {
     let context = ty.context();
     let x = numbers[0];
-    let result = match op {
+    let exact = match op {
         Op::IsNaN => return Some(context.const_bool(x.is_nan())),
         Op::IsInf => return Some(context.const_bool(x.is_infinite())),
         Op::IsFinite => return Some(context.const_bool(x.is_finite())),
@@ -51,10 +51,15 @@ fn fold_floats(op: Op, ty: Type, numbers: &[f64]) -> Option<Value> {
         Op::Round_ni => x.floor(),
         Op::Round_pi => x.ceil(),
         Op::Round_z => x.trunc(),
-        // The sign of a NaN that arithmetic makes depends on the host's processor.
-        _ => approximate(op, ty, numbers).map(|result| if result.is_nan() { f64::NAN } else { result })?,
+        Op::Rsqrt if x == 0.0 => x.recip(),
+        // As in DXC, other infinities and NaNs are left to the hardware, so that a zero factor still removes them.
+        _ => {
+            return approximate(op, ty, numbers)
+                .filter(|result| result.is_finite())
+                .map(|result| ty.const_float(result));
+        }
     };
-    Some(ty.const_float(result))
+    Some(ty.const_float(exact))
 }
 
 fn approximate(op: Op, ty: Type, numbers: &[f64]) -> Option<f64> {
