@@ -4,6 +4,7 @@ use dxil::program::{ResourceKind, ResourceProperties};
 use hlsl::Diagnostic;
 use hlsl::hir::BufferId;
 use hlsl::layout::Packing;
+use hlsl::types::Type;
 
 use super::contents::Contents;
 use super::declaration::Declaration;
@@ -33,16 +34,18 @@ pub(super) fn check(
 }
 
 /// A member that starts inside another. One may lie in the padding of an array. As in DXC, members that start together
-/// are views of the same bytes, and a buffer is checked only if all its members have a `packoffset`.
+/// are views of the same bytes, and a buffer is checked only if all its data has a `packoffset`.
 fn overlap(contents: &Contents, buffer: BufferId) -> Option<Diagnostic> {
     let Contents { program, layouts, .. } = contents;
-    let members = program[buffer].members.iter().map(|&id| &program[id]);
-    if members.clone().any(|member| member.pack_offset.is_none()) {
+    let record = layouts.members(program, buffer);
+    let is_data = |ty| !matches!(program.types.get(program.types.without_arrays(ty)), Type::Object(_));
+    let members = program[buffer].members.iter().map(|&id| &program[id]).zip(&record.offsets);
+    let members = members.filter(|(member, _)| is_data(member.ty));
+    if members.clone().any(|(member, _)| member.pack_offset.is_none()) {
         return None;
     }
-    let record = layouts.members(program, buffer);
     let size = |ty| layouts.size(&program.types, ty, Packing::Rows);
-    let mut placed: Vec<_> = members.zip(&record.offsets).filter(|(member, _)| size(member.ty) > 0).collect();
+    let mut placed: Vec<_> = members.filter(|(member, _)| size(member.ty) > 0).collect();
     placed.sort_by_key(|&(_, offset)| offset);
     placed.iter().enumerate().find_map(|(index, &(member, &offset))| {
         let (other, _) = placed[..index].iter().find(|&&(other, &start)| {

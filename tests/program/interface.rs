@@ -105,6 +105,12 @@ fn mistakes_that_only_the_whole_program_shows_are_reported_at_the_source() {
             "b",
             "2:7: error: `b` overlaps `a`",
         ),
+        (
+            "cbuffer C { StructuredBuffer<float> s; float2 a : packoffset(c0);\nfloat b : packoffset(c0.y); };",
+            "",
+            "b",
+            "2:7: error: `b` overlaps `a`",
+        ),
         ("groupshared float a[8193];", "", "a[i]", "2:72: error: the shader uses too much groupshared memory"),
         (
             "\nBuffer<float> a : register(t1);",
