@@ -7,19 +7,23 @@ use super::declaration::GLOBALS;
 
 /// The name of the IR type of a struct or an object, such as `struct.Light` or `class.Buffer<float>`.
 pub fn type_symbol(program: &Program, ty: TypeId) -> String {
-    let is_anonymous = |path: &Path| path.segments.last().is_none_or(|last| last.name.is_none());
-    let (is_class, name) = match program.types.get(ty) {
-        Type::Struct(id) => match program.types.structs.split_at(id.0 as usize) {
-            (earlier, [declared, ..]) if is_anonymous(&declared.path) => {
-                let number = earlier.iter().filter(|other| is_anonymous(&other.path)).count().checked_sub(1);
-                (declared.is_class, number.map_or_else(|| "anon".to_owned(), |number| format!("anon.{number}")))
-            }
-            (_, rest) => (rest[0].is_class, type_spelling(program, ty)),
-        },
-        Type::Object(object) => (object.kind.is_template(), type_spelling(program, ty)),
-        _ => (true, type_spelling(program, ty)),
+    let (is_class, anonymous) = match program.types.get(ty) {
+        Type::Struct(id) => (program.types.structs[id.0 as usize].is_class, anonymous_name(program, id.0 as usize)),
+        Type::Object(object) => (object.kind.is_template(), None),
+        _ => (true, None),
     };
+    let name = anonymous.unwrap_or_else(|| type_spelling(program, ty));
     format!("{}.{name}", if is_class { "class" } else { "struct" })
+}
+
+/// Structs without a name are `anon`, `anon.0` and so on, in the order of their declarations.
+fn anonymous_name(program: &Program, index: usize) -> Option<String> {
+    let is_anonymous =
+        |&index: &usize| program.types.structs[index].path.segments.last().is_none_or(|last| last.name.is_none());
+    is_anonymous(&index).then(|| match (0..index).filter(is_anonymous).count() {
+        0 => "anon".to_owned(),
+        earlier => format!("anon.{}", earlier - 1),
+    })
 }
 
 /// The name of a variable that the host gives: with its namespaces, unless it is declared in a buffer.
