@@ -90,6 +90,7 @@ impl Unit {
 
         let preprocessed =
             hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);
+        diagnostics.extend(options.warnings.unknown_groups(&preprocessed.warning_pragmas));
         Self { preprocessed, interner, diagnostics, time: start.elapsed() }
     }
 

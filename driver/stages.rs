@@ -86,7 +86,7 @@ impl Sequence<'_> {
             entry: (!model.is_library()).then(|| settings.entry.clone()),
             legacy_compatibility: settings.backward_compatible,
             payload_qualifiers: settings.payload_qualifiers,
-            warn_uninitialized: self.options.warnings.enables("uninitialized"),
+            analyses: self.options.warnings.analyses(&self.unit.preprocessed.warning_pragmas),
         };
         let Unit { preprocessed, interner, diagnostics, .. } = self.unit;
         let source = hlsl::check(&preprocessed.tokens, std::mem::take(interner), &check_options, diagnostics);

@@ -11,7 +11,8 @@ pub enum Severity {
 
 /// A message about the user's program.
 ///
-/// Stages report every warning they find; `-W` options and pragmas are applied afterwards, by group.
+/// Stages report every warning they find; `-W` options and pragmas are applied afterwards, by group. The driver's
+/// table of groups must have each one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -59,5 +60,18 @@ impl Diagnostic {
     /// Whether this is an error.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+bitflags::bitflags! {
+    /// The work that the checker does only to find warnings.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Analyses: u8 {
+        const OUT_PARAMETERS = 1 << 0;
+        const PAYLOADS = 1 << 1;
+        const UNINITIALIZED = 1 << 2;
+        const UNUSED = 1 << 3;
+        const SHADOWING = 1 << 4;
+        const CONVERSIONS = 1 << 5;
     }
 }

@@ -97,12 +97,41 @@ pub struct Semantic {
     pub span: Span,
 }
 
-/// A `read(…)` or `write(…)` qualifier on a field of a ray payload.
-#[derive(Clone, Debug)]
+/// The `read(…)` and `write(…)` qualifiers of a field of a ray payload.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct PayloadAccess {
-    pub is_write: bool,
-    pub stages: Vec<Symbol>,
-    pub span: Span,
+    pub is_qualified: bool,
+    pub read: PayloadStage,
+    pub write: PayloadStage,
+}
+
+bitflags::bitflags! {
+    /// The stages that a payload access qualifier names, in DXIL's order.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct PayloadStage: u8 {
+        const CALLER = 1;
+        const CLOSEST_HIT = 2;
+        const MISS = 4;
+        const ANY_HIT = 8;
+    }
+}
+
+impl PayloadStage {
+    const NAMES: [&str; 4] = ["caller", "closesthit", "miss", "anyhit"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::from_bits(1 << Self::NAMES.iter().position(|&known| known == name)?)
+    }
+
+    /// The position of a single stage in DXIL's order.
+    pub fn index(self) -> u32 {
+        self.bits().trailing_zeros()
+    }
+
+    /// The name of a single stage.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self.index() as usize]
+    }
 }
 
 /// A `[name(arguments)]` on a function, parameter or struct.
@@ -268,6 +297,8 @@ pub struct Loop {
 pub struct Case {
     /// The bits of each label in the selector's type; `None` is `default`.
     pub labels: Vec<Option<u64>>,
+    /// The first label.
+    pub span: Span,
     pub body: Vec<Stmt>,
 }
 

@@ -21,7 +21,7 @@ mod token;
 pub mod types;
 
 pub use check::check;
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Analyses, Diagnostic, Severity};
 pub use options::{CheckOptions, Version};
 pub use preprocess::{
     FileLoader, PreprocessOptions, Preprocessed, WarningControl, WarningPragma, normalize_path, preprocess,

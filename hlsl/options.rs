@@ -1,5 +1,6 @@
 //! What the command line tells the parser and the checker.
 
+use crate::Analyses;
 use crate::types::Orientation;
 
 /// A version of the language, as `-HV` names it.
@@ -42,8 +43,8 @@ pub struct CheckOptions {
     pub legacy_compatibility: bool,
     /// Whether payload access qualifiers are in force.
     pub payload_qualifiers: bool,
-    /// `-Wuninitialized`, which costs a pass of its own.
-    pub warn_uninitialized: bool,
+    /// The warnings that cost time to find, and that someone wants.
+    pub analyses: Analyses,
 }
 
 impl Default for CheckOptions {
@@ -56,7 +57,7 @@ impl Default for CheckOptions {
             entry: None,
             legacy_compatibility: false,
             payload_qualifiers: true,
-            warn_uninitialized: false,
+            analyses: Analyses::empty(),
         }
     }
 }

@@ -221,7 +221,7 @@ pub struct Field {
     /// The minimum precision that was written, where the options replace it by another type.
     pub stands_in_for: Option<Scalar>,
     pub semantic: Option<Semantic>,
-    pub payload_access: Vec<crate::hir::PayloadAccess>,
+    pub payload_access: crate::hir::PayloadAccess,
 }
 
 #[derive(Clone, Copy, Debug)]

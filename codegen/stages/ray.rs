@@ -3,7 +3,7 @@
 use dxil::Stage;
 use dxil::program::{PayloadAccess, StageProperties};
 use hlsl::Diagnostic;
-use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId};
+use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, PayloadStage};
 use hlsl::layout::Packing;
 use hlsl::types::{Field, Type, TypeId};
 
@@ -13,9 +13,6 @@ use super::{Codegen, Result, fail, function, require};
 use crate::codegen::record::Form;
 use crate::codegen::value::holds_objects;
 use crate::ffi::Linkage;
-
-/// The stages that a qualifier can name, in the order of their bits.
-const QUALIFIED_STAGES: [&str; 4] = ["caller", "closesthit", "miss", "anyhit"];
 
 const UNMARKED: &str = "with payload qualifiers, a payload's struct needs `[raypayload]`";
 
@@ -87,10 +84,22 @@ fn record_size(cx: &Codegen, parameter: &Parameter, direction: Direction) -> Res
 
 /// The qualifiers of the `[raypayload]` structs that the module uses.
 pub fn payloads(cx: &mut Codegen) -> Vec<PayloadAccess> {
-    let used = cx.record_types.iter().filter(|((_, form), _)| *form == Form::Vectors && cx.settings.payload_qualifiers);
+    let used = cx.record_types.iter().filter(|((_, form), _)| *form == Form::Vectors);
     let mut used: Vec<_> =
         used.map(|(&(ty, _), &lowered)| (ty, lowered)).filter(|&(ty, _)| is_payload(cx, ty)).collect();
     used.sort_by_key(|&(ty, _)| ty);
+    if !cx.settings.payload_qualifiers {
+        if let Some(Type::Struct(first)) = used.first().map(|&(ty, _)| cx.types.get(ty)) {
+            let message =
+                "payload qualifiers are ignored; they need lib_6_7, or lib_6_6 and -enable-payload-qualifiers";
+            cx.report(Diagnostic::warning(
+                "payload-access-qualifier",
+                cx.types.structs[first.0 as usize].span,
+                message,
+            ));
+        }
+        return Vec::new();
+    }
     let describe = |(ty, lowered): (TypeId, crate::ffi::Type)| PayloadAccess {
         type_name: lowered.name().unwrap_or_default().to_owned(),
         fields: cx.types.fields(ty).iter().map(|field| access_bits(cx, field)).collect(),
@@ -104,7 +113,7 @@ fn is_payload(cx: &Codegen, ty: TypeId) -> bool {
 
 fn access_bits(cx: &mut Codegen, field: &Field) -> u32 {
     let name = cx.name(field.name);
-    let problem = match (is_payload(cx, field.ty), field.payload_access.is_empty()) {
+    let problem = match (is_payload(cx, field.ty), !field.payload_access.is_qualified) {
         (true, false) => Some("is a payload itself, so it cannot have access qualifiers"),
         (false, true) if !field.is_base => Some("is in a `[raypayload]`, so it needs `read` and `write` qualifiers"),
         _ => None,
@@ -112,11 +121,7 @@ fn access_bits(cx: &mut Codegen, field: &Field) -> u32 {
     if let Some(problem) = problem {
         cx.report(Diagnostic::error(field.span, format!("`{name}` {problem}")));
     }
-    let mut bits = 0;
-    for access in &field.payload_access {
-        let stages =
-            access.stages.iter().filter_map(|&stage| QUALIFIED_STAGES.iter().position(|&it| it == cx.name(stage)));
-        bits |= stages.fold(0, |bits, stage| bits | (1 + u32::from(access.is_write)) << (4 * stage));
-    }
-    bits
+    let access = field.payload_access;
+    let bits = |stages: PayloadStage, bit: u32| stages.iter().map(|stage| bit << (4 * stage.index())).sum::<u32>();
+    bits(access.read, 1) | bits(access.write, 2)
 }

@@ -1,5 +1,6 @@
 //! Errors and warnings as users see them.
 
+mod groups;
 mod snippet;
 mod warnings;
 

@@ -1,57 +1,8 @@
 //! Decides, from `-W` options and pragmas, whether a diagnostic is dropped, a warning or an error.
 
-use hlsl::{Diagnostic, Severity, SourceMap, WarningControl, WarningPragma};
+use hlsl::{Analyses, Diagnostic, Severity, SourceMap, Span, WarningControl, WarningPragma};
 
-/// The groups that must be asked for.
-const OFF_BY_DEFAULT: &[&str] = &[
-    "double-promotion",
-    "hlsl-legacy-literal",
-    "shadow",
-    "sign-compare",
-    "sign-conversion",
-    "uninitialized",
-    "unused-function",
-    "unused-parameter",
-    "unused-variable",
-];
-
-/// The groups that, as in DXC, say nothing of what macros make.
-const QUIET_IN_MACROS: &[&str] =
-    &["bitwise-op-parentheses", "logical-op-parentheses", "unused-comparison", "unused-value"];
-
-/// The groups that `-WX` leaves as warnings, as it does in DXC.
-const EXEMPT_FROM_WX: &[&str] = &["#pragma-messages", "ignored-initializer"];
-
-/// The groups that take in others.
-const SUBGROUPS: &[(&str, &[&str])] = &[
-    ("all", &["unused", "parentheses", "switch", "unknown-pragmas"]),
-    ("extra", &["sign-compare", "unused-parameter", "ignored-qualifiers"]),
-    ("unused", &["unused-function", "unused-variable", "unused-value"]),
-    ("unused-value", &["unused-comparison", "unused-result"]),
-    ("parentheses", &["bitwise-op-parentheses", "logical-op-parentheses", "shift-op-parentheses"]),
-    ("attributes", &["ignored-attributes", "unknown-attributes"]),
-    (
-        "conversion",
-        &[
-            "bool-conversion",
-            "constant-conversion",
-            "enum-conversion",
-            "float-conversion",
-            "literal-conversion",
-            "shorten-64-to-32",
-        ],
-    ),
-    (
-        "payload-access-qualifier",
-        &["payload-access-trace", "payload-access-shader", "payload-access-perf", "payload-access-call"],
-    ),
-    ("hlsl-202x-extensions", &["hlsl-groupshared-202x"]),
-];
-
-fn covers(named: &str, group: &str) -> bool {
-    let subgroups = SUBGROUPS.iter().filter(|(parent, _)| *parent == named).flat_map(|(_, subgroups)| *subgroups);
-    named == group || named == "everything" || subgroups.into_iter().any(|subgroup| covers(subgroup, group))
-}
+use super::groups::{self, GROUPS, Group, Scope, covers};
 
 /// The command line's say on warnings.
 #[derive(Clone, Debug, Default)]
@@ -75,9 +26,39 @@ impl WarningOptions {
         self.options.push(option.to_owned());
     }
 
-    /// Whether the command line leaves `group` on.
-    pub fn enables(&self, group: &str) -> bool {
-        self.treatment(group, false).enabled
+    /// The analyses whose warnings can be shown somewhere in a source with these pragmas.
+    pub fn analyses(&self, pragmas: &[WarningPragma]) -> Analyses {
+        let is_wanted = |group: &&Group| {
+            let turns_on = |pragma: &WarningPragma| match &pragma.control {
+                WarningControl::Warn(named) | WarningControl::Deny(named) => covers(named, group.name),
+                _ => false,
+            };
+            let treatment = self.treatment(group, false);
+            treatment.enabled && (!self.silent || treatment.is_error == Some(true)) || pragmas.iter().any(turns_on)
+        };
+        let costly = GROUPS.iter().filter(|group| !group.analysis.is_empty());
+        costly.filter(is_wanted).map(|group| group.analysis).collect()
+    }
+
+    /// Warnings about the options and pragmas that name no group.
+    pub fn unknown_groups(&self, pragmas: &[WarningPragma]) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        let mut check = |named: &str, group, span| {
+            if !groups::is_known(named) {
+                warnings.push(Diagnostic::warning(group, span, format!("there is no warning group `{named}`")));
+            }
+        };
+        for request in self.options.iter().map(|option| Request::parse(option)) {
+            if let Request::Show(named, _) | Request::Deny(named, _) = request {
+                check(named, "unknown-warning-option", Span::default());
+            }
+        }
+        for WarningPragma { control, span } in pragmas {
+            if let WarningControl::Ignore(named) | WarningControl::Warn(named) | WarningControl::Deny(named) = control {
+                check(named, "unknown-pragmas", *span);
+            }
+        }
+        warnings
     }
 
     /// The severity that `diagnostic` ends up with, or `None` if it is not to be shown.
@@ -88,10 +69,16 @@ impl WarningOptions {
         sources: &SourceMap,
     ) -> Option<Severity> {
         let Some(group) = diagnostic.group else { return Some(diagnostic.severity) };
-        if QUIET_IN_MACROS.contains(&group) && sources.is_in_macro(diagnostic.span) {
+        let facts = groups::find(group);
+        let is_out_of_scope = match facts.scope {
+            Scope::Everywhere => false,
+            Scope::OutsideMacros => sources.is_in_macro(diagnostic.span),
+            Scope::MainFile => sources.include_chain(diagnostic.span).next().is_some(),
+        };
+        if is_out_of_scope {
             return None;
         }
-        let mut treatment = self.treatment(group, diagnostic.is_error());
+        let mut treatment = self.treatment(&facts, diagnostic.is_error());
         let position = if pragmas.is_empty() { Vec::new() } else { sources.reading_order(diagnostic.span) };
         let mut pushed = Vec::new();
         for pragma in pragmas.iter().take_while(|pragma| sources.reading_order(pragma.span) < position) {
@@ -117,19 +104,38 @@ impl WarningOptions {
         (treatment.enabled && (is_error || !self.silent)).then_some(severity)
     }
 
-    fn treatment(&self, group: &str, is_error: bool) -> Treatment {
-        let is_error = if EXEMPT_FROM_WX.contains(&group) { Some(false) } else { is_error.then_some(true) };
-        let mut treatment = Treatment { enabled: !OFF_BY_DEFAULT.contains(&group), is_error };
+    fn treatment(&self, group: &Group, is_error: bool) -> Treatment {
+        let is_error = if group.is_exempt_from_wx { Some(false) } else { is_error.then_some(true) };
+        let mut treatment = Treatment { enabled: group.is_on_by_default, is_error };
         for option in &self.options {
-            let (wanted, named) = option.strip_prefix("no-").map_or((true, option.as_str()), |named| (false, named));
-            match named.strip_prefix("error=") {
-                Some(named) if covers(named, group) => {
+            match Request::parse(option) {
+                Request::Deny(named, wanted) if covers(named, group.name) => {
                     treatment = Treatment { enabled: treatment.enabled || wanted, is_error: Some(wanted) };
                 }
-                None if covers(named, group) => treatment.enabled = wanted,
+                Request::Show(named, wanted) if covers(named, group.name) => treatment.enabled = wanted,
                 _ => {}
             }
         }
         treatment
+    }
+}
+
+/// What a `-W` option asks for. The flag is false after `no-`.
+enum Request<'a> {
+    Show(&'a str, bool),
+    Deny(&'a str, bool),
+    /// It names no group, as `-Werror` does.
+    Other,
+}
+
+impl<'a> Request<'a> {
+    fn parse(option: &'a str) -> Self {
+        let wanted = !option.starts_with("no-");
+        let named = option.strip_prefix("no-").unwrap_or(option);
+        match named.strip_prefix("error=").or(named.strip_prefix("error-")) {
+            Some(named) => Self::Deny(named, wanted),
+            None if named == "error" || named.starts_with("fatal-errors") => Self::Other,
+            None => Self::Show(named, wanted),
+        }
     }
 }

@@ -22,7 +22,7 @@ fn check(bytes: &[u8]) {
         entry: (!sources.mentions("lib_")).then(|| "main".to_owned()),
         legacy_compatibility: sources.mentions("-Gec"),
         shader_model_minor: 9,
-        warn_uninitialized: true,
+        analyses: hlsl::Analyses::all(),
         ..CheckOptions::default()
     };
     hlsl::check(&preprocessed.tokens, interner, &options, &mut diagnostics);

@@ -3,11 +3,16 @@
 use super::Checker;
 use super::keywords::Place;
 use super::query::Shape;
-use crate::ast::{self, Annotation};
+use super::scope::{Entity, Want};
+use crate::ast::{self, Annotation, Ident};
 use crate::builtins::ObjectKind;
-use crate::hir::{PayloadAccess, Register, Semantic};
+use crate::hir::{PayloadAccess, PayloadStage, Register, Semantic};
 use crate::layout::{ROW_SIZE, scalar_size};
 use crate::types::{Type, TypeId};
+use crate::{Diagnostic, Span};
+
+/// A `read(…)` or `write(…)`, if there is one.
+type Qualifier = Option<(PayloadStage, Span)>;
 
 /// The last semantic among some annotations.
 pub(super) fn semantic(annotations: &[Annotation]) -> Option<Semantic> {
@@ -15,16 +20,6 @@ pub(super) fn semantic(annotations: &[Annotation]) -> Option<Semantic> {
         Annotation::Semantic(name) => Some(Semantic { name: name.symbol, span: name.span }),
         _ => None,
     })
-}
-
-pub(super) fn payload_access(annotations: &[Annotation]) -> Vec<PayloadAccess> {
-    let access = |annotation: &Annotation| match *annotation {
-        Annotation::PayloadAccess { is_write, stages, span } => {
-            Some(PayloadAccess { is_write, stages: stages.iter().map(|stage| stage.symbol).collect(), span })
-        }
-        _ => None,
-    };
-    annotations.iter().filter_map(access).collect()
 }
 
 impl Checker<'_> {
@@ -35,6 +30,7 @@ impl Checker<'_> {
                 Annotation::Semantic(name) if matches!(place, Place::Local | Place::Typedef) => {
                     self.error(name.span, format!("{} cannot have a semantic", place.name()));
                 }
+                Annotation::Semantic(name) => self.warn_of_semantic_like_width(name),
                 Annotation::PackOffset(.., span) if place != Place::Global || self.context.buffer.is_none() => {
                     self.error(span, "`packoffset` applies only to a member of a `cbuffer` or `tbuffer`");
                 }
@@ -42,6 +38,64 @@ impl Checker<'_> {
                     self.error(span, "`read` and `write` apply only to the fields of a ray payload");
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// In `uint index : IndexBits` the name is a semantic, even if it is also that of an integer.
+    fn warn_of_semantic_like_width(&mut self, name: Ident) {
+        let ty = match self.attempt(|checker| Ok(checker.lookup(name, Want::Any))).flatten() {
+            Some(Entity::Global(global)) => self.program[global].ty,
+            Some(Entity::Local(local)) => self.context.body.locals[local.0 as usize].ty,
+            _ => return,
+        };
+        if matches!(self.numeric(ty), Some((scalar, Shape::Scalar)) if !scalar.is_float()) {
+            let text = self.text(name.symbol);
+            let message = format!("`{text}` is taken as a semantic, and not as the variable of that name");
+            let warning = Diagnostic::warning("semantic-identifier-collision", name.span, message);
+            self.report(warning.with_note(format!("for the width of a bit-field, write `({text})`")));
+        }
+    }
+
+    /// The `read` and `write` qualifiers of a field.
+    pub(super) fn payload_access(&mut self, annotations: &[Annotation]) -> PayloadAccess {
+        let mut read = None;
+        let mut write = None;
+        for annotation in annotations {
+            let &Annotation::PayloadAccess { is_write, stages, span } = annotation else { continue };
+            let stages = stages.iter().filter_map(|&stage| self.payload_stage(stage)).collect();
+            let (qualifier, keyword) = if is_write { (&mut write, "write") } else { (&mut read, "read") };
+            if qualifier.replace((stages, span)).is_some() {
+                self.error(span, format!("this field already has a `{keyword}` qualifier"));
+            }
+        }
+        self.check_payload_flow(read, write);
+        let stages = |qualifier: Qualifier| qualifier.map(|(stages, _)| stages).unwrap_or_default();
+        PayloadAccess { is_qualified: read.or(write).is_some(), read: stages(read), write: stages(write) }
+    }
+
+    fn payload_stage(&mut self, name: Ident) -> Option<PayloadStage> {
+        let stage = PayloadStage::named(self.text(name.symbol));
+        if stage.is_none() {
+            self.error(name.span, "a payload qualifier takes `caller`, `anyhit`, `closesthit` and `miss`");
+        }
+        stage
+    }
+
+    /// What a stage writes needs a later one to read it, and what it reads needs an earlier one to write it.
+    fn check_payload_flow(&mut self, read: Qualifier, write: Qualifier) {
+        let has = |qualifier: Qualifier, wanted| qualifier.is_some_and(|(stages, _)| stages.intersects(wanted));
+        let early = PayloadStage::CALLER | PayloadStage::ANY_HIT;
+        if let Some((stages, span)) = write {
+            let is_read = |stage| if early.contains(stage) { read.is_some() } else { has(read, PayloadStage::CALLER) };
+            for stage in stages.iter().filter(|&stage| !is_read(stage)) {
+                self.error(span, format!("this field is `write({})`, but no later stage can read it", stage.name()));
+            }
+        }
+        if let Some((stages, span)) = read {
+            let is_written = |stage| if stage == PayloadStage::CALLER { write.is_some() } else { has(write, early) };
+            for stage in stages.iter().filter(|&stage| !is_written(stage)) {
+                self.error(span, format!("this field is `read({})`, but no earlier stage can write it", stage.name()));
             }
         }
     }

@@ -93,6 +93,7 @@ impl<'a> Checker<'a> {
                 "flatten" if is_branch => hints.branch = BranchHint::Flatten,
                 "forcecase" if is_switch => hints.branch = BranchHint::ForceCase,
                 "call" if is_switch => hints.branch = BranchHint::Call,
+                "maybe_unused" => {}
                 _ => self.ignore_attribute(name, "this statement"),
             }
         }

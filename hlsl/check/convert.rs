@@ -33,6 +33,7 @@ impl Checker<'_> {
         }
         self.warn_of_loss(expr, to);
         self.lint_coherence(expr, to);
+        self.lint_conversion(expr, to);
         Ok(self.coerce(expr, to))
     }
 

@@ -48,7 +48,7 @@ impl Checker<'_> {
         }
     }
 
-    fn truth(&self, condition: ExprId) -> Option<bool> {
+    pub(super) fn truth(&self, condition: ExprId) -> Option<bool> {
         self.evaluate_scalar(condition).map(is_true)
     }
 
@@ -62,18 +62,24 @@ impl Checker<'_> {
         exits
     }
 
-    fn switch_exits(&self, selector: ExprId, cases: &[Case]) -> Exits {
-        let has_label = |label| cases.iter().any(|case| case.labels.contains(&label));
+    /// Whether each value that a selector can have, as a constant or an enum, has a label of its own.
+    pub(super) fn covers_every_value(&self, selector: ExprId, cases: &[Case]) -> bool {
         let ty = self.type_of(selector);
         let known = self.evaluate_integer(selector).map(|value| vec![value]);
         let possible = match self.kind(ty) {
             Type::Enum(id) => known.or_else(|| self.enums[id.0 as usize].values.clone()),
             _ => known,
         };
-        let is_covered = possible.zip(self.numeric(ty)).is_some_and(|(values, (scalar, _))| {
-            values.into_iter().all(|value| has_label(Some(label_bits(value, scalar))))
-        });
-        let mut exits = if is_covered || has_label(None) { Exits::empty() } else { Exits::BREAK };
+        possible.zip(self.numeric(ty)).is_some_and(|(values, (scalar, _))| {
+            let labels: rustc_hash::FxHashSet<_> = cases.iter().flat_map(|case| &case.labels).collect();
+            values.into_iter().all(|value| labels.contains(&Some(label_bits(value, scalar))))
+        })
+    }
+
+    fn switch_exits(&self, selector: ExprId, cases: &[Case]) -> Exits {
+        let has_default = cases.iter().any(|case| case.labels.contains(&None));
+        let mut exits =
+            if has_default || self.covers_every_value(selector, cases) { Exits::empty() } else { Exits::BREAK };
         for case in cases.iter().filter(|case| !case.labels.is_empty()) {
             exits = (exits - Exits::END) | self.sequence_exits(&case.body);
         }

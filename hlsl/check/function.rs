@@ -400,6 +400,7 @@ impl<'a> Checker<'a> {
             let (name, ty) = (parameter.declarator.name.last.ident, self.context.body.locals[position].ty);
             self.context.body.locals[position].name = name.symbol;
             let local = self.require_complete(ty, name.span).map(|()| Entity::Local(LocalId(position as u32)));
+            self.lint_shadow(name);
             self.declare(name, local.unwrap_or(Entity::Error));
             if parameter.declarator.init.is_some() && self.context.instance.is_none() {
                 self.context.body.is_incomplete |= self.default_argument(id, position).is_err();
@@ -409,7 +410,9 @@ impl<'a> Checker<'a> {
         if self.is_aggregate(result) {
             self.context.body.is_incomplete |= self.require_complete(result, syntax.name.span()).is_err();
         }
+        let first_expr = self.program.exprs.len();
         let body = Stmt { kind: StmtKind::Block(self.statements(block.statements)), span: syntax.name.span() };
+        self.analyze_function(id, &body, first_expr, block.end);
         match self.kind(self.program[id].result) {
             Type::Void => {}
             _ if self.context.body.is_incomplete || !self.can_reach_end(&body) => {}

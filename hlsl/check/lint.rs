@@ -3,13 +3,15 @@
 //! Many builds use `-WX`, so each warns in no more places than DXC's warning of the same name.
 
 use super::Checker;
+use super::query::Shape;
+use super::scope::{Entity, Want};
 use super::switch::label_bits;
-use crate::Diagnostic;
-use crate::ast::{self, ExprKind as Syntax, Infix};
+use crate::ast::{self, ExprKind as Syntax, Ident, Infix};
 use crate::builtins::Intrinsic;
 use crate::hir::{BinaryOp, BufferId, Case, Direction, ExprId, ExprKind};
 use crate::layout::element_in_rows;
-use crate::types::{Coherence, Type, TypeId};
+use crate::types::{Coherence, Scalar, ScalarClass, Type, TypeId};
+use crate::{Analyses, Diagnostic, Span};
 
 fn is_comparison(op: Infix) -> bool {
     use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
@@ -93,6 +95,64 @@ impl<'a> Checker<'a> {
             let message = format!("converting to `{}` drops the resource's coherence", self.type_name(to));
             self.lint(Diagnostic::warning("conversion", self.span_of(resource), message));
         }
+    }
+
+    /// A local variable or parameter that is about to hide another variable.
+    pub(super) fn lint_shadow(&mut self, name: Ident) {
+        if !self.wants(Analyses::SHADOWING) || self.declared_here(name.symbol, Want::Any).is_some() {
+            return;
+        }
+        let hidden = match self.attempt(|checker| Ok(checker.lookup(name, Want::Any))).flatten() {
+            Some(Entity::Local(local)) => self.context.body.locals[local.0 as usize].span,
+            Some(Entity::Global(global)) => self.program[global].span,
+            Some(Entity::Field { owner, field, .. }) if self.context.body.this.is_some() => {
+                self.program.types.structs[owner.0 as usize].fields[field as usize].span
+            }
+            _ => return,
+        };
+        let message = format!("`{}` hides another variable", self.text(name.symbol));
+        self.report(Diagnostic::warning("shadow", name.span, message).with_label(hidden, "that is declared here"));
+    }
+
+    /// The element of a scalar whose value is not known.
+    fn variable_scalar(&self, expr: ExprId) -> Option<Scalar> {
+        match self.kind(self.type_of(expr)) {
+            Type::Scalar(scalar) if !scalar.is_literal() && self.evaluate(expr).is_none() => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// A comparison in the unsigned type `ty`, of an operand that may be negative.
+    pub(super) fn lint_signs(&mut self, compares: bool, operands: [ExprId; 2], ty: TypeId, span: Span) {
+        if compares
+            && self.wants(Analyses::CONVERSIONS)
+            && matches!(self.kind(ty), Type::Scalar(scalar) if scalar.class() == ScalarClass::Unsigned)
+            && operands.into_iter().any(|operand| self.variable_scalar(operand).is_some_and(Scalar::is_signed))
+        {
+            let [left, right] = operands.map(|operand| self.type_name(self.type_of(operand)));
+            let message = format!("comparing `{left}` with `{right}` takes a negative number for a large one");
+            self.warn("sign-compare", span, message);
+        }
+    }
+
+    /// Implicit conversions of scalars that few programs avoid.
+    pub(super) fn lint_conversion(&mut self, expr: ExprId, to: TypeId) {
+        use ScalarClass::{Float, Signed, Unsigned};
+        if !self.wants(Analyses::CONVERSIONS) {
+            return;
+        }
+        let (Some(source), Some((target, Shape::Scalar))) = (self.variable_scalar(expr), self.numeric(to)) else {
+            return;
+        };
+        let (group, change) = match (source.class(), target.class()) {
+            (Float, Signed | Unsigned) => ("float-conversion", "drops the fraction"),
+            (Float, Float) if source == Scalar::F32 && target == Scalar::F64 => ("double-promotion", "is slow"),
+            (Signed, Unsigned) | (Unsigned, Signed) if source.bits() == target.bits() => {
+                ("sign-conversion", "may change the sign")
+            }
+            _ => return,
+        };
+        self.warn(group, self.span_of(expr), format!("converting `{}` to `{}` {change}", source.name(), target.name()));
     }
 
     pub(super) fn lint_offsets(&mut self, buffer: BufferId) {

@@ -3,6 +3,7 @@
 //! An error abandons its statement or declarator, and checking goes on with the next. A name whose declaration
 //! failed is bound to [`scope::Entity::Error`], so that its uses add no further messages.
 
+mod analysis;
 mod annotation;
 mod arithmetic;
 mod attribute;
@@ -35,7 +36,6 @@ mod statement;
 mod suggest;
 mod switch;
 mod template;
-mod uninitialized;
 mod variable;
 
 use rustc_hash::FxHashMap;
@@ -67,10 +67,8 @@ pub fn check(
         checker.declaration(item.declaration);
     }
     checker.finish_instances();
+    checker.analyze_program();
     diagnostics.append(&mut checker.diagnostics);
-    if options.warn_uninitialized && checker.errors == 0 {
-        uninitialized::warn(&checker.program, diagnostics);
-    }
     checker.program
 }
 

@@ -1,6 +1,6 @@
 //! Structs, classes and interfaces.
 
-use super::annotation::{payload_access, semantic};
+use super::annotation::semantic;
 use super::keywords::{Place, modifiers};
 use super::query::Contents;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
@@ -44,7 +44,7 @@ fn plain_field(name: Symbol, span: Span, ty: TypeId) -> Field {
         normalized: None,
         stands_in_for: None,
         semantic: None,
-        payload_access: Vec::new(),
+        payload_access: Default::default(),
     }
 }
 
@@ -252,7 +252,7 @@ impl<'a> Checker<'a> {
             normalized: declared.normalized,
             stands_in_for: declared.stands_in_for,
             semantic: semantic(declarator.annotations),
-            payload_access: payload_access(declarator.annotations),
+            payload_access: self.payload_access(declarator.annotations),
             ..plain_field(name, span, declared.ty)
         };
         let bits = match declarator.bit_width {

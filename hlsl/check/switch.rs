@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
                 }
                 _ => {
                     if cases.list.is_empty() {
-                        cases.list.push(Case { labels: Vec::new(), body: Vec::new() });
+                        cases.list.push(Case { labels: Vec::new(), span: statement.span, body: Vec::new() });
                     }
                     let last = cases.list.len() - 1;
                     self.statement(statement, &mut cases.list[last].body);
@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
         }
         match cases.list.last_mut().filter(|last| last.body.is_empty()) {
             Some(last) => last.labels.push(label),
-            None => cases.list.push(Case { labels: vec![label], body: Vec::new() }),
+            None => cases.list.push(Case { labels: vec![label], span, body: Vec::new() }),
         }
         Ok(())
     }

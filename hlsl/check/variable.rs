@@ -125,6 +125,7 @@ impl<'a> Checker<'a> {
             self.warn("for-redefinition", name.span, message);
             self.bind(name, Entity::Local(local));
         } else {
+            self.lint_shadow(name);
             self.declare(name, Entity::Local(local));
         }
         let init = self.variable_init(variable)?;

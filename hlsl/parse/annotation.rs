@@ -28,7 +28,9 @@ impl<'a> Parser<'a, '_> {
         while self.at(TokenKind::LeftBracket) && self.peek(1).kind == TokenKind::LeftBracket {
             let first = self.peek(2);
             match &self.interner[first.symbol] {
-                "" | "maybe_unused" | "deprecated" | "noreturn" | "clang" => {}
+                "maybe_unused" => attributes
+                    .push(Attribute { name: Ident { symbol: first.symbol, span: first.span }, arguments: &[] }),
+                "" | "deprecated" | "noreturn" | "clang" => {}
                 "vk" => self.warn("ignored-attributes", first.span, "Vulkan attributes have no effect on DXIL"),
                 other if self.peek(3).kind == TokenKind::ColonColon => {
                     self.warn("unknown-attributes", first.span, format!("the attributes of `{other}` are ignored"));

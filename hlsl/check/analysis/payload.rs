@@ -1,0 +1,273 @@
+//! `-Wpayload-access-…`: holds what ray-tracing shaders do with a payload against its `read` and `write` qualifiers.
+//!
+//! As in DXC, it looks at entry points, and at the functions that they pass their own payload to.
+
+use rustc_hash::FxHashSet;
+
+use super::graph::{EXIT, Graph, Heading, Mask, Point, Step, members};
+use super::payload_use::{DEEPEST_CALL, Effect, Effects, Fields, is_payload};
+use crate::builtins::{Intrinsic, RayOp};
+use crate::check::Checker;
+use crate::hir::{
+    AttributeArgument, Direction, ExprId, ExprKind, Function, FunctionId, LocalId, Modifiers, PayloadStage, Program,
+};
+use crate::{Diagnostic, Span};
+
+/// The most calls and the most traced rays of one function that are looked at. Each takes walks of its graph.
+const MOST_CALLS: usize = 64;
+
+impl Checker<'_> {
+    pub(super) fn warn_of_payload_accesses(&mut self) {
+        let program = &self.program;
+        let mut analysis =
+            Analysis { program, effects: Effects::new(self), visited: FxHashSet::default(), warnings: Vec::new() };
+        for (id, function) in (0..).map(FunctionId).zip(&program.functions) {
+            let Some(stage) = stage_of(program, function) else { continue };
+            if stage == PayloadStage::CALLER {
+                analysis.traced_rays(id);
+            } else if !function.parameters.is_empty() && is_payload(program, function.locals[0].ty) {
+                let fields = Fields::of(program, function.locals[0].ty);
+                let wrong = Wrong { to_read: !fields.readable(stage), to_write: !fields.writable(stage) };
+                let holder = Holder { function: id, payload: LocalId(0), fields: &fields };
+                analysis.lost_values(holder, stage);
+                analysis.accesses(holder, stage, wrong, 0);
+            }
+        }
+        let mut warnings = analysis.warnings;
+        self.diagnostics.append(&mut warnings);
+    }
+}
+
+/// The stage of an entry point that qualifiers concern. A ray generation shader is only a caller.
+fn stage_of(program: &Program, function: &Function) -> Option<PayloadStage> {
+    let attribute = function.attributes.iter().find(|attribute| &program.names[attribute.name] == "shader")?;
+    match attribute.arguments.first()? {
+        AttributeArgument::String(name, _) if name == "raygeneration" => Some(PayloadStage::CALLER),
+        AttributeArgument::String(name, _) => PayloadStage::named(name),
+        _ => None,
+    }
+}
+
+/// A variable that holds a payload.
+#[derive(Clone, Copy)]
+struct Holder<'f> {
+    function: FunctionId,
+    payload: LocalId,
+    fields: &'f Fields<'f>,
+}
+
+/// The fields that a function must leave alone.
+#[derive(Clone, Copy)]
+struct Wrong {
+    /// Unless it has written them first.
+    to_read: Mask,
+    /// Unless it writes them again, when that write is reported.
+    to_write: Mask,
+}
+
+struct Analysis<'c, 'a> {
+    program: &'c Program,
+    effects: Effects<'c, 'a>,
+    visited: FxHashSet<(FunctionId, PayloadStage)>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Analysis<'_, '_> {
+    /// Warns of each field in `mask`, whose name starts the message.
+    fn warn(&mut self, group: &'static str, span: Span, fields: &Fields, mask: Mask, problem: &str) {
+        for &(.., field) in members(mask).filter_map(|index| fields.list.get(index)) {
+            let warning = Diagnostic::warning(group, span, format!("`{}` {problem}", &self.program.names[field.name]));
+            self.warnings.push(warning.with_label(field.span, "its qualifiers are here"));
+        }
+    }
+
+    fn effect(&mut self, step: Step, holder: Holder) -> Effect {
+        self.effects.of(step, holder.payload, holder.fields)
+    }
+
+    /// Follows the fields of `mask` from `start` until they are written. `visit` sees each step with those that reach
+    /// it. Gives those that leave each block.
+    fn until_written(
+        &mut self,
+        holder: Holder,
+        (graph, start, heading): (&Graph, Point, Heading),
+        mask: Mask,
+        mut visit: impl FnMut(&mut Self, Point, Step, Effect, Mask),
+    ) -> Vec<Mask> {
+        graph.flow(start, heading, mask, |point, step, mask| {
+            let effect = self.effect(step, holder);
+            visit(self, point, step, effect, mask);
+            mask & !effect.writes
+        })
+    }
+
+    /// All that the steps before or after a point may do.
+    fn effects_from(&mut self, holder: Holder, graph: &Graph, start: Point, heading: Heading) -> Effect {
+        let mut all = Effect::default();
+        graph.flow(start, heading, 1, |_, step, mask| {
+            let effect = self.effect(step, holder);
+            all.reads |= effect.reads;
+            all.writes |= effect.writes;
+            all.plain_writes |= effect.plain_writes;
+            mask
+        });
+        all
+    }
+
+    fn span(&self, step: Step) -> Span {
+        if let Step::Access(access) = step { self.program[access.place].span } else { Span::default() }
+    }
+
+    /// A stage that writes a field without reading it replaces the earlier stages' value even if it sets none.
+    fn lost_values(&mut self, holder: Holder, stage: PayloadStage) {
+        let Some(graph) = self.effects.graph(holder.function) else { return };
+        let fields = holder.fields;
+        let written_earlier = fields.writable(PayloadStage::CALLER) | fields.writable(PayloadStage::ANY_HIT);
+        let replaced = fields.writable(stage) & !fields.readable(stage) & written_earlier;
+        let unwritten =
+            self.until_written(holder, (&graph, Point::START, Heading::Forward), replaced, |_, _, _, _, _| {});
+        let problem =
+            format!("may lose its value: it is `write({0})` without `read({0})`, and not always written", stage.name());
+        let span = self.program[holder.function].locals[0].span;
+        self.warn("payload-access-shader", span, fields, unwritten[EXIT], &problem);
+    }
+
+    /// Checks a function that has the payload of a shader as a parameter.
+    fn accesses(&mut self, holder: Holder, stage: PayloadStage, wrong: Wrong, depth: usize) {
+        let is_new = depth < DEEPEST_CALL && self.visited.insert((holder.function, stage));
+        let Some(graph) = self.effects.graph(holder.function).filter(|_| is_new) else { return };
+        let keywords = self.program[holder.function].locals[holder.payload.0 as usize].modifiers;
+        if keywords.contains(Modifiers::OUT) {
+            let problem = format!("is not `write({})`, so this write is dropped", stage.name());
+            self.until_written(
+                holder,
+                (&graph, Point::END, Heading::Backward),
+                wrong.to_write,
+                |it, _, step, effect, mask| {
+                    it.warn(
+                        "payload-access-shader",
+                        it.span(step),
+                        holder.fields,
+                        effect.plain_writes & mask,
+                        &problem,
+                    );
+                },
+            );
+        }
+        // DXC asks for the keyword. It reports only the first read on each path.
+        if keywords.contains(Modifiers::IN) {
+            let problem = format!("is not `read({})`, so its value is undefined here", stage.name());
+            graph.flow(Point::START, Heading::Forward, wrong.to_read, |_, step, mask| {
+                let effect = self.effect(step, holder);
+                self.warn("payload-access-shader", self.span(step), holder.fields, effect.plain_reads & mask, &problem);
+                mask & !effect.writes & !effect.plain_reads
+            });
+        }
+        let calls =
+            graph.steps().filter_map(|(point, step)| Some((point, passes(self.program, step, holder.payload)?)));
+        let mut callees = FxHashSet::default();
+        for (point, (call, function, payload)) in calls.take(MOST_CALLS).collect::<Vec<_>>() {
+            if self.program[function].body.is_none() {
+                let message = "this function is defined elsewhere, where the payload may have other qualifiers";
+                self.warnings.push(Diagnostic::warning("payload-access-call", self.program[call].span, message));
+                continue;
+            }
+            // DXC stops at the second call of a function.
+            if !callees.insert(function) {
+                break;
+            }
+            let mut to_read = 0;
+            self.until_written(holder, (&graph, Point::START, Heading::Forward), wrong.to_read, |_, at, _, _, mask| {
+                to_read |= if at == point { mask } else { 0 };
+            });
+            let later = self.effects_from(holder, &graph, point.next(), Heading::Forward);
+            let wrong = Wrong { to_read, to_write: wrong.to_write & !later.writes };
+            self.accesses(Holder { function, payload, ..holder }, stage, wrong, depth + 1);
+        }
+        self.traced_rays(holder.function);
+    }
+
+    fn traced_rays(&mut self, function: FunctionId) {
+        let program = self.program;
+        let Some(graph) = self.effects.graph(function) else { return };
+        let traces = graph.steps().filter_map(|(point, step)| Some((point, traced_payload(program, step)?)));
+        for (point, argument) in traces.take(MOST_CALLS) {
+            if let ExprKind::Local(payload) = program[argument].kind
+                && is_payload(program, program[argument].ty)
+            {
+                let fields = &Fields::of(program, program[argument].ty);
+                self.traced_ray(Holder { function, payload, fields }, &graph, point, program[argument].span);
+            }
+        }
+    }
+
+    fn traced_ray(&mut self, holder: Holder, graph: &Graph, trace: Point, span: Span) {
+        let fields = holder.fields;
+        let sent = fields.writable(PayloadStage::CALLER);
+        let returned = fields.readable(PayloadStage::CALLER);
+        let mut before = self.effects_from(holder, graph, trace, Heading::Backward);
+        let after = self.effects_from(holder, graph, trace.next(), Heading::Forward);
+        let unsent = "is `write(caller)`, but is not written before this call";
+        self.warn("payload-access-trace", span, fields, sent & !before.writes, unsent);
+        let unread = "is `read(caller)`, but is not read after this call, which costs time";
+        self.warn("payload-access-perf", span, fields, returned & !after.reads, unread);
+
+        // In a loop, DXC takes the rest of the call's block to come only after it, and other blocks only before it.
+        let earlier = graph.flow(trace, Heading::Backward, 1, |_, _, mask| mask);
+        let is_later_in_block = |point: Point| point.block == trace.block && point.step > trace.step;
+        let own_type = self.program[holder.function].locals[holder.payload.0 as usize].ty;
+        before.plain_writes = 0;
+        graph.flow(trace, Heading::Backward, 1, |point, step, mask| {
+            before.plain_writes |= match step {
+                _ if is_later_in_block(point) => 0,
+                Step::Initialize(local) if local == holder.payload => fields.matching(|owner, _, _| owner == own_type),
+                _ => self.effect(step, holder).plain_writes,
+            };
+            mask
+        });
+        let dropped = "is not `write(caller)`, so the value that it was given is undefined in this call";
+        self.warn("payload-access-trace", span, fields, !sent & before.plain_writes, dropped);
+
+        graph.flow(trace.next(), Heading::Forward, !returned, |point, step, mask| {
+            if earlier[point.block] != 0 && !is_later_in_block(point) {
+                return 0;
+            }
+            let effect = self.effect(step, holder);
+            let undefined = "is not `read(caller)`, so its value is undefined after the ray is traced";
+            self.warn("payload-access-trace", self.span(step), fields, effect.plain_reads & mask, undefined);
+            mask & !effect.writes
+        });
+    }
+}
+
+/// The call, the function and its parameter, if a step passes it the whole payload before any part of it.
+fn passes(program: &Program, step: Step, payload: LocalId) -> Option<(ExprId, FunctionId, LocalId)> {
+    let Step::Call(call) = step else { return None };
+    let ExprKind::Call { function, ref arguments, .. } = program[call].kind else { return None };
+    let position = arguments.iter().position(|&argument| root(program, argument) == Some(payload))?;
+    let is_whole = matches!(program[arguments[position]].kind, ExprKind::Local(_));
+    let is_same_type = program[function].locals[position].ty == program[arguments[position]].ty;
+    (is_whole && is_same_type).then_some((call, function, LocalId(position as u32)))
+}
+
+fn root(program: &Program, mut place: ExprId) -> Option<LocalId> {
+    loop {
+        place = match program[place].kind {
+            ExprKind::Local(local) => return Some(local),
+            ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => base,
+            ExprKind::Convert(base) => base,
+            _ => return None,
+        }
+    }
+}
+
+/// The payload argument of `TraceRay`, `HitObject::TraceRay` or `HitObject::Invoke`.
+fn traced_payload(program: &Program, step: Step) -> Option<ExprId> {
+    let Step::Call(call) = step else { return None };
+    let ExprKind::Intrinsic(ref call) = program[call].kind else { return None };
+    let traces = matches!(call.intrinsic, Intrinsic::Ray(RayOp::Trace | RayOp::TraceHitObject | RayOp::Invoke));
+    call.arguments
+        .last()
+        .filter(|argument| traces && argument.direction != Direction::In)
+        .map(|argument| argument.value)
+}

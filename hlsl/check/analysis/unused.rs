@@ -1,0 +1,71 @@
+//! `-Wunused-…`: variables, parameters and functions that nothing names.
+
+use crate::check::Checker;
+use crate::hir::{ExprKind, FunctionId, GlobalKind, Modifiers};
+use crate::{Diagnostic, sym};
+
+impl Checker<'_> {
+    /// Every use of a name leaves a node in the list of expressions, even if the typed tree has only its value.
+    pub(super) fn warn_of_unused_locals(&mut self, id: FunctionId, first_expr: usize) {
+        let locals = &self.context.body.locals;
+        let mut is_used = vec![false; locals.len()];
+        for expr in &self.program.exprs[first_expr..] {
+            // The methods of a struct in this function have locals of their own.
+            if let ExprKind::Local(local) = expr.kind
+                && let Some(is_used) = is_used.get_mut(local.0 as usize)
+            {
+                *is_used = true;
+            }
+        }
+        let parameters = &self.program[id].parameters;
+        let unused = locals.iter().enumerate().filter(|&(index, local)| !is_used[index] && local.name != sym::EMPTY);
+        let warnings = unused.filter_map(|(index, local)| {
+            let (group, kind) = match parameters.get(index) {
+                None => ("unused-variable", "variable"),
+                Some(parameter) if parameter.attributes.iter().any(|it| self.text(it.name) == "maybe_unused") => {
+                    return None;
+                }
+                Some(_) => ("unused-parameter", "parameter"),
+            };
+            let message = format!("the {kind} `{}` is not used", self.text(local.name));
+            Some(Diagnostic::warning(group, local.span, message))
+        });
+        warnings.collect::<Vec<_>>().into_iter().for_each(|warning| self.report(warning));
+    }
+
+    /// Warns of statics. The driver drops what is said of those in headers, which other sources may use.
+    pub(super) fn warn_of_unused_globals(&mut self) {
+        let program = &self.program;
+        let mut is_used = vec![false; program.globals.len()];
+        let mut is_called = vec![false; program.functions.len()];
+        for expr in &program.exprs {
+            match expr.kind {
+                ExprKind::Global(global) => is_used[global.0 as usize] = true,
+                ExprKind::Call { function, .. } => is_called[function.0 as usize] = true,
+                _ => {}
+            }
+        }
+        // A template that has no instance may be the only user, and leaves no node.
+        let is_plain = |scope: &crate::types::Path| scope.segments.is_empty() && self.templates.is_empty();
+        let mut warn = |group, kind, name, span| {
+            let message = format!("the {kind} `{}` is not used", &program.names[name]);
+            self.diagnostics.push(Diagnostic::warning(group, span, message));
+        };
+        for (global, _) in program.globals.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
+            let is_static = global.kind == GlobalKind::Static && global.modifiers.contains(Modifiers::STATIC);
+            let group = match global.modifiers.contains(Modifiers::CONST) {
+                _ if global.kind == GlobalKind::StaticLocal => "unused-variable",
+                _ if !is_static || !is_plain(&global.scope) => continue,
+                true => "unused-const-variable",
+                false => "unused-static-variable",
+            };
+            warn(group, "variable", global.name, global.span);
+        }
+        for (function, _) in program.functions.iter().zip(is_called).filter(|(_, is_called)| !is_called) {
+            let is_static = function.modifiers & (Modifiers::STATIC | Modifiers::INLINE) == Modifiers::STATIC;
+            if is_static && is_plain(&function.scope) {
+                warn("unused-function", "function", function.name, function.span);
+            }
+        }
+    }
+}
