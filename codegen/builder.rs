@@ -9,6 +9,9 @@ use hlsl::types::{Scalar, ScalarClass};
 use crate::ffi::{self, Block, Context, FloatPredicate, IntPredicate, Opcode, Type, Value};
 use crate::passes::vocabulary::BranchHint;
 
+/// How many `&&` and `||` are searched for the comparisons under a `!`.
+const DEEPEST_CONDITION: u32 = 6;
+
 /// A point in the code that instructions can be put at later. They keep the order they are made in.
 #[derive(Clone, Copy)]
 pub struct Anchor(Value);
@@ -145,6 +148,13 @@ impl Builder {
         self.llvm.not(value)
     }
 
+    /// The source's `!` or `~`. `!(x < 1)` is how shaders let a NaN through, so the comparisons under it lose fast math:
+    /// LLVM may drop the negation and swap the arms of a branch, and a driver could then invert a `fast` comparison.
+    pub fn complement(&self, value: Value) -> Value {
+        keep_nans(value, DEEPEST_CONDITION);
+        self.not(value)
+    }
+
     pub fn negate(&self, scalar: Scalar, value: Value) -> Value {
         if scalar.is_float() { self.llvm.fneg(value) } else { self.llvm.neg(value) }
     }
@@ -261,6 +271,16 @@ pub fn set_hint(terminator: Value, hint: hir::BranchHint) {
         hir::BranchHint::ForceCase => BranchHint::ForceCase,
         hir::BranchHint::Call => BranchHint::Call,
     });
+}
+
+fn keep_nans(condition: Value, depth: u32) {
+    match condition.opcode() {
+        Some(Opcode::FCmp) => condition.set_fast(false),
+        Some(Opcode::And | Opcode::Or) if depth > 0 && condition.ty().scalar().bits() == 1 => {
+            condition.operands().for_each(|operand| keep_nans(operand, depth - 1));
+        }
+        _ => {}
+    }
 }
 
 /// The result of an integer operation that one constant operand decides.

@@ -38,11 +38,9 @@ impl Codegen<'_> {
             ExprKind::Unary(op, operand) => {
                 let scalar = self.scalar_of(expr.ty);
                 let values = self.parts(operand)?;
-                self.each(
-                    expr.ty,
-                    &[&values],
-                    |x| if op == UnaryOp::Negate { b.negate(scalar, x[0]) } else { b.not(x[0]) },
-                )
+                self.each(expr.ty, &[&values], |x| {
+                    if op == UnaryOp::Negate { b.negate(scalar, x[0]) } else { b.complement(x[0]) }
+                })
             }
             ExprKind::Binary(op, left, right) => {
                 let (values, others) = (self.parts(left)?, self.parts(right)?);

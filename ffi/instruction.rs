@@ -3,10 +3,7 @@
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::*;
-use llvm_sys::{
-    LLVMAtomicOrdering, LLVMFastMathAllowReassoc, LLVMFastMathAllowReciprocal, LLVMFastMathFlags,
-    LLVMFastMathNoSignedZeros,
-};
+use llvm_sys::{LLVMAtomicOrdering, LLVMFastMathFlags, LLVMFastMathNoSignedZeros};
 use smallvec::SmallVec;
 
 use super::bindings::*;
@@ -15,8 +12,9 @@ use super::{
     borrow_name,
 };
 
-/// What "fast" means inside LLVM. The other flags would turn infinities and NaNs into poison.
-const FAST: LLVMFastMathFlags = LLVMFastMathAllowReassoc | LLVMFastMathNoSignedZeros | LLVMFastMathAllowReciprocal;
+/// What "fast" means inside LLVM: only that the sign of a zero is free. `nnan` and `ninf` would turn NaNs and
+/// infinities into poison, and `reassoc` and `arcp` would let it regroup and factor sums, products and quotients.
+const FAST: LLVMFastMathFlags = LLVMFastMathNoSignedZeros;
 
 /// The unrolling request in the `!llvm.loop` node of a loop's back edge.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -131,11 +129,6 @@ impl Value {
         if self.is_float_math() {
             unsafe { hlslc_replace_fast_math_flags(self.0, if fast { FAST } else { 0 }) }
         }
-    }
-
-    /// Of fast arithmetic, which stays so: keeps LLVM from merging it into the operations around it.
-    pub fn forbid_reassociation(self) {
-        unsafe { hlslc_replace_fast_math_flags(self.0, FAST & !LLVMFastMathAllowReassoc) }
     }
 
     /// Clears `nsw`, `nuw`, `exact`, `inbounds` and their like, and says whether there were any.

@@ -87,6 +87,14 @@ mirror! {
     }
 }
 
+impl FloatPredicate {
+    /// Whether the comparison is there to say something of NaNs: it is true for one, or asks only whether there is one.
+    pub fn tells_of_nans(self) -> bool {
+        use FloatPredicate::*;
+        matches!(self, Ord | Uno | Ueq | Ugt | Uge | Ult | Ule | Une)
+    }
+}
+
 mirror! {
     /// What `atomicrmw` does: the operations that DXIL has.
     AtomicOp = LLVMAtomicRMWBinOp {

@@ -98,7 +98,6 @@ impl Pipeline<'_> {
         self.ours(&optimize::FLATTEN)?;
         self.ours(&optimize::HIDE_CONDITIONS)?;
         self.ours(&meaning::GUARD_FIELDS)?;
-        self.ours(&meaning::GUARD_DIFFERENCES)?;
         self.llvm("instcombine", &[])?;
         self.ours(&legalize::VECTORS)?;
         // What InstCombine made of sign bits and the like is expanded now, so that its parts are shared.

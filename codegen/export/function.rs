@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::debug::{Note, Noted};
 use super::{Exporter, Result, illegal};
 use crate::codegen::opcodes::{CASTS, FLOAT_PREDICATES, INTEGER_PREDICATES, ON_FLOATS, ON_INTEGERS};
-use crate::ffi::{self, InstructionMap, LoopHint, Opcode as Llvm};
+use crate::ffi::{self, FloatPredicate, InstructionMap, LoopHint, Opcode as Llvm};
 use crate::passes::Graph;
 use crate::passes::vocabulary::{BRANCH_HINT, BranchHint};
 
@@ -171,7 +171,9 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         }
         let mut operands: Operands =
             instruction.operands().map(|operand| self.value(operand)).collect::<Result<_>>()?;
-        let flags = if instruction.is_fast() { Opcode::FAST } else { 0 };
+        // DXIL's `fast` lets a driver assume that there are no NaNs.
+        let needs_nans = instruction.float_predicate().is_some_and(FloatPredicate::tells_of_nans);
+        let flags = if instruction.is_fast() && !needs_nans { Opcode::FAST } else { 0 };
         let only_index = || <[u32; 1]>::try_from(instruction.indices()).ok().map(|[index]| index);
         let opcode = match opcode {
             Llvm::ICmp | Llvm::FCmp => {

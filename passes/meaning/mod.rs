@@ -1,6 +1,5 @@
 //! The passes that keep LLVM from changing what a shader means.
 
-mod differences;
 mod fields;
 mod loops;
 mod lower_markers;
@@ -16,9 +15,8 @@ pub const PRECISE: Pass = Pass::new("propagate-precise", precise::run);
 pub const GUARD_LOADS: Pass =
     Pass::new("guard-loads", undefined::guard_loads).only_for(Contents::MEMORY).adding_nothing();
 pub const GUARD_FIELDS: Pass = Pass::new("guard-fields", fields::run).only_for(Contents::MEMORY).adding_nothing();
-pub const GUARD_DIFFERENCES: Pass = Pass::new("guard-differences", differences::run).adding_nothing();
 pub const DEFINE_VALUES: Pass = Pass::new("define-values", undefined::define_values).adding_nothing();
 pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run).adding_nothing();
 
 pub const PASSES: &[&Pass] =
-    &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &GUARD_FIELDS, &GUARD_DIFFERENCES, &DEFINE_VALUES, &LOWER_MARKERS];
+    &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &GUARD_FIELDS, &DEFINE_VALUES, &LOWER_MARKERS];
