@@ -6,7 +6,6 @@
 use std::rc::Rc;
 
 use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, IntrinsicCall, LocalId, Modifiers};
-use hlsl::types::TypeId;
 use hlsl::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -14,6 +13,7 @@ use super::convert::is_same_value;
 use super::effects::{Effects, Named};
 use super::flow::Edge;
 use super::place::{Place, Root};
+use super::record::{is_thread_record, may_overlap};
 use super::statement::Breakable;
 use super::syntax::{is_in_local, may_write};
 use super::value::{Rvalue, component_count, has_precise_fields, is_aggregate};
@@ -35,14 +35,6 @@ pub struct Frame {
     pub breakables: Vec<Breakable>,
     pub returns: Vec<(Edge, Rvalue)>,
     pub watched: Vec<Watched>,
-}
-
-/// A temporary that is copied to an argument when the call ends.
-struct CopyOut {
-    temporary: Place,
-    target: Place,
-    /// The argument's type.
-    ty: TypeId,
 }
 
 impl Codegen<'_> {
@@ -84,35 +76,25 @@ impl Codegen<'_> {
         }
         let mut places: Vec<Place> = places.into_iter().flatten().collect();
 
-        let mut copies = vec![];
+        let outer_copies = self.pending_copies.len();
         let originals = places.clone();
         for (i, (place, parameter)) in places.iter_mut().zip(&function.parameters).enumerate() {
-            let (ty, is_pinned) = (function.locals[i].ty, effects.pinned.contains(&LocalId(i as u32)));
+            let ty = function.locals[i].ty;
             let is_in = parameter.direction == Direction::In;
+            // What else the callee can write to, or for an output also read, while it runs.
             let rivals = originals.iter().zip(&function.parameters).enumerate();
             let rivals = rivals
                 .filter(|(j, (_, other))| *j != i && other.direction != Direction::In)
                 .map(|(_, (rival, _))| rival);
             let rivals = rivals.chain(this.as_ref().filter(|_| !is_in || effects.writes(Named::This)));
-            let stays = match &place.root {
-                Root::Variable(variable) if !variable.is_shared() => {
-                    let is_named = |global| {
-                        if is_in { effects.writes(Named::Global(global)) } else { effects.globals.contains(&global) }
-                    };
-                    let is_rival = |rival: &Place| rival.variable().is_some_and(|other| Rc::ptr_eq(other, variable));
-                    place.is_frozen || !variable.global.is_some_and(is_named) && !rivals.into_iter().any(is_rival)
-                }
-                Root::Storage(storage) if !is_in && storage.is_passed_by_reference(&place.path) => true,
-                _ => is_pinned && !is_in || place.is_read_only() && is_in,
-            };
+            let stays = needs_no_copy(place, LocalId(i as u32), is_in, &effects, rivals);
             let argument_ty = program[output_place(program, arguments[i])].ty;
             match parameter.direction {
                 Direction::In if !stays => *place = Place::of(self.read(place)?, ty),
                 Direction::Out | Direction::InOut
                     if !stays || !is_same_value(self.types, argument_ty, ty) || place.bits.is_some() =>
                 {
-                    copies.push(self.copy_in(place.clone(), argument_ty, ty, parameter.direction)?);
-                    *place = copies[copies.len() - 1].temporary.clone();
+                    *place = self.copy_in(place.clone(), argument_ty, ty, parameter.direction)?;
                 }
                 _ => {}
             }
@@ -125,7 +107,7 @@ impl Codegen<'_> {
             self.inline(id, this, places)?
         };
         self.span = span;
-        self.copy_out(copies)?;
+        self.copy_out(outer_copies)?;
         self.slots.release(live);
         Ok(result)
     }
@@ -137,23 +119,6 @@ impl Codegen<'_> {
             place = self.buffer_contents(&place)?;
         }
         if place.is_read_only() && effects.writes(Named::This) { self.new_copy(&place) } else { Ok(place) }
-    }
-
-    fn copy_in(&mut self, target: Place, ty: TypeId, parameter: TypeId, direction: Direction) -> Result<CopyOut> {
-        let temporary = self.new_variable(parameter)?;
-        if direction == Direction::InOut {
-            let source = self.convert(target.clone(), ty, parameter)?;
-            self.copy(&temporary, &source)?;
-        }
-        Ok(CopyOut { temporary, target, ty })
-    }
-
-    fn copy_out(&mut self, copies: Vec<CopyOut>) -> Result<()> {
-        copies.into_iter().try_for_each(|CopyOut { temporary, target, ty }| {
-            let from = temporary.ty;
-            let source = self.convert(temporary, from, ty)?;
-            self.copy(&target, &source)
-        })
     }
 
     /// Emits a function's body here. An `in` argument is copied if the function writes to it.
@@ -223,7 +188,8 @@ impl Codegen<'_> {
     pub fn intrinsic(&mut self, call: &IntrinsicCall, expr: &Expr) -> Result<Place> {
         let live = self.slots.len();
         let this = call.this.map(|this| self.place(this)).transpose()?;
-        let (mut arguments, mut copies) = (vec![None; call.arguments.len()], vec![]);
+        let mut arguments = vec![None; call.arguments.len()];
+        let outer_copies = self.pending_copies.len();
         for i in evaluation_order(arguments.len(), |i| call.arguments[i].direction != Direction::In) {
             let argument = call.arguments[i];
             arguments[i] = Some(match argument.direction {
@@ -235,8 +201,7 @@ impl Codegen<'_> {
                 direction => {
                     let target = output_place(self.program, argument.value);
                     let place = self.place(target)?;
-                    copies.push(self.copy_in(place, self.program[target].ty, argument.ty, direction)?);
-                    copies[copies.len() - 1].temporary.clone()
+                    self.copy_in(place, self.program[target].ty, argument.ty, direction)?
                 }
             });
         }
@@ -246,9 +211,33 @@ impl Codegen<'_> {
             self,
             &intrinsics::Call { intrinsic: call.intrinsic, this, arguments, result: expr.ty, hir: call },
         )?;
-        self.copy_out(copies)?;
+        self.copy_out(outer_copies)?;
         self.slots.release(live);
         Ok(result)
+    }
+}
+
+/// Whether a parameter can be bound to its argument's own place, with no program able to tell that from a copy.
+fn needs_no_copy<'p>(
+    place: &Place,
+    parameter: LocalId,
+    is_in: bool,
+    callee: &Effects,
+    mut rivals: impl Iterator<Item = &'p Place>,
+) -> bool {
+    match &place.root {
+        Root::Variable(variable) if !variable.is_shared() => {
+            let is_named =
+                |global| if is_in { callee.writes(Named::Global(global)) } else { callee.globals.contains(&global) };
+            let is_rival = |rival: &Place| rival.variable().is_some_and(|other| Rc::ptr_eq(other, variable));
+            place.is_frozen || !variable.global.is_some_and(is_named) && !rivals.any(is_rival)
+        }
+        _ if is_in => place.is_read_only(),
+        // An atomic operation must act on the argument itself.
+        _ if callee.pinned.contains(&parameter) => true,
+        _ if is_thread_record(place) => !rivals.any(|rival| may_overlap(place, rival)),
+        Root::Storage(storage) => storage.is_passed_by_reference(&place.path),
+        _ => false,
     }
 }
 

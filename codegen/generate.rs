@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::call::Frame;
+use super::copy_out::CopyOut;
 use super::effects::Analysis;
 use super::flow::Slots;
 use super::globals::Globals;
@@ -61,6 +62,7 @@ pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Di
         memory: Memory::default(),
         record_types: FxHashMap::default(),
         frames: vec![],
+        pending_copies: vec![],
         is_being_inlined: vec![false; program.functions.len()],
         slots: Slots::default(),
         is_reachable: false,
@@ -106,6 +108,8 @@ pub struct Codegen<'a> {
     pub(super) record_types: FxHashMap<(TypeId, Form), Type>,
     /// The calls being inlined, innermost last.
     pub(super) frames: Vec<Frame>,
+    /// The arguments that those calls have still to write back, innermost last.
+    pub(super) pending_copies: Vec<CopyOut>,
     pub(super) is_being_inlined: Vec<bool>,
     pub(super) slots: Slots,
     /// False after a jump, until some edge is resumed.
@@ -121,6 +125,7 @@ impl<'a> Codegen<'a> {
     pub fn begin_function(&mut self, function: Function, roots: &[FunctionId], statics_in_memory: bool) -> Result<()> {
         self.b.llvm.position_at_end(function.append_block());
         self.slots = Slots::default();
+        self.pending_copies.clear();
         self.is_reachable = true;
         self.locate(roots.first().map_or(self.span, |&root| self.program[root].span));
         self.initialize_statics(roots, statics_in_memory)

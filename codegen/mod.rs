@@ -9,6 +9,7 @@ mod bit_fields;
 mod builder;
 mod call;
 mod convert;
+mod copy_out;
 pub mod describe;
 mod effects;
 pub mod export;

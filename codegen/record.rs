@@ -2,7 +2,6 @@
 //!
 //! Payloads, hit attributes, node records and the arguments of library functions are records.
 
-use dxil::ir::address_space::GROUP_SHARED;
 use hlsl::types::{Orientation, Scalar, Type, TypeId};
 
 use super::describe::type_symbol;
@@ -162,9 +161,9 @@ impl Storage for Record {
         true
     }
 
-    /// A function that ends the shader, as with `IgnoreHit`, must have written the payload itself.
+    /// Other threads write to a node's record too, so a copy of all of it would undo their work.
     fn is_passed_by_reference(&self, path: &[Step]) -> bool {
-        path.is_empty() && self.space() != GROUP_SHARED
+        path.is_empty()
     }
 
     fn pointer(&self, cx: &mut Codegen, access: &Access) -> Result<Option<Value>> {
@@ -174,4 +173,15 @@ impl Storage for Record {
             self.lane_address(cx, base, access.ty, lane)
         }))
     }
+}
+
+/// Whether a place is part of a ray's payload or of a library function's argument, which only this thread sees.
+pub fn is_thread_record(place: &Place) -> bool {
+    place.storage::<Record>().is_some_and(|record| record.form == Form::Vectors && !record.is_read_only)
+}
+
+/// Whether two places in records may have a part in common.
+pub fn may_overlap(a: &Place, b: &Place) -> bool {
+    let pointer = |place: &Place| place.storage::<Record>().map(|record| record.pointer);
+    pointer(a) == pointer(b) && a.fields().zip(b.fields()).all(|(a, b)| a == b)
 }

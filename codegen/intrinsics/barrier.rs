@@ -21,6 +21,11 @@ pub fn fixed(b: &Builder, device: bool, group: bool, syncs: bool) -> Value {
     b.plain(Op::Barrier, &[b.i32(mode)])
 }
 
+/// `GroupMemoryBarrierWithGroupSync`.
+pub fn sync_group(b: &Builder) {
+    b.plain(Op::Barrier, &[b.i32(FENCE_GROUP_SHARED | SYNC_GROUP)]);
+}
+
 /// `Barrier`, on kinds of memory or on one object.
 pub fn general(cx: &mut Codegen, call: &Call) -> Result<Place> {
     let (b, subject) = (cx.b, cx.types.get(call.hir.arguments[0].ty));

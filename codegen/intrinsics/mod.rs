@@ -20,6 +20,7 @@ mod texture;
 mod wave;
 mod words;
 
+pub use barrier::sync_group;
 pub use bits::join as join_words;
 use dxil::Op;
 use hlsl::builtins::Intrinsic;

@@ -56,6 +56,9 @@ pub fn lower(cx: &mut Codegen, call: &Call, ray_op: RayOp) -> Result<Parts> {
     if ray_op == RayOp::TraceInline {
         check_micromap_flag(cx, call, operands[2])?;
     }
+    if op.effect() == Effect::NoReturn {
+        cx.flush_payload_copies()?;
+    }
     let result = match call.arguments.last().zip(call.hir.arguments.last()).filter(|_| by_pointer) {
         Some((place, argument)) => call_with_record(cx, op, operands, place, argument.direction)?,
         None if op.result() == Slot::T => b.dx(op, b.ty(cx.scalar_of(call.result)), &operands),

@@ -13,7 +13,7 @@ use super::attributes::Attributes;
 use super::entry::parameters;
 use super::{Codegen, Result, fail, mangle};
 use crate::codegen::place::Place;
-use crate::codegen::record::{Form, Record};
+use crate::codegen::record::{Form, Record, is_thread_record};
 use crate::codegen::value::{Parts, Rvalue, holds_objects, is_aggregate};
 use crate::codegen::vector::is_long;
 use crate::ffi::{self, Attribute, Function, Linkage, Value};
@@ -192,6 +192,15 @@ pub fn call(cx: &mut Codegen, id: FunctionId, this: Option<Place>, arguments: Ve
         if !passed.is_address {
             let parts = cx.load(&argument)?;
             operands.push(join(cx, passed.ty, &parts));
+            continue;
+        }
+        // The callee may end the shader, as with `IgnoreHit`, so it gets a payload itself and no copy.
+        let is_whole = argument.ty == passed.ty && argument.lanes.is_empty() && argument.bits.is_none();
+        if passed.direction != Direction::In
+            && is_whole
+            && let Some(record) = argument.storage::<Record>().filter(|_| is_thread_record(&argument))
+        {
+            operands.push(record.address(cx, &argument.path));
             continue;
         }
         let (address, copy) = cx.new_record(passed.ty);

@@ -1,24 +1,22 @@
 //! Mesh and amplification shaders. The validator checks the order of their calls and the size of their outputs.
 
-use dxil::ir::address_space::GROUP_SHARED;
 use dxil::program::{MeshProperties, MeshTopology, StageProperties};
 use dxil::signature::SignaturePoint;
 use dxil::{Op, Stage};
 
-use hlsl::builtins::{Intrinsic, StageOp};
-use hlsl::hir::{Direction, ExprId, ExprKind, FunctionId, GlobalId, GlobalKind, Modifiers, Program};
+use hlsl::hir::{Direction, FunctionId, Modifiers};
 use hlsl::layout::Packing;
 use hlsl::types::{Scalar, Type, TypeId};
 
 use super::attributes::Attributes;
 use super::entry::{Body, Parameter, parameters};
-use super::{Codegen, Result, fail, require, varying};
-use crate::codegen::intrinsics::Call;
+use super::{Codegen, Result, fail, require, shared_payload, varying};
+use crate::codegen::intrinsics::{self, Call};
 
 use crate::codegen::place::{Access, Place, Step, Storage};
 use crate::codegen::record::{Form, Record};
 use crate::codegen::value::{Parts, holds_objects};
-use crate::ffi::{Linkage, Value};
+use crate::ffi::Value;
 
 /// The most vertices, and the most primitives.
 const MOST_OUTPUTS: u32 = 256;
@@ -149,9 +147,13 @@ pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
         );
     }
     let mut ty = cx.type_in_form(payload.ty, Form::Arrays);
-    operands.push(match payload.storage::<Record>().filter(|record| record.form == Form::Arrays) {
-        Some(record) => record.address(cx, &payload.path),
+    operands.push(match shared_payload::variable_of(payload) {
+        Some(variable) => variable,
         None => {
+            // `DispatchMesh` waits for the group before it reads shared memory, and so must the copy.
+            if shared_payload::is_shared(payload) {
+                intrinsics::sync_group(cx.b);
+            }
             // The operation is named after the type alone, and a library may also pass this one from groupshared
             // memory.
             ty = cx.b.context.new_struct(ty.name().unwrap_or_default(), &ty.members().collect::<Vec<_>>());
@@ -162,36 +164,4 @@ pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
     });
     cx.b.dx(Op::DispatchMesh, ty, &operands);
     Ok(())
-}
-
-/// Keeps whole each groupshared variable that `DispatchMesh` may be given, where others are split by field.
-pub fn bind_shared_payloads(cx: &mut Codegen) {
-    let program = cx.program;
-    if !matches!(cx.model.stage, Stage::Amplification | Stage::Library) {
-        return;
-    }
-    let payloads = program.exprs.iter().filter_map(|expr| match &expr.kind {
-        ExprKind::Intrinsic(call) if call.intrinsic == Intrinsic::Stage(StageOp::DispatchMesh) => {
-            shared_root(program, call.arguments.last()?.value)
-        }
-        _ => None,
-    });
-    for id in payloads.collect::<std::collections::BTreeSet<_>>() {
-        let global = &program[id];
-        let ty = cx.type_in_form(global.ty, Form::Arrays);
-        let pointer = cx.module.add_global(cx.name(global.name), ty, GROUP_SHARED, Linkage::External, Some(ty.undef()));
-        pointer.set_alignment(cx.layouts.alignment(cx.types, global.ty));
-        cx.bind_global(id, Record::new(pointer, global.ty, Form::Arrays).place());
-    }
-}
-
-/// The groupshared variable that a place lies in.
-fn shared_root(program: &Program, place: ExprId) -> Option<GlobalId> {
-    match program[place].kind {
-        ExprKind::Global(id) => (program[id].kind == GlobalKind::GroupShared
-            && !holds_objects(&program.types, program[id].ty))
-        .then_some(id),
-        ExprKind::Field(base, _) | ExprKind::Index(base, _) => shared_root(program, base),
-        _ => None,
-    }
 }

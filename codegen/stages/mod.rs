@@ -14,6 +14,7 @@ mod node;
 mod node_ports;
 mod node_records;
 mod ray;
+mod shared_payload;
 mod signature;
 mod subobject;
 mod tessellation;
@@ -74,7 +75,7 @@ pub fn emit(cx: &mut Codegen) -> Result<dxil::Program> {
     let (settings, model) = (cx.settings, cx.model);
     let validator = settings.validator.unwrap_or(model.default_validator());
     let mut program = dxil::Program::new(model, validator, settings.module);
-    mesh::bind_shared_payloads(cx);
+    shared_payload::bind_all(cx)?;
     if model.is_library() {
         library::emit(cx, &mut program)?;
     } else {
