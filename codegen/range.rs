@@ -30,19 +30,21 @@ pub enum RangeSource {
     Global { global: GlobalId, path: Vec<u32> },
     /// A `cbuffer`, a `tbuffer` or `$Globals`.
     Buffer(BufferId),
-    /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
-    Heap { is_sampler: bool },
+    /// A descriptor heap. The type says which, whichever the source named: no sampler is in the heap of resources.
+    Heap,
 }
 
 /// The ranges in use, numbered as they are met.
 #[derive(Default)]
 pub struct Ranges {
     pub list: Vec<Range>,
+    pub has_heap: bool,
     numbers: FxHashMap<(RangeSource, Option<TypeId>), u32>,
 }
 
 impl Ranges {
     pub fn number(&mut self, source: RangeSource, ty: Option<TypeId>, span: Span) -> u32 {
+        self.has_heap |= source == RangeSource::Heap;
         *self.numbers.entry((source, ty)).or_insert_with_key(|(source, _)| {
             self.list.push(Range { source: source.clone(), ty, span });
             self.list.len() as u32 - 1

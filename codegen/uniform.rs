@@ -199,6 +199,9 @@ impl Reader<'_> {
         } else {
             b.dx(Op::CBufferLoadLegacy, b.memory_ty(self.scalar), &[self.handle, row.value(b)])
         };
+        if row.dynamic.is_some() {
+            value.set_indexed_variable(self.rows.offset);
+        }
         self.loaded.push((row, value));
         value
     }

@@ -55,10 +55,12 @@ pub(super) fn run(
         link::link(&libraries, &settings.entry, &settings.exports, &mut program).map_err(Failure::Rejected)?;
     let optimize = !module_options.disable_optimizations;
     let variables = ranges.iter().map(link::Range::variables).collect();
-    passes::run(&llvm, &passes::Options { optimize, vectors: model.at_least(9), variables, ..Default::default() })
-        .map_err(
-            |failure| if failure.is_bug { Failure::Bug(failure.message) } else { Failure::Rejected(failure.message) },
-        )?;
+    let min_precision = !module_options.native_16bit;
+    let pass_options =
+        passes::Options { optimize, vectors: model.at_least(9), min_precision, variables, ..Default::default() };
+    passes::run(&llvm, &pass_options).map_err(|failure| {
+        if failure.is_bug { Failure::Bug(failure.message) } else { Failure::Rejected(failure.message) }
+    })?;
     let uses = export::range_uses(&llvm, ranges.len());
     let described = link::describe(ranges, &uses, &mut program).map_err(Failure::Rejected)?;
     let (mut module, _) =

@@ -164,6 +164,7 @@ impl Sequence<'_> {
         let pass_options = passes::Options {
             optimize: !program.options.disable_optimizations,
             vectors: program.model.at_least(9),
+            min_precision: !program.options.native_16bit,
             must_unroll: self.options.settings.language != hlsl::Version::V2016,
             notes_ranges,
             variables: variables.clone(),

@@ -72,6 +72,12 @@ unsafe extern "C" {
     pub fn hlslc_is_speculatable(instruction: LLVMValueRef) -> bool;
     pub fn hlslc_is_same_operation(instruction: LLVMValueRef, other: LLVMValueRef) -> bool;
     pub fn hlslc_simplify(instruction: LLVMValueRef) -> LLVMValueRef;
+    pub fn hlslc_implied(
+        module: LLVMModuleRef,
+        known: LLVMValueRef,
+        holds: bool,
+        condition: LLVMValueRef,
+    ) -> ::core::ffi::c_int;
     pub fn hlslc_merge_into_predecessor(block: LLVMBasicBlockRef) -> bool;
     pub fn hlslc_packed_data(constant: LLVMValueRef) -> *const ::core::ffi::c_char;
     pub fn hlslc_fold_load(

@@ -163,6 +163,15 @@ impl Value {
         Value::non_null(unsafe { hlslc_simplify(self.0) }).filter(|&simpler| simpler != self)
     }
 
+    /// What `condition` must be wherever this value `holds` or does not. `None` unless both are instructions of `i1`.
+    pub fn implies(self, holds: bool, condition: Value) -> Option<bool> {
+        if ![self, condition].iter().all(|it| it.is_instruction() && it.ty() == self.context().i1()) {
+            return None;
+        }
+        let verdict = unsafe { hlslc_implied(self.block().function().module().0, self.0, holds, condition.0) };
+        (verdict >= 0).then_some(verdict == 1)
+    }
+
     /// `None` unless this is an `icmp`.
     pub fn int_predicate(self) -> Option<IntPredicate> {
         self.is(Opcode::ICmp).then(|| IntPredicate::from_raw(unsafe { LLVMGetICmpPredicate(self.0) }))?

@@ -42,3 +42,32 @@ pub fn add_conditions(
         }
     }
 }
+
+/// What a value may be.
+pub struct Alternatives {
+    /// The phis and selects that it comes through.
+    pub choices: Vec<Value>,
+    /// The values that it comes from, other than `undef`.
+    pub sources: Vec<Value>,
+}
+
+pub fn alternatives(value: Value) -> Alternatives {
+    let mut found = Alternatives { choices: Vec::new(), sources: Vec::new() };
+    if value.as_int().is_some() {
+        found.sources.push(value);
+        return found;
+    }
+    let mut pending = vec![value];
+    let mut seen = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        match value.opcode() {
+            _ if !seen.insert(value) || value.is_undef() => {}
+            Some(opcode @ (Opcode::Phi | Opcode::Select)) => {
+                pending.extend(value.operands().skip((opcode == Opcode::Select).into()));
+                found.choices.push(value);
+            }
+            _ => found.sources.push(value),
+        }
+    }
+    found
+}

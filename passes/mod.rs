@@ -17,6 +17,7 @@ mod script;
 pub mod storage;
 pub mod vocabulary;
 
+pub use dependence::alternatives;
 pub use graph::Graph;
 pub use pipeline::run;
 pub use runner::Report;
@@ -33,6 +34,8 @@ pub struct Options {
     pub optimize: bool,
     /// Whether the shader model has vector instructions, as from 6.9.
     pub vectors: bool,
+    /// Whether 16 bits stand for "at least 16".
+    pub min_precision: bool,
     /// Whether an `[unroll]` that cannot be met is an error, as it is from HLSL 2017.
     pub must_unroll: bool,
     /// Whether to report the ranges of resources that the code would use without optimisation.

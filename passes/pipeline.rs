@@ -53,6 +53,7 @@ impl Pipeline<'_> {
             Err(failure) if !self.options.must_unroll => self.runner.warn(failure),
             outcome => drop(outcome?),
         }
+        self.ours(&legalize::SETTLE_RESOURCES)?;
         self.ours(&optimize::JOIN_VECTORS)?;
         if self.options.optimize {
             if self.options.notes_ranges {
@@ -98,6 +99,9 @@ impl Pipeline<'_> {
         self.ours(&optimize::FLATTEN)?;
         self.ours(&optimize::HIDE_CONDITIONS)?;
         self.ours(&meaning::GUARD_FIELDS)?;
+        if self.options.min_precision {
+            self.ours(&meaning::GUARD_PRECISION)?;
+        }
         self.llvm("instcombine", &[])?;
         self.ours(&legalize::VECTORS)?;
         // What InstCombine made of sign bits and the like is expanded now, so that its parts are shared.
@@ -123,6 +127,9 @@ impl Pipeline<'_> {
         self.runner.point(ExtensionPoint::PreScalarizer, self.function)?;
         if !self.options.vectors && self.runner.contents(self.function).contains(Contents::VECTORS) {
             self.llvm("scalarizer", &[])?;
+        }
+        if self.options.optimize && self.options.min_precision {
+            self.ours(&legalize::WIDEN)?;
         }
         Ok(())
     }

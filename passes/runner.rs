@@ -16,7 +16,7 @@ const LLVM_OPTIONS: &[&CStr] = &[
 
 /// Our passes. The shim knows each by its place here.
 pub(super) fn our_passes() -> impl Iterator<Item = &'static Pass> {
-    [meaning::PASSES, optimize::PASSES, legalize::PASSES].into_iter().flatten().copied()
+    [meaning::PASSES, optimize::PASSES, legalize::PASSES, legalize::COMPILE_PASSES].into_iter().flatten().copied()
 }
 
 /// What one pass did, over all its runs.

@@ -10,12 +10,15 @@ mod limits;
 mod names;
 mod properties;
 
-use dxil::program::{Resource, ResourceProperties};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use dxil::program::{DataType, Resource, ResourceProperties};
 use dxil::root_signature::RootSignature;
 use hlsl::{Diagnostic, Span, hir};
 use rustc_hash::FxHashSet;
 
-use super::range::{Range, RangeSource};
+use super::range::Range;
 use crate::driver::options::Settings;
 use contents::Contents;
 pub use contents::component_type;
@@ -24,11 +27,13 @@ pub use distinct::distinguish_structs;
 pub use names::{type_spelling, type_symbol};
 
 /// How the optimised code uses a range.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RangeUse {
     pub live: bool,
     /// Whether its hidden counter is used.
     pub counter: bool,
+    /// The offsets of the variables of a constant or texture buffer that are read with a run-time index.
+    pub indexed_variables: BTreeSet<u32>,
 }
 
 /// What a handle into a range is made from.
@@ -37,8 +42,6 @@ pub struct Described {
     pub properties: ResourceProperties,
     /// The resource's ID in its class; none for a descriptor heap.
     pub id: Option<u32>,
-    /// Whether that heap is the samplers'. As in DXC, the source's word counts, not the type.
-    pub in_sampler_heap: bool,
     /// Where the resource is declared.
     pub span: Span,
 }
@@ -59,8 +62,7 @@ pub fn resources(
     for (number, (range, usage)) in ranges.iter().zip(uses).enumerate().filter(|(_, (_, usage))| usage.live) {
         let Some(mut properties) = properties::of_range(&contents, range) else { continue };
         properties.has_counter = usage.counter;
-        let in_sampler_heap = matches!(range.source, RangeSource::Heap { is_sampler: true });
-        described[number] = Some(Described { properties, id: None, in_sampler_heap, span: Span::default() });
+        described[number] = Some(Described { properties, id: None, span: Span::default() });
         let declaration = Declaration::of(source, number, range, properties);
         declared.extend(declaration.map(|declaration| (number, declaration, properties)));
     }
@@ -71,7 +73,8 @@ pub fn resources(
     for (number, declaration, properties) in declared {
         let range = &ranges[number];
         diagnostics.extend(limits::check(&contents, range, &declaration, properties));
-        let (type_name, contents) = contents.of_range(range, &declaration.name);
+        let (type_name, mut contents) = contents.of_range(range, &declaration.name);
+        mark_indexed(&mut contents, &uses[number].indexed_variables);
         let Declaration { name, mut symbol, span, binding, dimensions, .. } = declaration;
         // Two buffers may have one name.
         while !symbols.insert(symbol.clone()) {
@@ -80,12 +83,21 @@ pub fn resources(
         let global = program.model.is_library().then_some(symbol);
         let resource = Resource { name, binding, properties, global, dimensions, type_name, contents, atomic64: false };
         let id = Some(program.resources.push(resource));
-        described[number] = Some(Described { properties, id, in_sampler_heap: false, span });
+        described[number] = Some(Described { properties, id, span });
         spans[properties.class as usize].push(span);
     }
     distinguish_structs(&mut program.resources);
     bind(source, settings, program, &spans, diagnostics);
     described
+}
+
+/// The final code does not show which array `a[i - 1]` reads, so these variables are marked as used here.
+fn mark_indexed(contents: &mut Option<DataType>, offsets: &BTreeSet<u32>) {
+    if let Some(DataType::Struct(variables)) = contents.as_mut().filter(|_| !offsets.is_empty()) {
+        for variable in &mut Arc::make_mut(variables).fields {
+            variable.used |= offsets.contains(&variable.offset);
+        }
+    }
 }
 
 /// The space of the registers that the source leaves open. A library leaves them to the linker, unless it is told one.

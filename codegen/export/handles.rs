@@ -3,7 +3,7 @@
 use dxil::Op;
 use dxil::ir::{ConstantKind, Global, Opcode, TypeId, Value, attachment};
 use dxil::op::Slot;
-use dxil::program::Resource;
+use dxil::program::{Resource, ResourceClass};
 
 use super::function::FunctionExporter;
 use super::{Result, illegal};
@@ -27,9 +27,21 @@ pub fn range_uses(llvm: &ffi::Module, count: usize) -> Vec<RangeUse> {
         if let Some(usage) = call.operand(0).as_int().and_then(|range| uses.get_mut(range as usize)) {
             usage.live = true;
             usage.counter |= call.users().any(|user| user.operation() == Some(Op::BufferUpdateCounter));
+            usage.indexed_variables.extend(call.users().filter_map(ffi::Value::indexed_variable));
         }
     }
     uses
+}
+
+/// The index of a handle, if that is a constant. The validator takes only those that lie inside the range.
+fn fixed_index(index: ffi::Value, resource: Option<&Resource>) -> Option<u32> {
+    // Without optimisation, a variable that is set on only one path leaves a phi even for a resource that is no array.
+    if index.is_undef() || resource.is_some_and(|resource| resource.dimensions.is_empty()) {
+        return Some(0);
+    }
+    let index = index.as_int()? as u32;
+    // Unrolling leaves indices past the end under conditions that are never true. They wrap, as in DXC.
+    Some(resource.and_then(|resource| index.checked_rem(resource.binding.count)).unwrap_or(index))
 }
 
 impl<'b> FunctionExporter<'_, 'b> {
@@ -67,15 +79,19 @@ impl<'b> FunctionExporter<'_, 'b> {
     }
 
     fn create_handle(&mut self, call: ffi::Value) -> Result<Value> {
-        let (program, Described { properties, id, in_sampler_heap, .. }) = (self.exporter.program, self.range(call)?);
-        // The validator refuses an `undef` index, for which any value may stand.
-        let index = if call.operand(1).is_undef() { self.module().i32(0) } else { self.value(call.operand(1))? };
-        let non_uniform = !call.operand(2).is_zero() && !call.operand(1).is_constant();
+        let (program, Described { properties, id, .. }) = (self.exporter.program, self.range(call)?);
+        let resource = id.map(|id| (id, &program.resources[properties.class][id as usize]));
+        let fixed = fixed_index(call.operand(1), resource.map(|(_, resource)| resource));
+        let index = match fixed {
+            Some(fixed) => self.module().i32(fixed),
+            None => self.value(call.operand(1))?,
+        };
+        let non_uniform = !call.operand(2).is_zero() && fixed.is_none();
         let non_uniform_flag = self.module().int(TypeId::I1, non_uniform.into());
         let annotates = program.model.at_least(ANNOTATED_HANDLES);
-        let handle = match id.map(|id| (id, &program.resources[properties.class][id as usize])) {
+        let handle = match resource {
             None => {
-                let is_sampler = self.module().int(TypeId::I1, u64::from(*in_sampler_heap));
+                let is_sampler = self.module().int(TypeId::I1, u64::from(properties.class == ResourceClass::Sampler));
                 self.operation(Op::CreateHandleFromHeap, TypeId::VOID, &[index, is_sampler, non_uniform_flag])
             }
             Some((_, resource)) if program.model.is_library() => self.library_handle(resource, index, non_uniform),

@@ -12,6 +12,7 @@ use crate::codegen::range::RangeSource;
 use crate::codegen::value::Parts;
 use crate::codegen::{Codegen, Result, stages};
 use crate::ffi::{self, Value};
+use crate::passes::alternatives;
 use crate::passes::vocabulary::Access;
 
 /// The parts of an object that nothing has been assigned to.
@@ -44,10 +45,30 @@ pub fn heap_entry(b: &Builder, index: Value) -> Parts {
 }
 
 pub fn convert_object(cx: &mut Codegen, from: TypeId, to: TypeId, mut parts: Parts) -> Parts {
-    if let Type::Object(Object { kind: ObjectKind::HeapEntry { samplers }, .. }) = cx.types.get(from) {
-        parts[0] = cx.b.i32(cx.ranges.number(RangeSource::Heap { is_sampler: samplers }, Some(to), cx.span));
+    if let Type::Object(Object { kind: ObjectKind::HeapEntry { .. }, .. }) = cx.types.get(from) {
+        parts[0] = cx.b.i32(cx.ranges.number(RangeSource::Heap, Some(to), cx.span));
     }
     parts
+}
+
+fn object_of(cx: &Codegen, ty: TypeId) -> Option<Object> {
+    if let Type::Object(object) = cx.types.get(cx.types.without_arrays(ty)) { Some(object) } else { None }
+}
+
+/// An entry of the heap has no declaration of its own. It is coherent if the variable of type `ty` that holds it is, or
+/// if any entry that `range` may stand for was fetched as coherent.
+fn coherent_heap_range(cx: &mut Codegen, range: Value, ty: TypeId) -> Option<Value> {
+    if !cx.ranges.has_heap {
+        return None;
+    }
+    let heap_type = |source: &Value| {
+        let range = cx.ranges.list.get(source.as_int()? as usize)?;
+        range.ty.filter(|_| range.source == RangeSource::Heap)
+    };
+    let fetched: Vec<TypeId> = alternatives(range).sources.iter().map(heap_type).collect::<Option<_>>()?;
+    let is_coherent = |ty: &TypeId| object_of(cx, *ty).is_some_and(|object| object.coherence != Coherence::None);
+    let coherent = [ty].into_iter().filter(|_| !fetched.is_empty()).chain(fetched.clone()).find(is_coherent)?;
+    Some(cx.b.i32(cx.ranges.number(RangeSource::Heap, Some(coherent), cx.span)))
 }
 
 /// The buffer or texture that a method is called on.
@@ -60,17 +81,11 @@ pub struct Resource {
 
 impl Resource {
     pub fn of(cx: &mut Codegen, call: &Call) -> Result<Self> {
-        let object_of = |cx: &Codegen, ty| match cx.types.get(cx.types.without_arrays(ty)) {
-            Type::Object(object) => Some(object),
-            _ => None,
-        };
         let mut parts = cx.load(call.receiver())?;
         let ty = cx.program[call.hir.this.expect("a method has an object")].ty;
         let object = object_of(cx, ty).expect("built-in methods belong to objects");
-        // An entry of the heap has no declaration of its own, so a coherent variable makes it coherent.
-        let source = parts[0].as_int().and_then(|range| Some(&cx.ranges.list.get(range as usize)?.source));
-        if let (Some(heap @ RangeSource::Heap { .. }), true) = (source.cloned(), object.coherence != Coherence::None) {
-            parts[0] = cx.b.i32(cx.ranges.number(heap, Some(ty), cx.span));
+        if let Some(coherent) = coherent_heap_range(cx, parts[0], ty) {
+            parts[0] = coherent;
         }
         // A resource stays coherent when it is passed as one that is not.
         let declared = parts[0].as_int().and_then(|range| object_of(cx, cx.ranges.list.get(range as usize)?.ty?));

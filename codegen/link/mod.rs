@@ -11,7 +11,7 @@ mod values;
 mod vectors;
 
 use dxil::ir::{FunctionId, GlobalId, TypeId};
-use dxil::program::{DataType, Resource, ResourceClass, ResourceProperties};
+use dxil::program::{DataType, Resource, ResourceProperties};
 use dxil::{Module, Program};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -110,8 +110,7 @@ pub fn describe(ranges: Vec<Range>, uses: &[RangeUse], program: &mut Program) ->
                 (resource.properties, Some(program.resources.push(resource)))
             }
         };
-        let in_sampler_heap = id.is_none() && properties.class == ResourceClass::Sampler;
-        Some(Described { properties, id, in_sampler_heap, span: hlsl::Span::default() })
+        Some(Described { properties, id, span: hlsl::Span::default() })
     });
     let described = described.collect();
     distinguish_structs(&mut program.resources);

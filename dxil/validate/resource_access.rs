@@ -5,7 +5,7 @@ use super::body::Body;
 use crate::Op;
 use crate::analysis::Handle;
 use crate::ir::{Opcode, TypeId, Value};
-use crate::program::{ComponentType, ResourceClass, ResourceKind, ResourceProperties};
+use crate::program::{ComponentType, Resource, ResourceClass, ResourceKind, ResourceProperties};
 use ResourceKind::*;
 
 /// How many dimensions a texture has, and how many of them an offset moves. An array has one more coordinate.
@@ -68,9 +68,11 @@ impl Body<'_> {
                 let resource = class
                     .zip(module.as_int(operands[1]))
                     .and_then(|(class, id)| self.program.resources[class].get(id as usize));
-                let binding = resource.map(|resource| resource.binding);
-                let fits =
-                    binding.is_some_and(|it| is_within(operands[2], it.register.into(), it.last_register().into()));
+                let fits = resource.is_some_and(|Resource { binding, dimensions, .. }| {
+                    // Only an array can have an index that is not a constant.
+                    (!dimensions.is_empty() || module.as_int(operands[2]).is_some())
+                        && is_within(operands[2], binding.register.into(), binding.last_register().into())
+                });
                 (!model.is_library() && !model.at_least(6), fits)
             }
             Op::CreateHandleFromBinding => {

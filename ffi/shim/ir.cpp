@@ -160,6 +160,11 @@ LLVMValueRef hlslc_simplify(LLVMValueRef instruction) {
   return wrap(simplifyInstruction(simplified, SimplifyQuery(simplified->getDataLayout()).getWithoutUndef()));
 }
 
+int hlslc_implied(LLVMModuleRef module, LLVMValueRef known, bool holds, LLVMValueRef condition) {
+  auto verdict = isImpliedCondition(unwrap(known), unwrap(condition), unwrap(module)->getDataLayout(), holds);
+  return verdict ? *verdict : -1;
+}
+
 bool hlslc_merge_into_predecessor(LLVMBasicBlockRef block) { return MergeBlockIntoPredecessor(unwrap(block)); }
 
 const char *hlslc_packed_data(LLVMValueRef constant) {

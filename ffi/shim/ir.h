@@ -56,6 +56,8 @@ bool hlslc_is_speculatable(LLVMValueRef instruction);
 bool hlslc_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
 // An existing value or a constant that equals an instruction, or null.
 LLVMValueRef hlslc_simplify(LLVMValueRef instruction);
+// 1 or 0 if `condition` is certain to be that wherever `known` is `holds`; otherwise -1. Both are of type i1.
+int hlslc_implied(LLVMModuleRef module, LLVMValueRef known, bool holds, LLVMValueRef condition);
 // Appends a block to its only predecessor, if that has no other successor.
 bool hlslc_merge_into_predecessor(LLVMBasicBlockRef block);
 // The bytes of a constant array or vector of plain numbers, in the order of this machine; null for any other value.

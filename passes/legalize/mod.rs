@@ -9,6 +9,7 @@ pub(super) mod memory;
 mod pointers;
 mod refine_types;
 mod resources;
+mod settle;
 mod vectors;
 
 pub(super) use instructions::is_dead_end;
@@ -26,6 +27,8 @@ pub const POINTERS: Pass = Pass::new("legalize-pointers", pointers::run).only_fo
 pub const REFINE_TYPES: Pass =
     Pass::new("refine-types", refine_types::run).only_for(Contents::MEMORY.union(Contents::OTHER_WIDTHS));
 pub const RESOURCES: Pass = Pass::new("legalize-resources", resources::run);
+pub const SETTLE_RESOURCES: Pass = Pass::new("settle-resources", settle::run).adding_nothing();
+pub const WIDEN: Pass = Pass::new("widen-narrowed", integers::widen::run).only_for(Contents::I16);
 pub const VECTORS: Pass = Pass::new("legalize-vectors", vectors::run).only_for(Contents::VECTORS);
 
 /// In an order in which none undoes another.
@@ -41,3 +44,6 @@ pub const PASSES: &[&Pass] = &[
     &INSTRUCTIONS,
     &RESOURCES,
 ];
+
+/// Those that rely on the markers of code generation, and so are no part of `legalize`.
+pub const COMPILE_PASSES: &[&Pass] = &[&SETTLE_RESOURCES, &WIDEN];

@@ -3,14 +3,13 @@
 //! In LLVM a resource is two integers, so phis, selects and arrays of resources are those of plain numbers. Needs all
 //! folding done. Guarantees that each handle's range is a constant, or rejects the shader as DXC does.
 
-use rustc_hash::FxHashSet;
-
 use crate::ffi::{Analyses, Change, Function, Opcode, Value};
+use crate::passes::dependence::{Alternatives, alternatives};
 use crate::passes::vocabulary::Marker;
 use crate::passes::{Failure, Result, Scope};
 
 /// The range of a resource variable that is certain to be used although it was not set.
-const NO_RANGE: u32 = u32::MAX;
+pub(super) const NO_RANGE: u32 = u32::MAX;
 
 /// `guard-resources`. LLVM reads a choice between a range and `undef` as that range, which suits a variable that is
 /// set and used under the same condition. Where the use follows the choice without any, this keeps the fault in sight.
@@ -32,7 +31,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     let (mut changed, mut failure) = (false, None);
     for handle in function.markers(Marker::Handle).into_iter().filter(|handle| handle.is_used()) {
         let range = handle.operand(0);
-        let (choices, sources) = sources_of(range);
+        let Alternatives { choices, sources } = alternatives(range);
         match sources[..] {
             [only] if only.as_int().is_some_and(|only| only != u64::from(NO_RANGE)) => {
                 handle.set_operand(0, only);
@@ -41,7 +40,9 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
             _ => {
                 let message = "local resource not guaranteed to map to unique global resource";
                 let failure = failure.get_or_insert_with(|| Failure::rejected(handle, message));
-                let places = choices.into_iter().filter_map(|choice| place_of(choice, analyses));
+                // InstCombine computes a choice between two numbers from its condition.
+                let computed = sources.iter().copied().filter(|source| source.is_instruction());
+                let places = choices.into_iter().chain(computed).filter_map(|choice| place_of(choice, analyses));
                 failure.labels.extend(places.map(|place| (place, "which resource is used depends on this")));
             }
         }
@@ -50,27 +51,6 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
         function.erase_dead_instructions();
     }
     failure.map_or(Ok(Change::Instructions.when(changed)), Err)
-}
-
-/// The phis and selects that a range comes through, and the values that it comes from.
-fn sources_of(range: Value) -> (Vec<Value>, Vec<Value>) {
-    if range.as_int().is_some() {
-        return (Vec::new(), vec![range]);
-    }
-    let (mut pending, mut seen, mut choices, mut sources) = (vec![range], FxHashSet::default(), Vec::new(), Vec::new());
-    while let Some(value) = pending.pop() {
-        match value.opcode() {
-            _ if !seen.insert(value) || value.is_undef() => {}
-            Some(opcode @ (Opcode::Phi | Opcode::Select)) => {
-                pending.extend(value.operands().skip((opcode == Opcode::Select).into()));
-                choices.push(value);
-            }
-            _ => sources.push(value),
-        }
-    }
-    // InstCombine computes a choice between two numbers from its condition.
-    choices.extend(sources.iter().filter(|source| source.is_instruction()));
-    (choices, sources)
 }
 
 fn place_of(choice: Value, analyses: Analyses) -> Option<u32> {

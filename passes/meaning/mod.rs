@@ -5,6 +5,7 @@ mod loops;
 mod lower_markers;
 mod non_uniform;
 mod precise;
+mod precision;
 mod undefined;
 
 use super::{Contents, Pass};
@@ -15,8 +16,9 @@ pub const PRECISE: Pass = Pass::new("propagate-precise", precise::run);
 pub const GUARD_LOADS: Pass =
     Pass::new("guard-loads", undefined::guard_loads).only_for(Contents::MEMORY).adding_nothing();
 pub const GUARD_FIELDS: Pass = Pass::new("guard-fields", fields::run).only_for(Contents::MEMORY).adding_nothing();
+pub const GUARD_PRECISION: Pass = Pass::new("guard-precision", precision::run).only_for(Contents::I16);
 pub const DEFINE_VALUES: Pass = Pass::new("define-values", undefined::define_values).adding_nothing();
 pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run).adding_nothing();
 
 pub const PASSES: &[&Pass] =
-    &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &GUARD_FIELDS, &DEFINE_VALUES, &LOWER_MARKERS];
+    &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &GUARD_FIELDS, &GUARD_PRECISION, &DEFINE_VALUES, &LOWER_MARKERS];

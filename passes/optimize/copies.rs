@@ -98,7 +98,11 @@ struct Buffer<'a> {
 impl Buffer<'_> {
     /// The variable that reflection takes a read for, by the constant part of its position.
     fn variable_at(&self, position: i64) -> usize {
-        let offset = position.wrapping_mul(i64::from(ROW_SIZE) / self.columns) as u32;
+        self.variable_around(position.wrapping_mul(i64::from(ROW_SIZE) / self.columns) as u32)
+    }
+
+    /// Variables count from 1.
+    fn variable_around(&self, offset: u32) -> usize {
         self.starts.iter().filter(|&&start| start <= offset).count()
     }
 }
@@ -120,7 +124,8 @@ enum Reach {
 
 impl Reach {
     /// `None` unless they lie evenly apart in one variable, which reflection would still find to be used.
-    fn of(load: Line, sources: &[Option<Source>], buffer: &Buffer) -> Option<Self> {
+    /// Gives that variable too.
+    fn of(load: Line, sources: &[Option<Source>], buffer: &Buffer) -> Option<(Self, usize)> {
         let known = load.elements(sources.len()).filter_map(|(index, element)| Some((index, sources[element]?)));
         let known: Vec<(i64, Source)> = known.collect();
         let (&(start, first), &(end, last)) = (known.first()?, known.last()?);
@@ -133,7 +138,7 @@ impl Reach {
         let is_credited = |position: i64| buffer.variable_at(position) == first.variable;
         if column_of(scale) == 0 && is_credited(offset) {
             let row = Line { variable: load.variable, scale: row_of(scale), offset: row_of(offset) };
-            return Some(Self::Column { row, column: column_of(offset) as u32 });
+            return Some((Self::Column { row, column: column_of(offset) as u32 }, first.variable));
         }
         let first_row = row_of(first.position.min(last.position));
         let origin = first_row * buffer.columns;
@@ -141,21 +146,23 @@ impl Reach {
         let columns: BTreeSet<u32> = known.iter().map(|(_, source)| column_of(source.position) as u32).collect();
         let spans_rows = row_of(first.position) != row_of(last.position);
         let is_sound = columns.iter().all(|&column| is_credited(origin + i64::from(column)));
-        (spans_rows && is_sound).then_some(Self::Packed { first_row, position, columns })
+        (spans_rows && is_sound).then_some((Self::Packed { first_row, position, columns }, first.variable))
     }
 
     fn chooses_column(&self) -> bool {
         matches!(self, Self::Packed { columns, .. } if columns.len() > 1)
     }
 
-    fn read(&self, builder: &Builder, buffer: &Buffer) -> Value {
+    fn read(&self, builder: &Builder, buffer: &Buffer, variable: usize) -> Value {
         let word = |number: i64| builder.context().const_i32(number as u32);
         let value = |Line { variable, scale, offset }: Line| {
             variable.map_or(word(offset), |variable| builder.add(builder.mul(variable, word(scale)), word(offset)))
         };
         let read = |row: Value| {
             let operation = buffer.read.callee().expect("a read is a call");
-            builder.call(operation, &[builder.copy(buffer.read.operand(0)), row])
+            let read = builder.call(operation, &[builder.copy(buffer.read.operand(0)), row]);
+            read.set_indexed_variable(buffer.starts[..variable].last().copied().unwrap_or(0));
+            read
         };
         match *self {
             Self::Column { row, column } => builder.extract_value(read(value(row)), column),
@@ -199,7 +206,10 @@ fn try_read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -
         }
         let target = Line::of_element(access.operand(1), size, layout)?;
         let position = Line::of(read.operand(1)).mapped(buffer.columns, stored.indices()[0].into())?;
-        let variable = buffer.variable_at(position.offset);
+        let variable = match read.indexed_variable() {
+            Some(offset) => buffer.variable_around(offset),
+            None => buffer.variable_at(position.offset),
+        };
         sources.resize(length, None);
         for (index, element) in Some(target).filter(|target| target.variable == position.variable)?.elements(length) {
             let source = Source { position: index * position.scale + position.offset, variable };
@@ -210,11 +220,14 @@ fn try_read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -
     }
     let buffer = buffer.filter(|_| !loads.is_empty())?;
     let reach = |load: &Value| Reach::of(Line::of_element(load.operand(0), size, layout)?, &sources, &buffer);
-    let reaches: Vec<Reach> = loads.iter().map(reach).collect::<Option<_>>()?;
-    if reaches.iter().filter(|reach| reach.chooses_column()).count() * PACKED_READ_COST > length {
+    let reaches: Vec<(Reach, usize)> = loads.iter().map(reach).collect::<Option<_>>()?;
+    if reaches.iter().filter(|(reach, _)| reach.chooses_column()).count() * PACKED_READ_COST > length {
         return None;
     }
-    let scalars = loads.iter().zip(reaches).map(|(&load, reach)| reach.read(&Builder::before(load), &buffer));
+    let scalars = loads
+        .iter()
+        .zip(reaches)
+        .map(|(&load, (reach, variable))| reach.read(&Builder::before(load), &buffer, variable));
     let scalars: Vec<Value> = scalars.collect();
     // Only now, as one load may be the index of another.
     loads.into_iter().zip(scalars).for_each(|(load, scalar)| load.replace_with(scalar));

@@ -246,6 +246,11 @@ impl Sharer<'_> {
             Entry::Occupied(entry) => entry,
         };
         let (equal, home) = *entry.get();
+        // `a[i + 3]` and `b[i - 1]` may be one row, and reflection must find both variables.
+        if opcode == Call && equal.indexed_variable() != instruction.indexed_variable() {
+            entry.insert((instruction, block));
+            return;
+        }
         if !flow.earlier.dominates(home, block) {
             let sees_the_same = |&fork: &usize| version.is_none_or(|version| version == self.versions[fork]);
             let Some(fork) = flow.common_place(equal, home, block).filter(sees_the_same) else {

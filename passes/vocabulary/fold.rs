@@ -133,6 +133,9 @@ pub fn fold_marker(builder: &Builder, marker: Marker, result: Type, arguments: &
             (Opcode::SRem, -1) => Some(result.zero()),
             _ => Some(builder.binary(opcode, dividend, divisor)),
         },
+        (Marker::Guarded(opcode), &[value]) if value.ty().is_int() => {
+            value.is_constant().then(|| builder.cast(opcode, value, result))
+        }
         (Marker::Guarded(opcode), &[value]) => {
             let number = value.as_float()?;
             let unused_bits = 64 - result.bits();

@@ -46,7 +46,7 @@ pub enum Marker {
     Break,
 }
 
-const NAMES: [(Marker, &str); 15] = [
+const NAMES: &[(Marker, &str)] = &[
     (Marker::Handle, "handle"),
     (Marker::NonUniform, "nonuniform"),
     (Marker::Precise, "precise"),
@@ -58,6 +58,9 @@ const NAMES: [(Marker, &str); 15] = [
     (Marker::Guarded(Opcode::FPToSI), "fptosi"),
     (Marker::Guarded(Opcode::FPExt), "fpext"),
     (Marker::Guarded(Opcode::FPTrunc), "fptrunc"),
+    (Marker::Guarded(Opcode::Trunc), "trunc"),
+    (Marker::Guarded(Opcode::ZExt), "zext"),
+    (Marker::Guarded(Opcode::SExt), "sext"),
     (Marker::Opaque, "opaque"),
     (Marker::Loop, "loop"),
     (Marker::Leave, "leave"),
@@ -70,7 +73,7 @@ impl Marker {
     }
 
     fn name(self) -> &'static str {
-        NAMES.iter().find(|row| row.0 == self).expect("only divisions and float conversions are guarded").1
+        NAMES.iter().find(|row| row.0 == self).expect("only divisions and conversions are guarded").1
     }
 
     fn attributes(self) -> (Memory, Option<Attribute>) {

@@ -4,7 +4,7 @@ use dxil::ir::address_space;
 use dxil::op::{Effect, Op, Slot, Traits};
 
 use super::{fold_operation, push_type_name};
-use crate::ffi::{Attribute, Builder, Context, Function, IntPredicate, Linkage, Memory, Type, TypeKind, Value};
+use crate::ffi::{Attribute, Builder, Context, Function, IntPredicate, Linkage, Memory, Opcode, Type, TypeKind, Value};
 
 /// The most scalars that one load or store of a resource moves, unless it takes a vector.
 pub const WIDEST_ACCESS: u32 = 4;
@@ -119,6 +119,22 @@ impl Builder {
             function
         });
         self.call(function, arguments)
+    }
+}
+
+/// The tag that holds [`Value::indexed_variable`].
+const VARIABLE_TAG: &str = "hl.variable";
+
+impl Value {
+    /// Notes which variable a read of a row of a constant or texture buffer belongs to, by its offset in the buffer.
+    pub fn set_indexed_variable(self, offset: u32) {
+        self.set_tag(VARIABLE_TAG, offset);
+    }
+
+    /// The offset of the variable that this reads a row of, if the row is not a constant and so does not tell.
+    pub fn indexed_variable(self) -> Option<u32> {
+        let has_index = self.is(Opcode::Call) && self.arguments().nth(1).is_some_and(|row| !row.is_constant());
+        (has_index && self.ty().is_aggregate()).then(|| self.tag(VARIABLE_TAG))?
     }
 }
 

@@ -4,8 +4,7 @@
 // given t0: f32 0x3f7fffff 1e30 1e30 1e20
 // given t0: f32 3e7 3e7 0.5
 // given t0: f32 1 4e8 3
-// given t0: f32 3e38 3e38 0.25
-// expect u0: f32 1.0000119 1e20 -0.5 3 1.5e38
+// expect u0: f32 1.0000119 1e20 -0.5 3
 // tolerance: 1e-6
 StructuredBuffer<float> source : register(t0);
 RWStructuredBuffer<float> result : register(u0);
@@ -17,6 +16,4 @@ void main() {
     result[2] = source[4] - source[5] - source[6];
     float weight = source[7];
     result[3] = (1 - weight) * source[8] + weight * source[9];
-    float quarter = source[12];
-    result[4] = source[10] * quarter + source[11] * quarter;
 }

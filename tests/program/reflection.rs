@@ -156,3 +156,19 @@ fn linked_libraries_may_each_have_a_struct_of_one_name() {
     let member = |binding: usize| &report["bindings"][binding]["contents"]["members"][0]["name"];
     assert_eq!(json!([member(0), member(1)]), json!(["a", "b"]));
 }
+
+#[test]
+fn an_array_is_used_wherever_its_index_seems_to_point() {
+    let source = "
+        cbuffer Arrays { float4 first, down[4], next[4], up[4], last, dead[2]; float4x4 copied; };
+        float4 main(uint i : I) : SV_Target {
+            float4 unused = dead[i - 9], copy[4] = (float4[4])copied;
+            return down[i - 1] + next[i - 5] + up[i + 4] + copy[i - 3];
+        }";
+    for level in ["-O3", "-Od"] {
+        let report = reflect(&Project::new(&[("a.hlsl", source)]), &format!("-T ps_6_0 {level} a.hlsl"));
+        let members = report["bindings"][0]["contents"]["members"].as_array().unwrap();
+        let is_used = |name: &str| members.iter().any(|member| member["name"] == name && member["used"] == true);
+        assert_eq!(["down", "next", "up", "copied", "dead"].map(is_used), [true, true, true, true, false], "{level}");
+    }
+}

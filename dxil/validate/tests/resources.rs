@@ -90,6 +90,10 @@ pub const CASES: &[Case] = &[
         declare(s, Srv, RawBuffer, |_| {});
         s.program.resources[Srv][0].binding.register = pick(b, 0, 1);
     }),
+    (OpConstRange, "cs_6_0", |s, b| {
+        declare(s, Srv, RawBuffer, |_| {});
+        s.op(Op::CreateHandle, VOID, &[("resourceClass", ZERO), ("rangeId", ZERO), ("index", pick(b, ZERO, Computed))]);
+    }),
     (HandleNotFromCreateHandle, "cs_6_0", |s, b| {
         let (handle, ty) = (s.resource(Srv, Texture2D, |_| {}), s.module.slot_type(Slot::Handle, VOID));
         let chosen = s.emit(Opcode::Select, ty, &[(TypeId::I1, Computed), (ty, handle), (ty, handle)]);

@@ -6,6 +6,7 @@
 mod masks;
 mod rewrite;
 mod wide;
+pub mod widen;
 
 use super::{aggregates, choices, intrinsics, memory};
 use crate::ffi::{Change, Function, Opcode, Type, TypeKind, Value};
@@ -85,7 +86,7 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
     }
     masks::reduce(&refused(), target);
     retype_variables(function, target)?;
-    rewrite::run(function, target)?;
+    rewrite::run(function, target, |instruction| target.refuses(instruction))?;
     Ok(Change::Flow)
 }
 

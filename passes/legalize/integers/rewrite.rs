@@ -11,7 +11,8 @@ use crate::passes::{Failure, Graph, Result, Target};
 /// The lanes of a vector, or a scalar alone.
 type Lanes = Vec<Wide>;
 
-pub fn run(function: Function, target: Target) -> Result<()> {
+/// Rewrites the instructions that are `due`, which include all that give or take the same illegal integers.
+pub fn run(function: Function, target: Target, is_due: impl Fn(Value) -> bool) -> Result<()> {
     let builder = &Builder::new(function.context());
     let mut rewriter = Rewriter {
         builder,
@@ -20,8 +21,7 @@ pub fn run(function: Function, target: Target) -> Result<()> {
         values: FxHashMap::default(),
     };
     let blocks = Graph::of(function).blocks;
-    let refused: Vec<Value> =
-        blocks.iter().flat_map(|block| block.instructions()).filter(|&it| target.refuses(it)).collect();
+    let refused: Vec<Value> = blocks.iter().flat_map(|block| block.instructions()).filter(|&it| is_due(it)).collect();
     for &instruction in &refused {
         builder.take_place_of(instruction);
 
