@@ -1,7 +1,7 @@
 // A payload that is a member of a groupshared struct is a variable of its own.
 // run: -T as_6_5 -E amplification
-// check: dispatchMesh ... addrspace(3)* @shared_state
-// check-not: dispatchMesh ... getelementptr
+// check: dispatchMesh... addrspace(3)* @shared_state
+// check-not: dispatchMesh... getelementptr
 // run: -T ms_6_5 -E mesh
 // run: -T ps_6_5 -E pixel
 // expect u0: 3 5 6

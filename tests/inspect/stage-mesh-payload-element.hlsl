@@ -2,7 +2,7 @@
 // run: -T as_6_5
 // check: @dx.op.barrier(i32 80, i32 9)
 // check: alloca %struct.Payload
-// check-not: dispatchMesh ... addrspace(3)
+// check-not: dispatchMesh... addrspace(3)
 struct Payload { uint values[2]; };
 groupshared Payload payloads[2];
 uint chosen;
