@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use hlsl::types::{Scalar, Type, TypeId};
 
+use super::call::write_to_host_data;
 use super::place::{Place, Root};
 use super::value::{Index, Parts, Rvalue, Shape, holds_objects, is_aggregate, size_to_copy};
 use super::{Codegen, Result, intrinsics};
@@ -62,6 +63,9 @@ impl Codegen<'_> {
 
     fn store_lanes(&mut self, place: &Place, values: &[Value]) -> Result<()> {
         match &place.root {
+            _ if let Some(call) = place.called_at => {
+                Err(Box::new(write_to_host_data(call).with_label(self.span, "it writes here")))
+            }
             Root::Variable(variable) if !place.is_frozen => {
                 place.with_access(self.types, |access| variable.store(self, access, values));
                 Ok(())

@@ -15,7 +15,7 @@ use super::flow::Edge;
 use super::place::{Place, Root};
 use super::record::{is_thread_record, may_overlap};
 use super::statement::Breakable;
-use super::syntax::{is_in_local, may_write};
+use super::syntax::{is_host_data, is_in_local, may_write, root};
 use super::value::{Rvalue, component_count, has_precise_fields, is_aggregate};
 use super::watch::Watched;
 use super::{Codegen, Result, intrinsics, stages};
@@ -37,6 +37,11 @@ pub struct Frame {
     pub watched: Vec<Watched>,
 }
 
+pub fn write_to_host_data(call: Span) -> Diagnostic {
+    let message = "this method writes to its object, which is in a constant buffer or a read-only resource";
+    Diagnostic::error(call, message).with_note("call it on a copy in a local or `static` variable")
+}
+
 impl Codegen<'_> {
     pub fn frame(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("statements and locals are in functions")
@@ -54,7 +59,7 @@ impl Codegen<'_> {
     pub fn call(&mut self, id: FunctionId, this: Option<ExprId>, arguments: &[ExprId], span: Span) -> Result<Rvalue> {
         let (program, live) = (self.program, self.slots.len());
         let (function, effects) = (&program[id], self.effects.of_function(id));
-        let this = this.map(|this| self.receiver(this, &effects)).transpose()?;
+        let this = this.map(|this| self.receiver(this, id, span)).transpose()?;
         let order = evaluation_order(arguments.len(), |i| {
             let is_copied =
                 || is_aggregate(self.types, program[arguments[i]].ty) && !is_in_local(program, arguments[i]);
@@ -112,13 +117,23 @@ impl Codegen<'_> {
         Ok(result)
     }
 
-    /// The object of a method call. It is passed by reference, unless it is a constant that the method writes.
-    fn receiver(&mut self, id: ExprId, effects: &Effects) -> Result<Place> {
+    /// The object of a method call. It is passed by reference, unless it is a temporary that the method writes.
+    fn receiver(&mut self, id: ExprId, method: FunctionId, span: Span) -> Result<Place> {
         let mut place = self.place(id)?;
         if !is_aggregate(self.types, place.ty) {
             place = self.buffer_contents(&place)?;
         }
-        if place.is_read_only() && effects.writes(Named::This) { self.new_copy(&place) } else { Ok(place) }
+        if !place.is_read_only() || !self.effects.of_function(method).writes(Named::This) {
+            return Ok(place);
+        }
+        let is_own_object = matches!(root(self.program, id), Some((Named::This, _)));
+        let called_at = if is_own_object { place.called_at } else { is_host_data(self.program, id).then_some(span) };
+        match called_at {
+            None => self.new_copy(&place),
+            Some(call) if stages::stays_a_call(self, method) => Err(Box::new(write_to_host_data(call))),
+            // The write is refused when it is emitted, since a constant argument may turn it off.
+            Some(_) => Ok(Place { called_at, ..place }),
+        }
     }
 
     /// Emits a function's body here. An `in` argument is copied if the function writes to it.

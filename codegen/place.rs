@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
+use hlsl::Span;
 use hlsl::hir::Modifiers;
 use hlsl::types::{BitField, Type, TypeId, Types};
 
@@ -104,11 +105,23 @@ pub struct Place {
     pub is_frozen: bool,
     /// Where the program read this place, if its loads were put off.
     pub anchor: Option<Anchor>,
+    /// If this is the host's data and the object of a method, where that is called.
+    pub called_at: Option<Span>,
 }
 
 impl Place {
     pub fn new(root: Root, ty: TypeId) -> Self {
-        Self { root, path: vec![], ty, lanes: vec![], bits: None, is_precise: false, is_frozen: false, anchor: None }
+        Self {
+            root,
+            path: vec![],
+            ty,
+            lanes: vec![],
+            bits: None,
+            is_precise: false,
+            is_frozen: false,
+            anchor: None,
+            called_at: None,
+        }
     }
 
     /// All of a storage, which holds a `ty`.
@@ -257,7 +270,7 @@ impl Codegen<'_> {
             },
             (Rvalue::Parts(_) | Rvalue::Stored(_), _) => unreachable!("a member of something that has none"),
         };
-        Ok(Place::of(member, ty))
+        Ok(Place { called_at: place.called_at, ..Place::of(member, ty) })
     }
 
     /// Objects cannot lie in memory, so an array of them is indexed by selection.

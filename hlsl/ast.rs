@@ -4,10 +4,27 @@ use crate::hir::{BinaryOp, Modifiers, UnaryOp};
 use crate::types::Orientation;
 use crate::{Span, Symbol};
 
-#[derive(Clone, Copy, Debug, Default)]
+/// The index of a token. A name sees only the declarations before it, even if its template is instantiated later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position(pub u32);
+
+impl Position {
+    pub const START: Self = Self(0);
+    pub const END: Self = Self(u32::MAX);
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct Ident {
     pub symbol: Symbol,
     pub span: Span,
+    pub position: Position,
+}
+
+impl Ident {
+    /// A name that the source implies without spelling it, such as `operator+`.
+    pub fn implied(symbol: Symbol, span: Span) -> Self {
+        Self { symbol, span, position: Position::END }
+    }
 }
 
 /// One part of a name, such as `vector<T, 3>`.
@@ -20,7 +37,8 @@ pub struct Segment<'a> {
 /// A name such as `x`, `::x` or `a::b<1>::c`.
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
-    /// Empty for a plain name. A leading `::` is a segment with an empty symbol.
+    /// Empty for a plain name. A leading `::` is a segment with an empty symbol. So is a leading `decltype(…)::`,
+    /// which has that type as its argument.
     pub qualifiers: &'a [Segment<'a>],
     pub last: Segment<'a>,
 }
@@ -36,6 +54,11 @@ impl Name<'_> {
 
     pub fn span(&self) -> Span {
         self.last.ident.span
+    }
+
+    /// The name up to and including the qualifier at `index`.
+    pub fn prefix(&self, index: usize) -> Self {
+        Self { qualifiers: &self.qualifiers[..index], last: self.qualifiers[index] }
     }
 
     /// The identifier, if that is all there is to the name.
@@ -78,6 +101,14 @@ pub type Dimensions<'a> = &'a [Option<&'a Expr<'a>>];
 pub struct TypeName<'a> {
     pub specifier: Specifier<'a>,
     pub dimensions: Dimensions<'a>,
+    /// If these are there, it is the type of a function, and the rest is its result.
+    pub parameters: Option<&'a [Parameter<'a>]>,
+}
+
+impl<'a> TypeName<'a> {
+    pub fn new(specifier: Specifier<'a>, dimensions: Dimensions<'a>) -> Self {
+        Self { specifier, dimensions, parameters: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,9 +124,15 @@ pub struct Record<'a> {
     pub attributes: &'a [Attribute<'a>],
     /// Its symbol is empty if the record is anonymous.
     pub name: Name<'a>,
-    pub bases: &'a [Name<'a>],
+    pub bases: &'a [Base<'a>],
     /// `None` where the record is only named.
     pub members: Option<&'a [Decl<'a>]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Base<'a> {
+    pub specifier: Specifier<'a>,
+    pub position: Position,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -160,6 +197,12 @@ pub struct Parameter<'a> {
     pub declarator: Declarator<'a>,
 }
 
+impl<'a> Parameter<'a> {
+    pub fn type_name(&self) -> TypeName<'a> {
+        TypeName::new(self.specifier, self.declarator.dimensions)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Function<'a> {
     pub attributes: &'a [Attribute<'a>],
@@ -200,12 +243,16 @@ pub struct Template<'a> {
     pub parameters: &'a [TemplateParameter<'a>],
     pub declaration: Decl<'a>,
     pub span: Span,
+    /// Where its declaration ends.
+    pub end: Position,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Decl<'a> {
     Variables(&'a Variables<'a>),
     Function(&'a Function<'a>),
+    /// Functions and variables that share a specifier, as in `int f(), g();`.
+    Group(&'a [Decl<'a>]),
     Buffer(&'a Buffer<'a>),
     Namespace(Ident, &'a [Decl<'a>]),
     UsingNamespace(&'a Name<'a>),
@@ -320,7 +367,7 @@ pub enum ExprKind<'a> {
     String(&'a str),
     This,
     /// A plain name, by far the commonest kind.
-    Ident(Symbol),
+    Ident(Ident),
     Name(&'a Name<'a>),
     Parenthesized(&'a Expr<'a>),
     Member(&'a Expr<'a>, &'a Name<'a>),
@@ -347,7 +394,7 @@ impl<'a> Expr<'a> {
     /// The name, if the expression is nothing else.
     pub fn as_name(&self) -> Option<Name<'a>> {
         match self.kind {
-            ExprKind::Ident(symbol) => Some(Name::plain(Ident { symbol, span: self.span })),
+            ExprKind::Ident(ident) => Some(Name::plain(ident)),
             ExprKind::Name(name) => Some(*name),
             _ => None,
         }

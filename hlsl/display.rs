@@ -53,6 +53,13 @@ impl Program {
                 let arguments: Vec<_> = object.element.map(TemplateArgument::Type).into_iter().chain(values).collect();
                 format!("{}{}", object.kind.name(), self.spell_arguments(&arguments, depth))
             }
+            Type::Function(_) if depth >= DEEPEST_ARGUMENTS => "...".to_owned(),
+            Type::Function(id) => {
+                let signature = self.types.signature(id);
+                let parameters: Vec<_> =
+                    signature.parameters.iter().map(|&(_, ty)| self.spell(ty, depth + 1)).collect();
+                format!("{}({})", self.spell(signature.result, depth + 1), parameters.join(", "))
+            }
         }
     }
 
@@ -67,6 +74,7 @@ impl Program {
     fn spell_arguments(&self, arguments: &[TemplateArgument], depth: u32) -> String {
         let spell = |argument: &TemplateArgument| match *argument {
             TemplateArgument::Type(ty) => self.spell(ty, depth + 1),
+            TemplateArgument::Const(ty) => format!("const {}", self.spell(ty, depth + 1)),
             TemplateArgument::Value(_, value) => value.to_string(),
         };
         match arguments {

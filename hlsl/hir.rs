@@ -233,7 +233,7 @@ pub struct Parameter {
     pub attributes: Vec<Attribute>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     In,
     Out,

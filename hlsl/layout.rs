@@ -44,6 +44,11 @@ pub fn scalar_size(scalar: Scalar) -> u32 {
     if scalar.is_min_precision() { 4 } else { scalar.bits() / 8 }
 }
 
+/// As [`scalar_size`], also while a program is checked, when minimum precision has not been promoted yet.
+pub(crate) fn stored_size(types: &Types, scalar: Scalar) -> u32 {
+    scalar_size(if types.layout_options.native_16_bit { scalar.promoted() } else { scalar })
+}
+
 /// The distances in bytes from a matrix's component to the ones in the next row and in the next column.
 pub fn matrix_strides(scalar: Scalar, rows: u32, columns: u32, orientation: Orientation, packing: Packing) -> [u32; 2] {
     let component = scalar_size(scalar);
@@ -133,7 +138,7 @@ impl Layouts {
                 let vector = scalar_size(scalar).max(4) * length;
                 align(vector, ROW_SIZE) * (count - 1) + vector
             }
-            _ => types.numeric(ty).map_or(0, |(scalar, count)| scalar_size(scalar) * count),
+            _ => types.numeric(ty).map_or(0, |(scalar, count)| stored_size(types, scalar) * count),
         }
     }
 
@@ -147,7 +152,7 @@ impl Layouts {
         let ty = types.without_arrays(ty);
         match types.get(ty) {
             Type::Struct(_) => self.fields(types, ty, Packing::Natural).alignment,
-            _ => types.numeric(ty).map_or(1, |(scalar, _)| scalar_size(scalar)),
+            _ => types.numeric(ty).map_or(1, |(scalar, _)| stored_size(types, scalar)),
         }
     }
 
@@ -202,7 +207,7 @@ impl Layouts {
                 _ if field.is_base && size == 0 => record.size,
                 kind => {
                     // DXC aligns these to a word even where they take two bytes.
-                    let least = if matches!(kind, Type::Enum(_)) || field.stands_in_for.is_some() { 4 } else { 1 };
+                    let least = if matches!(kind, Type::Enum(_)) || field.is_promoted { 4 } else { 1 };
                     let alignment = self.alignment(types, field.ty).max(least);
                     let extent = self.size(types, field.ty, Packing::Natural);
                     place_in_row(

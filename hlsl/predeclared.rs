@@ -22,6 +22,19 @@ pub(crate) enum Predeclared {
     IsSame,
 }
 
+impl Predeclared {
+    /// The name, if it is a template.
+    pub fn template_name(self) -> &'static str {
+        match self {
+            Self::Vector => "vector",
+            Self::Matrix => "matrix",
+            Self::IsSame => "is_same",
+            Self::Object(kind) => kind.name(),
+            Self::Void | Self::String | Self::Numeric { .. } | Self::Struct => "",
+        }
+    }
+}
+
 /// A name for a scalar.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Element {
@@ -52,11 +65,11 @@ pub(crate) const ELEMENTS: &[Element] = {
         element("half", Some(Half), F16, V2016),
         fixed("double", F64, V2016),
         fixed("dword", U32, V2016),
-        element("min10float", Some(Min10Float), F16, V2016),
-        element("min16float", Some(Min16Float), F16, V2016),
-        element("min12int", Some(Min12Int), I16, V2016),
-        element("min16int", Some(Min16Int), I16, V2016),
-        element("min16uint", Some(Min16Uint), U16, V2016),
+        fixed("min10float", Min10Float, V2016),
+        fixed("min16float", Min16Float, V2016),
+        fixed("min12int", Min12Int, V2016),
+        fixed("min16int", Min16Int, V2016),
+        fixed("min16uint", Min16Uint, V2016),
         element("int16_t", None, I16, V2018),
         element("uint16_t", None, U16, V2018),
         element("float16_t", None, F16, V2018),
@@ -81,14 +94,10 @@ impl Element {
         scalar.ok_or_else(|| format!("`{}` needs `-enable-16bit-types`", self.name))
     }
 
-    pub fn minimum_precision(&self) -> Option<Scalar> {
-        self.plain.filter(|scalar| scalar.is_min_precision())
-    }
-
     /// The type that stands in for a minimum precision which these options do not offer.
     pub fn promotion(&self, options: &CheckOptions) -> Option<Scalar> {
         match self.plain? {
-            scalar if scalar.is_min_precision() && options.native_16_bit_types => Some(self.native),
+            scalar if scalar.is_min_precision() && options.native_16_bit_types => Some(scalar.promoted()),
             Scalar::Min10Float => Some(Scalar::Min16Float),
             Scalar::Min12Int => Some(Scalar::Min16Int),
             _ => None,

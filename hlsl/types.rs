@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::builtins::ObjectKind;
-use crate::hir::{Modifiers, Semantic};
+use crate::hir::{Direction, Modifiers, Semantic};
 use crate::{Span, Symbol};
 
 /// A type in [`Types`].
@@ -18,10 +18,14 @@ pub struct StructId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EnumId(pub u32);
 
+/// The type of a function in [`Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SignatureId(u32);
+
 /// The element of a scalar, vector or matrix.
 ///
-/// With `-enable-16bit-types`, `half` and the minimum-precision names stand for the true 16-bit types,
-/// so `Half` and the `Min` kinds occur only without that flag.
+/// With `-enable-16bit-types`, `half` is `F16`, and the `Min` kinds are [promoted](Self::promoted) once the program is
+/// checked. They then remain only in the arguments of templates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Bool,
@@ -120,6 +124,16 @@ impl Scalar {
     pub fn is_min_precision(self) -> bool {
         matches!(self, Self::Min12Int | Self::Min16Int | Self::Min16Uint | Self::Min10Float | Self::Min16Float)
     }
+
+    /// The true 16-bit type that a minimum precision is compiled as with `-enable-16bit-types`. Any other stays.
+    pub fn promoted(self) -> Self {
+        match self {
+            Self::Min10Float | Self::Min16Float => Self::F16,
+            Self::Min12Int | Self::Min16Int => Self::I16,
+            Self::Min16Uint => Self::U16,
+            other => other,
+        }
+    }
 }
 
 /// How a matrix lies in buffers and signatures. Values are always in row order.
@@ -176,13 +190,39 @@ pub enum Type {
     Struct(StructId),
     Enum(EnumId),
     Object(Object),
+    /// No value has this type. It serves as an argument of templates.
+    Function(SignatureId),
+}
+
+/// The result and the parameters of a function.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub result: TypeId,
+    pub parameters: Vec<(Direction, TypeId)>,
 }
 
 /// An argument of a template instance, kept for names and mangling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TemplateArgument {
     Type(TypeId),
+    /// `const T`, which templates tell from `T`.
+    Const(TypeId),
     Value(TypeId, i64),
+}
+
+impl TemplateArgument {
+    /// The type, whether `const` or not.
+    pub fn as_type(self) -> Option<TypeId> {
+        match self {
+            Self::Type(ty) | Self::Const(ty) => Some(ty),
+            Self::Value(..) => None,
+        }
+    }
+
+    /// The same without any `const`.
+    pub fn unqualified(self) -> Self {
+        self.as_type().map_or(self, Self::Type)
+    }
 }
 
 /// A name with the namespaces and classes around it, outermost first.
@@ -218,8 +258,8 @@ pub struct Field {
     pub bit_fields: Vec<BitField>,
     pub modifiers: Modifiers,
     pub normalized: Option<Normalized>,
-    /// The minimum precision that was written, where the options replace it by another type.
-    pub stands_in_for: Option<Scalar>,
+    /// Whether it was written with a minimum precision, which a 16-bit type has replaced.
+    pub is_promoted: bool,
     pub semantic: Option<Semantic>,
     pub payload_access: crate::hir::PayloadAccess,
 }
@@ -247,6 +287,8 @@ pub struct Types {
     ids: FxHashMap<Type, TypeId>,
     /// Each scalar and its vectors of up to four, which nearly every expression asks for.
     short: [[Option<TypeId>; 5]; Scalar::LiteralFloat as usize + 1],
+    signatures: Vec<Signature>,
+    signature_ids: FxHashMap<Signature, SignatureId>,
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
     /// The options that layouts depend on.
@@ -276,6 +318,23 @@ impl Types {
 
     pub fn get(&self, id: TypeId) -> Type {
         self.list[id.0 as usize]
+    }
+
+    /// Every type, each after those that it is made of.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.list.len() as u32).map(TypeId)
+    }
+
+    pub(crate) fn function(&mut self, signature: Signature) -> TypeId {
+        let id = *self.signature_ids.entry(signature).or_insert_with_key(|signature| {
+            self.signatures.push(signature.clone());
+            SignatureId(self.signatures.len() as u32 - 1)
+        });
+        self.intern(Type::Function(id))
+    }
+
+    pub fn signature(&self, id: SignatureId) -> &Signature {
+        &self.signatures[id.0 as usize]
     }
 
     /// The fields of a struct type; none for any other type.

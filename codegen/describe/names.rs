@@ -36,6 +36,7 @@ pub(super) fn uniform_name(program: &Program, global: &Global, buffer: BufferId)
 fn segment_spelling(program: &Program, segment: &PathSegment) -> String {
     let arguments = segment.template_arguments.iter().map(|&argument| match argument {
         TemplateArgument::Type(ty) => type_spelling(program, ty),
+        TemplateArgument::Const(ty) => format!("const {}", type_spelling(program, ty)),
         TemplateArgument::Value(ty, value) if program.types.get(ty) == Type::Scalar(Scalar::Bool) => {
             (value != 0).to_string()
         }
@@ -75,6 +76,7 @@ pub fn type_spelling(program: &Program, ty: TypeId) -> String {
                 object.element.map(|element| type_spelling(program, element)).into_iter().chain(values),
             )
         }
+        Type::Function(_) => program.type_name(ty),
         Type::Error | Type::Void | Type::String => "void".to_owned(),
     }
 }

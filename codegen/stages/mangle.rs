@@ -61,6 +61,7 @@ fn is_struct(program: &Program, scope: &[PathSegment]) -> bool {
 #[derive(Clone, Copy)]
 enum Argument {
     Type(TypeId),
+    Const(TypeId),
     Scalar(Scalar),
     Value(i64),
 }
@@ -68,6 +69,7 @@ enum Argument {
 fn arguments_of(arguments: &[TemplateArgument]) -> Vec<Argument> {
     let argument = |argument: &TemplateArgument| match *argument {
         TemplateArgument::Type(ty) => Argument::Type(ty),
+        TemplateArgument::Const(ty) => Argument::Const(ty),
         TemplateArgument::Value(_, value) => Argument::Value(value),
     };
     arguments.iter().map(argument).collect()
@@ -108,6 +110,10 @@ impl<'p> Mangler<'p> {
                     if matches!(self.program.types.get(ty), Type::Array(..)) {
                         inner.text.push_str("$$B");
                     }
+                    inner.ty(ty);
+                }
+                Argument::Const(ty) => {
+                    inner.text.push_str("$$CB");
                     inner.ty(ty);
                 }
                 Argument::Scalar(scalar) => inner.text.push_str(scalar_code(scalar)),
@@ -210,6 +216,15 @@ impl<'p> Mangler<'p> {
                 let values = object.values[..object.kind.value_parameters().1].iter().copied().map(value);
                 let arguments: Vec<_> = object.element.map(Argument::Type).into_iter().chain(values).collect();
                 self.builtin(object.kind.name(), &arguments);
+            }
+            Type::Function(id) => {
+                let signature = types.signature(id);
+                self.text.push_str("$$A6A");
+                self.ty(signature.result);
+                for &(direction, ty) in &signature.parameters {
+                    self.parameter(ty, direction != Direction::In, false);
+                }
+                self.text.push_str(if signature.parameters.is_empty() { "XZ" } else { "@Z" });
             }
             Type::Void | Type::String | Type::Error => self.text.push('X'),
         }

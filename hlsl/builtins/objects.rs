@@ -485,7 +485,7 @@ impl Element {
 
 /// Whether the type is made of numbers only.
 pub(super) fn is_data(ty: TypeId, types: &Types) -> bool {
-    !any_leaf(ty, types, |ty| matches!(ty, Type::Object(_) | Type::String | Type::Void))
+    !any_leaf(ty, types, |ty| matches!(ty, Type::Object(_) | Type::String | Type::Void | Type::Function(_)))
 }
 
 /// Whether any part that is neither an array nor a struct passes the test.

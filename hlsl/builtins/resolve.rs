@@ -261,6 +261,9 @@ impl<'a> Binding<'a> {
         if matches!(scalar, Scalar::PackedI8 | Scalar::PackedU8) {
             scalar = Scalar::U32;
         }
+        if self.options.native_16_bit_types && !family.contains(scalar) {
+            scalar = scalar.promoted();
+        }
         if !scalar.is_literal() {
             if !family.converts() && !family.contains(scalar) {
                 return false;

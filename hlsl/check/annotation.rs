@@ -7,7 +7,7 @@ use super::scope::{Entity, Want};
 use crate::ast::{self, Annotation, Ident};
 use crate::builtins::ObjectKind;
 use crate::hir::{PayloadAccess, PayloadStage, Register, Semantic};
-use crate::layout::{ROW_SIZE, scalar_size};
+use crate::layout::{ROW_SIZE, stored_size};
 use crate::types::{Type, TypeId};
 use crate::{Diagnostic, Span};
 
@@ -157,7 +157,7 @@ impl Checker<'_> {
         })?;
         let fits = match self.numeric(ty) {
             Some((scalar, shape @ (Shape::Scalar | Shape::Vector(_)))) => {
-                component * 4 + shape.count() * scalar_size(scalar) <= ROW_SIZE
+                component * 4 + shape.count() * stored_size(&self.program.types, scalar) <= ROW_SIZE
             }
             _ => false,
         };

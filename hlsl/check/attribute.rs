@@ -58,8 +58,8 @@ impl<'a> Checker<'a> {
     }
 
     fn attribute_argument(&mut self, attribute: Ident, argument: &ast::Expr<'a>) -> Checked<AttributeArgument> {
-        if let Syntax::Ident(symbol) = argument.kind {
-            let is_known = self.lookup(Ident { symbol, span: argument.span }, Want::Any).is_some();
+        if let Syntax::Ident(name @ Ident { symbol, .. }) = argument.kind {
+            let is_known = self.lookup(name, Want::Any).is_some();
             match self.text(attribute.symbol) {
                 "maxrecordssharedwith" => return Ok(AttributeArgument::Name(symbol)),
                 "numthreads" | "maxvertexcount" | "outputcontrolpoints" | "clipplanes" => {}

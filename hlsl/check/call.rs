@@ -4,24 +4,27 @@ use smallvec::SmallVec;
 
 use super::expression::Operands;
 use super::intrinsic::Target;
-use super::overload::{CallShape, Overload};
-use super::scope::{Entity, Namespace, ScopeId, Want};
+use super::overload::{CallShape, OverloadId};
+use super::scope::{Entity, Want};
 use super::{Checked, Checker};
 use crate::Span;
 use crate::ast::{self, ExprKind as Syntax, Ident, Name, Segment};
-use crate::builtins::{self, Receiver};
 use crate::hir::{Direction, ExprId, ExprKind, FunctionId};
 use crate::types::{Type, TypeId};
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, callee: &ast::Expr<'a>, arguments: &[&ast::Expr<'a>]) -> Checked<ExprId> {
         match (callee.kind, callee.as_name()) {
-            (Syntax::Parenthesized(inner), _) => self.call(inner, arguments),
+            // Parentheses around a name turn off argument-dependent lookup.
+            (Syntax::Parenthesized(inner), _) => match inner.as_name() {
+                Some(name) => self.named_call(&name, arguments, false),
+                None => self.call(inner, arguments),
+            },
             (Syntax::Member(object, name), _) => {
                 let (object, arguments) = (self.expression(object), self.expressions(arguments));
-                self.method_call(object?, name, &arguments?)
+                self.method_call(object?, name, arguments)
             }
-            (_, Some(name)) => self.named_call(&name, arguments),
+            (_, Some(name)) => self.named_call(&name, arguments, name.qualifiers.is_empty()),
             _ => {
                 let (object, arguments) = (self.expression(callee), self.expressions(arguments));
                 self.call_value(object?, &arguments?, callee.span)
@@ -29,35 +32,39 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn named_call(&mut self, name: &Name<'a>, written: &[&ast::Expr<'a>]) -> Checked<ExprId> {
+    fn named_call(&mut self, name: &Name<'a>, written: &[&ast::Expr<'a>], looks_by_argument: bool) -> Checked<ExprId> {
         let ident = name.last.ident;
         let found = match name.qualifiers {
             [] => self.lookup(ident, Want::Any),
             _ => Some(self.resolve_bare(name, Want::Any)?),
         };
-        let found = found.map(|entity| self.apply_arguments(entity, name.last)).transpose()?;
-        if let Some(Entity::Type(declared)) = found {
-            return self.construct(declared.ty, written, ident.span);
-        }
-        let mut arguments = self.expressions(written)?;
+        let found = found.map(|entity| self.apply_arguments(entity, name.last)).transpose();
+        let arguments = self.expressions(written);
+        let found = found?;
+        let mut arguments = arguments?;
         let (set, mut builtin) = match found {
             Some(Entity::Functions(set)) => (Some(set), None),
             Some(Entity::Intrinsic(namespace)) => (None, Some(Target::Function(namespace))),
             Some(Entity::StaticMethod(ty)) => (None, Some(Target::StaticMethod(ty))),
+            Some(Entity::Type(declared)) => return self.construct(declared.ty, &arguments, ident.span),
             Some(value) => {
                 let object = self.value_of(value, ident)?;
                 return self.call_value(object, &arguments, ident.span);
             }
             None => (None, None),
         };
-        let mut overloads = set.map_or_else(SmallVec::new, |set| self.visible_overloads(set, &arguments));
-        if name.qualifiers.is_empty() && set.is_none_or(|set| !self.overloads[set].are_members) {
-            builtin = self.add_associated(ident, &arguments, &mut overloads).or(builtin);
+        let explicit = self.explicit_arguments(name.last)?;
+        if self.context.is_generic {
+            self.definitions.bound_calls.insert(ident.position);
+        }
+        let mut overloads: SmallVec<[_; 4]> =
+            set.iter().flat_map(|&set| self.overloads[set].visible_at(ident.position)).collect();
+        if looks_by_argument && set.is_none_or(|set| !self.overloads[set].are_members) {
+            builtin = self.add_associated(ident, &arguments, &mut overloads).map(Target::Function).or(builtin);
         }
         if let Some(set) = set.filter(|_| name.qualifiers.iter().all(|it| it.ident.symbol == crate::sym::EMPTY)) {
             builtin = builtin.or(self.overloads[set].builtin.map(Target::Function));
         }
-        let explicit = self.explicit_arguments(name.last)?;
         // As in DXC, a built-in function that takes the arguments is chosen over the program's own.
         if let Some(target) = builtin
             && (overloads.is_empty() || self.resolve_intrinsic(target, ident.symbol, &explicit, &arguments).is_ok())
@@ -74,63 +81,37 @@ impl<'a> Checker<'a> {
         self.bind_call(function, None, &arguments, ident)
     }
 
-    /// Adds the functions from the namespaces of the arguments' types. For `dx`, gives its built-in ones.
-    fn add_associated(
-        &mut self,
-        name: Ident,
-        arguments: &[ExprId],
-        found: &mut SmallVec<[Overload; 4]>,
-    ) -> Option<Target> {
-        let mut builtin = None;
-        for &argument in arguments {
-            let scope = match self.element_kind(self.type_of(argument)) {
-                Type::Struct(id) => self.records[id.0 as usize].scope,
-                Type::Enum(id) => self.enums[id.0 as usize].scope,
-                Type::Object(object) if object.kind == builtins::ObjectKind::HitObject => ScopeId::DX,
-                _ => continue,
-            };
-            let namespace = self.scopes.namespace(scope);
-            if let Some(Entity::Functions(set)) =
-                self.scopes.find(namespace, name.symbol, Want::Any).map(|it| it.entity)
-            {
-                let members = self.overloads[set].members.iter();
-                let new: SmallVec<[_; 4]> = members.filter(|overload| !found.contains(overload)).copied().collect();
-                found.extend(new);
-            }
-            if scope == ScopeId::DX && builtins::is_callable(Receiver::Dx, self.text(name.symbol)) {
-                builtin = Some(Target::Function(Namespace::Dx));
-            }
-        }
-        builtin
-    }
-
-    fn method_call(&mut self, object: ExprId, name: &Name<'a>, arguments: &[ExprId]) -> Checked<ExprId> {
+    /// A method that does not exist is reported whatever its arguments are.
+    fn method_call(&mut self, object: ExprId, name: &Name<'a>, arguments: Checked<Operands>) -> Checked<ExprId> {
         let (ty, ident) = (self.type_of(object), name.last.ident);
         let Some(id) = self.struct_in(ty) else {
             if !matches!(self.kind(ty), Type::Object(_)) {
                 return self
                     .fail(ident.span, format!("`{}` has no method `{}`", self.type_name(ty), self.text(ident.symbol)));
             }
+            if arguments.is_err() {
+                self.require_method(object, ident)?;
+            }
             let explicit = self.explicit_arguments(name.last)?;
-            return self.intrinsic_call(Target::Method(object), ident, &explicit, arguments);
+            return self.intrinsic_call(Target::Method(object), ident, &explicit, &arguments?);
         };
         match self.find_member(id, name)? {
-            Entity::Functions(set) => self.call_method_set(set, object, name.last, arguments),
+            Entity::Functions(set) => self.call_method_set(set, object, name.last, &arguments?),
             member => {
                 let value = self.member_value(object, member, ident)?;
-                self.call_value(value, arguments, ident.span)
+                self.call_value(value, &arguments?, ident.span)
             }
         }
     }
 
     fn call_method_set(
         &mut self,
-        set: usize,
+        set: OverloadId,
         object: ExprId,
         name: Segment<'a>,
         arguments: &[ExprId],
     ) -> Checked<ExprId> {
-        let overloads: SmallVec<[_; 4]> = self.overloads[set].members.iter().copied().collect();
+        let overloads: SmallVec<[_; 4]> = self.overloads[set].all().collect();
         let explicit = self.explicit_arguments(name)?;
         let arguments = &arguments.iter().map(|&argument| self.spelled_out(argument)).collect::<Operands>();
         let is_const = self.writability(object).is_err_and(|reason| reason != super::place::ReadOnly::Temporary);
@@ -155,7 +136,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Checked<ExprId>> {
         let scope = self.records[self.struct_in(self.type_of(object))?.0 as usize].scope;
-        let ident = Ident { symbol: self.program.names.get(&format!("operator{spelling}"))?, span };
+        let ident = Ident::implied(self.program.names.get(&format!("operator{spelling}"))?, span);
         let Entity::Functions(set) = self.lookup_member(scope, ident, Want::Any)? else { return None };
         Some(self.call_method_set(set, object, Segment { ident, arguments: None }, arguments))
     }
@@ -171,7 +152,7 @@ impl<'a> Checker<'a> {
         let this = match (self.program[function].this.and_then(|ty| self.struct_in(ty)), object) {
             (None, _) => None,
             (Some(owner), Some(object)) => Some(self.require_part(object, owner, name)?),
-            (Some(owner), None) if self.context.body.this.is_some() => {
+            (Some(owner), None) if self.context.body.this.is_some() || self.context.is_generic => {
                 let this = self.this(name.span)?;
                 Some(self.require_part(this, owner, name)?)
             }

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{self, cast, integer, is_true};
 use super::query::Shape;
-use super::{Checked, Checker};
+use super::{Checked, Checker, Reported};
 use crate::ast;
 use crate::builtins::{Intrinsic, Math};
 use crate::hir::{ExprId, ExprKind, GlobalKind, IntrinsicCall, Literal, Modifiers};
@@ -53,6 +53,8 @@ impl<'a> Checker<'a> {
     fn require_integer(&mut self, value: ExprId, what: &str) -> Checked<i64> {
         match self.evaluate_integer(value) {
             Some(value) => Ok(value),
+            // It may be computed from a parameter.
+            None if self.context.is_generic => Err(Reported),
             None => self.fail(self.span_of(value), format!("{what} must be a constant integer")),
         }
     }

@@ -94,7 +94,7 @@ impl Checker<'_> {
                     source.count() >= target.count() && self.leaves_convert(&[from], to)
                 };
         }
-        let is_named_struct = |ty| matches!(self.kind(ty), Type::Struct(id) if !self.is_anonymous(id));
+        let is_named_struct = |ty| matches!(self.kind(ty), Type::Struct(id) if self.record_name(id).is_some());
         let is_strict = self.options.version >= Version::V2021
             && (is_named_struct(to) || is_named_struct(from) && !matches!(self.kind(to), Type::Struct(_)));
         self.is_aggregate(from)

@@ -2,7 +2,8 @@
 
 use super::arithmetic::is_true;
 use super::keywords::Place;
-use super::scope::{Entity, ScopeId, ScopeKind, Want};
+use super::overload::OverloadSet;
+use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
 use crate::ast::{self, BaseType, Decl, Ident, Name, Variables};
@@ -20,6 +21,7 @@ impl<'a> Checker<'a> {
         let _ = match declaration {
             Decl::Variables(variables) => self.variables(variables, &mut Vec::new()),
             Decl::Function(function) => self.function_declaration(function),
+            Decl::Group(group) => return group.iter().for_each(|&declaration| self.declaration(declaration)),
             Decl::Buffer(buffer) => self.buffer(buffer),
             Decl::Namespace(name, members) => self.namespace(name, members),
             Decl::UsingNamespace(name) => self.using_namespace(name),
@@ -38,7 +40,9 @@ impl<'a> Checker<'a> {
     /// Variables or typedefs. Those in a function add to `statements`.
     pub(super) fn variables(&mut self, variables: &Variables<'a>, statements: &mut Vec<Stmt>) -> Checked<()> {
         let specifier = &variables.specifier;
-        if let (BaseType::Record(record), []) = (specifier.base, variables.declarators) {
+        if let (BaseType::Record(record), []) = (specifier.base, variables.declarators)
+            && !self.context.is_generic
+        {
             self.declare_record_alone(record);
         }
         let is_typedef = specifier.keywords.contains(Modifiers::TYPEDEF);
@@ -68,9 +72,12 @@ impl<'a> Checker<'a> {
             });
             if result.is_err()
                 && declarator.name.as_plain().is_some()
-                && self.declared_here(name.symbol, Want::Any).is_none()
+                && self.declared_here(name.symbol, Want::Any).is_none_or(|earlier| earlier.position != name.position)
             {
                 self.bind(name, Entity::Error);
+            }
+            if let Some(init) = declarator.init.filter(|_| declared.is_err() && self.context.is_generic) {
+                self.check_operands(init);
             }
             outcome = outcome.and(result);
         }
@@ -112,19 +119,21 @@ impl<'a> Checker<'a> {
     fn namespace(&mut self, name: Ident, members: &[Decl<'a>]) -> Checked<()> {
         let owner = self.owner();
         let earlier = self.scopes.find(owner, name.symbol, Want::Any).map(|binding| binding.entity);
-        let builtin =
-            || self.scopes.get(owner).parent.and_then(|parent| self.scopes.find(parent, name.symbol, Want::Any));
+        let builtin = || self.scopes.find(self.scopes.nesting.parent(owner)?, name.symbol, Want::Any);
         let scope = match earlier.or_else(|| builtin().filter(|it| it.span.is_nowhere()).map(|it| it.entity)) {
-            Some(Entity::Namespace(scope)) if self.scopes.get(scope).parent == Some(owner) => scope,
+            Some(Entity::Namespace(scope)) if self.scopes.nesting.parent(scope) == Some(owner) => scope,
             _ => {
                 let segment = PathSegment {
                     name: Some(name.symbol).filter(|&it| it != sym::EMPTY),
                     template_arguments: Vec::new(),
                 };
                 let scope = self.scopes.add(ScopeKind::Namespace, Some(owner), Some(segment));
-                self.declare(name, Entity::Namespace(scope));
                 if name.symbol == sym::EMPTY {
-                    self.scopes.import(owner, scope);
+                    // All the unnamed namespaces of one scope are the same.
+                    self.scopes.bind(owner, name.symbol, Binding::new(name, Entity::Namespace(scope)));
+                    self.scopes.nesting.nominate(owner, scope, name.position);
+                } else {
+                    self.declare(name, Entity::Namespace(scope));
                 }
                 scope
             }
@@ -142,21 +151,26 @@ impl<'a> Checker<'a> {
         if self.context.body.function.is_some() {
             self.context.scope = self.scopes.add(ScopeKind::Block, Some(self.context.scope), None);
         }
-        self.scopes.import(self.context.scope, namespace);
+        self.scopes.nesting.nominate(self.context.scope, namespace, name.last.ident.position);
         Ok(())
     }
 
     fn using(&mut self, name: &Name<'a>) -> Checked<()> {
-        let (ident, entity) = (name.last.ident, self.resolve_bare(name, Want::Any)?);
-        let entity = match (entity, self.declared_here(ident.symbol, Want::Any).map(|earlier| earlier.entity)) {
-            (Entity::Functions(set), Some(Entity::Functions(earlier))) => {
-                Entity::Functions(self.merge_overloads(earlier, set))
+        let ident = name.last.ident;
+        let entity = match self.resolve_bare(name, Want::Any) {
+            // A copy, since later overloads of either scope must not join the other's.
+            Ok(Entity::Functions(set)) => {
+                let members = self.overloads[set].visible_at(ident.position).map(|it| (it, ident.position)).collect();
+                self.overloads.push(OverloadSet { members, ..self.overloads[set] });
+                Entity::Functions(self.overloads.len() - 1)
             }
-            // A copy, since later overloads of this scope must not join the other's.
-            (Entity::Functions(set), _) => Entity::Functions(self.merge_overloads(set, set)),
-            _ => entity,
+            found => found.unwrap_or(Entity::Error),
         };
-        self.bind(ident, entity);
+        let earlier = self.declared_here(ident.symbol, Want::Any);
+        match earlier.and_then(|earlier| self.combine(earlier.entity, entity)) {
+            Some(both) => self.bind(ident, both),
+            None => self.declare(ident, entity),
+        }
         Ok(())
     }
 
@@ -166,6 +180,7 @@ impl<'a> Checker<'a> {
             (Some(true), _) => Ok(()),
             (Some(false), Some(message)) => self.fail(condition.span, format!("static assertion failed: {message}")),
             (Some(false), None) => self.fail(condition.span, "static assertion failed"),
+            (None, _) if self.context.is_generic => Ok(()),
             (None, _) => self.fail(condition.span, "the condition of a static assertion must be a constant"),
         }
     }

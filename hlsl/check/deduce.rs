@@ -1,128 +1,41 @@
-//! Finds a template's arguments from the types that its pattern is matched against.
+//! Template argument deduction, and the partial ordering of templates that is built on it.
 //!
 //! Deduction only gathers values. Whether they fit is decided afterwards, by substituting them into the pattern.
 
 use super::Checker;
+use super::arithmetic::{cast, integer};
 use super::query::Shape;
-use super::scope::{Entity, Want};
-use super::template::{Pattern, TemplateId};
+use super::scope::Entity;
+use super::template::TemplateId;
+use super::term::{Form, Term};
 use crate::Span;
-use crate::ast::{self, BaseType, Decl, Dimensions, Name, Segment, Specifier};
-use crate::hir::FunctionId;
+use crate::hir::{FunctionId, Literal};
 use crate::predeclared::Predeclared;
 use crate::types::{Scalar, TemplateArgument, Type, TypeId};
 
+/// The values of a template's parameters, as far as they are known.
+pub(super) type Arguments = Vec<Option<TemplateArgument>>;
+
 /// The values found so far for the parameters of a pattern.
-struct Deduction<'a> {
-    pattern: Pattern<'a>,
-    values: Vec<Option<TemplateArgument>>,
-    /// How many were written, and so are not deduced.
-    explicit: usize,
-    has_conflict: bool,
+type Deduced = Vec<Option<Term>>;
+
+fn known_values(deduced: Deduced) -> Arguments {
+    deduced.into_iter().map(|term| if let Some(Term::Known(value)) = term { Some(value) } else { None }).collect()
 }
 
-impl<'a> Deduction<'a> {
-    fn new(pattern: Pattern<'a>, explicit: &[TemplateArgument]) -> Self {
-        let mut values: Vec<_> = explicit.iter().copied().map(Some).collect();
-        values.resize(pattern.parameters.len().max(explicit.len()), None);
-        Self { pattern, values, explicit: explicit.len(), has_conflict: false }
-    }
-
-    fn finish(self) -> Option<Vec<Option<TemplateArgument>>> {
-        (!self.has_conflict).then_some(self.values)
-    }
+/// The one candidate that is more specialized than each of the others.
+pub(super) fn most_specialized<T: Copy>(
+    candidates: &[T],
+    mut is_as_specialized: impl FnMut(T, T) -> bool,
+) -> Option<T> {
+    let mut beats = |a: usize, b: usize| {
+        is_as_specialized(candidates[a], candidates[b]) && !is_as_specialized(candidates[b], candidates[a])
+    };
+    let best = (0..candidates.len()).reduce(|best, other| if beats(other, best) { other } else { best })?;
+    (0..candidates.len()).all(|other| other == best || beats(best, other)).then(|| candidates[best])
 }
 
-/// A type or value in a pattern.
-#[derive(Clone, Copy)]
-enum Term<'a> {
-    Named(Name<'a>, Dimensions<'a>),
-    Other,
-}
-
-impl<'a> Term<'a> {
-    fn of_type(specifier: &Specifier<'a>, dimensions: Dimensions<'a>) -> Self {
-        if let BaseType::Named(name) = specifier.base { Self::Named(name, dimensions) } else { Self::Other }
-    }
-
-    fn of_value(expr: &ast::Expr<'a>) -> Self {
-        expr.as_name().map_or(Self::Other, |name| Self::Named(name, &[]))
-    }
-
-    fn of_argument(argument: &ast::TemplateArgument<'a>) -> Self {
-        match argument {
-            ast::TemplateArgument::Type(name) => Self::of_type(&name.specifier, name.dimensions),
-            ast::TemplateArgument::Value(expr) => Self::of_value(expr),
-        }
-    }
-}
-
-impl<'a> Pattern<'a> {
-    fn position(&self, name: &Name) -> Option<usize> {
-        let name = name.as_plain()?;
-        self.parameters.iter().position(|parameter| parameter.name.symbol == name)
-    }
-
-    /// The template parameter `C` in `C<…>`.
-    fn template_in(&self, name: &Name<'a>) -> Option<Name<'a>> {
-        let head = Name { last: Segment { arguments: None, ..name.last }, ..*name };
-        self.position(&head).and(name.last.arguments).map(|_| head)
-    }
-
-    /// Whether the template arguments of `segment` use a parameter.
-    pub fn is_mentioned_in(&self, segment: &Segment<'a>) -> bool {
-        segment.arguments.unwrap_or_default().iter().any(|argument| match Term::of_argument(argument) {
-            Term::Named(name, _) => self.position(&name).is_some() || self.is_mentioned_in(&name.last),
-            Term::Other => false,
-        })
-    }
-
-    /// How much some terms demand: of two patterns that both match, the one with more is the more specialized.
-    fn specificity(&self, terms: impl Iterator<Item = Term<'a>>, seen: &mut Vec<usize>) -> u32 {
-        /// More than any term that is left open, such as `vector<T, N>`.
-        const FIXED: u32 = 16;
-        let mut total = 0;
-        for term in terms {
-            let Term::Named(name, dimensions) = term else {
-                total += FIXED;
-                continue;
-            };
-            let lengths = dimensions.iter().flatten().map(|length| Term::of_value(length));
-            total += dimensions.len() as u32 + self.specificity(lengths.collect::<Vec<_>>().into_iter(), seen);
-            total += match (self.position(&name), name.last.arguments) {
-                (Some(position), _) if seen.contains(&position) => 1,
-                (Some(position), _) => {
-                    seen.push(position);
-                    0
-                }
-                (None, Some(arguments)) if self.is_mentioned_in(&name.last) => {
-                    2 + self.specificity(arguments.iter().map(Term::of_argument).collect::<Vec<_>>().into_iter(), seen)
-                }
-                (None, _) => FIXED * FIXED,
-            };
-        }
-        total
-    }
-
-    /// The specificity of a specialization whose arguments are `written`.
-    pub fn specificity_of(&self, written: &[ast::TemplateArgument<'a>]) -> u32 {
-        if self.parameters.is_empty() {
-            return u32::MAX;
-        }
-        self.specificity(written.iter().map(Term::of_argument), &mut Vec::new())
-    }
-}
-
-fn parameter_terms<'a>(function: &'a ast::Function<'a>) -> impl Iterator<Item = Term<'a>> {
-    function.parameters.iter().map(|parameter| Term::of_type(&parameter.specifier, parameter.declarator.dimensions))
-}
-
-impl<'a> Checker<'a> {
-    pub(super) fn function_specificity(&self, template: TemplateId) -> u32 {
-        let pattern = self.template(template).primary;
-        pattern.function().map_or(0, |function| pattern.specificity(parameter_terms(function), &mut Vec::new()))
-    }
-
+impl Checker<'_> {
     /// The instance of a function template for arguments of these types, and for this result if one is given.
     pub(super) fn deduce_function(
         &mut self,
@@ -132,75 +45,143 @@ impl<'a> Checker<'a> {
         result: Option<TypeId>,
         span: Span,
     ) -> Option<FunctionId> {
-        let pattern = self.template(template).primary;
-        let function = pattern.function().filter(|function| function.parameters.len() >= types.len())?;
-        let mut deduction = Deduction::new(pattern, explicit);
-        let result =
-            result.map(|result| (Term::of_type(&function.result.specifier, function.result.dimensions), result));
-        for (term, ty) in parameter_terms(function).zip(types.iter().copied()).chain(result) {
-            let ty = self.canonical(ty);
-            self.deduce(&mut deduction, term, TemplateArgument::Type(ty));
+        let form = self.template(template).form.clone()?;
+        let Term::Function(written_result, parameters) = &form.term else { return None };
+        if parameters.len() < types.len() || form.parameter_count() < explicit.len() {
+            return None;
         }
-        self.function_instance(template, deduction.finish()?, span)
+        let mut deduced: Deduced = explicit.iter().map(|&argument| Some(self.known(argument))).collect();
+        deduced.resize(form.parameter_count(), None);
+        let pairs = parameters.iter().map(|(_, term)| term).zip(types.iter().copied());
+        // An argument converts to a parameter that has nothing left to deduce.
+        for (term, ty) in pairs.filter(|(term, _)| term.is_open_after(explicit.len())) {
+            let actual = self.known(TemplateArgument::Type(ty));
+            self.deduce(&mut deduced, term, &actual).then_some(())?;
+        }
+        if let Some(result) = result {
+            // The caller compares the results, so one that differs in `const` is no failure.
+            let actual = self.known(TemplateArgument::Type(result));
+            self.deduce(&mut deduced, written_result, &actual);
+        }
+        self.function_instance(template, known_values(deduced), span)
     }
 
-    /// The values of a specialization's parameters with which `written` may equal `actual`.
-    pub(super) fn deduce_arguments(
+    /// The values of a specialization's parameters with which it may be the one for `arguments`.
+    pub(super) fn deduce_arguments(&mut self, form: &Form, arguments: &[TemplateArgument]) -> Option<Arguments> {
+        let Term::Instance(_, written) = &form.term else { return None };
+        let mut deduced = vec![None; form.parameter_count()];
+        let fits = written.iter().zip(arguments).all(|(term, &actual)| match (term, actual) {
+            // What is written has not been converted to the type of the parameter yet.
+            (&Term::Known(TemplateArgument::Value(_, value)), TemplateArgument::Value(ty, wanted)) => {
+                let convert = |(scalar, _)| integer(cast(Literal::Int(value), Scalar::I64, scalar));
+                self.numeric(ty).map(convert) == Some(wanted)
+            }
+            _ => {
+                let actual = self.known(actual);
+                self.deduce(&mut deduced, term, &actual)
+            }
+        });
+        fits.then(|| known_values(deduced))
+    }
+
+    /// Whether `general` fits whatever `special` does. Of functions, only the first `count` parameters are compared.
+    pub(super) fn is_as_specialized(&mut self, special: &Form, general: &Form, count: usize) -> bool {
+        let mut deduced = vec![None; general.parameter_count()];
+        match (&general.term, &special.term) {
+            (Term::Function(_, open), Term::Function(_, given)) => {
+                let mut pairs = open.iter().zip(given).take(count);
+                pairs.all(|((_, open), (_, given))| self.deduce(&mut deduced, open, given))
+            }
+            (open, given) => self.deduce(&mut deduced, open, given),
+        }
+    }
+
+    pub(super) fn is_as_specialized_function(
         &mut self,
-        pattern: Pattern<'a>,
-        written: &[ast::TemplateArgument<'a>],
-        actual: &[TemplateArgument],
-    ) -> Option<Vec<Option<TemplateArgument>>> {
-        let mut deduction = Deduction::new(pattern, &[]);
-        for (written, &actual) in written.iter().zip(actual) {
-            self.deduce(&mut deduction, Term::of_argument(written), actual);
-        }
-        deduction.finish()
+        special: TemplateId,
+        general: TemplateId,
+        count: usize,
+    ) -> bool {
+        let forms = self.template(special).form.clone().zip(self.template(general).form.clone());
+        forms.is_some_and(|(special, general)| self.is_as_specialized(&special, &general, count))
     }
 
-    fn deduce(&mut self, deduction: &mut Deduction<'a>, term: Term<'a>, mut actual: TemplateArgument) {
-        let Term::Named(name, dimensions) = term else { return };
-        for written in dimensions {
-            let TemplateArgument::Type(ty) = actual else { return };
-            let Type::Array(element, length) = self.kind(ty) else { return };
-            if let (Some(written), Some(length)) = (written, length) {
-                let length = self.count(length);
-                self.deduce(deduction, Term::of_value(written), length);
+    /// Whether `pattern` can be `actual`, given the values so far. Adds to them.
+    fn deduce(&mut self, deduced: &mut Deduced, pattern: &Term, actual: &Term) -> bool {
+        match (pattern, actual) {
+            (&Term::Parameter(index), _) => deduced
+                .get_mut(index)
+                .is_some_and(|value| self.is_same_term(value.get_or_insert(actual.clone()), actual)),
+            // Substitution decides. It cannot make every type, though, as the parameter of another template can.
+            (Term::Opaque(..), _) => !matches!(actual, Term::Parameter(_)),
+            (Term::Known(_), _) => self.is_same_term(pattern, actual),
+            (_, &Term::Known(argument)) => {
+                self.taken_apart(argument, pattern).is_some_and(|parts| self.deduce(deduced, pattern, &parts))
             }
-            actual = TemplateArgument::Type(element);
-        }
-        if let Some(position) = deduction.pattern.position(&name) {
-            let is_equal = match (*deduction.values[position].get_or_insert(actual), actual) {
-                (TemplateArgument::Type(a), TemplateArgument::Type(b)) => self.is_same_type(a, b),
-                (TemplateArgument::Value(_, a), TemplateArgument::Value(_, b)) => a == b,
-                _ => false,
-            };
-            deduction.has_conflict |= !is_equal && position >= deduction.explicit;
-        } else if let TemplateArgument::Type(ty) = actual {
-            let pattern = deduction.pattern;
-            let template = match pattern.template_in(&name) {
-                Some(head) => self.template_behind(ty).inspect(|&template| {
-                    let passed = TemplateArgument::Type(self.pass_template(template, head.last.ident));
-                    self.deduce(deduction, Term::Named(head, &[]), passed);
-                }),
-                None if pattern.is_mentioned_in(&name.last) => self.within(pattern.scope, |checker| {
-                    checker.attempt(|checker| checker.resolve_bare(&name, Want::Type))
-                }),
-                None => return,
-            };
-            let arguments = template.map_or_else(Vec::new, |template| self.arguments_of(template, ty));
-            for (written, actual) in name.last.arguments.unwrap_or_default().iter().zip(arguments) {
-                actual.inspect(|&actual| self.deduce(deduction, Term::of_argument(written), actual));
+            (Term::Const(pattern), Term::Const(actual)) => self.deduce(deduced, pattern, actual),
+            (Term::Array(element, length), Term::Array(actual_element, actual_length)) => {
+                self.deduce(deduced, element, actual_element)
+                    && match (length, actual_length) {
+                        (Some(length), Some(actual)) => self.deduce(deduced, length, actual),
+                        _ => length.is_none(),
+                    }
             }
+            (Term::Function(result, parameters), Term::Function(actual_result, actual_parameters)) => {
+                let mut pairs = parameters.iter().zip(actual_parameters);
+                parameters.len() == actual_parameters.len()
+                    && self.deduce(deduced, result, actual_result)
+                    && pairs.all(|(own, actual)| own.0 == actual.0 && self.deduce(deduced, &own.1, &actual.1))
+            }
+            (Term::Instance(template, arguments), Term::Instance(actual_template, actual_arguments)) => {
+                self.deduce(deduced, template, actual_template)
+                    && arguments.iter().zip(actual_arguments).all(|(own, actual)| self.deduce(deduced, own, actual))
+            }
+            _ => false,
         }
     }
 
-    fn count(&mut self, value: u32) -> TemplateArgument {
-        TemplateArgument::Value(self.scalar_type(Scalar::U32), value.into())
+    fn is_same_term(&self, a: &Term, b: &Term) -> bool {
+        match (a, b) {
+            (&Term::Known(a), &Term::Known(b)) => self.is_same_argument(a, b),
+            _ => a == b,
+        }
     }
 
-    /// The arguments for which `template` gives `ty`, as far as they can be told.
-    fn arguments_of(&mut self, template: Entity, ty: TypeId) -> Vec<Option<TemplateArgument>> {
+    /// A known type as a term of the same kind as `pattern`, if it is of that kind.
+    fn taken_apart(&mut self, argument: TemplateArgument, pattern: &Term) -> Option<Term> {
+        let ty = argument.as_type()?;
+        let is_const = matches!(argument, TemplateArgument::Const(_));
+        let plain = |ty| Term::Known(TemplateArgument::Type(ty));
+        Some(match (pattern, self.kind(ty)) {
+            (Term::Const(_), _) if is_const => Term::Const(Box::new(plain(ty))),
+            (Term::Array(..), Type::Array(element, length)) => {
+                let element = if is_const { Term::Known(TemplateArgument::Const(element)) } else { plain(element) };
+                Term::Array(Box::new(element), length.map(|length| Box::new(self.count(length))))
+            }
+            (Term::Function(..), Type::Function(id)) => {
+                let signature = self.program.types.signature(id);
+                let parameters = signature.parameters.iter().map(|&(direction, ty)| (direction, plain(ty)));
+                Term::Function(Box::new(plain(signature.result)), parameters.collect())
+            }
+            (Term::Instance(template, _), _) if !is_const => {
+                let template = match **template {
+                    Term::Known(TemplateArgument::Type(passed)) => self.passed_template(passed),
+                    _ => self.template_behind(ty),
+                }?;
+                let arguments = self.arguments_of(template, ty)?;
+                let passed = self.pass_template(template);
+                Term::Instance(Box::new(plain(passed)), arguments)
+            }
+            _ => return None,
+        })
+    }
+
+    fn count(&mut self, value: u32) -> Term {
+        Term::Known(TemplateArgument::Value(self.scalar_type(Scalar::I64), value.into()))
+    }
+
+    /// The arguments for which `template` gives `ty`, or a base of it.
+    fn arguments_of(&mut self, template: Entity, ty: TypeId) -> Option<Vec<Term>> {
         let (element, sizes) = match (template, self.kind(ty), self.numeric(ty)) {
             (Entity::BuiltinTemplate(Predeclared::Vector), _, Some((scalar, Shape::Vector(length)))) => {
                 (Some(self.scalar_type(scalar)), vec![length])
@@ -211,31 +192,16 @@ impl<'a> Checker<'a> {
             (Entity::BuiltinTemplate(Predeclared::Object(kind)), Type::Object(object), _) if kind == object.kind => {
                 (object.element, object.values.to_vec())
             }
-            _ => return self.template_of(template).and_then(|id| self.own_arguments_of(id, ty)).unwrap_or_default(),
+            (Entity::Template(template), ..) => {
+                let lineage = self.lineage(self.struct_in(ty)?);
+                let mut origins = lineage.filter_map(|id| self.records[id.0 as usize].origin.as_ref());
+                let arguments = origins.find(|origin| origin.template == template)?.arguments.clone();
+                drop(origins);
+                return Some(arguments.into_iter().map(|argument| self.known(argument)).collect());
+            }
+            _ => return None,
         };
-        element
-            .map(TemplateArgument::Type)
-            .into_iter()
-            .chain(sizes.into_iter().map(|size| self.count(size)))
-            .map(Some)
-            .collect()
-    }
-
-    fn own_arguments_of(&mut self, template: TemplateId, ty: TypeId) -> Option<Vec<Option<TemplateArgument>>> {
-        let pattern = self.template(template).primary;
-        if let Decl::Alias(name, aliased) = pattern.declaration {
-            let mut deduction = Deduction::new(pattern, &[]);
-            let term = Term::of_type(&aliased.specifier, aliased.dimensions);
-            // As an instance, so that an alias of itself meets the limit on depth.
-            let deduce = |checker: &mut Self| {
-                checker.deduce(&mut deduction, term, TemplateArgument::Type(ty));
-                Ok(())
-            };
-            self.instantiating(&pattern, name.span, deduce).ok()?;
-            return deduction.finish();
-        }
-        let mut origins =
-            self.lineage(self.struct_in(ty)?).filter_map(|id| self.records[id.0 as usize].origin.as_ref());
-        origins.find(|origin| origin.0 == template).map(|origin| origin.1.iter().copied().map(Some).collect())
+        let element = element.map(|element| Term::Known(TemplateArgument::Type(element)));
+        Some(element.into_iter().chain(sizes.into_iter().map(|size| self.count(size))).collect())
     }
 }

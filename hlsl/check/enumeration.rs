@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
             }
             // Until the closing brace, an enumerator is a plain integer.
             let (value, plain) = (cast(value, Scalar::I64, scalar), self.scalar_type(scalar));
-            self.scopes.bind(scope, name.symbol, Binding { entity: Entity::Constant(plain, value), span: name.span });
+            self.scopes.bind(scope, name.symbol, Binding::new(name, Entity::Constant(plain, value)));
             values.push(value);
         }
         let underlying = fixed.unwrap_or_else(|| first_that_holds([Scalar::U32, Scalar::I32], &values));
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         self.context.scope = outer;
         for (&(name, _), &value) in enumerators.iter().zip(&values) {
             let entity = Entity::Constant(ty, value);
-            self.scopes.bind(scope, name.symbol, Binding { entity, span: name.span });
+            self.scopes.bind(scope, name.symbol, Binding::new(name, entity));
             if !is_scoped {
                 self.declare(name, entity);
             }

@@ -3,14 +3,14 @@
 use smallvec::SmallVec;
 
 use super::scope::{Entity, Want};
-use super::template::TypeOrValue;
-use super::{Checked, Checker, Reported};
+use super::template_argument::TypeOrValue;
+use super::{Checked, Checker, Reported, check_all};
 use crate::Span;
 use crate::ast::{self, ExprKind as Syntax, Ident};
 use crate::builtins::{Intrinsic, Yields};
 use crate::hir::{ExprId, ExprKind, IntrinsicCall, Literal};
 use crate::layout::{Layouts, Packing};
-use crate::types::{Scalar, TemplateArgument, Type};
+use crate::types::{Scalar, Type};
 
 pub(super) type Operands = SmallVec<[ExprId; 6]>;
 
@@ -27,8 +27,7 @@ impl<'a> Checker<'a> {
                 Ok(self.node(ExprKind::String(text.into()), ty, span))
             }
             Syntax::This => self.this(span),
-            Syntax::Ident(symbol) => {
-                let name = Ident { symbol, span };
+            Syntax::Ident(name) => {
                 let entity = self.resolve_in(None, name, Want::Any)?;
                 self.value_of(entity, name)
             }
@@ -44,8 +43,9 @@ impl<'a> Checker<'a> {
             Syntax::Index(base, index) => self.index(base, index, span),
             Syntax::Call(callee, arguments) => self.call(callee, arguments),
             Syntax::Construct(specifier, arguments) => {
-                let ty = self.specifier(specifier)?.ty;
-                self.construct(ty, arguments, span)
+                let declared = self.specifier(specifier);
+                let operands = self.expressions(arguments);
+                self.construct(declared?.ty, &operands?, span)
             }
             Syntax::Cast(ty, operand) => {
                 let (ty, operand) = (self.written_type(ty), self.expression(operand));
@@ -65,7 +65,9 @@ impl<'a> Checker<'a> {
                 self.assign(op, target?, value?, span)
             }
             Syntax::Conditional(condition, yes, no) => {
-                let (condition, yes, no) = (self.guard(condition), self.expression(yes), self.expression(no));
+                let condition = self.expression(condition);
+                let yes = self.guarded(condition.ok(), true, |checker| checker.expression(yes));
+                let no = self.guarded(condition.ok(), false, |checker| checker.expression(no));
                 self.conditional(condition?, yes?, no?, span)
             }
             Syntax::Sizeof(operand) => self.size_of(operand, span),
@@ -75,8 +77,7 @@ impl<'a> Checker<'a> {
 
     /// Checks every expression, even after one has failed.
     pub(super) fn expressions(&mut self, exprs: &[&ast::Expr<'a>]) -> Checked<Operands> {
-        let checked: Operands = exprs.iter().filter_map(|expr| self.expression(expr).ok()).collect();
-        if checked.len() == exprs.len() { Ok(checked) } else { Err(Reported) }
+        check_all(exprs, |expr| self.expression(expr))
     }
 
     /// Operators that group to the left, in a loop, since a chain of them can be very long.
@@ -89,10 +90,8 @@ impl<'a> Checker<'a> {
         }
         let mut left = self.expression(expr);
         for (op, right, span) in links.into_iter().rev() {
-            if let (ast::Infix::And | ast::Infix::Or, Ok(left)) = (op, left) {
-                self.note_guard(left);
-            }
-            let right = self.expression(right);
+            let guard = left.ok().filter(|_| matches!(op, ast::Infix::And | ast::Infix::Or));
+            let right = self.guarded(guard, op == ast::Infix::And, |checker| checker.expression(right));
             left = left.and_then(|left| self.infix(op, left, right?, span));
         }
         left
@@ -101,6 +100,7 @@ impl<'a> Checker<'a> {
     pub(super) fn this(&mut self, span: Span) -> Checked<ExprId> {
         match self.context.body.this {
             Some(ty) => Ok(self.node(ExprKind::This, ty, span)),
+            None if self.context.is_generic => Err(Reported),
             None => self.fail(span, "`this` exists only in methods that are not static"),
         }
     }
@@ -109,10 +109,11 @@ impl<'a> Checker<'a> {
     pub(super) fn value_of(&mut self, entity: Entity, name: Ident) -> Checked<ExprId> {
         let (kind, ty) = match entity {
             Entity::Error => return Err(Reported),
+            Entity::Unknown(ty) => (ExprKind::Error, ty),
             Entity::Local(local) => (ExprKind::Local(local), self.context.body.locals[local.0 as usize].ty),
             Entity::Global(global) => (ExprKind::Global(global), self.program[global].ty),
             Entity::Constant(ty, value) => (ExprKind::Literal(value), ty),
-            Entity::Field { .. } if self.context.body.this.is_some() => {
+            Entity::Field { .. } if self.context.body.this.is_some() || self.context.is_generic => {
                 let this = self.this(name.span)?;
                 return self.member_value(this, entity, name);
             }
@@ -141,7 +142,7 @@ impl<'a> Checker<'a> {
     }
 
     fn size_of(&mut self, operand: ast::TemplateArgument<'a>, span: Span) -> Checked<ExprId> {
-        let ty = match self.type_or_value(&operand)? {
+        let ty = match self.unevaluated(|checker| checker.type_or_value(&operand))? {
             TypeOrValue::Type(declared) => declared.ty,
             TypeOrValue::Value(value) => self.type_of(value),
         };
@@ -154,9 +155,10 @@ impl<'a> Checker<'a> {
         Ok(self.literal(Literal::Int(size.into()), Scalar::U32, span))
     }
 
-    /// The arguments of a function template as they are written.
-    pub(super) fn explicit_arguments(&mut self, segment: ast::Segment<'a>) -> Checked<Vec<TemplateArgument>> {
-        let written = segment.arguments.unwrap_or_default();
-        written.iter().map(|argument| Ok(self.template_argument(argument)?.0)).collect()
+    pub(super) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.context.is_unevaluated, true);
+        let result = check(self);
+        self.context.is_unevaluated = outer;
+        result
     }
 }

@@ -3,8 +3,8 @@
 use super::Checker;
 use super::arithmetic::is_true;
 use super::switch::label_bits;
-use crate::hir::{Case, ExprId, Stmt, StmtKind};
-use crate::types::Type;
+use crate::hir::{BinaryOp, Case, ExprId, ExprKind, Stmt, StmtKind, UnaryOp};
+use crate::types::{Scalar, Type};
 
 bitflags::bitflags! {
     /// The ways out of a statement, other than `return`.
@@ -48,8 +48,27 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn can_run_through(&self, statements: &[Stmt]) -> bool {
+        self.sequence_exits(statements).contains(Exits::END)
+    }
+
+    /// The value that a condition always has. One constant operand of `&&` or `||` can settle it.
     pub(super) fn truth(&self, condition: ExprId) -> Option<bool> {
-        self.evaluate_scalar(condition).map(is_true)
+        let is_bool = self.kind(self.type_of(condition)) == Type::Scalar(Scalar::Bool);
+        let (left, right, deciding) = match self.program[condition].kind {
+            ExprKind::And(left, right) | ExprKind::Binary(BinaryOp::BitAnd, left, right) if is_bool => {
+                (left, right, false)
+            }
+            ExprKind::Or(left, right) | ExprKind::Binary(BinaryOp::BitOr, left, right) if is_bool => {
+                (left, right, true)
+            }
+            ExprKind::Unary(UnaryOp::Not, operand) if is_bool => return self.truth(operand).map(|value| !value),
+            _ => return self.evaluate_scalar(condition).map(is_true),
+        };
+        match [right, left].map(|operand| self.truth(operand)) {
+            values if values.contains(&Some(deciding)) => Some(deciding),
+            [right, left] => right.and(left),
+        }
     }
 
     fn sequence_exits(&self, statements: &[Stmt]) -> Exits {

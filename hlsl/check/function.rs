@@ -5,15 +5,15 @@ use rustc_hash::FxHashMap;
 use super::annotation::semantic;
 use super::instance::InstanceId;
 use super::keywords::{Place, modifiers};
-use super::overload::{Overload, OverloadSet};
-use super::scope::{Entity, Namespace, ScopeId, ScopeKind, Want};
-use super::specifier::Declared;
+use super::overload::{Overload, OverloadId, OverloadSet};
+use super::record::Waiting;
+use super::scope::{Binding, Entity, Namespace, ScopeId, ScopeKind, Want};
 use super::template::TemplateId;
-use super::{Checked, Checker, Reported};
+use super::{Checked, Checker, Reported, check_all};
 use crate::ast::{self, BaseType, Ident};
 use crate::builtins::{self, ObjectKind};
 use crate::hir::{Direction, ExprId, Function, FunctionId, Local, LocalId, Modifiers, Parameter, Stmt, StmtKind};
-use crate::types::{Object, Type, TypeId};
+use crate::types::{Object, StructId, Type, TypeId};
 use crate::{Diagnostic, Span};
 
 /// What the checker knows of a function beyond the typed tree.
@@ -22,11 +22,12 @@ pub(super) struct Callee<'a> {
     /// One for each parameter.
     pub defaults: Vec<Option<DefaultArgument<'a>>>,
     pub is_const: bool,
-    /// With 16-bit types, `half` and `min16float` are one type, but still overload. This tells such functions apart,
-    /// and is least for the one without minimum precision.
-    pub stand_ins: u64,
+    /// The struct that it is a member of, static or not.
+    pub owner: Option<StructId>,
     pub progress: Progress,
     pub template: Option<TemplateId>,
+    /// Whether an explicit specialization has replaced what its template gives.
+    pub is_specialized: bool,
 }
 
 /// A function's definition, with what it can see.
@@ -34,7 +35,6 @@ pub(super) struct Callee<'a> {
 pub(super) struct Source<'a> {
     pub syntax: &'a ast::Function<'a>,
     pub scope: ScopeId,
-    pub horizon: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,8 +68,8 @@ pub(super) struct Body {
     pub is_in_switch: bool,
     /// Before HLSL 2021, what a `for` declares belongs to the block around it.
     pub is_in_leaking_loop_start: bool,
-    /// Whether a constant condition has been met, so that some code may never run.
-    pub may_have_dead_code: bool,
+    /// The constant indices that are [out of bounds](super::bounds), in code that may yet turn out to be dead.
+    pub out_of_bounds: Vec<Diagnostic>,
     /// Whether a statement was dropped because of an error.
     pub is_incomplete: bool,
 }
@@ -80,56 +80,91 @@ const OVERLOADABLE: &[&str] = &[
     "()", "[]",
 ];
 
+pub(super) fn direction(keywords: Modifiers) -> Direction {
+    match (keywords.contains(Modifiers::IN), keywords.contains(Modifiers::OUT)) {
+        _ if keywords.contains(Modifiers::GROUPSHARED) => Direction::Place,
+        (true, true) => Direction::InOut,
+        (false, true) => Direction::Out,
+        (_, false) => Direction::In,
+    }
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn function_declaration(&mut self, syntax: &'a ast::Function<'a>) -> Checked<()> {
         let name = syntax.name.last.ident;
         if !syntax.name.qualifiers.is_empty() {
             let scope = self.definition_scope(&syntax.name)?;
-            return self.within(scope, |checker| checker.declare_function(syntax, true));
+            return self.within(scope, |checker| checker.declare_function(syntax)).map(drop);
         }
         if self.context.body.function.is_some() {
-            let namespace = self.scopes.namespace(self.context.scope);
-            return self.within(namespace, |checker| checker.function_declaration(syntax));
+            return self.declare_function_in_block(syntax);
         }
         self.check_operator_name(name)?;
-        self.declare_function(syntax, false)
+        self.declare_function(syntax).map(drop)
     }
 
-    fn declare_function(&mut self, syntax: &'a ast::Function<'a>, is_out_of_line: bool) -> Checked<()> {
+    /// The function belongs to the namespace, but in the block it hides the other overloads there.
+    fn declare_function_in_block(&mut self, syntax: &'a ast::Function<'a>) -> Checked<()> {
         let name = syntax.name.last.ident;
-        let function = self.signature(syntax).inspect_err(|_| self.bind(name, Entity::Error))?;
-        let (set, stand_ins) = (self.overload_set(name)?, self.stand_ins(syntax));
-        let earlier = self.overloads[set].members.iter().find_map(|&overload| match overload {
-            Overload::Function(id) => self.is_redeclaration(id, &function, syntax.is_const, stand_ins).then_some(id),
-            Overload::Template(_) => None,
-        });
-        let id = match earlier {
-            Some(id) => self.redeclare(id, function, syntax)?,
-            None if is_out_of_line => {
-                return self.fail(
-                    name.span,
-                    format!("no earlier declaration of `{}` has these parameters", self.text(name.symbol)),
-                );
-            }
-            None => {
-                let id = self.add_function(function, syntax);
-                self.callees[id.0 as usize].stand_ins = stand_ins;
-                self.overloads[set].members.push(Overload::Function(id));
-                id
-            }
-        };
-
-        match syntax.body {
-            _ if self.context.instance.is_some() => {}
-            Some(_) if self.is_in_record() && !is_out_of_line => self.waiting_methods.push(id),
-            Some(_) => self.check_body(id, None),
-            None => {}
+        if self.context.is_generic {
+            self.bind(name, Entity::Error);
+            return Ok(());
+        }
+        let namespace = self.scopes.namespace(self.context.scope);
+        let function = self.within(namespace, |checker| checker.declare_function(syntax));
+        let function = Overload::Function(function.inspect_err(|_| self.bind(name, Entity::Error))?);
+        let set = self.overload_set(name)?;
+        if self.overloads[set].all().all(|known| known != function) {
+            self.overloads[set].add(function, name.position);
         }
         Ok(())
     }
 
+    fn declare_function(&mut self, syntax: &'a ast::Function<'a>) -> Checked<FunctionId> {
+        let name = syntax.name.last.ident;
+        let is_out_of_line = !syntax.name.qualifiers.is_empty();
+        let function = self.signature(syntax).inspect_err(|_| self.bind(name, Entity::Error))?;
+        let set = self.overload_set(name)?;
+        let earlier = self.overloads[set].all().find_map(|overload| match overload {
+            Overload::Function(id) => self.is_redeclaration(id, &function, syntax.is_const).then_some(id),
+            Overload::Template(_) => None,
+        });
+        let id = match earlier {
+            // What the class template defines outside itself yields to a specialization.
+            Some(id) if self.context.instance.is_some() && self.callees[id.0 as usize].is_specialized => return Ok(id),
+            Some(id) => {
+                if is_out_of_line && self.context.instance.is_none() {
+                    self.replace_instance(id, name)?;
+                }
+                self.redeclare(id, function, syntax)?
+            }
+            None if is_out_of_line => return self.no_earlier_declaration(name),
+            None => {
+                let id = self.add_function(function, syntax);
+                self.overloads[set].add(Overload::Function(id), name.position);
+                id
+            }
+        };
+        self.check_body_in_turn(id, syntax);
+        Ok(id)
+    }
+
+    pub(super) fn no_earlier_declaration<T>(&mut self, name: Ident) -> Checked<T> {
+        self.fail(name.span, format!("no earlier declaration of `{}` has these parameters", self.text(name.symbol)))
+    }
+
+    /// Checks a body now, or when the struct that it stands in is complete. That of an instance waits for a use.
+    pub(super) fn check_body_in_turn(&mut self, id: FunctionId, syntax: &ast::Function<'a>) {
+        match syntax.body {
+            _ if self.context.instance.is_some() => {}
+            Some(_) if self.is_in_open_record() => self.waiting_methods.push(Waiting::Method(id)),
+            Some(_) => self.check_body(id, None),
+            None => {}
+        }
+    }
+
     /// The overloads that the current scope has for a name, which is declared if it is new.
-    pub(super) fn overload_set(&mut self, name: Ident) -> Checked<usize> {
+    pub(super) fn overload_set(&mut self, name: Ident) -> Checked<OverloadId> {
         match self.declared_here(name.symbol, Want::Any).map(|earlier| earlier.entity) {
             Some(Entity::Functions(set)) => return Ok(set),
             Some(Entity::Error) => return Err(Reported),
@@ -158,10 +193,7 @@ impl<'a> Checker<'a> {
     /// A function without its body.
     pub(super) fn signature(&mut self, syntax: &ast::Function<'a>) -> Checked<Function> {
         let (name, specifier) = (syntax.name.last.ident, &syntax.result.specifier);
-        let record = match self.scopes.get(self.owner()).kind {
-            ScopeKind::Record(id) => Some(self.intern(Type::Struct(id))),
-            _ => None,
-        };
+        let record = self.scopes.record(self.owner()).map(|id| self.intern(Type::Struct(id)));
         let place = if record.is_some() && syntax.name.qualifiers.is_empty() { Place::Method } else { Place::Function };
         self.check_keywords(specifier, place);
         self.check_annotations(syntax.annotations, place);
@@ -172,12 +204,9 @@ impl<'a> Checker<'a> {
             }
             _ => self.written_type(&syntax.result),
         };
-        let declared: Vec<_> = syntax.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
-        let (parameters, locals) = declared.into_iter().collect::<Checked<_>>()?;
+        let (parameters, locals) = self.parameters(syntax.parameters)?;
         let result = result?;
-        if matches!(self.kind(result.ty), Type::String | Type::Array(_, None)) {
-            return self.fail(name.span, format!("a function cannot return `{}`", self.type_name(result.ty)));
-        }
+        self.require_returnable(result.ty, name.span)?;
         let this = record.filter(|_| !specifier.keywords.contains(Modifiers::STATIC));
         if syntax.is_const && this.is_none() {
             self.error(name.span, "only a method that is not static can be `const`");
@@ -199,24 +228,41 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn parameter(&mut self, parameter: &ast::Parameter<'a>) -> Checked<(Parameter, Local)> {
+    pub(super) fn require_returnable(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        match self.kind(ty) {
+            Type::String | Type::Array(_, None) | Type::Function(_) => {
+                self.fail(span, format!("a function cannot return `{}`", self.type_name(ty)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The type of each parameter can name those before it, in `sizeof` or `decltype`.
+    fn parameters(&mut self, parameters: &[ast::Parameter<'a>]) -> Checked<(Vec<Parameter>, Vec<Local>)> {
+        let floor = self.blocks.len();
+        let checked = check_all(parameters, |written| {
+            let name = written.declarator.name.last.ident;
+            let (parameter, local) = self.parameter(written)?;
+            self.blocks.bind(name.symbol, Binding::new(name, Entity::Unknown(local.ty)));
+            Ok((parameter, local))
+        });
+        self.blocks.truncate(floor);
+        checked
+    }
+
+    pub(super) fn parameter(&mut self, parameter: &ast::Parameter<'a>) -> Checked<(Parameter, Local)> {
         let ast::Parameter { attributes, specifier, declarator } = parameter;
         let (name, keywords) = (declarator.name.last.ident, specifier.keywords);
         self.check_keywords(specifier, Place::Parameter);
         self.check_annotations(declarator.annotations, Place::Parameter);
         let base = self.specifier(specifier)?;
-        let declared: Declared = self.with_dimensions(base, declarator.dimensions, name.span)?;
-        let direction = match (keywords.contains(Modifiers::IN), keywords.contains(Modifiers::OUT)) {
-            _ if keywords.contains(Modifiers::GROUPSHARED) => Direction::Place,
-            (true, true) => Direction::InOut,
-            (false, true) => Direction::Out,
-            (_, false) => Direction::In,
-        };
+        let declared = self.with_dimensions(base, declarator.dimensions, name.span)?;
+        let direction = direction(keywords);
         match self.element_kind(declared.ty) {
             Type::Struct(id) if self.records[id.0 as usize].is_interface => {
                 return self.fail(name.span, "a parameter cannot be an interface");
             }
-            Type::Void | Type::String => {
+            Type::Void | Type::String | Type::Function(_) => {
                 return self.fail(name.span, format!("a parameter cannot be `{}`", self.type_name(declared.ty)));
             }
             Type::Object(Object { kind: ObjectKind::Stream(_), .. }) if direction != Direction::InOut => {
@@ -245,48 +291,60 @@ impl<'a> Checker<'a> {
         a.parameters.len() == b.parameters.len() && (0..a.parameters.len()).all(is_same)
     }
 
-    fn stand_ins(&mut self, syntax: &ast::Function<'a>) -> u64 {
-        if !self.options.native_16_bit_types {
-            return 0;
-        }
-        syntax.parameters.iter().fold(0, |code: u64, parameter| {
-            let BaseType::Named(name) = parameter.specifier.base else { return code };
-            let written = self.attempt(|checker| checker.named_type(&name)).and_then(|declared| declared.stands_in_for);
-            code.rotate_left(5) ^ written.map_or(0, |scalar| scalar as u64)
-        })
-    }
-
-    fn is_redeclaration(&self, id: FunctionId, function: &Function, is_const: bool, stand_ins: u64) -> bool {
-        let (earlier, callee) = (&self.program[id], &self.callees[id.0 as usize]);
+    fn is_redeclaration(&self, id: FunctionId, function: &Function, is_const: bool) -> bool {
+        let callee = &self.callees[id.0 as usize];
         // A method that `using` brought in from a base is another function.
-        self.has_same_parameters(earlier, function)
-            && (callee.is_const, callee.stand_ins) == (is_const, stand_ins)
-            && (earlier.this == function.this || earlier.this.is_none())
+        callee.is_const == is_const
+            && self.has_same_parameters(&self.program[id], function)
+            && callee.owner == self.scopes.record(self.owner())
     }
 
     pub(super) fn add_function(&mut self, function: Function, syntax: &'a ast::Function<'a>) -> FunctionId {
-        let id = FunctionId(self.program.functions.len() as u32);
-        let progress = if self.context.instance.is_some() { Progress::Unused } else { Progress::Declared };
-        let defaults = vec![None; function.parameters.len()];
-        self.program.functions.push(function);
-        self.callees.push(Callee {
-            source: None,
-            defaults,
-            is_const: syntax.is_const,
-            stand_ins: 0,
-            progress,
-            template: None,
-        });
+        let id = self.push_function(function, syntax.is_const);
         self.record_declaration(id, syntax);
         id
     }
 
+    fn push_function(&mut self, function: Function, is_const: bool) -> FunctionId {
+        self.callees.push(Callee {
+            source: None,
+            defaults: vec![None; function.parameters.len()],
+            is_const,
+            owner: self.scopes.record(self.owner()),
+            progress: if self.context.instance.is_some() { Progress::Unused } else { Progress::Declared },
+            template: None,
+            is_specialized: false,
+        });
+        self.program.functions.push(function);
+        FunctionId(self.program.functions.len() as u32 - 1)
+    }
+
+    /// What stands for the function while the definition of a template is checked.
+    pub(super) fn placeholder_function(&mut self, name: Ident, result: TypeId) -> FunctionId {
+        let function = Function {
+            name: name.symbol,
+            scope: Default::default(),
+            template_arguments: Vec::new(),
+            span: name.span,
+            modifiers: Modifiers::empty(),
+            attributes: Vec::new(),
+            this: None,
+            parameters: Vec::new(),
+            result,
+            result_semantic: None,
+            result_normalized: None,
+            locals: Vec::new(),
+            body: None,
+        };
+        self.push_function(function, false)
+    }
+
     /// Notes the body and the default arguments that a declaration gives.
     fn record_declaration(&mut self, id: FunctionId, syntax: &'a ast::Function<'a>) {
-        let (scope, horizon) = (self.context.scope, self.context.horizon);
+        let scope = self.context.scope;
         let callee = &mut self.callees[id.0 as usize];
         if syntax.body.is_some() {
-            callee.source = Some(Source { syntax, scope, horizon });
+            callee.source = Some(Source { syntax, scope });
         }
         for (default, parameter) in callee.defaults.iter_mut().zip(syntax.parameters) {
             *default = default.or(parameter.declarator.init.map(|init| DefaultArgument::Written(init, scope)));
@@ -312,10 +370,7 @@ impl<'a> Checker<'a> {
             let message = format!("`{}` differs from an earlier declaration only in its result", self.text(new.name));
             return self.fail_with(Diagnostic::error(new.span, message).with_label(earlier.span, "declared here"));
         }
-        // A specialization replaces what the template gave.
-        let is_replaceable =
-            self.context.instance.is_none() && !matches!(callee.progress, Progress::Declared | Progress::Checked);
-        if syntax.body.is_some() && callee.source.is_some() && !is_replaceable {
+        if syntax.body.is_some() && callee.source.is_some() {
             self.redefinition(syntax.name.last.ident, earlier.span);
             return Err(Reported);
         }
@@ -359,10 +414,10 @@ impl<'a> Checker<'a> {
 
     /// Notes a call, and gives the type of its result.
     pub(super) fn use_function(&mut self, id: FunctionId, span: Span) -> Checked<TypeId> {
-        if self.callees[id.0 as usize].progress == Progress::Unused && self.context.trial.is_none() {
+        let can_run = self.context.trial.is_none() && !self.context.is_generic && !self.context.is_unevaluated;
+        if can_run && self.callees[id.0 as usize].progress == Progress::Unused {
             self.request_body(id, span)?;
         }
-
         let result = self.program[id].result;
         match self.kind(result) {
             Type::Void => Ok(result),
@@ -373,8 +428,7 @@ impl<'a> Checker<'a> {
     /// Checks a function's body, if it has one that is not checked yet.
     pub(super) fn check_body(&mut self, id: FunctionId, instance: Option<InstanceId>) {
         let callee = &mut self.callees[id.0 as usize];
-        let Some(Source { syntax, scope, horizon }) = callee.source.filter(|_| callee.progress != Progress::Checked)
-        else {
+        let Some(Source { syntax, scope }) = callee.source.filter(|_| callee.progress != Progress::Checked) else {
             return;
         };
         callee.progress = Progress::Checked;
@@ -388,8 +442,9 @@ impl<'a> Checker<'a> {
             ..Body::default()
         };
         self.within(scope, |checker| {
-            let context = &mut checker.context;
-            (context.body, context.instance, context.horizon, context.trial) = (body, instance, horizon, None);
+            checker.context.body = body;
+            checker.context.instance = instance;
+            checker.context.trial = None;
             checker.define_function(id, syntax);
         });
     }
@@ -412,6 +467,7 @@ impl<'a> Checker<'a> {
         }
         let first_expr = self.program.exprs.len();
         let body = Stmt { kind: StmtKind::Block(self.statements(block.statements)), span: syntax.name.span() };
+        self.report_indices();
         self.analyze_function(id, &body, first_expr, block.end);
         match self.kind(self.program[id].result) {
             Type::Void => {}

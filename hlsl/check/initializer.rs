@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::query::{Contents, Shape};
-use super::{Checked, Checker};
+use super::{Checked, Checker, check_all};
 use crate::Span;
 use crate::ast::{self, ExprKind as Syntax};
 use crate::builtins::{ObjectKind, SubobjectKind};
@@ -38,28 +38,24 @@ impl<'a> Checker<'a> {
 
     /// Inner braces mean nothing in HLSL.
     fn list_operands(&mut self, items: &[&ast::Expr<'a>], operands: &mut Vec<ExprId>) -> Checked<()> {
-        for item in items {
-            match item.kind {
-                Syntax::List(inner) => self.list_operands(inner, operands)?,
-                _ => operands.push(self.expression(item)?),
-            }
-        }
-        Ok(())
+        check_all(items, |item| match item.kind {
+            Syntax::List(inner) => self.list_operands(inner, operands),
+            _ => self.expression(item).map(|operand| operands.push(operand)),
+        })
     }
 
     /// `type(arguments)`
-    pub(super) fn construct(&mut self, ty: TypeId, arguments: &[&ast::Expr<'a>], span: Span) -> Checked<ExprId> {
-        let operands = self.expressions(arguments)?;
+    pub(super) fn construct(&mut self, ty: TypeId, operands: &[ExprId], span: Span) -> Checked<ExprId> {
         let is_constructed =
             matches!(self.kind(ty), Type::Object(Object { kind: ObjectKind::HitObject | ObjectKind::RayQuery, .. }));
-        match (self.numeric(ty), &operands[..]) {
+        match (self.numeric(ty), operands) {
             (None, []) if is_constructed => Ok(self.node(ExprKind::List(Box::default()), ty, span)),
             (_, []) => self.fail(span, format!("`{}()` needs a value to convert", self.type_name(ty))),
             (None, &[only]) => self.cast(only, ty, span),
             (Some((_, Shape::Scalar)), &[only]) if self.contents(self.type_of(only)).count() == 1 => {
                 self.cast(only, ty, span)
             }
-            (Some(_), _) => self.list(&operands, ty, span),
+            (Some(_), _) => self.list(operands, ty, span),
             (None, _) => {
                 self.fail(span, format!("`{}` has no constructor; initialize it with braces", self.type_name(ty)))
             }

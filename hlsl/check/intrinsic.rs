@@ -71,10 +71,11 @@ impl Checker<'_> {
         template_arguments: &[TemplateArgument],
         arguments: &[ExprId],
     ) -> Result<Resolved, Mismatch> {
+        let template_arguments: Vec<_> = template_arguments.iter().map(|argument| argument.unqualified()).collect();
         let key = Key {
             owner: self.owner_of(target),
             name,
-            template_arguments: template_arguments.to_vec(),
+            template_arguments,
             arguments: arguments
                 .iter()
                 .map(|&argument| (self.type_of(argument), self.literal_class(argument)))
@@ -85,10 +86,19 @@ impl Checker<'_> {
         }
         let arguments: SmallVec<[_; 6]> = key.arguments.iter().map(|&(ty, literal)| Argument { ty, literal }).collect();
         let receiver = self.receiver(target);
+        let template_arguments = &key.template_arguments;
         let site = CallSite { receiver, name: &self.program.names[name], template_arguments, arguments: &arguments };
         let resolved = builtins::resolve(&site, &mut self.program.types, &self.program.names, self.options)?;
         self.resolved_intrinsics.insert(key, resolved.clone());
         Ok(resolved)
+    }
+
+    pub(super) fn require_method(&mut self, object: ExprId, name: Ident) -> Checked<()> {
+        let target = Target::Method(object);
+        match builtins::is_callable(self.receiver(target), self.text(name.symbol)) {
+            true => Ok(()),
+            false => self.mismatched_intrinsic(target, name, &[], Mismatch::UnknownName).map(drop),
+        }
     }
 
     fn owner_of(&self, target: Target) -> Result<Namespace, TypeId> {

@@ -9,6 +9,7 @@ use super::{Checked, Checker};
 use crate::ast::{self, ExprKind as Syntax, Ident, Name};
 use crate::builtins::{self, ObjectKind, Receiver};
 use crate::hir::{ExprId, ExprKind, Literal};
+use crate::nesting::Lookup;
 use crate::types::{Object, Scalar, StructId, Type, TypeId};
 use crate::{Diagnostic, Span, Version, sym};
 
@@ -52,7 +53,14 @@ impl<'a> Checker<'a> {
 
     pub(super) fn find_member(&mut self, id: StructId, name: &Name<'a>) -> Checked<Entity> {
         let ty = self.intern(Type::Struct(id));
-        let qualifier = self.qualifier(name.qualifiers)?.or(Some(Entity::Type(ty.into())));
+        let object = Some(Entity::Type(ty.into()));
+        // The `Base` of `object.Base::name` is looked for in the object's struct first.
+        let is_own = |first: &ast::Segment| {
+            let scope = self.records[id.0 as usize].scope;
+            self.scopes.find_member(scope, first.ident.symbol, Want::Type, Lookup::Qualified).is_some()
+        };
+        let outer = object.filter(|_| name.qualifiers.first().is_none_or(is_own));
+        let qualifier = self.qualifier_in(outer, name.qualifiers)?;
         let entity = self.resolve_in(qualifier, name.last.ident, Want::Any)?;
         self.apply_arguments(entity, name.last)
     }
@@ -135,10 +143,9 @@ impl<'a> Checker<'a> {
             return call;
         }
         let (element, length) = match self.kind(self.type_of(base)) {
-            Type::Array(element, length) => (element, length.filter(|_| !self.context.body.may_have_dead_code)),
+            Type::Array(element, length) => (element, length),
             Type::Vector(scalar, length) => (self.scalar_type(scalar), Some(length)),
-            // DXC does not check the bounds of a matrix.
-            Type::Matrix { scalar, columns, .. } => (self.intern(Type::Vector(scalar, columns)), None),
+            Type::Matrix { scalar, rows, columns, .. } => (self.intern(Type::Vector(scalar, columns)), Some(rows)),
             _ => return self.object_subscript(base, "[]", &[index], span),
         };
         let index = self.position(index, self.type_of(base), length)?;
@@ -150,7 +157,7 @@ impl<'a> Checker<'a> {
         if !matches!(self.kind(ty), Type::Object(it) if builtins::is_callable(Receiver::Object(it), name)) {
             return self.fail(span, format!("`{}` has no subscript `{name}`", self.type_name(ty)));
         }
-        let name = Ident { symbol: self.program.names.intern(name), span };
+        let name = Ident::implied(self.program.names.intern(name), span);
         self.intrinsic_call(Target::Method(object), name, &[], indices)
     }
 
@@ -161,14 +168,8 @@ impl<'a> Checker<'a> {
             Some((scalar, shape)) if !self.is_scoped_enum(ty) && shape.count() == 1 => scalar,
             _ => return self.fail(span, format!("an index must be a scalar, not `{}`", self.type_name(ty))),
         };
-        if let (Some(value), Some(length)) = (self.evaluate_integer(index), length)
-            && !(0..length.into()).contains(&value)
-        {
-            let message = format!("index {value} is out of bounds for `{}`", self.type_name(whole));
-            match self.options.version == Version::V2016 && self.is_aggregate(whole) {
-                true => self.warn("array-bounds", span, message),
-                false => self.report(Diagnostic::error(span, message).in_group("array-bounds")),
-            }
+        if let Some(length) = length {
+            self.check_bounds(index, whole, length);
         }
         let ty = self.scalar_type(if scalar.is_integer() && !scalar.is_literal() { scalar } else { Scalar::U32 });
         self.convert(index, ty)

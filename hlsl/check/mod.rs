@@ -7,11 +7,15 @@ mod analysis;
 mod annotation;
 mod arithmetic;
 mod attribute;
+mod bit_field;
+mod bounds;
 mod call;
 mod constant;
 mod convert;
 mod declaration;
+mod decltype;
 mod deduce;
+mod definition;
 mod enumeration;
 mod expression;
 mod flow;
@@ -22,32 +26,37 @@ mod intrinsic;
 mod keywords;
 mod lint;
 mod literal;
+mod lookup;
 mod member;
 mod name;
 mod operator;
 mod overload;
 mod passed_template;
 mod place;
+mod promotion;
 mod query;
 mod record;
 mod scope;
+mod specialization;
 mod specifier;
 mod statement;
 mod suggest;
 mod switch;
 mod template;
+mod template_argument;
+mod term;
 mod variable;
 
 use rustc_hash::FxHashMap;
 
-use crate::hir::{Buffer, BufferId, Expr, ExprId, ExprKind, FunctionId, Program};
+use crate::hir::{Buffer, BufferId, Expr, ExprId, ExprKind, Program};
 use crate::layout::LayoutOptions;
 use crate::types::{Orientation, Type, TypeId, Types};
 use crate::{CheckOptions, Diagnostic, Interner, Span, Symbol, Token, limits, parse};
 use function::{Body, Callee};
 use instance::{InstanceId, Instances};
 use overload::OverloadSet;
-use record::Record;
+use record::{Record, Waiting};
 use scope::{Blocks, ScopeId, Scopes};
 use template::Template;
 
@@ -68,15 +77,29 @@ pub fn check(
     }
     checker.finish_instances();
     checker.analyze_program();
+    if options.native_16_bit_types {
+        promotion::promote_minimum_precision(&mut checker.program);
+    }
     diagnostics.append(&mut checker.diagnostics);
     checker.program
 }
 
-/// An error that has been reported.
+/// An error that has been reported. In the definition of a template, also something that only an instance can tell.
 #[derive(Clone, Copy, Debug)]
 struct Reported;
 
 type Checked<T> = Result<T, Reported>;
+
+/// Checks every item, even after one has failed.
+fn check_all<I, T, C: FromIterator<T>>(
+    items: impl IntoIterator<Item = I>,
+    mut check: impl FnMut(I) -> Checked<T>,
+) -> Checked<C> {
+    let mut outcome = Ok(());
+    let checked = items.into_iter().filter_map(|item| check(item).inspect_err(|&error| outcome = Err(error)).ok());
+    let checked = checked.collect();
+    outcome.map(|()| checked)
+}
 
 struct Checker<'a> {
     program: Program,
@@ -88,7 +111,7 @@ struct Checker<'a> {
     scopes: Scopes,
     blocks: Blocks,
     /// By `StructId`.
-    records: Vec<Record>,
+    records: Vec<Record<'a>>,
     /// By `EnumId`.
     enums: Vec<enumeration::Enumeration>,
     /// By `FunctionId`.
@@ -96,10 +119,10 @@ struct Checker<'a> {
     overloads: Vec<OverloadSet>,
     templates: Vec<Template<'a>>,
     instances: Instances,
-    /// The templates that are arguments, each with the struct that stands for it.
-    passed_templates: Vec<(TypeId, scope::Entity)>,
+    definitions: definition::Definitions<'a>,
+    passed_templates: passed_template::PassedTemplates,
     /// The methods of the structs being defined, whose bodies can use members that follow them.
-    waiting_methods: Vec<FunctionId>,
+    waiting_methods: Vec<Waiting<'a>>,
     resolved_intrinsics: FxHashMap<intrinsic::Key, crate::builtins::Resolved>,
 }
 
@@ -113,8 +136,10 @@ struct Context {
     /// The `cbuffer` or `tbuffer` that is open.
     buffer: Option<BufferId>,
     instance: Option<InstanceId>,
-    /// In a template, how many overloads had been declared where it stands.
-    horizon: Option<u32>,
+    /// Whether this is the definition of a template, whose parameters are unknown.
+    is_generic: bool,
+    /// Whether this is the operand of `sizeof` or `decltype`, where a call needs no body.
+    is_unevaluated: bool,
     /// While a substitution is tried, whether it has failed. Nothing is reported meanwhile.
     trial: Option<bool>,
 }
@@ -147,7 +172,8 @@ impl<'a> Checker<'a> {
             overloads: Vec::new(),
             templates: Vec::new(),
             instances: Instances::default(),
-            passed_templates: Vec::new(),
+            definitions: Default::default(),
+            passed_templates: Default::default(),
             waiting_methods: Vec::new(),
             resolved_intrinsics: FxHashMap::default(),
         }
@@ -155,8 +181,8 @@ impl<'a> Checker<'a> {
 
     /// Runs `check` in `scope`, outside any function.
     fn within<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
-        let Context { instance, horizon, trial, .. } = self.context;
-        let inner = Context { scope, floor: self.blocks.len(), instance, horizon, trial, ..Context::default() };
+        let Context { instance, trial, .. } = self.context;
+        let inner = Context { scope, floor: self.blocks.len(), instance, trial, ..Context::default() };
         let outer = std::mem::replace(&mut self.context, inner);
         let result = check(self);
         self.blocks.truncate(self.context.floor);
@@ -178,7 +204,7 @@ impl<'a> Checker<'a> {
             *has_failed |= diagnostic.is_error();
             return;
         }
-        if self.has_given_up() {
+        if self.has_given_up() || !self.is_news(&diagnostic) {
             return;
         }
         // An error in a group may be turned off, so it must not end the checking.
@@ -188,6 +214,16 @@ impl<'a> Checker<'a> {
             diagnostic = diagnostic.with_note(format!("checking stops at the limit of {} errors", limits::ERRORS));
         }
         self.diagnostics.push(diagnostic);
+    }
+
+    /// A mistake in a template is reported once, where it is defined. Warnings wait for an instance, since they may
+    /// rest on what the definition cannot see.
+    fn is_news(&mut self, diagnostic: &Diagnostic) -> bool {
+        let errors = &mut self.definitions.errors;
+        match self.context.is_generic {
+            true => diagnostic.is_error() && diagnostic.group.is_none() && errors.insert(diagnostic.span),
+            false => self.context.instance.is_none() || !errors.contains(&diagnostic.span),
+        }
     }
 
     fn has_given_up(&self) -> bool {

@@ -1,12 +1,10 @@
-//! Declaring names and looking them up.
+//! Declaring names, and resolving those with qualifiers and template arguments.
 
-use super::scope::{Binding, Entity, Namespace, ScopeId, ScopeKind, Want, can_share_name};
+use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want, can_share_name};
 use super::{Checked, Checker, Reported};
-use crate::ast::{Ident, Name, Segment};
-use crate::builtins::{self, BuiltinValue, ObjectKind, Receiver};
-use crate::hir::Literal;
-use crate::predeclared::{self, Predeclared};
-use crate::types::{Scalar, Type};
+use crate::ast::{Ident, Name, Segment, TemplateArgument};
+use crate::builtins::{self, Receiver};
+use crate::types::Type;
 use crate::{Diagnostic, Span, Symbol, sym};
 
 impl<'a> Checker<'a> {
@@ -40,7 +38,7 @@ impl<'a> Checker<'a> {
 
     /// Declares a name in the innermost block or scope, whatever it meant there.
     pub(super) fn bind(&mut self, name: Ident, entity: Entity) {
-        let binding = Binding { entity, span: name.span };
+        let binding = Binding::new(name, entity);
         match self.context.body.function {
             _ if name.symbol == sym::EMPTY => {}
             Some(_) => self.blocks.bind(name.symbol, binding),
@@ -61,18 +59,31 @@ impl<'a> Checker<'a> {
 
     /// What a name stands for before its last template arguments.
     pub(super) fn resolve_bare(&mut self, name: &Name<'a>, want: Want) -> Checked<Entity> {
-        let qualifier = self.qualifier(name.qualifiers)?;
+        let qualifier = self.qualifier(name.qualifiers);
+        if qualifier.is_err() && self.context.is_generic && self.context.trial.is_none() {
+            // What follows a dependent qualifier is unknown, but its arguments need not be.
+            self.explicit_arguments(name.last)?;
+        }
+        let qualifier = qualifier?;
         self.resolve_in(qualifier, name.last.ident, want)
     }
 
     /// The namespace or type that `a::b::` names.
     pub(super) fn qualifier(&mut self, segments: &[Segment<'a>]) -> Checked<Option<Entity>> {
-        segments.iter().try_fold(None, |outer, &segment| {
-            if segment.ident.symbol == sym::EMPTY {
-                return Ok(Some(Entity::Namespace(ScopeId::FILE)));
-            }
-            let entity = self.resolve_in(outer, segment.ident, Want::Type)?;
-            self.apply_arguments(entity, segment).map(Some)
+        self.qualifier_in(None, segments)
+    }
+
+    /// As [`Self::qualifier`], for qualifiers that follow `outer::`.
+    pub(super) fn qualifier_in(&mut self, outer: Option<Entity>, segments: &[Segment<'a>]) -> Checked<Option<Entity>> {
+        segments.iter().try_fold(outer, |outer, &segment| {
+            Ok(Some(match (segment.ident.symbol, segment.arguments) {
+                (sym::EMPTY, Some([TemplateArgument::Type(decltype)])) => Entity::Type(self.written_type(decltype)?),
+                (sym::EMPTY, _) => Entity::Namespace(ScopeId::FILE),
+                _ => {
+                    let entity = self.resolve_in(outer, segment.ident, Want::Type)?;
+                    self.apply_arguments(entity, segment)?
+                }
+            }))
         })
     }
 
@@ -114,103 +125,5 @@ impl<'a> Checker<'a> {
                 self.fail(member.span, format!("`{}` has no member `{}`", self.type_name(ty), self.text(member.symbol)))
             }
         }
-    }
-
-    /// An unqualified name.
-    pub(super) fn lookup(&mut self, name: Ident, want: Want) -> Option<Entity> {
-        if let Some(binding) = self.blocks.find(name.symbol, want, self.context.floor) {
-            return Some(binding.entity);
-        }
-        let mut next = Some(self.context.scope);
-        let mut imported_functions = None;
-        while let Some(scope) = next {
-            next = self.scopes.get(scope).parent;
-            match (self.lookup_member(scope, name, want), imported_functions) {
-                (None, _) => {}
-                (Some(Entity::Functions(set)), _) => {
-                    let set = imported_functions.map_or(set, |earlier| self.merge_overloads(earlier, set));
-                    // What `using namespace` brings in does not hide the functions of the scopes around.
-                    let is_record = matches!(self.scopes.get(scope).kind, ScopeKind::Record(_));
-                    if is_record || self.scopes.find(scope, name.symbol, want).is_some() {
-                        return Some(Entity::Functions(set));
-                    }
-                    imported_functions = Some(set);
-                }
-                (Some(_), Some(_)) => break,
-                (found, None) => return found,
-            }
-        }
-        imported_functions.map(Entity::Functions)
-    }
-
-    /// A name that `scope` declares or imports.
-    #[inline]
-    pub(super) fn lookup_member(&mut self, scope: ScopeId, name: Ident, want: Want) -> Option<Entity> {
-        if self.scopes.get(scope).imports.is_empty() {
-            self.lookup_own(scope, name, want)
-        } else {
-            self.lookup_with_imports(scope, name, want)
-        }
-    }
-
-    fn lookup_with_imports(&mut self, scope: ScopeId, name: Ident, want: Want) -> Option<Entity> {
-        let merges = !matches!(self.scopes.get(scope).kind, ScopeKind::Record(_));
-        let mut found = None;
-        for scope in self.scopes.closure(scope) {
-            match (found, self.lookup_own(scope, name, want)) {
-                (None, Some(Entity::Functions(set))) if merges => found = Some(set),
-                (Some(earlier), Some(Entity::Functions(set))) => found = Some(self.merge_overloads(earlier, set)),
-                (None, Some(entity)) => return Some(entity),
-                _ => {}
-            }
-        }
-        found.map(Entity::Functions)
-    }
-
-    #[inline]
-    fn lookup_own(&mut self, scope: ScopeId, name: Ident, want: Want) -> Option<Entity> {
-        if let Some(binding) = self.scopes.find(scope, name.symbol, want) {
-            return Some(binding.entity);
-        }
-        if !matches!(scope, ScopeId::BUILTIN | ScopeId::DX | ScopeId::STD) {
-            return None;
-        }
-        let entity = self.builtin(scope, name)?;
-        if !matches!(entity, Entity::Error) {
-            self.scopes.bind(scope, name.symbol, Binding { entity, span: Span::default() });
-        }
-        self.scopes.find(scope, name.symbol, want).map(|binding| binding.entity).or(Some(entity))
-    }
-
-    /// What the built-in tables have for a name.
-    #[cold]
-    fn builtin(&mut self, scope: ScopeId, name: Ident) -> Option<Entity> {
-        let text = self.text(name.symbol);
-        if let Some(predeclared) = predeclared::find_type(text) {
-            let home = match predeclared {
-                Predeclared::Object(ObjectKind::HitObject) => ScopeId::DX,
-                Predeclared::IsSame => ScopeId::STD,
-                _ => ScopeId::BUILTIN,
-            };
-            return (scope == home).then(|| self.predeclared_type(predeclared, name).unwrap_or(Entity::Error));
-        }
-        let namespace = match scope {
-            ScopeId::BUILTIN => Namespace::Global,
-            ScopeId::DX => Namespace::Dx,
-            _ => return None,
-        };
-        if builtins::is_callable(namespace.receiver(), text) {
-            return Some(Entity::Intrinsic(namespace));
-        }
-        Some(match builtins::value(text, self.options).filter(|_| namespace == Namespace::Global)? {
-            BuiltinValue::Heap(kind) => Entity::Heap(kind),
-            BuiltinValue::Uint { value, since_minor } => {
-                if self.options.shader_model_minor < since_minor {
-                    let message = format!("`{text}` needs shader model 6.{since_minor}");
-                    self.warn("hlsl-availability-constant", name.span, message);
-                }
-                Entity::Constant(self.intern(Type::Scalar(Scalar::U32)), Literal::Int(value.into()))
-            }
-        })
     }
 }

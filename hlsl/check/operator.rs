@@ -153,7 +153,9 @@ impl Checker<'_> {
             _ => common_scalar(a, b),
         };
         match (op, scalar) {
-            (BinaryOp::Divide | BinaryOp::Remainder, Scalar::Min12Int | Scalar::Min16Int) => {
+            (BinaryOp::Divide | BinaryOp::Remainder, Scalar::Min12Int | Scalar::Min16Int)
+                if !self.options.native_16_bit_types =>
+            {
                 self.fail(span, "signed integers of minimum precision cannot be divided; cast them to `int`")
             }
             (BinaryOp::Remainder, Scalar::F64) => self.fail(span, "`%` does not apply to `double`; cast it to `float`"),

@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::convert::Style;
+use super::deduce::most_specialized;
 use super::scope::Namespace;
 use super::template::TemplateId;
 use super::{Checked, Checker};
 use crate::Diagnostic;
-use crate::ast::Ident;
+use crate::ast::{Ident, Position, Segment};
 use crate::builtins::common_scalar;
 use crate::hir::{Direction, ExprId, FunctionId};
 use crate::types::{Scalar, TemplateArgument, Type, TypeId};
@@ -18,13 +19,37 @@ pub(super) enum Overload {
     Template(TemplateId),
 }
 
+/// An index into the checker's overload sets.
+pub(super) type OverloadId = usize;
+
 /// The functions of one name in one scope.
 #[derive(Clone, Default)]
 pub(super) struct OverloadSet {
-    pub members: SmallVec<[Overload; 2]>,
+    /// Each with the position from which on the scope has it.
+    pub members: SmallVec<[(Overload, Position); 2]>,
     pub are_members: bool,
     /// Where a built-in function has the name too.
     pub builtin: Option<Namespace>,
+}
+
+impl OverloadSet {
+    pub fn add(&mut self, overload: Overload, position: Position) {
+        self.members.push((overload, position));
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Overload> {
+        self.members.iter().map(|&(overload, _)| overload)
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = TemplateId> {
+        self.all().filter_map(|overload| if let Overload::Template(id) = overload { Some(id) } else { None })
+    }
+
+    /// Those that a name at `position` finds. A struct's methods see one another whatever their order.
+    pub fn visible_at(&self, position: Position) -> impl Iterator<Item = Overload> {
+        let visible = self.members.iter().filter(move |&&(_, declared)| self.are_members || declared <= position);
+        visible.map(|&(overload, _)| overload)
+    }
 }
 
 /// What a call tells about the function that it wants.
@@ -69,26 +94,36 @@ impl Cost {
 /// The most candidates that a message lists.
 const MOST_LISTED: usize = 12;
 
-impl Checker<'_> {
-    pub(super) fn merge_overloads(&mut self, first: usize, second: usize) -> usize {
+impl<'a> Checker<'a> {
+    /// A new set with the members of both.
+    pub(super) fn merge_overloads(&mut self, first: OverloadId, second: OverloadId) -> OverloadId {
         let mut merged = self.overloads[first].clone();
-        let new = self.overloads[second].members.iter().filter(|new| !self.overloads[first].members.contains(new));
-        merged.members.extend(new.copied());
+        for &(overload, position) in &self.overloads[second].members {
+            match merged.members.iter_mut().find(|(known, _)| *known == overload) {
+                Some((_, known)) => *known = position.min(*known),
+                None => merged.add(overload, position),
+            }
+        }
+        merged.builtin = merged.builtin.or(self.overloads[second].builtin);
         self.overloads.push(merged);
         self.overloads.len() - 1
     }
 
-    /// The overloads of a set that the current code sees. A template sees those declared before it.
-    pub(super) fn visible_overloads(&self, set: usize, arguments: &[ExprId]) -> SmallVec<[Overload; 4]> {
-        let OverloadSet { members, are_members, .. } = &self.overloads[set];
-        let has_own_type = || arguments.iter().any(|&argument| self.struct_in(self.type_of(argument)).is_some());
-        let horizon = self.context.horizon.filter(|_| !are_members && !has_own_type()).unwrap_or(u32::MAX);
-        let is_early = |overload: &Overload| match *overload {
-            Overload::Function(function) => function.0 < horizon,
-            Overload::Template(_) => true,
+    /// The function that a name stands for where no arguments choose among overloads.
+    pub(super) fn only_function(&mut self, set: OverloadId, name: Segment<'a>) -> Checked<FunctionId> {
+        let explicit = self.explicit_arguments(name)?;
+        let call = CallShape {
+            name: name.ident,
+            explicit: name.arguments.map(|_| &explicit[..]),
+            arguments: &[],
+            is_const: false,
         };
-        let early: SmallVec<_> = members.iter().copied().filter(is_early).collect();
-        if early.is_empty() { members.iter().copied().collect() } else { early }
+        let overloads: Vec<_> = self.overloads[set].visible_at(name.ident.position).collect();
+        let functions: Vec<_> = overloads.into_iter().filter_map(|overload| self.candidate(overload, &call)).collect();
+        match functions[..] {
+            [only] => Ok(only),
+            _ => self.fail(name.ident.span, format!("`{}` is not one function", self.text(name.ident.symbol))),
+        }
     }
 
     pub(super) fn choose_overload(&mut self, overloads: &[Overload], call: &CallShape) -> Checked<FunctionId> {
@@ -97,24 +132,21 @@ impl Checker<'_> {
         for &overload in overloads {
             let Some(function) = self.candidate(overload, call) else { continue };
             let Ok(score) = self.score_call(function, call.arguments) else { continue };
-            // Among equal scores, a function beats a template, and a more specialized template a more general one.
-            let generality = match overload {
-                Overload::Function(_) => None,
-                Overload::Template(_) if overloads.len() == 1 => None,
-                Overload::Template(template) => Some(std::cmp::Reverse(self.function_specificity(template))),
-            };
-            let callee = &self.callees[function.0 as usize];
-            let rank = (score, callee.is_const != call.is_const, generality, callee.stand_ins);
+            // Among equal scores, a function beats a template.
+            let is_template = matches!(overload, Overload::Template(_));
+            let rank = (score, self.callees[function.0 as usize].is_const != call.is_const, is_template);
             if best_rank.is_none_or(|best| rank < best) {
                 best_rank = Some(rank);
                 best.clear();
             }
-            if best_rank == Some(rank) && !best.iter().any(|&other| self.is_redeclared_instance(other, function)) {
+            if best_rank == Some(rank) {
                 best.push(function);
             }
         }
+        if let Some(function) = most_specialized(&best, |a, b| self.is_as_good(a, b, call.arguments.len())) {
+            return Ok(function);
+        }
         match best[..] {
-            [only] => Ok(only),
             [] => self.no_overload(overloads, call),
             _ => {
                 let (name, arguments) = (self.text(call.name.symbol), self.argument_list(call.arguments));
@@ -129,6 +161,22 @@ impl Checker<'_> {
                 self.fail_with(best.iter().take(MOST_LISTED).fold(error, label))
             }
         }
+    }
+
+    /// Orders functions that take `count` arguments equally well. A more specialized template beats a more general
+    /// one, and a struct's own method one that `using` brought in from a base.
+    fn is_as_good(&mut self, a: FunctionId, b: FunctionId, count: usize) -> bool {
+        let hides = |own: FunctionId, inherited: FunctionId| {
+            let [own_struct, base] = [own, inherited].map(|id| self.callees[id.0 as usize].owner);
+            let is_derived =
+                own_struct.zip(base).is_some_and(|(own, base)| self.lineage(own).skip(1).any(|id| id == base));
+            is_derived && self.has_same_parameters(&self.program[own], &self.program[inherited])
+        };
+        if hides(a, b) || hides(b, a) {
+            return hides(a, b);
+        }
+        let templates = self.callees[a.0 as usize].template.zip(self.callees[b.0 as usize].template);
+        templates.is_some_and(|(a, b)| self.is_as_specialized_function(a, b, count))
     }
 
     fn candidate(&mut self, overload: Overload, call: &CallShape) -> Option<FunctionId> {

@@ -33,7 +33,7 @@ impl Checker<'_> {
                 global => unless_const(global.modifiers, global.name),
             },
             ExprKind::This if self.context.body.is_const => Err(ReadOnly::ConstMethod),
-            ExprKind::This | ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } => Ok(()),
+            ExprKind::Error | ExprKind::This | ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } => Ok(()),
             ExprKind::Step { is_prefix: true, .. } => Ok(()),
             ExprKind::Field(base, _) | ExprKind::BitField { base, .. } => match self.kind(self.type_of(base)) {
                 Type::Object(_) => Err(ReadOnly::Resource),

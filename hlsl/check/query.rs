@@ -216,9 +216,10 @@ impl Checker<'_> {
 
     /// A struct and its bases, nearest first.
     pub(super) fn lineage(&self, id: StructId) -> impl Iterator<Item = StructId> {
-        std::iter::successors(Some(id), |id| {
-            let base = self.program.types.structs[id.0 as usize].fields.first().filter(|field| field.is_base)?;
-            self.struct_in(base.ty)
-        })
+        std::iter::successors(Some(id), |&id| self.struct_in(self.base_of(id)?))
+    }
+
+    pub(super) fn base_of(&self, id: StructId) -> Option<TypeId> {
+        self.program.types.structs[id.0 as usize].fields.first().filter(|field| field.is_base).map(|base| base.ty)
     }
 }

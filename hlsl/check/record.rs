@@ -1,26 +1,37 @@
 //! Structs, classes and interfaces.
 
 use super::annotation::semantic;
+use super::instance::Origin;
 use super::keywords::{Place, modifiers};
 use super::query::Contents;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
-use super::template::TemplateId;
+use super::template::Pattern;
 use super::{Checked, Checker, Reported};
 use crate::ast::{self, BaseType, Decl, Declarator, Ident, RecordKind, Variables};
-use crate::builtins;
-use crate::hir::{Literal, Modifiers};
-use crate::types::{BitField, Field, PathSegment, Scalar, Struct, StructId, TemplateArgument, Type, TypeId};
-use crate::{Span, Symbol, Version, sym};
+use crate::builtins::{self, ObjectKind};
+use crate::hir::{FunctionId, Literal, Modifiers};
+use crate::nesting::Part;
+use crate::types::{Field, PathSegment, Scalar, Struct, StructId, TemplateArgument, Type, TypeId};
+use crate::{Span, Symbol, sym};
 
 /// What the checker knows of a struct beyond its fields.
-pub(super) struct Record {
+pub(super) struct Record<'a> {
     pub scope: ScopeId,
     pub state: State,
     pub contents: Contents,
     pub is_interface: bool,
-    /// The class template and arguments that it is an instance of.
-    pub origin: Option<(TemplateId, Vec<TemplateArgument>)>,
+    pub origin: Option<Origin>,
+    /// The definition of a struct in an instance, which waits until the struct is needed.
+    pub deferred: Option<&'a ast::Record<'a>>,
+    /// Where it was made the element of a buffer before its closing brace.
+    early_use: Option<Span>,
+}
+
+/// What is checked once the outermost struct is complete, since it can use members that follow it.
+pub(super) enum Waiting<'a> {
+    Method(FunctionId),
+    Template(Pattern<'a>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +53,7 @@ fn plain_field(name: Symbol, span: Span, ty: TypeId) -> Field {
         bit_fields: Vec::new(),
         modifiers: Modifiers::empty(),
         normalized: None,
-        stands_in_for: None,
+        is_promoted: false,
         semantic: None,
         payload_access: Default::default(),
     }
@@ -68,6 +79,8 @@ impl<'a> Checker<'a> {
             contents: Contents::default(),
             is_interface: false,
             origin: None,
+            deferred: None,
+            early_use: None,
         });
         id
     }
@@ -90,20 +103,25 @@ impl<'a> Checker<'a> {
     }
 
     /// A scope with what a struct in a function can use of that function: its types, statics and constants.
-    fn snapshot_of_blocks(&mut self) -> ScopeId {
+    pub(super) fn snapshot_of_blocks(&mut self) -> ScopeId {
         let scope = self.scopes.add(ScopeKind::Block, Some(self.context.scope), None);
         for (name, mut binding) in self.blocks.above(self.context.floor).collect::<Vec<_>>() {
             if let Entity::Local(local) = binding.entity {
-                let Some(&init) = self.context.body.constants.get(&local) else { continue };
-                let Some(value) = self.evaluate_scalar(init) else { continue };
-                binding.entity = Entity::Constant(self.type_of(init), value);
+                let ty = self.context.body.locals[local.0 as usize].ty;
+                let value = self.context.body.constants.get(&local).and_then(|&init| self.evaluate_scalar(init));
+                binding.entity = match value {
+                    Some(value) => Entity::Constant(ty, value),
+                    // It may be a constant in each instance.
+                    None if self.context.is_generic => Entity::Unknown(ty),
+                    None => continue,
+                };
             }
             self.scopes.bind(scope, name, binding);
         }
         scope
     }
 
-    pub(super) fn record_specifier(&mut self, syntax: &ast::Record<'a>) -> Checked<TypeId> {
+    pub(super) fn record_specifier(&mut self, syntax: &'a ast::Record<'a>) -> Checked<TypeId> {
         let name = syntax.name.last.ident;
         let earlier = match (syntax.name.as_plain(), syntax.members) {
             (None, _) => Some(self.resolve(&syntax.name, Want::Type)?),
@@ -121,21 +139,71 @@ impl<'a> Checker<'a> {
             }
         };
         if syntax.members.is_some() {
-            if self.records[id.0 as usize].state != State::Declared {
-                self.redefinition(name, self.program.types.structs[id.0 as usize].span);
-                return Err(Reported);
-            }
-            let is_nested = self.is_in_record();
-            let earlier_methods = self.waiting_methods.len();
-            self.define_record(id, syntax);
-            if !is_nested {
-                self.waiting_methods
-                    .split_off(earlier_methods)
-                    .into_iter()
-                    .for_each(|method| self.check_body(method, None));
-            }
+            self.record_definition(id, syntax)?;
         }
         Ok(self.intern(Type::Struct(id)))
+    }
+
+    fn record_definition(&mut self, id: StructId, syntax: &'a ast::Record<'a>) -> Checked<()> {
+        let is_in_instance = self.context.instance.is_some();
+        let is_out_of_line = !syntax.name.qualifiers.is_empty();
+        let record = &self.records[id.0 as usize];
+        if record.state != State::Declared || is_in_instance && record.deferred.is_some() {
+            self.redefinition(syntax.name.last.ident, self.program.types.structs[id.0 as usize].span);
+            return Err(Reported);
+        }
+        if is_in_instance && is_out_of_line {
+            // Its definition has names of its own for the parameters.
+            let parent = self.definition_scope(&syntax.name)?;
+            self.scopes.nesting.set_parent(self.records[id.0 as usize].scope, parent);
+        }
+        let is_nested = self.is_in_record();
+        let waits = is_in_instance && (is_nested || is_out_of_line) && syntax.name.symbol() != sym::EMPTY;
+        self.records[id.0 as usize].deferred = waits.then_some(syntax);
+        if waits {
+            return Ok(());
+        }
+        let earlier_methods = self.waiting_methods.len();
+        self.define_record(id, syntax);
+        if !is_nested {
+            for waiting in self.waiting_methods.split_off(earlier_methods) {
+                match waiting {
+                    Waiting::Method(method) => self.check_body(method, None),
+                    Waiting::Template(pattern) => self.check_definition(pattern),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the definition of a template now, or when the struct that it stands in is complete.
+    pub(super) fn check_definition_in_turn(&mut self, pattern: Pattern<'a>) {
+        match self.is_in_open_record() && !pattern.is_in_instance {
+            true => self.waiting_methods.push(Waiting::Template(pattern)),
+            false => self.check_definition(pattern),
+        }
+    }
+
+    /// Whether declarations here stand between the braces of a struct.
+    pub(super) fn is_in_open_record(&self) -> bool {
+        let record = self.scopes.record(self.owner()).filter(|_| self.context.body.function.is_none());
+        record.is_some_and(|id| self.records[id.0 as usize].state == State::Open)
+    }
+
+    /// Whether a type, or its element, is a struct whose closing brace is yet to come.
+    pub(super) fn is_open_record(&self, ty: TypeId) -> bool {
+        matches!(self.element_kind(ty), Type::Struct(id) if self.records[id.0 as usize].state == State::Open)
+    }
+
+    /// Makes sure that an object's element is complete. As in DXC, a struct can name a structured buffer of itself.
+    pub(super) fn require_element(&mut self, kind: ObjectKind, element: TypeId, span: Span) -> Checked<()> {
+        match self.element_kind(element) {
+            Type::Struct(id) if kind.is_structured() && self.is_open_record(element) => {
+                self.records[id.0 as usize].early_use.get_or_insert(span);
+                Ok(())
+            }
+            _ => self.require_complete(element, span),
+        }
     }
 
     pub(super) fn define_record(&mut self, id: StructId, syntax: &ast::Record<'a>) {
@@ -151,8 +219,8 @@ impl<'a> Checker<'a> {
             let mut is_sound = syntax.bases.iter().all(|base| checker.base(id, base).is_ok());
             // The struct's own name hides that of a base, and a member may hide it in turn.
             let own_name = checker.scopes.add(ScopeKind::Block, None, None);
-            checker.scopes.bind(own_name, name.symbol, Binding { entity: Entity::Type(ty.into()), span: name.span });
-            checker.scopes.import(scope, own_name);
+            checker.scopes.bind(own_name, name.symbol, Binding::new(name, Entity::Type(ty.into())));
+            checker.scopes.nesting.add_part(scope, Part { scope: own_name, is_dependent: false });
             for &member in syntax.members.unwrap_or_default() {
                 match member {
                     Decl::Variables(fields)
@@ -168,10 +236,14 @@ impl<'a> Checker<'a> {
         self.close_record(id, is_sound);
     }
 
-    fn close_record(&mut self, id: StructId, is_sound: bool) {
+    fn close_record(&mut self, id: StructId, mut is_sound: bool) {
         let fields = self.program.types.structs[id.0 as usize].fields.iter();
         let contents =
             fields.fold(self.records[id.0 as usize].contents, |all, field| all.and(self.field_contents(field)));
+        if let Some(span) = self.records[id.0 as usize].early_use.filter(|_| contents.objects > 0) {
+            self.error(span, "the element of this buffer can hold only numbers, not objects");
+            is_sound = false;
+        }
         let record = &mut self.records[id.0 as usize];
         (record.contents, record.state) = (contents, if is_sound { State::Complete } else { State::Broken });
     }
@@ -184,25 +256,31 @@ impl<'a> Checker<'a> {
         named.fold(Contents::default(), |all, bits| all.and(self.contents(bits.ty)))
     }
 
-    fn fields_of(&mut self, id: StructId) -> &mut Vec<Field> {
+    pub(super) fn fields_of(&mut self, id: StructId) -> &mut Vec<Field> {
         &mut self.program.types.structs[id.0 as usize].fields
     }
 
-    fn base(&mut self, id: StructId, name: &ast::Name<'a>) -> Checked<()> {
-        let ty = self.named_type(name)?.ty;
+    fn base(&mut self, id: StructId, written: &ast::Base<'a>) -> Checked<()> {
+        let span = written.specifier.span;
+        let ty = self.specifier(&written.specifier)?.ty;
         let Type::Struct(base) = self.kind(ty) else {
-            return self
-                .fail(name.span(), format!("`{}` is no struct, so nothing can derive from it", self.type_name(ty)));
+            return self.fail(span, format!("`{}` is no struct, so nothing can derive from it", self.type_name(ty)));
         };
-        self.complete_record(base, name.span())?;
+        self.complete_record(base, span)?;
         if self.records[base.0 as usize].is_interface {
             return Ok(());
         }
         if !self.fields_of(id).is_empty() {
-            return self.fail(name.span(), "a struct can have only one base that is not an interface");
+            return self.fail(span, "a struct can have only one base that is not an interface");
         }
-        self.fields_of(id).push(Field { is_base: true, ..plain_field(name.symbol(), name.span(), ty) });
-        self.scopes.import(self.records[id.0 as usize].scope, self.records[base.0 as usize].scope);
+        let name = match written.specifier.base {
+            BaseType::Named(name) => Some(name.symbol()),
+            _ => self.record_name(base),
+        };
+        self.fields_of(id).push(Field { is_base: true, ..plain_field(name.unwrap_or(sym::EMPTY), span, ty) });
+        let is_dependent = self.definitions.dependent_bases.contains(&written.position);
+        let part = Part { scope: self.records[base.0 as usize].scope, is_dependent };
+        self.scopes.nesting.add_part(self.records[id.0 as usize].scope, part);
         Ok(())
     }
 
@@ -216,7 +294,8 @@ impl<'a> Checker<'a> {
         if nested.is_some_and(|nested| nested.name.symbol() == sym::EMPTY) {
             let inner = self.struct_in(base?.ty).ok_or(Reported)?;
             self.fields_of(id).push(plain_field(sym::EMPTY, specifier.span, base?.ty));
-            self.scopes.import(self.records[id.0 as usize].scope, self.records[inner.0 as usize].scope);
+            let part = Part { scope: self.records[inner.0 as usize].scope, is_dependent: false };
+            self.scopes.nesting.add_part(self.records[id.0 as usize].scope, part);
         }
         let mut outcome = Ok(());
         for declarator in fields.declarators {
@@ -234,7 +313,7 @@ impl<'a> Checker<'a> {
         base: Declared,
         declarator: &Declarator<'a>,
     ) -> Checked<Entity> {
-        let Ident { symbol: name, span } = declarator.name.last.ident;
+        let Ident { symbol: name, span, .. } = declarator.name.last.ident;
         self.check_annotations(declarator.annotations, Place::Field);
         let declared = self.with_dimensions(base, declarator.dimensions, span)?;
         self.require_complete(declared.ty, span)?;
@@ -250,7 +329,6 @@ impl<'a> Checker<'a> {
         let field = Field {
             modifiers: modifiers(keywords, declared),
             normalized: declared.normalized,
-            stands_in_for: declared.stands_in_for,
             semantic: semantic(declarator.annotations),
             payload_access: self.payload_access(declarator.annotations),
             ..plain_field(name, span, declared.ty)
@@ -266,49 +344,6 @@ impl<'a> Checker<'a> {
             }
         };
         Ok(Entity::Field { owner, field: (self.fields_of(owner).len() as u32).saturating_sub(1), bits })
-    }
-
-    /// Adds a bit-field to the last field if it fits there, or else starts a new one. Gives its index in that.
-    fn bit_field(&mut self, owner: StructId, field: Field, written: &ast::Expr<'a>) -> Checked<u32> {
-        if self.options.version < Version::V2021 {
-            return self.fail(written.span, "bit-fields need `-HV 2021` or later");
-        }
-        let scalar = match (self.kind(field.ty), self.numeric(field.ty)) {
-            (Type::Scalar(Scalar::Bool), _) => Scalar::U32,
-            (Type::Scalar(_) | Type::Enum(_), Some((scalar, _))) if scalar.is_integer() => scalar,
-            _ => {
-                return self.fail(field.span, format!("a bit-field is an integer, not `{}`", self.type_name(field.ty)));
-            }
-        };
-        let name = Some(field.name).filter(|&name| name != sym::EMPTY);
-        self.records[owner.0 as usize].contents.padding += u64::from(name.is_none());
-        let (least, most) = (u32::from(name.is_some()), scalar.bits());
-        let width = match u32::try_from(self.constant_integer(written, "the width of a bit-field")?) {
-            Ok(width) if (least..=most).contains(&width) => width,
-            _ => return self.fail(written.span, format!("the width of this bit-field must be from {least} to {most}")),
-        };
-        let last = self.program.types.structs[owner.0 as usize].fields.last();
-        let open = last.filter(|unit| self.numeric(unit.ty).is_some_and(|(unit, _)| unit.bits() == most));
-        let end = open.and_then(|unit| unit.bit_fields.last()).map(|bits| bits.offset + bits.width);
-        // A width of zero pads to the end of the open field.
-        let (offset, width) = match (end, width) {
-            (None, 0) => return Ok(0),
-            (Some(end), 0) => (end, most - end),
-            (Some(end), _) if end + width <= most => (end, width),
-            _ => (0, width),
-        };
-        let bits = BitField { name, ty: field.ty, offset, width };
-        let unit = self.scalar_type(scalar);
-        match self.fields_of(owner).last_mut().filter(|_| offset > 0) {
-            Some(open) => {
-                open.bit_fields.push(bits);
-                Ok(open.bit_fields.len() as u32 - 1)
-            }
-            None => {
-                self.fields_of(owner).push(Field { ty: unit, bit_fields: vec![bits], ..field });
-                Ok(0)
-            }
-        }
     }
 
     /// The scope of a struct whose members are wanted, of which those so far will do.
@@ -334,8 +369,8 @@ impl<'a> Checker<'a> {
         self.fail(span, format!("`{}` {problem}", self.type_name(ty)))
     }
 
-    pub(super) fn is_anonymous(&self, id: StructId) -> bool {
-        self.program.types.structs[id.0 as usize].path.segments.last().is_none_or(|segment| segment.name.is_none())
+    pub(super) fn record_name(&self, id: StructId) -> Option<Symbol> {
+        self.program.types.structs[id.0 as usize].path.segments.last()?.name
     }
 
     /// `typedef struct { … } name;` names the struct.
@@ -349,12 +384,12 @@ impl<'a> Checker<'a> {
 
     pub(super) fn builtin_struct(&mut self, name: Symbol) -> TypeId {
         let span = Span::default();
-        let owner = self.new_record(Ident { symbol: name, span }, ScopeId::BUILTIN, Vec::new());
+        let owner = self.new_record(Ident::implied(name, span), ScopeId::BUILTIN, Vec::new());
         for (&(name, ty), field) in builtins::struct_fields(self.text(name)).unwrap_or_default().iter().zip(0..) {
             let (name, ty) = (self.program.names.intern(name), self.intern(ty));
             self.fields_of(owner).push(plain_field(name, span, ty));
             let entity = Entity::Field { owner, field, bits: None };
-            self.scopes.bind(self.records[owner.0 as usize].scope, name, Binding { entity, span });
+            self.scopes.bind(self.records[owner.0 as usize].scope, name, Binding::built_in(entity));
         }
         self.close_record(owner, true);
         self.intern(Type::Struct(owner))
@@ -365,7 +400,7 @@ impl<'a> Checker<'a> {
         let id = self.new_record(name, ScopeId::STD, Vec::new());
         let entity = Entity::Constant(self.scalar_type(Scalar::Bool), Literal::Bool(value));
         let member = self.program.names.intern("value");
-        self.scopes.bind(self.records[id.0 as usize].scope, member, Binding { entity, span: name.span });
+        self.scopes.bind(self.records[id.0 as usize].scope, member, Binding::new(name, entity));
         self.close_record(id, true);
         self.intern(Type::Struct(id))
     }

@@ -1,20 +1,26 @@
 //! What names stand for, and the tables that hold them.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
+use super::overload::OverloadId;
 use super::specifier::Declared;
 use super::template::TemplateId;
+use crate::ast::{Ident, Position};
 use crate::builtins::{ObjectKind, Receiver};
 use crate::hir::{GlobalId, Literal, LocalId};
+pub(super) use crate::nesting::ScopeId;
+use crate::nesting::{Lookup, Nesting};
 use crate::predeclared::Predeclared;
 use crate::types::{Path, PathSegment, StructId, Type, TypeId};
 use crate::{Interner, Span, Symbol};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Entity {
-    /// Its declaration was reported.
+    /// Nothing can be said of its uses: its declaration was reported, or it depends on a parameter of the template
+    /// whose definition is being checked.
     Error,
+    /// A value of which the definition of a template knows only the type.
+    Unknown(TypeId),
     Local(LocalId),
     Global(GlobalId),
     /// An enumerator, a template's value parameter or a built-in constant.
@@ -25,8 +31,7 @@ pub(super) enum Entity {
         field: u32,
         bits: Option<u32>,
     },
-    /// An index into the checker's overload sets.
-    Functions(usize),
+    Functions(OverloadId),
     Intrinsic(Namespace),
     /// A static method of a built-in object.
     StaticMethod(TypeId),
@@ -69,9 +74,6 @@ pub(super) enum Want {
     Type,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct ScopeId(u32);
-
 impl ScopeId {
     pub const FILE: Self = Self(0);
     /// The built-in names that have been looked up. It encloses the file.
@@ -87,17 +89,18 @@ pub(super) enum ScopeKind {
     Enum,
     /// The parameters of a template instance.
     Parameters,
+    /// A class as the definition of its template has it.
+    Generic,
+    /// What holds an instance of a variable template.
+    Instance,
     /// What a function declares, as seen from a struct in it.
     Block,
 }
 
 pub(super) struct Scope {
     pub kind: ScopeKind,
-    pub parent: Option<ScopeId>,
     /// What it adds to the path of its members.
     pub segment: Option<PathSegment>,
-    /// Base classes, unnamed members and the targets of `using namespace`.
-    pub imports: Vec<ScopeId>,
     /// What it declares, in order.
     pub names: Vec<Symbol>,
 }
@@ -106,10 +109,24 @@ pub(super) struct Scope {
 pub(super) struct Binding {
     pub entity: Entity,
     pub span: Span,
+    /// From where on it can be found.
+    pub position: Position,
+}
+
+impl Binding {
+    pub fn new(name: Ident, entity: Entity) -> Self {
+        Self { entity, span: name.span, position: name.position }
+    }
+
+    pub fn built_in(entity: Entity) -> Self {
+        Self { entity, span: Span::default(), position: Position::START }
+    }
 }
 
 /// The scopes that last: namespaces, structs, enums and template parameters.
+#[derive(Default)]
 pub(super) struct Scopes {
+    pub nesting: Nesting,
     list: Vec<Scope>,
     members: FxHashMap<(ScopeId, Symbol), Binding>,
     /// Structs and enums whose name a variable or function of the same scope also has.
@@ -118,59 +135,44 @@ pub(super) struct Scopes {
 
 impl Scopes {
     pub fn new(names: &mut Interner) -> Self {
-        let mut scopes = Self { list: Vec::new(), members: FxHashMap::default(), hidden_types: FxHashMap::default() };
+        let mut scopes = Self::default();
         scopes.add(ScopeKind::Namespace, Some(ScopeId::BUILTIN), None);
         scopes.add(ScopeKind::Namespace, None, None);
         for name in ["dx", "std"].map(|name| names.intern(name)) {
             let segment = PathSegment { name: Some(name), template_arguments: Vec::new() };
             let scope = scopes.add(ScopeKind::Namespace, Some(ScopeId::FILE), Some(segment));
-            scopes.bind(ScopeId::BUILTIN, name, Binding { entity: Entity::Namespace(scope), span: Span::default() });
+            scopes.bind(ScopeId::BUILTIN, name, Binding::built_in(Entity::Namespace(scope)));
         }
         scopes
     }
 
     pub fn add(&mut self, kind: ScopeKind, parent: Option<ScopeId>, segment: Option<PathSegment>) -> ScopeId {
-        self.list.push(Scope { kind, parent, segment, imports: Vec::new(), names: Vec::new() });
-        ScopeId(self.list.len() as u32 - 1)
+        self.list.push(Scope { kind, segment, names: Vec::new() });
+        self.nesting.add(parent, kind == ScopeKind::Namespace)
     }
 
     pub fn get(&self, scope: ScopeId) -> &Scope {
         &self.list[scope.0 as usize]
     }
 
-    pub fn set_parent(&mut self, scope: ScopeId, parent: ScopeId) {
-        self.list[scope.0 as usize].parent = Some(parent);
-    }
-
-    pub fn import(&mut self, scope: ScopeId, imported: ScopeId) {
-        let imports = &mut self.list[scope.0 as usize].imports;
-        if !imports.contains(&imported) {
-            imports.push(imported);
-        }
-    }
-
-    /// `scope` and those around it, innermost first.
-    pub fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(scope), |&scope| self.get(scope).parent)
-    }
-
-    /// `scope` and all that it imports, nearest first.
-    pub fn closure(&self, scope: ScopeId) -> SmallVec<[ScopeId; 4]> {
-        crate::imports::closure(scope, |scope| &self.get(scope).imports)
+    /// The struct whose members a scope holds.
+    pub fn record(&self, scope: ScopeId) -> Option<StructId> {
+        if let ScopeKind::Record(id) = self.get(scope).kind { Some(id) } else { None }
     }
 
     /// The scope that a declaration in `scope` joins: the nearest that is not a template's parameters.
     pub fn owner(&self, scope: ScopeId) -> ScopeId {
-        self.chain(scope).find(|&scope| self.get(scope).kind != ScopeKind::Parameters).unwrap_or_default()
+        self.nesting.chain(scope).find(|&scope| self.get(scope).kind != ScopeKind::Parameters).unwrap_or_default()
     }
 
     /// The nearest namespace around `scope`.
     pub fn namespace(&self, scope: ScopeId) -> ScopeId {
-        self.chain(scope).find(|&scope| self.get(scope).kind == ScopeKind::Namespace).unwrap_or_default()
+        self.nesting.chain(scope).find(|&scope| self.get(scope).kind == ScopeKind::Namespace).unwrap_or_default()
     }
 
     pub fn path(&self, scope: ScopeId) -> Path {
-        let mut segments: Vec<_> = self.chain(scope).filter_map(|scope| self.get(scope).segment.clone()).collect();
+        let mut segments: Vec<_> =
+            self.nesting.chain(scope).filter_map(|scope| self.get(scope).segment.clone()).collect();
         segments.reverse();
         Path { segments }
     }
@@ -185,6 +187,22 @@ impl Scopes {
         self.hidden_types.get(&(scope, name)).copied()
     }
 
+    /// What a namespace has declared by the place where `name` stands.
+    #[inline]
+    pub fn find_visible(&self, namespace: ScopeId, name: Ident, want: Want) -> Option<Binding> {
+        let is_visible = |binding: &Binding| binding.position <= name.position;
+        let binding = self.find(namespace, name.symbol, want)?;
+        if is_visible(&binding) {
+            return Some(binding);
+        }
+        self.hidden_types.get(&(namespace, name.symbol)).copied().filter(is_visible)
+    }
+
+    /// What a scope other than a namespace declares or inherits.
+    pub fn find_member(&self, scope: ScopeId, name: Symbol, want: Want, lookup: Lookup) -> Option<Entity> {
+        self.nesting.find_member(scope, lookup, |part| Some(self.find(part, name, want)?.entity))
+    }
+
     pub fn bind(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {
         match self.members.insert((scope, name), binding) {
             None => self.list[scope.0 as usize].names.push(name),
@@ -195,7 +213,10 @@ impl Scopes {
                 self.hidden_types.insert((scope, name), binding);
                 self.members.insert((scope, name), earlier);
             }
-            Some(_) => {}
+            // A name that gains overloads stays visible from its first declaration on.
+            Some(earlier) => {
+                self.members.insert((scope, name), Binding { position: earlier.position, ..binding });
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Types as they are written, to types.
 
+use smallvec::SmallVec;
+
 use super::query::Shape;
 use super::scope::{Entity, Want};
-use super::{Checked, Checker};
+use super::{Checked, Checker, check_all};
 use crate::ast::{self, BaseType, Dimensions, Ident, Segment, Specifier, TypeName};
 use crate::builtins::{NodeKind, ObjectKind, ResourceClass};
 use crate::hir::Modifiers;
@@ -11,38 +13,45 @@ use crate::types::{Coherence, Normalized, Object, Orientation, Scalar, TemplateA
 use crate::{Span, limits};
 
 /// A type with what a typedef carries besides.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Declared {
     pub ty: TypeId,
     pub normalized: Option<Normalized>,
     pub is_const: bool,
     /// Whether a keyword or a pragma has oriented its matrix, so that a later pragma does not.
     pub is_oriented: bool,
-    /// The minimum precision that was written, where a 16-bit type stands in for it.
-    pub stands_in_for: Option<Scalar>,
+}
+
+impl Declared {
+    /// The type as the argument of a template.
+    pub fn argument(self) -> TemplateArgument {
+        if self.is_const { TemplateArgument::Const(self.ty) } else { TemplateArgument::Type(self.ty) }
+    }
 }
 
 impl From<TypeId> for Declared {
     fn from(ty: TypeId) -> Self {
-        Self { ty, normalized: None, is_const: false, is_oriented: false, stands_in_for: None }
+        Self { ty, normalized: None, is_const: false, is_oriented: false }
     }
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn written_type(&mut self, name: &TypeName<'a>) -> Checked<Declared> {
         let base = self.specifier(&name.specifier)?;
-        self.with_dimensions(base, name.dimensions, name.specifier.span)
+        let declared = self.with_dimensions(base, name.dimensions, name.specifier.span)?;
+        match name.parameters {
+            Some(parameters) => self.written_function_type(declared.ty, parameters, name.specifier.span),
+            None => Ok(declared),
+        }
     }
 
     pub(super) fn specifier(&mut self, specifier: &Specifier<'a>) -> Checked<Declared> {
         let base = match specifier.base {
             BaseType::Named(name) => self.named_type(&name)?,
+            BaseType::Record(_) | BaseType::Enum(_) if self.context.is_generic => self.generic_type(specifier.base)?,
             BaseType::Record(record) => self.record_specifier(record)?.into(),
             BaseType::Enum(definition) => self.enum_specifier(definition)?.into(),
-            BaseType::Decltype(operand) => {
-                let operand = self.expression(operand)?;
-                self.canonical(self.type_of(operand)).into()
-            }
+            BaseType::Decltype(operand) => self.unevaluated(|checker| checker.decltype(operand))?,
             BaseType::Auto => return self.fail(specifier.span, "`auto` needs an initializer to take its type from"),
         };
         self.qualified(base, specifier)
@@ -128,7 +137,7 @@ impl<'a> Checker<'a> {
         let mut ty = base.ty;
         for length in lengths.iter().rev() {
             match self.kind(ty) {
-                Type::Void | Type::String => {
+                Type::Void | Type::String | Type::Function(_) => {
                     return self.fail(span, format!("there are no arrays of `{}`", self.type_name(ty)));
                 }
                 Type::Array(_, None) => return self.fail(span, "only the first length of an array can be left out"),
@@ -154,6 +163,7 @@ impl<'a> Checker<'a> {
         match self.element_kind(ty) {
             Type::Struct(id) => self.complete_record(id, span)?,
             Type::Void => return self.fail(span, "`void` has no values"),
+            Type::Function(_) => return self.fail(span, "the type of a function has no values"),
             _ => {}
         }
         if self.is_aggregate(ty) && self.contents(ty).numbers > limits::OBJECT_SCALARS {
@@ -178,8 +188,7 @@ impl<'a> Checker<'a> {
                     [Some(length), None] => Shape::Vector(length),
                     [None, _] => Shape::Scalar,
                 };
-                let stands_in_for = element.minimum_precision().filter(|&written| written != scalar);
-                return Ok(Entity::Type(Declared { stands_in_for, ..self.numeric_type(scalar, shape).into() }));
+                self.numeric_type(scalar, shape)
             }
             Predeclared::Object(kind) if !kind.is_template() => self.intern(Type::Object(kind.plain())),
             template => return Ok(Entity::BuiltinTemplate(template)),
@@ -190,16 +199,14 @@ impl<'a> Checker<'a> {
     /// An instance of `vector`, `matrix`, an object type or `std::is_same`.
     pub(super) fn builtin_instance(&mut self, template: Predeclared, segment: Segment<'a>) -> Checked<Declared> {
         let span = segment.ident.span;
-        let (mut arguments, mut normalized) = (smallvec::SmallVec::<[_; 3]>::new(), None);
-        for argument in segment.arguments.unwrap_or_default() {
-            let (argument, qualifier) = self.template_argument(argument)?;
-            arguments.push(argument);
-            normalized = normalized.or(qualifier);
-        }
+        let written: SmallVec<[_; 3]> =
+            check_all(segment.arguments.unwrap_or_default(), |argument| self.template_argument(argument))?;
+        let normalized = written.iter().find_map(|&(_, normalized)| normalized);
+        let mut arguments: SmallVec<[_; 3]> = written.iter().map(|(argument, _)| argument.unqualified()).collect();
         let ty = match (template, &arguments[..]) {
             (Predeclared::Object(kind), _) => {
                 if let Some(TemplateArgument::Type(element)) = arguments.first_mut() {
-                    self.require_complete(*element, span)?;
+                    self.require_element(kind, *element, span)?;
                     // As in DXC, a buffer of bare matrices has the orientation of -Zpr or -Zpc, whatever is written.
                     *element = self.canonical(*element);
                 }
@@ -207,8 +214,8 @@ impl<'a> Checker<'a> {
                 let object = object.or_else(|message| self.fail(span, message))?;
                 return Ok(self.intern(Type::Object(Object { normalized, ..object })).into());
             }
-            (Predeclared::IsSame, &[TemplateArgument::Type(a), TemplateArgument::Type(b)]) => {
-                self.boolean_trait(segment.ident, self.is_same_type(a, b))
+            (Predeclared::IsSame, &[TemplateArgument::Type(_), TemplateArgument::Type(_)]) => {
+                self.boolean_trait(segment.ident, self.is_same_argument(written[0].0, written[1].0))
             }
             (Predeclared::IsSame, _) => return self.fail(span, "`is_same` compares two types"),
             _ => self.vector_or_matrix(template == Predeclared::Matrix, &arguments, span)?,

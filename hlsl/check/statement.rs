@@ -1,7 +1,7 @@
 //! Statements other than `switch`.
 
 use super::attribute::Hints;
-use super::{Checked, Checker, Reported};
+use super::{Checked, Checker, Reported, check_all};
 use crate::ast::{self, Condition, Decl, StmtKind as Syntax};
 use crate::hir::{ExprId, ExprKind, Loop, Stmt, StmtKind};
 use crate::types::{Scalar, Type};
@@ -16,7 +16,10 @@ impl<'a> Checker<'a> {
 
     /// Adds what a statement becomes to `out`.
     pub(super) fn statement(&mut self, statement: &ast::Stmt<'a>, out: &mut Vec<Stmt>) {
+        let since = self.noted_indices();
+        let earlier = out.len();
         self.context.body.is_incomplete |= self.has_given_up() || self.hinted(statement, Hints::NONE, out).is_err();
+        self.forgive_indices_after(since, &out[..earlier]);
     }
 
     /// Runs `check` in a block of its own.
@@ -47,6 +50,10 @@ impl<'a> Checker<'a> {
             Syntax::Block(_) => self.substatement(statement).kind,
             Syntax::Expr(expr) => StmtKind::Expr(self.discarded(expr)?),
             Syntax::Decl(Decl::Variables(variables)) => return self.variables(variables, out),
+            Syntax::Decl(Decl::Group(group)) => {
+                let statements = group.iter().map(|&declaration| ast::Stmt { kind: Syntax::Decl(declaration), span });
+                return check_all(statements, |statement| self.hinted(&statement, hints, out));
+            }
             Syntax::Decl(declaration) => {
                 self.declaration(declaration);
                 return Ok(());
@@ -61,7 +68,12 @@ impl<'a> Checker<'a> {
             Syntax::Loop(repeated) if self.options.version < Version::V2021 => self.repeated(repeated, hints, out)?,
             Syntax::Loop(repeated) => self.in_block(|checker| checker.repeated(repeated, hints, out))?,
             Syntax::Switch(selector, body) => {
-                self.in_block(|checker| checker.switch(selector, body, hints.branch, out))?
+                let since = self.noted_indices();
+                let switch = self.in_block(|checker| checker.switch(selector, body, hints.branch, out))?;
+                self.forgive_indices(since, |checker| {
+                    matches!(switch, StmtKind::Switch { selector, .. } if checker.evaluate(selector).is_some())
+                });
+                switch
             }
             Syntax::Case(_) if body.is_in_switch => {
                 return self.fail(span, "a label inside a branch or loop of its `switch` is not supported");
@@ -85,19 +97,10 @@ impl<'a> Checker<'a> {
         Ok(self.settled(value))
     }
 
-    /// An expression that decides whether other code runs.
-    pub(super) fn guard(&mut self, expr: &ast::Expr<'a>) -> Checked<ExprId> {
-        self.expression(expr).inspect(|&value| self.note_guard(value))
-    }
-
-    pub(super) fn note_guard(&mut self, value: ExprId) {
-        self.context.body.may_have_dead_code = self.context.body.may_have_dead_code || self.evaluate(value).is_some();
-    }
-
     /// The value in the header of a branch, loop or switch. A variable there is declared in `out` and assigned here.
     pub(super) fn header(&mut self, condition: Condition<'a>, out: &mut Vec<Stmt>) -> Checked<ExprId> {
         let variables = match condition {
-            Condition::Expr(expr) => return self.guard(expr),
+            Condition::Expr(expr) => return self.expression(expr),
             Condition::Variable(variables) => variables,
         };
         self.variables(variables, out)?;
@@ -136,10 +139,13 @@ impl<'a> Checker<'a> {
                 .hints(branch.attributes, Syntax::If(branches, None), std::mem::replace(&mut hints, Hints::NONE))
                 .branch;
             self.context.body.block_start = self.blocks.len();
-            arms.push((self.condition(branch.condition, out), self.substatement(&branch.body), hint, branch.span));
+            let condition = self.condition(branch.condition, out);
+            let then = self.guarded(condition.ok(), true, |checker| checker.substatement(&branch.body));
+            arms.push((condition, then, hint, branch.span, self.noted_indices()));
         }
         let mut rest = otherwise.map(|otherwise| self.substatement(otherwise));
-        for (condition, then, hint, span) in arms.into_iter().rev() {
+        for (condition, then, hint, span, before_rest) in arms.into_iter().rev() {
+            self.forgive_indices(before_rest, |checker| condition.is_ok_and(|it| checker.truth(it) == Some(true)));
             let kind =
                 StmtKind::If { condition: condition?, then: Box::new(then), otherwise: rest.map(Box::new), hint };
             rest = Some(Stmt { kind, span });
@@ -157,13 +163,15 @@ impl<'a> Checker<'a> {
         }
         self.in_block(|checker| {
             let condition = repeated.condition.map(|condition| checker.condition(condition, out)).transpose();
-            let step = repeated.step.map(|step| checker.discarded(step)).transpose();
+            let guard = condition.ok().flatten().filter(|_| repeated.tests_first);
+            let step =
+                checker.guarded(guard, true, |checker| repeated.step.map(|step| checker.discarded(step)).transpose());
             let was_in_loop = std::mem::replace(&mut checker.context.body.is_in_loop, true);
             // From HLSL 2021 on, the body cannot declare again what the header has declared.
             if !leaks {
                 checker.context.body.block_start = own_start;
             }
-            let body = checker.block_contents(&repeated.body);
+            let body = checker.guarded(guard, true, |checker| checker.block_contents(&repeated.body));
             checker.context.body.is_in_loop = was_in_loop;
             let (tests_first, hint) = (repeated.tests_first, hints.repeat);
             Ok(StmtKind::Loop(Box::new(Loop { condition: condition?, tests_first, body, step: step?, hint })))
@@ -175,6 +183,7 @@ impl<'a> Checker<'a> {
         let value = value.map(|value| self.expression(value)).transpose()?;
         let (name, result) = (self.program[function].name, self.program[function].result);
         match (value, self.kind(result)) {
+            (_, Type::Error) => Err(Reported),
             (None, Type::Void) => Ok(StmtKind::Return(None)),
             (None, _) => self
                 .fail(span, format!("`{}` must return a value of type `{}`", self.text(name), self.type_name(result))),

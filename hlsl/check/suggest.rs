@@ -5,6 +5,7 @@ use super::{Checked, Checker};
 use crate::Diagnostic;
 use crate::ast::Ident;
 use crate::builtins::{self, ObjectKind, Receiver};
+use crate::nesting::Lookup;
 use crate::predeclared::ELEMENTS;
 
 impl Checker<'_> {
@@ -28,14 +29,36 @@ impl Checker<'_> {
                 let what = if want == Want::Type { "type" } else { "name" };
                 let error = Diagnostic::error(name.span, format!("undeclared {what} `{text}`"));
                 let builtin = builtin_names(want);
-                with_suggestion(error, text, self.visible_names(want).chain(builtin.iter().map(String::as_str)))
+                let similar = self.visible_names(want).chain(builtin.iter().map(String::as_str));
+                match self.why_out_of_sight(name, want) {
+                    Some(reason) => error.with_note(reason),
+                    None => with_suggestion(error, text, similar),
+                }
             }
         };
         self.fail_with(error)
     }
 
+    /// Why a template does not see a name that a scope around it may have.
+    fn why_out_of_sight(&self, name: Ident, want: Want) -> Option<String> {
+        let may_have_name = |scope: &ScopeId| {
+            self.scopes.find_member(*scope, name.symbol, want, Lookup::Qualified).is_some()
+                || self.definitions.open_ended_classes.contains(scope)
+        };
+        let scope = self.scopes.nesting.chain(self.context.scope).find(may_have_name)?;
+        Some(match self.scopes.nesting.is_namespace(scope) {
+            true => "it is declared after this template; declare it before".to_owned(),
+            false => {
+                let name = self.text(name.symbol);
+                format!(
+                    "a base that depends on a template parameter is searched only for `this.{name}` or `Base::{name}`"
+                )
+            }
+        })
+    }
+
     fn member_names(&self, scope: ScopeId, want: Want) -> impl Iterator<Item = &str> {
-        self.scopes.closure(scope).into_iter().flat_map(move |scope| {
+        self.scopes.nesting.searched(scope).into_iter().flat_map(move |scope| {
             let names = self.scopes.get(scope).names.iter();
             names.filter(move |&&name| self.scopes.find(scope, name, want).is_some()).map(|&name| self.text(name))
         })
@@ -44,7 +67,7 @@ impl Checker<'_> {
     fn visible_names(&self, want: Want) -> impl Iterator<Item = &str> {
         let floor = self.context.floor;
         let locals = self.blocks.above(floor).filter(move |&(name, _)| self.blocks.find(name, want, floor).is_some());
-        let outer = self.scopes.chain(self.context.scope).flat_map(move |scope| self.member_names(scope, want));
+        let outer = self.scopes.nesting.chain(self.context.scope).flat_map(move |scope| self.member_names(scope, want));
         locals.map(|(name, _)| self.text(name)).chain(outer)
     }
 }

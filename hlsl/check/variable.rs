@@ -1,7 +1,7 @@
 //! Local, static and global variables.
 
 use super::keywords::modifiers;
-use super::scope::{Entity, ScopeId, Want};
+use super::scope::{Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
 use crate::ast::{Declarator, Ident, Specifier};
@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
         declared: Option<Declared>,
         statements: &mut Vec<Stmt>,
     ) -> Checked<()> {
-        if !declarator.name.qualifiers.is_empty() {
+        if !declarator.name.qualifiers.is_empty() && self.scopes.get(self.context.scope).kind != ScopeKind::Instance {
             return self.define_member_variable(declarator, declared);
         }
         let (name, keywords) = (declarator.name.last.ident, specifier.keywords);
@@ -50,7 +50,9 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
-        let kind = match (is_local, keywords.contains(Modifiers::STATIC)) {
+        // The definition of a template must add no global to the program.
+        let is_static = keywords.contains(Modifiers::STATIC) && !self.context.is_generic;
+        let kind = match (is_local, is_static) {
             (true, false) => self.local_variable(variable)?,
             (true, true) => StmtKind::DeclareStatic(self.global_variable(variable, GlobalKind::StaticLocal)?),
             (false, _) => return self.global_variable(variable, self.global_kind(variable)).map(drop),
@@ -79,7 +81,10 @@ impl<'a> Checker<'a> {
             self.require_complete(ty, span)?;
             return Ok((self.qualified(ty.into(), specifier)?, Some(self.coerce(init, ty))));
         };
-        self.require_complete(declared.ty, span)?;
+        // A static member can have the type of its own struct, and is then defined outside it.
+        if declarator.init.is_some() || !self.is_in_record() || !self.is_open_record(declared.ty) {
+            self.require_complete(declared.ty, span)?;
+        }
         match (self.kind(declared.ty), declarator.init) {
             (Type::Array(element, None), Some(init)) => {
                 let init = self.initializer(init, declared.ty)?;
@@ -256,8 +261,11 @@ impl<'a> Checker<'a> {
                 .fail(name.span, format!("`{}` was declared as `{}`", self.text(name.symbol), self.type_name(ty)));
         }
         let Some(value) = declarator.init else { return Ok(()) };
-        if init.is_some() {
-            self.redefinition(name, span);
+        match init {
+            // What the class template defines outside itself yields to a specialization.
+            Some(_) if self.context.instance.is_some() => return Ok(()),
+            Some(_) => self.redefinition(name, span),
+            None => self.require_complete(ty, name.span)?,
         }
         let value = self.within(scope, |checker| checker.initializer(value, ty))?;
         let value = if modifiers.contains(Modifiers::CONST) { self.fold_scalar(value) } else { value };

@@ -18,8 +18,7 @@ impl<'a> Parser<'a, '_> {
         if !self.at(TokenKind::Identifier) {
             return self.expected(wanted);
         }
-        let token = self.advance();
-        Ok(Ident { symbol: token.symbol, span: token.span })
+        Ok(self.take_ident())
     }
 
     /// The attributes in `[[…]]`, without those of C++ and of other targets.
@@ -28,8 +27,9 @@ impl<'a> Parser<'a, '_> {
         while self.at(TokenKind::LeftBracket) && self.peek(1).kind == TokenKind::LeftBracket {
             let first = self.peek(2);
             match &self.interner[first.symbol] {
-                "maybe_unused" => attributes
-                    .push(Attribute { name: Ident { symbol: first.symbol, span: first.span }, arguments: &[] }),
+                "maybe_unused" => {
+                    attributes.push(Attribute { name: Ident::implied(first.symbol, first.span), arguments: &[] })
+                }
                 "" | "deprecated" | "noreturn" | "clang" => {}
                 "vk" => self.warn("ignored-attributes", first.span, "Vulkan attributes have no effect on DXIL"),
                 other if self.peek(3).kind == TokenKind::ColonColon => {

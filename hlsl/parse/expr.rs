@@ -1,10 +1,10 @@
 //! Expressions.
 
-use super::names::Meaning;
+use super::meaning::Meaning;
 use super::{Parsed, Parser, is_name};
 use crate::ast::{Expr, ExprKind, Infix, Name, Segment, TemplateArgument};
 use crate::hir::{BinaryOp, UnaryOp};
-use crate::{Span, TokenKind, Version, limits, sym};
+use crate::{Span, TokenKind, limits, sym};
 
 type ParsedExpr<'a> = Parsed<&'a Expr<'a>>;
 
@@ -96,11 +96,8 @@ impl<'a> Parser<'a, '_> {
         Ok(left)
     }
 
-    /// Before HLSL 202x, `a<8 >> 1>` holds a shift.
     fn at_shift_in_arguments(&self) -> bool {
-        self.at(TokenKind::GreaterGreater)
-            && self.options.version < Version::V202x
-            && self.peek(1).kind == TokenKind::Number
+        self.at(TokenKind::GreaterGreater) && self.is_shift_in_arguments(self.position)
     }
 
     /// Parses between brackets, where `>` compares again.
@@ -182,10 +179,7 @@ impl<'a> Parser<'a, '_> {
                 self.advance();
                 ExprKind::This
             }
-            (TokenKind::Identifier, symbol) if self.at_plain_value() => {
-                self.advance();
-                ExprKind::Ident(symbol)
-            }
+            (TokenKind::Identifier, _) if self.at_plain_value() => ExprKind::Ident(self.take_ident()),
             (TokenKind::Identifier, sym::TYPENAME | sym::UNSIGNED) => self.construction()?,
             _ if self.at_decltype() => self.construction()?,
             _ if self.at_name() || self.at(TokenKind::ColonColon) || token.is_word(sym::OPERATOR) => {
@@ -210,7 +204,7 @@ impl<'a> Parser<'a, '_> {
         let meaning = self.meaning(symbol);
         self.at_name()
             && !meaning.is_type()
-            && !self.at_decltype()
+            && !self.is_decltype(self.position)
             && self.peek(1).kind != TokenKind::ColonColon
             && !self.opens_arguments(symbol, meaning, self.position + 1)
     }

@@ -2,17 +2,19 @@
 
 mod annotation;
 mod decl;
+mod declarator;
 mod expr;
 mod literal;
+mod meaning;
 mod names;
 mod specifier;
 mod stmt;
 
 use bumpalo::Bump;
 
-use crate::ast::{Decl, Ident};
+use crate::ast::{Decl, Ident, Position};
 use crate::{CheckOptions, Diagnostic, Interner, Span, Symbol, Token, TokenKind, limits, sym};
-use names::Names;
+use meaning::Names;
 
 /// A declaration at file scope, with what the parser has to say about it.
 pub(crate) struct Item<'a> {
@@ -138,8 +140,18 @@ impl<'a> Parser<'a, '_> {
         if !self.at_name() {
             return self.expected("a name");
         }
-        let token = self.advance();
-        Ok(Ident { symbol: token.symbol, span: token.span })
+        Ok(self.take_ident())
+    }
+
+    /// Consumes the current token as an identifier.
+    fn take_ident(&mut self) -> Ident {
+        let ident = self.ident_here(self.token.symbol);
+        self.advance();
+        ident
+    }
+
+    fn ident_here(&self, symbol: Symbol) -> Ident {
+        Ident { symbol, span: self.token.span, position: Position(self.position as u32) }
     }
 
     fn at_name(&self) -> bool {
@@ -148,7 +160,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Stands where a name may be left out.
     fn no_ident(&self) -> Ident {
-        Ident { symbol: sym::EMPTY, span: self.token.span }
+        self.ident_here(sym::EMPTY)
     }
 
     fn expectation(&self, wanted: &str) -> String {

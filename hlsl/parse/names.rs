@@ -1,197 +1,14 @@
-//! Names, and the little that the grammar must know of them: `a<b>(c)` and `(a)-b` parse by what `a` is.
+//! Names, with their qualifiers and template arguments.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::meaning::{FILE, Meaning};
 use super::{Parsed, Parser, is_name};
-use crate::ast::{Ident, Name, Segment, TemplateArgument};
-use crate::predeclared::{self, Predeclared};
-use crate::{Interner, Symbol, TokenKind, Version, sym};
+use crate::ast::{Ident, Name, Segment, TemplateArgument, TypeName};
+use crate::nesting::ScopeId;
+use crate::{Symbol, TokenKind, Version, sym};
 
-/// A namespace, record or enum.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct ScopeId(usize);
-
-const FILE: ScopeId = ScopeId(0);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
-    /// Undeclared, declared further down in its struct, or a member of a template parameter.
-    Unknown,
-    Value,
-    FunctionTemplate,
-    /// With the scope of its members, if that is known.
-    Type(Option<ScopeId>),
-    TypeTemplate(Option<ScopeId>),
-    Namespace(ScopeId),
-}
-
-impl Meaning {
-    pub(super) fn is_type(self) -> bool {
-        matches!(self, Self::Type(_) | Self::TypeTemplate(_))
-    }
-
-    pub(super) fn scope(self) -> Option<ScopeId> {
-        match self {
-            Self::Type(scope) | Self::TypeTemplate(scope) => scope,
-            Self::Namespace(scope) => Some(scope),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Word {
-    /// What the name means where the parser stands; `None` until first asked.
-    visible: Option<Meaning>,
-    /// Whether any scope declares a template of this name.
-    names_template: bool,
-}
-
-#[derive(Default)]
-struct Scope {
-    members: Vec<(Symbol, Meaning)>,
-    /// Base classes and the targets of `using namespace`.
-    imports: Vec<ScopeId>,
-}
-
-/// The declared names. The visible meaning of each is kept in a table by symbol, and restored when a scope ends.
-pub(super) struct Names {
-    words: Vec<Word>,
-    hidden: Vec<(Symbol, Option<Meaning>)>,
-    scopes: Vec<Scope>,
-    members: FxHashMap<(ScopeId, Symbol), Meaning>,
-    /// The scope that declarations join; `None` in a function.
-    current: Option<ScopeId>,
-}
-
-/// What [`Names::leave`] returns to.
-#[derive(Clone, Copy)]
-pub(super) struct Mark {
-    hidden: usize,
-    current: Option<ScopeId>,
-}
-
-impl Names {
-    pub(super) fn new(symbols: usize) -> Self {
-        Self {
-            words: vec![Word::default(); symbols],
-            hidden: Vec::new(),
-            scopes: vec![Scope::default()],
-            members: FxHashMap::default(),
-            current: Some(FILE),
-        }
-    }
-
-    fn word(&mut self, name: Symbol) -> &mut Word {
-        if name.index() >= self.words.len() {
-            self.words.resize(name.index() + 1, Word::default());
-        }
-        &mut self.words[name.index()]
-    }
-
-    pub(super) fn new_scope(&mut self) -> ScopeId {
-        self.scopes.push(Scope::default());
-        ScopeId(self.scopes.len() - 1)
-    }
-
-    pub(super) fn mark(&self) -> Mark {
-        Mark { hidden: self.hidden.len(), current: self.current }
-    }
-
-    /// Enters a block, or with `scope` a namespace or record.
-    pub(super) fn enter(&mut self, scope: Option<ScopeId>) -> Mark {
-        let mark = self.mark();
-        self.current = scope;
-        if let Some(scope) = scope {
-            self.reveal(scope);
-        }
-        mark
-    }
-
-    pub(super) fn leave(&mut self, mark: Mark) {
-        for (name, meaning) in self.hidden.drain(mark.hidden..).rev() {
-            self.words[name.index()].visible = meaning;
-        }
-        self.current = mark.current;
-    }
-
-    /// `scope` and all that it imports, nearest first.
-    fn closure(&self, scope: ScopeId) -> SmallVec<[ScopeId; 4]> {
-        crate::imports::closure(scope, |scope| &self.scopes[scope.0].imports)
-    }
-
-    /// Makes the members of `scope` visible without qualification.
-    pub(super) fn reveal(&mut self, scope: ScopeId) {
-        for scope in self.closure(scope).into_iter().rev() {
-            for index in 0..self.scopes[scope.0].members.len() {
-                let (name, meaning) = self.scopes[scope.0].members[index];
-                self.show(name, meaning);
-            }
-        }
-    }
-
-    pub(super) fn import(&mut self, scope: ScopeId) {
-        if let Some(current) = self.current {
-            self.scopes[current.0].imports.push(scope);
-        }
-        self.reveal(scope);
-    }
-
-    /// Makes a name visible without adding it to the current scope, as for a template parameter.
-    pub(super) fn show(&mut self, name: Symbol, meaning: Meaning) {
-        let before = self.word(name).visible.replace(meaning);
-        self.hidden.push((name, before));
-    }
-
-    pub(super) fn declare(&mut self, name: Symbol, meaning: Meaning) {
-        if name == sym::EMPTY {
-            return;
-        }
-        self.word(name).names_template |= matches!(meaning, Meaning::FunctionTemplate | Meaning::TypeTemplate(_));
-        self.show(name, meaning);
-        if let Some(scope) = self.current
-            && self.members.insert((scope, name), meaning) != Some(meaning)
-        {
-            self.scopes[scope.0].members.push((name, meaning));
-        }
-    }
-
-    /// What the current scope itself declares `name` to be.
-    pub(super) fn declared_here(&self, name: Symbol) -> Option<Meaning> {
-        self.members.get(&(self.current?, name)).copied()
-    }
-
-    /// Ends a template's parameters, keeping what was declared under them.
-    pub(super) fn leave_template(&mut self, mark: Mark, parameters: usize) {
-        let names: Vec<Symbol> = self.hidden[mark.hidden..].iter().skip(parameters).map(|entry| entry.0).collect();
-        let declared: Vec<_> = names.into_iter().map(|name| (name, self.word(name).visible)).collect();
-        self.leave(mark);
-        for (name, meaning) in declared {
-            self.show(name, meaning.unwrap_or(Meaning::Unknown));
-        }
-    }
-
-    pub(super) fn lookup(&mut self, name: Symbol, interner: &Interner) -> Meaning {
-        *self.word(name).visible.get_or_insert_with(|| built_in(&interner[name]))
-    }
-
-    fn member(&self, scope: ScopeId, name: Symbol, interner: &Interner) -> Meaning {
-        let declared = self.closure(scope).into_iter().find_map(|scope| self.members.get(&(scope, name)));
-        declared.copied().unwrap_or_else(|| built_in(&interner[name]))
-    }
-}
-
-/// Built-in types count as types in every namespace; the checker knows where they really are.
-fn built_in(name: &str) -> Meaning {
-    match predeclared::find_type(name) {
-        Some(Predeclared::Void | Predeclared::String | Predeclared::Numeric { .. }) => Meaning::Type(None),
-        Some(_) => Meaning::TypeTemplate(None),
-        None => Meaning::Unknown,
-    }
-}
-
-/// How far to look for the `>` of template arguments.
+/// How far to look for the `>` of template arguments after a name that may be no template.
 const LOOKAHEAD: usize = 1024;
 
 impl<'a> Parser<'a, '_> {
@@ -201,24 +18,25 @@ impl<'a> Parser<'a, '_> {
 
     /// What `name` means after `qualifier::`.
     fn meaning_in(&mut self, qualifier: Option<Meaning>, name: Symbol) -> Meaning {
-        match qualifier.map(Meaning::scope) {
+        match qualifier {
             None => self.meaning(name),
-            Some(Some(scope)) => self.names.member(scope, name, self.interner),
-            Some(None) => built_in(&self.interner[name]),
+            Some(qualifier) => self.names.member(qualifier, name, self.interner),
         }
     }
 
-    /// The position after the `>` that matches the `<` at `position`.
-    fn skip_angles(&self, position: usize) -> Option<usize> {
-        let (mut angles, mut brackets) = (0, 0);
-        for (position, token) in self.tokens.iter().enumerate().skip(position).take(LOOKAHEAD) {
-            match token.kind {
+    /// The position after the `>` that matches the `<` at `start`, if that is among the next `most` tokens.
+    fn skip_angles(&mut self, start: usize, most: usize) -> Option<usize> {
+        let mut angles = 1;
+        let mut brackets = 0;
+        for position in (start + 1..self.tokens.len()).take(most) {
+            match self.token_at(position).kind {
                 TokenKind::LeftParen | TokenKind::LeftBracket => brackets += 1,
                 TokenKind::RightParen | TokenKind::RightBracket if brackets > 0 => brackets -= 1,
                 TokenKind::RightParen | TokenKind::RightBracket | TokenKind::Semicolon | TokenKind::LeftBrace => break,
                 _ if brackets > 0 => {}
-                TokenKind::Less => angles += 1,
+                TokenKind::Less if self.may_name_template(position - 1) => angles += 1,
                 TokenKind::Greater => angles -= 1,
+                TokenKind::GreaterGreater if self.is_shift_in_arguments(position) => {}
                 TokenKind::GreaterGreater => angles -= 2,
                 _ => {}
             }
@@ -227,6 +45,50 @@ impl<'a> Parser<'a, '_> {
             }
         }
         None
+    }
+
+    /// Whether a `<` after the token at `position` can open template arguments. Otherwise it compares.
+    fn may_name_template(&mut self, position: usize) -> bool {
+        let token = self.tokens[position];
+        let before = self.tokens[position - 1];
+        if !is_name(token) {
+            return false;
+        }
+        let meaning = self.meaning(token.symbol);
+        match before.kind {
+            TokenKind::ColonColon | TokenKind::Dot => meaning.is_template() || self.names.names_template(token.symbol),
+            _ => meaning != Meaning::Value || before.is_word(sym::TEMPLATE),
+        }
+    }
+
+    /// Before HLSL 202x, `a<8 >> 1>` holds a shift.
+    pub(super) fn is_shift_in_arguments(&self, position: usize) -> bool {
+        self.options.version < Version::V202x && self.token_at(position + 1).kind == TokenKind::Number
+    }
+
+    /// If `decltype(…)::` starts at `position`, the position after it.
+    fn skip_decltype_qualifier(&self, position: usize) -> Option<usize> {
+        if !self.is_decltype(position) {
+            return None;
+        }
+        let mut depth = 0;
+        let length = self.tokens[position + 1..].iter().position(|token| {
+            depth += i32::from(token.kind == TokenKind::LeftParen) - i32::from(token.kind == TokenKind::RightParen);
+            depth == 0 || token.kind == TokenKind::Semicolon
+        })?;
+        let after = position + length + 2;
+        (self.token_at(after).kind == TokenKind::ColonColon).then_some(after + 1)
+    }
+
+    /// Whether `decltype(…)` stands here as a whole type, and not before `::`.
+    pub(super) fn at_decltype(&self) -> bool {
+        self.is_decltype(self.position) && self.skip_decltype_qualifier(self.position).is_none()
+    }
+
+    pub(super) fn is_decltype(&self, position: usize) -> bool {
+        let token = self.token_at(position);
+        (token.is_word(sym::DECLTYPE) || token.is_word(sym::GNU_DECLTYPE))
+            && self.token_at(position + 1).kind == TokenKind::LeftParen
     }
 
     /// Whether a `<` at `position` opens template arguments for `name`.
@@ -238,11 +100,11 @@ impl<'a> Parser<'a, '_> {
             Meaning::FunctionTemplate | Meaning::TypeTemplate(_) => true,
             Meaning::Unknown => {
                 let first = self.token_at(position + 1);
-                let likely = self.names.word(name).names_template
+                let likely = self.names.names_template(name)
                     || (is_name(first) && self.meaning(first.symbol) != Meaning::Value)
                     || (first.kind == TokenKind::Identifier && !is_name(first) && first.symbol != sym::THIS);
                 likely
-                    && self.skip_angles(position).is_some_and(|end| {
+                    && self.skip_angles(position, LOOKAHEAD).is_some_and(|end| {
                         matches!(self.token_at(end).kind, TokenKind::LeftParen | TokenKind::ColonColon)
                     })
             }
@@ -256,6 +118,9 @@ impl<'a> Parser<'a, '_> {
         if self.token_at(position).kind == TokenKind::ColonColon {
             qualifier = Some(Meaning::Namespace(FILE));
             position += 1;
+        } else if let Some(end) = self.skip_decltype_qualifier(position) {
+            qualifier = Some(Meaning::Type(None));
+            position = end;
         }
         loop {
             let forced = qualifier.is_some() && self.token_at(position).is_word(sym::TEMPLATE);
@@ -267,7 +132,7 @@ impl<'a> Parser<'a, '_> {
             let meaning = self.meaning_in(qualifier, token.symbol);
             position += 1;
             if forced || self.opens_arguments(token.symbol, meaning, position) {
-                match self.skip_angles(position) {
+                match self.skip_angles(position, usize::MAX) {
                     Some(end) => position = end,
                     None => return Some((meaning, position)),
                 }
@@ -286,15 +151,22 @@ impl<'a> Parser<'a, '_> {
         Ok((name, meaning))
     }
 
-    /// As [`Self::name`], and also the scopes that its qualifiers name.
-    pub(super) fn qualified_name(&mut self, is_type: bool) -> Parsed<(Name<'a>, Meaning, SmallVec<[ScopeId; 2]>)> {
+    /// As [`Self::name`], and also the innermost known scope among its qualifiers.
+    pub(super) fn qualified_name(&mut self, is_type: bool) -> Parsed<(Name<'a>, Meaning, Option<ScopeId>)> {
         let mut qualifiers = SmallVec::<[Segment; 2]>::new();
-        let mut scopes = SmallVec::new();
+        let mut owner = None;
         let mut qualifier = None;
         if self.at(TokenKind::ColonColon) {
             qualifiers.push(Segment { ident: self.no_ident(), arguments: None });
             qualifier = Some(Meaning::Namespace(FILE));
             self.advance();
+        } else if self.is_decltype(self.position) {
+            let ident = self.no_ident();
+            let specifier = self.decltype_specifier()?;
+            let ty = self.alloc(TypeName::new(specifier, &[]));
+            qualifiers.push(Segment { ident, arguments: Some(self.alloc_slice(&[TemplateArgument::Type(ty)])) });
+            qualifier = Some(Meaning::Type(None));
+            self.expect(TokenKind::ColonColon)?;
         }
         loop {
             let forced = qualifier.is_some() && self.eat_word(sym::TEMPLATE);
@@ -306,10 +178,10 @@ impl<'a> Parser<'a, '_> {
                     || self.opens_arguments(ident.symbol, meaning, self.position));
             let last = Segment { ident, arguments: has_arguments.then(|| self.template_arguments()).transpose()? };
             if !self.eat(TokenKind::ColonColon) {
-                return Ok((Name { qualifiers: self.alloc_slice(&qualifiers), last }, meaning, scopes));
+                return Ok((Name { qualifiers: self.alloc_slice(&qualifiers), last }, meaning, owner));
             }
             qualifiers.push(last);
-            scopes.extend(meaning.scope());
+            owner = meaning.scope().or(owner);
             qualifier = Some(meaning);
         }
     }
@@ -320,21 +192,21 @@ impl<'a> Parser<'a, '_> {
             return self.ident();
         }
         self.require(Version::V2021, "operator overloading");
-        let span = self.advance().span;
+        let keyword = self.take_ident();
         let spelling = match self.token.kind {
             TokenKind::LeftParen if self.peek(1).kind == TokenKind::RightParen => "()",
             TokenKind::LeftBracket if self.peek(1).kind == TokenKind::RightBracket => "[]",
             TokenKind::Identifier if matches!(self.token.symbol, sym::NEW | sym::DELETE) => {
                 return self.expected("an operator");
             }
-            TokenKind::Identifier => return self.fail(span, "conversion operators cannot be declared in HLSL"),
+            TokenKind::Identifier => return self.fail(keyword.span, "conversion operators cannot be declared in HLSL"),
             kind => match kind.punctuation() {
                 Some(spelling) => spelling,
                 None => return self.expected("an operator"),
             },
         };
         self.seek(self.position + if matches!(spelling, "()" | "[]") { 2 } else { 1 });
-        Ok(Ident { symbol: self.interner.intern(&format!("operator{spelling}")), span })
+        Ok(Ident { symbol: self.interner.intern(&format!("operator{spelling}")), ..keyword })
     }
 
     /// Reports the current token unless the language version has `feature`.
@@ -360,8 +232,8 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument<'a>> {
         let outer = std::mem::replace(&mut self.in_template_arguments, true);
-        let argument = self.nested(|parser| match parser.at_type_name() {
-            true => parser.type_name().map(TemplateArgument::Type),
+        let argument = self.nested(|parser| match parser.at_type_name() || parser.at_function_type() {
+            true => parser.any_type_name().map(|(ty, _)| TemplateArgument::Type(ty)),
             false => parser.conditional().map(TemplateArgument::Value),
         });
         self.in_template_arguments = outer;

@@ -1,10 +1,11 @@
 //! Types as they are written: keywords, names, structs and enums.
 
 use super::decl::Place;
-use super::names::Meaning;
+use super::meaning::Meaning;
 use super::{Parsed, Parser, is_name};
-use crate::ast::{BaseType, Dimensions, Enum, Ident, Name, Record, RecordKind, Specifier, TypeName};
+use crate::ast::{Base, BaseType, Dimensions, Enum, Ident, Name, Position, Record, RecordKind, Specifier, TypeName};
 use crate::hir::Modifiers;
+use crate::nesting::Part;
 use crate::types::Orientation;
 use crate::{Symbol, TokenFlags, TokenKind, Version, sym};
 
@@ -62,10 +63,6 @@ impl<'a> Parser<'a, '_> {
         (!is_plain_name).then_some(keyword)
     }
 
-    pub(super) fn at_decltype(&self) -> bool {
-        matches!(self.token.symbol, sym::DECLTYPE | sym::GNU_DECLTYPE) && self.peek(1).kind == TokenKind::LeftParen
-    }
-
     /// Whether the current token is a keyword that can only begin a type.
     pub(super) fn at_type_keyword(&mut self) -> bool {
         use sym::{AUTO, CLASS, ENUM, INTERFACE, STRUCT, TYPENAME};
@@ -91,7 +88,32 @@ impl<'a> Parser<'a, '_> {
         let specifier = self.specifier()?;
         self.refuse_pointer()?;
         let dimensions = self.dimensions()?;
-        Ok(self.alloc(TypeName { specifier, dimensions }))
+        Ok(self.alloc(TypeName::new(specifier, dimensions)))
+    }
+
+    /// As [`Self::type_name`], where the type of a function can stand too. Also gives what an alias of it means.
+    pub(super) fn any_type_name(&mut self) -> Parsed<(&'a TypeName<'a>, Meaning)> {
+        let (specifier, meaning) = self.specifier_with_meaning()?;
+        self.refuse_pointer()?;
+        let mark = self.names.enter_block(None);
+        let parameters = self.at(TokenKind::LeftParen).then(|| self.bracketed(Self::parameters)).transpose();
+        self.names.leave(mark);
+        let ty = TypeName { specifier, parameters: parameters?, dimensions: self.dimensions()? };
+        Ok((self.alloc(ty), meaning))
+    }
+
+    /// Tells the type `R(A)` from the value `R(a)`.
+    pub(super) fn at_function_type(&mut self) -> bool {
+        let start = self.position;
+        let is_announced = self.token.is_word(sym::TYPENAME);
+        let Some((meaning, end)) = self.scan_name(start + usize::from(is_announced)) else { return false };
+        if !(is_announced || meaning.is_type()) || self.token_at(end).kind != TokenKind::LeftParen {
+            return false;
+        }
+        self.seek(end);
+        let has_parameters = self.at_parameters();
+        self.seek(start);
+        has_parameters
     }
 
     pub(super) fn refuse_pointer(&mut self) -> Parsed<()> {
@@ -128,7 +150,7 @@ impl<'a> Parser<'a, '_> {
             _ => None,
         };
         let (base, meaning) = if keywords.contains(Modifiers::UNSIGNED) && !self.at_known_type() {
-            (BaseType::Named(Name::plain(Ident { symbol: sym::INT, span: self.previous_span() })), Meaning::Unknown)
+            (BaseType::Named(Name::plain(Ident::implied(sym::INT, self.previous_span()))), Meaning::Unknown)
         } else {
             self.base_type()?
         };
@@ -164,12 +186,18 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
+    /// `decltype(…)`
+    pub(super) fn decltype_specifier(&mut self) -> Parsed<Specifier<'a>> {
+        let span = self.token.span;
+        self.seek(self.position + 2);
+        let operand = self.bracketed(Self::expression)?;
+        self.expect(TokenKind::RightParen)?;
+        Ok(Specifier { keywords: Modifiers::empty(), base: BaseType::Decltype(operand), packing: None, span })
+    }
+
     fn base_type(&mut self) -> Parsed<(BaseType<'a>, Meaning)> {
         if self.at_decltype() {
-            self.seek(self.position + 2);
-            let operand = self.bracketed(Self::expression)?;
-            self.expect(TokenKind::RightParen)?;
-            return Ok((BaseType::Decltype(operand), Meaning::Unknown));
+            return Ok((self.decltype_specifier()?.base, Meaning::Unknown));
         }
         match (self.token.kind, self.token.symbol) {
             (TokenKind::Identifier, sym::STRUCT) => self.record(RecordKind::Struct, false),
@@ -220,13 +248,13 @@ impl<'a> Parser<'a, '_> {
         }
         let earlier = if name.as_plain().is_some() { self.names.declared_here(name.symbol()) } else { Some(known) };
         // A specialization's members join the template's, which is close enough to tell types from values.
-        let scope = earlier.and_then(Meaning::scope).unwrap_or_else(|| self.names.new_scope());
+        let scope = earlier.and_then(Meaning::scope).unwrap_or_else(|| self.names.new_record());
         let meaning = if is_template { Meaning::TypeTemplate(Some(scope)) } else { Meaning::Type(Some(scope)) };
         if name.as_plain().is_some() {
             self.names.declare(name.symbol(), meaning);
         }
         if has_body {
-            let mark = self.names.enter(Some(scope));
+            let mark = self.names.enter(scope);
             let body = self.record_body(&mut record);
             self.names.leave(mark);
             body?;
@@ -248,11 +276,14 @@ impl<'a> Parser<'a, '_> {
                 let span = self.advance().span;
                 self.error(span, message);
             }
-            let (base, meaning) = self.name(true)?;
+            let start = self.position;
+            let (base, meaning) = self.specifier_with_meaning()?;
             if let Some(scope) = meaning.scope() {
-                self.names.import(scope);
+                let mut words = self.tokens[start..self.position].iter().filter(|&&token| is_name(token));
+                let is_dependent = words.any(|word| self.names.is_template_parameter(word.symbol));
+                self.names.inherit(Part { scope, is_dependent });
             }
-            bases.push(base);
+            bases.push(Base { specifier: base, position: Position(start as u32) });
             separator = TokenKind::Comma;
         }
         record.bases = self.alloc_slice(&bases);

@@ -3,14 +3,14 @@
 use smallvec::SmallVec;
 
 use super::decl::Place;
-use super::names::Meaning;
-use super::{Parsed, Parser};
+use super::meaning::Meaning;
+use super::{Parsed, Parser, is_name};
 use crate::ast::{Block, Branch, Condition, Expr, Loop, Name, Stmt, StmtKind, Variables};
 use crate::{TokenKind, Version, limits, sym};
 
 impl<'a> Parser<'a, '_> {
     fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let mark = self.names.enter(None);
+        let mark = self.names.enter_block(None);
         let result = self.nested(parse);
         self.names.leave(mark);
         result
@@ -106,8 +106,16 @@ impl<'a> Parser<'a, '_> {
         }
         self.scan_name(self.position).is_some_and(|(meaning, end)| match self.token_at(end).kind {
             TokenKind::Identifier => true,
-            next => meaning.is_type() && next != TokenKind::LeftParen,
+            TokenKind::LeftParen => meaning.is_type() && self.is_declarator_in_parentheses(end),
+            _ => meaning.is_type(),
         })
+    }
+
+    /// Whether `(name)` at `position`, after a type, declares a variable. As in C++, `float (x) = 1;` does.
+    fn is_declarator_in_parentheses(&self, position: usize) -> bool {
+        is_name(self.token_at(position + 1))
+            && self.token_at(position + 2).kind == TokenKind::RightParen
+            && self.token_at(position + 3).kind == TokenKind::Equal
     }
 
     fn condition(&mut self) -> Parsed<Condition<'a>> {

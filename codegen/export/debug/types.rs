@@ -39,7 +39,7 @@ impl Describer<'_> {
             return Some(known);
         }
         let node = match self.source.types.get(ty) {
-            Type::Error | Type::Void | Type::String => return None,
+            Type::Error | Type::Void | Type::String | Type::Function(_) => return None,
             Type::Scalar(scalar) => self.scalar(scalar),
             Type::Enum(id) => self.scalar(self.source.types.enums[id.0 as usize].underlying),
             Type::Vector(scalar, length) => {
