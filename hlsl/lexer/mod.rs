@@ -58,9 +58,7 @@ pub(crate) fn lex<'a>(text: &str, mut at: usize, lexemes: &'a mut Vec<Lexeme>) -
                 at += continuation(bytes, at);
                 continue;
             }
-            0x80.. => {
-                text[at..].chars().next().filter(|&c| c.is_whitespace() || c == '\u{FEFF}').map(|c| at + c.len_utf8())
-            }
+            0x80.. => text[at..].chars().next().filter(|&c| is_blank(c)).map(|c| at + c.len_utf8()),
             _ => None,
         };
         if let Some(end) = blank_end {
@@ -85,6 +83,15 @@ pub(crate) fn lex<'a>(text: &str, mut at: usize, lexemes: &'a mut Vec<Lexeme>) -
         at = end;
     }
     lexemes
+}
+
+/// White space within a line. Like Clang, this takes in Unicode's spaces, which text pasted from a web page has.
+fn is_blank(character: char) -> bool {
+    match character {
+        '\n' | '\r' => false,
+        '\0' | '\x1A' | '\u{180E}' | '\u{FEFF}' => true,
+        _ => character.is_whitespace(),
+    }
 }
 
 /// The length of the backslash and line break at `at`, or zero. Like Clang, allows blanks between them.

@@ -4,12 +4,14 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{IS_WORD_BYTE, Lexeme, comment_end, continuation, is_continued, lex, quoted_end};
+use super::{IS_WORD_BYTE, Lexeme, comment_end, continuation, is_blank, is_continued, lex, quoted_end};
 
 /// A file as a list of sections, each lexed when a compile needs it.
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
     pub sections: Vec<Section>,
+    /// The offsets of backslashes that continue a `//` comment, but may be half a character of another encoding.
+    pub doubtful_continuations: Vec<usize>,
     was_opened: AtomicBool,
     /// The lexemes of each section. They are kept from a file's second reading on, since most files have only one.
     kept: OnceLock<Vec<OnceLock<Vec<Lexeme>>>>,
@@ -33,14 +35,14 @@ pub(crate) enum SectionKind {
 impl Outline {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let mut outline = Self::default();
+        let mut outline = Self { doubtful_continuations: doubtful_continuations(text), ..Self::default() };
         let mut open_blocks = Vec::new();
         let mut text_start = 0;
-        while let Some(hash) = next_directive(bytes, text_start) {
+        while let Some(hash) = next_directive(text, text_start) {
             outline.push_text(bytes, text_start..hash);
             text_start = line_end(bytes, hash + 1);
             let index = outline.sections.len();
-            let (closes, opens) = match directive_name(&bytes[..text_start], hash + 1) {
+            let (closes, opens) = match directive_name(&text[..text_start], hash + 1) {
                 b"if" | b"ifdef" | b"ifndef" => (false, true),
                 b"elif" | b"else" => (true, true),
                 b"endif" => (true, false),
@@ -89,13 +91,13 @@ impl Outline {
 }
 
 /// The next `#` that is first on its line, outside comments and strings.
-fn next_directive(bytes: &[u8], mut at: usize) -> Option<usize> {
+fn next_directive(text: &str, mut at: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
     let mut leading_comment_end = None;
     loop {
         at += memchr::memchr3(b'#', b'/', b'"', &bytes[at..])?;
         let starts_line = || {
-            let blanks = bytes[..at].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0B | 0x0C)).count();
-            let start = at - blanks;
+            let start = text[..at].trim_end_matches(is_blank).len();
             start == 0
                 || leading_comment_end == Some(start)
                 || matches!(bytes[start - 1], b'\n' | b'\r') && !is_continued(bytes, start - 1)
@@ -135,10 +137,42 @@ fn line_end(bytes: &[u8], mut at: usize) -> usize {
     bytes.len()
 }
 
-fn directive_name(line: &[u8], mut at: usize) -> &[u8] {
-    while matches!(line[at..], [b' ' | b'\t' | b'\\', ..] | [b'/', b'*', ..]) {
-        at = step(line, at);
+fn directive_name(line: &str, mut at: usize) -> &[u8] {
+    let bytes = line.as_bytes();
+    loop {
+        at = line.len() - line[at..].trim_start_matches(is_blank).len();
+        if !matches!(bytes[at..], [b'\\', ..] | [b'/', b'*', ..]) {
+            break;
+        }
+        at = step(bytes, at);
     }
-    let length = line[at..].iter().take_while(|&&byte| IS_WORD_BYTE[byte as usize]).count();
-    &line[at..at + length]
+    let length = bytes[at..].iter().take_while(|&&byte| IS_WORD_BYTE[byte as usize]).count();
+    &bytes[at..at + length]
+}
+
+/// In Shift-JIS, GBK and Big5, the second byte of a character can be that of a backslash.
+fn doubtful_continuations(text: &str) -> Vec<usize> {
+    let mut backslashes = Vec::new();
+    if !text.contains(char::REPLACEMENT_CHARACTER) {
+        return backslashes;
+    }
+    let mut at = 0;
+    while at < text.len() {
+        let end = step(text.as_bytes(), at);
+        if text.as_bytes()[at..].starts_with(b"//") {
+            backslashes.extend(doubtful_backslash(&text[at..end]).map(|offset| at + offset));
+        }
+        at = end;
+    }
+    backslashes
+}
+
+/// The backslash before the first line of code that `comment` swallows, if it follows bytes that are not UTF-8.
+fn doubtful_backslash(comment: &str) -> Option<usize> {
+    let is_line_break = |character| matches!(character, '\n' | '\r');
+    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with("//");
+    let harmless: usize = comment.split_inclusive(is_line_break).take_while(|line| !is_code(line)).map(str::len).sum();
+    let before = comment[..harmless].trim_end().strip_suffix('\\').filter(|_| harmless < comment.len())?;
+    let follows_a_lead_byte = before.ends_with(|last: char| !last.is_ascii());
+    (follows_a_lead_byte && before.contains(char::REPLACEMENT_CHARACTER)).then_some(before.len())
 }

@@ -202,9 +202,25 @@ impl Preprocessor<'_> {
             self.stop(Diagnostic::error(span.slice(0..1), message));
             return span;
         }
+        self.report_doubtful_continuations(id, &text, span);
         text.outline().open();
         self.files.push(OpenFile { id, text, base: span.start, next_section: 0, conditionals: Vec::new() });
         span
+    }
+
+    /// Warns of comments that swallow a line only because of the file's encoding, at the file's first inclusion.
+    fn report_doubtful_continuations(&mut self, file: FileId, text: &SourceText, whole: Span) {
+        let backslashes = &text.outline().doubtful_continuations;
+        let sources = &self.output.sources;
+        if backslashes.is_empty() || sources.files().find(|&it| sources.name(it) == sources.name(file)) != Some(file) {
+            return;
+        }
+        for &at in backslashes {
+            let message =
+                "this comment swallows the next line, because it is not UTF-8 and its last byte is a backslash";
+            let warning = Diagnostic::warning("invalid-source-encoding", whole.slice(at..at + 1), message);
+            self.report(warning.with_note("save the file as UTF-8, or as UTF-16 with a byte order mark"));
+        }
     }
 
     #[inline]

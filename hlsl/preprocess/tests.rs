@@ -57,6 +57,23 @@ fn comments_and_strings_hide_directives() {
 }
 
 #[test]
+fn unicode_spaces_can_stand_around_the_hash_of_a_directive() {
+    for space in ['\u{A0}', '\u{1680}', '\u{180E}', '\u{2003}', '\u{202F}', '\u{3000}', '\u{FEFF}'] {
+        let source = "\n~#define~A~1\n#~if~A~==~2\nno\n/**/~#~else~\nA~+~A\n~#~/**/~endif~\n";
+        check(&source.replace('~', &space.to_string()), "1 + 1");
+    }
+}
+
+#[test]
+fn a_comment_that_swallows_a_line_because_of_its_encoding_is_reported() {
+    let warning = "this comment swallows the next line, because it is not UTF-8 and its last byte is a backslash";
+    check("a // \u{FFFD}\\\nb\nc", &format!("a c [1: {warning}]"));
+    check("#define A 1 // \u{FFFD}\\\n // \u{FFFD}Ŕ\\\n#define B 2\nA B", &format!("1 B [2: {warning}]"));
+    check("a // \u{FFFD}\\\n\nb // \u{FFFD}\\\n// c\nd // \u{FFFD} \\\ne\n/* // \u{FFFD}\\\nf */", "a b d");
+    check("a // 能\\\nb", "a");
+}
+
+#[test]
 fn macros_do_not_expand_inside_themselves() {
     check("#define A A + B\n#define B A\nA B", "A + A A + B");
     check("#define f(x) x * g\n#define g(x) f(x)\nf(2)(9)", "2 * 9 * g");
