@@ -22,8 +22,9 @@
 //!
 //! # Hot reloading
 //!
-//! Watch [`Output::dependencies`], which is filled in after a failure too. When one changes, compile with a new
-//! [`Compiler`], since each remembers the files that it has read, and keep the old shader if the new one has errors.
+//! Watch [`Output::dependencies`] and [`Output::absent`], which are filled in after a failure too. When one changes,
+//! compile with a new [`Compiler`], since each remembers the files that it has read, and keep the old shader if the new
+//! one has errors.
 //!
 //! ```
 //! use hlslc::{Compiler, FileSystem, Options};

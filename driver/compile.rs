@@ -4,6 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use super::files::SourceCache;
 use super::options::Action;
+use super::record::{Files, Question, Recorder};
 use super::source::{Input, Unit};
 use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, containers, stages, text_formats};
 
@@ -15,7 +16,7 @@ pub(crate) const STACK_SIZE: usize = 256 << 20;
 /// A compiler reads each file once and then remembers it, so make a new one after files change. It can be shared
 /// between threads if its loader can.
 pub struct Compiler<L> {
-    pub(crate) files: SourceCache<L>,
+    files: SourceCache<L>,
 }
 
 /// Why a job ended early.
@@ -47,26 +48,16 @@ impl<L: FileLoader> Compiler<L> {
 
     /// Compiles the input that `options` name.
     pub fn compile(&self, options: &Options) -> Output {
-        run(options, |output| match options.action {
-            Action::Load | Action::Link => containers::run(options, None, &self.files.loader, output),
-            _ => self.translate(options, Input::read(options, &self.files)?, output),
-        })
+        self.compile_input(options, None)
     }
 
     /// Compiles `source` as if it were the contents of the input that `options` name.
     pub fn compile_source(&self, options: &Options, source: impl AsRef<[u8]>) -> Output {
-        run(options, |output| match options.action {
-            Action::Load | Action::Link => containers::run(options, Some(source.as_ref()), &self.files.loader, output),
-            _ => self.translate(options, Input::given(options, source.as_ref()), output),
-        })
+        self.compile_input(options, Some(source.as_ref()))
     }
 
-    fn translate(&self, options: &Options, input: Input, output: &mut Output) -> Result<(), Failure> {
-        let mut unit = Unit::preprocess(options, input, &self.files);
-        output.dependencies = unit.dependencies();
-        let result = translate_unit(options, &mut unit, &self.files.loader, output);
-        options.release(unit);
-        result
+    fn compile_input(&self, options: &Options, given: Option<&[u8]>) -> Output {
+        run(options, given, &self.files, |unit, files, output| translate_unit(options, unit, files, output))
     }
 }
 
@@ -92,8 +83,50 @@ pub(crate) fn translate_unit(
     result
 }
 
-/// Runs `job` on a large stack, turns a panic into an error, and completes the output.
-pub(crate) fn run(options: &Options, job: impl FnOnce(&mut Output) -> Result<(), Failure>) -> Output {
+/// Runs the job that the options name, on the `given` input or else on the one in `files`.
+///
+/// A source is preprocessed and left to `translate`, which is [`translate_unit`] or stands in for it.
+pub(crate) fn run(
+    options: &Options,
+    given: Option<&[u8]>,
+    files: &dyn Files,
+    translate: impl FnOnce(&mut Unit, &Recorder, &mut Output) -> Result<(), Failure>,
+) -> Output {
+    let files = Recorder::new(files);
+    if given.is_some() && !matches!(options.input(), "" | "-") {
+        files.note(Question::Contents(options.input.clone()), true);
+    }
+    let mut output = contain(options, |output| {
+        if matches!(options.action, Action::Load | Action::Link) {
+            return containers::run(options, given, &files, output);
+        }
+        let input = match given {
+            Some(bytes) => Input::given(options, bytes),
+            None => Input::read(options, &files)?,
+        };
+        let mut unit = Unit::preprocess(options, input, &files);
+        let result = translate(&mut unit, &files, output);
+        options.release(unit);
+        result
+    });
+    output.record = files.finish(options);
+    output.dependencies = output.record.found();
+    output.absent = output.record.absent();
+    if output.status == Status::Success && options.wants(Artifact::Dependencies) {
+        add_depfile(options, &mut output);
+    }
+    if output.status != Status::Success {
+        output.artifacts.retain(|(artifact, _)| *artifact == Artifact::Report);
+    }
+    if options.wants(Artifact::Messages) {
+        let text = output.format_messages(options.style.format);
+        output.add(Artifact::Messages, anstream::adapter::strip_str(&text).to_string());
+    }
+    output
+}
+
+/// Runs `job` on a large stack, turns a panic into an error, and sets the status.
+fn contain(options: &Options, job: impl FnOnce(&mut Output) -> Result<(), Failure>) -> Output {
     let mut output = Output::default();
     if !options.warnings.silent {
         output
@@ -116,19 +149,19 @@ pub(crate) fn run(options: &Options, job: impl FnOnce(&mut Output) -> Result<(),
             Status::Rejected
         }
     };
-    if output.status != Status::Success {
-        output.artifacts.retain(|(artifact, _)| *artifact == Artifact::Report);
-    } else if options.wants(Artifact::Dependencies) {
-        let target =
-            [Artifact::Object, Artifact::Header, Artifact::Disassembly].into_iter().find_map(|made| options.path(made));
-        output
-            .add(Artifact::Dependencies, text_formats::depfile(target.unwrap_or(&options.input), &output.dependencies));
-    }
-    if options.wants(Artifact::Messages) {
-        let text = output.format_messages(options.style.format);
-        output.add(Artifact::Messages, anstream::adapter::strip_str(&text).to_string());
-    }
     output
+}
+
+fn add_depfile(options: &Options, output: &mut Output) {
+    let usual_targets = [Artifact::Object, Artifact::Header, Artifact::Disassembly];
+    let target = usual_targets.into_iter().find_map(|made| options.path(made)).unwrap_or(&options.input);
+    match text_formats::depfile(target, &output.dependencies, options.phony_dependencies) {
+        Ok(depfile) => output.add(Artifact::Dependencies, depfile),
+        Err(text) => {
+            output.messages.push(Message::error(text));
+            output.status = Status::Rejected;
+        }
+    }
 }
 
 fn report_bug(output: &mut Output, text: &str) -> Status {

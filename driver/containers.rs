@@ -19,7 +19,6 @@ pub(crate) fn run(
     if let (Action::Link, Some(model)) = (options.action, options.settings.model()) {
         return super::link::run(options, model, loader, output);
     }
-    output.dependencies.push(options.input.clone());
     let bytes = input.map_or_else(|| read(&options.input, loader).map(Cow::Owned), |bytes| Ok(Cow::Borrowed(bytes)))?;
     let bytes = if dxil::debug::is_pdb(&bytes) { Cow::Owned(dxil::debug::pdb_container(&bytes)?) } else { bytes };
     package(options, Container::parse(&bytes)?, container::is_signed(&bytes), loader, output)

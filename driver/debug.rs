@@ -6,7 +6,7 @@ use dxil::metadata::Detail;
 use hlsl::SourceMap;
 use rustc_hash::FxHashSet;
 
-use super::{Artifact, Options};
+use super::{Artifact, Options, write};
 
 fn sources<'a>(options: &'a Options, map: &'a SourceMap) -> Sources<'a> {
     let mut seen = FxHashSet::default();
@@ -40,7 +40,7 @@ pub(super) fn add_parts(
     }
     if debug.full || debug.sources_only {
         let by_hash = || format!("{:032x}.pdb", u128::from_be_bytes(container.shader_hash().unwrap_or_default()));
-        let named = options.path(Artifact::Pdb).filter(|path| !path.ends_with(['/', '\\']));
+        let named = options.path(Artifact::Pdb).filter(|path| !write::names_folder(path));
         container.set_debug_name(&named.map_or_else(by_hash, str::to_owned));
     }
 }

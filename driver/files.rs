@@ -109,15 +109,25 @@ pub(crate) fn if_present(read: io::Result<Vec<u8>>) -> io::Result<Option<Vec<u8>
     }
 }
 
+pub(crate) fn no_such_file() -> io::Error {
+    io::Error::new(io::ErrorKind::NotFound, "there is no such file")
+}
+
 /// A loader's files as decoded text. Each is read once, however many compiles on however many threads include it.
 pub(crate) struct SourceCache<L> {
-    pub loader: L,
+    loader: L,
     texts: Mutex<HashMap<String, Option<Arc<SourceText>>>>,
 }
 
 impl<L> SourceCache<L> {
     pub fn new(loader: L) -> Self {
         Self { loader, texts: Mutex::default() }
+    }
+}
+
+impl<L: FileLoader> FileLoader for SourceCache<L> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.loader.read(path)
     }
 }
 

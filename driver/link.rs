@@ -46,8 +46,7 @@ pub(super) fn run(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let settings = &options.settings;
-    output.dependencies = options.input.split(';').filter(|path| !path.is_empty()).map(str::to_owned).collect();
-    let libraries: Vec<_> = output.dependencies.iter().map(|path| load(path, loader)).collect::<Result<_, _>>()?;
+    let libraries: Vec<_> = options.libraries().map(|path| load(path, loader)).collect::<Result<_, _>>()?;
     let module_options = ModuleOptions { native_16bit: native_16bit(&libraries)?, ..settings.module };
     let mut program = Program::new(model, settings.validator.unwrap_or(model.default_validator()), module_options);
 

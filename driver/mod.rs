@@ -12,10 +12,13 @@ mod opt;
 pub(crate) mod options;
 mod output;
 mod package;
+mod paths;
+mod record;
 mod source;
 mod stages;
 mod text_formats;
 mod validation;
+mod write;
 
 pub use compile::Compiler;
 pub use files::{FileLoader, FileSystem};

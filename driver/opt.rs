@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Status;
+use super::write::{self, Inputs};
 use crate::ffi::Module;
 use crate::passes::{Options, Script};
 
@@ -59,7 +60,7 @@ impl Opt {
         if is_stream(&self.output) {
             super::cli::print(&result)?;
         } else {
-            super::cli::write::write_all(&[(self.output, &result)])?;
+            write::write_all(&[(&self.output, &result)], &Inputs::from_iter([&self.input]))?;
         }
         Ok(Status::Success)
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Message;
 use super::message::MessageFormat;
+use super::record::Record;
 
 /// One kind of thing that a compile can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -62,9 +63,12 @@ pub struct Output {
     pub messages: Vec<Message>,
     /// The files that were read, the source first. A change to any calls for another compile.
     pub dependencies: Vec<String>,
+    /// The paths at which a file was looked for in vain. One that appears there calls for another compile too.
+    pub absent: Vec<String>,
     /// The name by which the container refers to its PDB.
     pub pdb_name: Option<String>,
     pub(crate) artifacts: Vec<(Artifact, Vec<u8>)>,
+    pub(crate) record: Record,
 }
 
 impl Output {

@@ -89,10 +89,7 @@ fn add_listings(options: &Options, container: &Container, object: &[u8], output:
     }
     let listing = dxil::disassemble::listing(container)?;
     if options.wants(Artifact::Header) {
-        let name = options
-            .header_variable
-            .clone()
-            .unwrap_or_else(|| format!("g_{}", options.settings.entry.replace("::", "_")));
+        let name = options.header_variable.clone().unwrap_or_else(|| text_formats::c_name(&options.settings.entry));
         output.add(Artifact::Header, text_formats::c_header(&name, object, &listing));
     }
     if options.wants(Artifact::Disassembly) {

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use dxil::{ShaderModel, Stage};
 use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceText};
-use rustc_hash::FxHashSet;
 
 use super::compile::Failure;
 use super::message::Reporter;
@@ -65,6 +64,8 @@ pub(crate) struct Unit {
     pub preprocessed: Preprocessed,
     pub interner: Interner,
     pub diagnostics: Vec<Diagnostic>,
+    /// How many of the diagnostics there were when the checker had finished.
+    pub front_end_diagnostics: usize,
     /// How long preprocessing took.
     pub time: Duration,
 }
@@ -91,7 +92,7 @@ impl Unit {
         let preprocessed =
             hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);
         diagnostics.extend(options.warnings.unknown_groups(&preprocessed.warning_pragmas));
-        Self { preprocessed, interner, diagnostics, time: start.elapsed() }
+        Self { preprocessed, interner, diagnostics, front_end_diagnostics: 0, time: start.elapsed() }
     }
 
     pub fn reporter<'a>(&'a self, options: &'a Options) -> Reporter<'a> {
@@ -102,14 +103,6 @@ impl Unit {
             warnings: &options.warnings,
             style: options.style,
         }
-    }
-
-    /// The files that were read, each once, without the compiler's own.
-    pub fn dependencies(&self) -> Vec<String> {
-        let sources = &self.preprocessed.sources;
-        let mut seen = FxHashSet::default();
-        let names = sources.files().map(|file| sources.name(file));
-        names.filter(|name| !name.starts_with('<') && seen.insert(*name)).map(str::to_owned).collect()
     }
 
     /// A line for each inclusion, with a dot for each level.

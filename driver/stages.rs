@@ -90,6 +90,7 @@ impl Sequence<'_> {
         };
         let Unit { preprocessed, interner, diagnostics, .. } = self.unit;
         let source = hlsl::check(&preprocessed.tokens, std::mem::take(interner), &check_options, diagnostics);
+        self.unit.front_end_diagnostics = self.unit.diagnostics.len();
         self.end_stage("check");
         source
     }

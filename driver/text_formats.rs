@@ -2,29 +2,68 @@
 
 use std::fmt::Write;
 
-/// A rule, for Make and Ninja, by which `target` depends on `files`.
-pub(crate) fn depfile(target: &str, files: &[String]) -> String {
-    let files: Vec<String> = files.iter().map(|file| escape_for_make(file)).collect();
-    format!("{}: {}\n", escape_for_make(target), files.join(" \\\n "))
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+/// The keywords of C and C++, without those that start with an underscore.
+const C_KEYWORDS: &str = "\
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class \
+    co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default \
+    delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long \
+    mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register \
+    reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch \
+    template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using \
+    virtual void volatile wchar_t while xor xor_eq";
+
+/// A rule, for Make and Ninja, by which `target` depends on `files`. With `phony`, all but the first get an empty rule.
+pub(crate) fn depfile(target: &str, files: &[String], phony: bool) -> Result<String, String> {
+    let mut names: Vec<String> = files.iter().map(|file| escape_for_make(file)).collect::<Result<_, _>>()?;
+    let mut empty_rules = String::new();
+    for name in names.iter().skip(1).filter(|_| phony) {
+        // In a target, `%` would make a pattern and `=` an assignment.
+        let _ = writeln!(empty_rules, "{}:", name.replace('%', "\\%").replace('=', "$(strip =)"));
+    }
+    // So would an `=` in the first prerequisite, and Ninja knows no way to escape it.
+    names.sort_by_key(|name| name.contains('='));
+    Ok(format!("{}: {}\n{empty_rules}", escape_for_make(target)?, names.join(" \\\n ")))
 }
 
-fn escape_for_make(path: &str) -> String {
+fn escape_for_make(path: &str) -> Result<String, String> {
+    // These start a command or end the list. Ninja reads no escape for them, and CMake drops it on the way to Make.
+    if path.contains([';', '|', '\n', '\r']) || path.contains("!=") || path.ends_with('\\') {
+        return Err(format!("the path {path:?} cannot be written in a depfile, where Make would take it for syntax"));
+    }
     let mut escaped = String::new();
     for (index, character) in path.char_indices() {
+        let before = &path[..index];
         match character {
-            ' ' | '\t' => {
-                let backslashes = path[..index].chars().rev().take_while(|&before| before == '\\');
-                escaped.extend(backslashes.chain(['\\']));
-            }
-            '#' => escaped.push('\\'),
             // A drive letter's colon is understood as it is.
-            ':' if !path[index + 1..].starts_with(['/', '\\']) => escaped.push('\\'),
+            ':' if before.trim_start_matches(['\\', '/', '?']).len() == 1
+                && path[index + 1..].starts_with(['/', '\\']) => {}
+            ' ' | '\t' | '#' | ':' => escaped.extend(before.chars().rev().take_while(|&it| it == '\\').chain(['\\'])),
             '$' => escaped.push('$'),
             _ => {}
         }
         escaped.push(character);
     }
-    escaped
+    Ok(escaped)
+}
+
+/// Whether `name` can be that of a variable, perhaps with its namespaces or class.
+pub(crate) fn is_c_name(name: &str) -> bool {
+    name.strip_prefix("::").unwrap_or(name).split("::").all(|word| {
+        word.starts_with(|first| is_xid_start(first) || matches!(first, '_' | '$'))
+            && word.chars().all(continues_c_name)
+            && !C_KEYWORDS.split(' ').any(|keyword| keyword == word)
+    })
+}
+
+/// The usual name of the array for an entry point.
+pub(crate) fn c_name(entry: &str) -> String {
+    format!("g_{}", entry.replace("::", "_").replace(|letter| !continues_c_name(letter), "_"))
+}
+
+fn continues_c_name(letter: char) -> bool {
+    is_xid_continue(letter) || letter == '$'
 }
 
 /// A C definition of the array `name`, after the disassembly as a comment.

@@ -2,27 +2,30 @@
 //!
 //! It is one flat folder. A *blob* is an output, named by its digest. An *entry* is JSON after a checksum, named by
 //! the digest of what it answers. Files appear by renaming and are checked when read, so processes need no locks, and
-//! whatever is missing or damaged is a miss.
+//! whatever is missing or damaged is a miss. The same checks tell our files from any others in the folder.
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::driver::cli::write::write_through;
+use crate::driver::{Artifact, Options, Output, write};
 
 /// The folder inside the cache that has this format.
 const FORMAT: &str = "v1";
 /// Times of last use are kept this exactly, which spares most hits a write.
 const TIME_GRAIN: Duration = Duration::from_secs(3600);
+/// Larger files are not stored, and so are known not to be ours without being read.
+const MAX_FILE_SIZE: u64 = 256 << 20;
 
 /// 128 bits of BLAKE3.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Digest(u128);
 
 impl Digest {
@@ -37,6 +40,14 @@ impl Digest {
             hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
         }
         Self::finish(&hasher)
+    }
+
+    pub fn to_bytes(self) -> [u8; 16] {
+        self.0.to_be_bytes()
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32).map(Self)
     }
 
     fn finish(hasher: &blake3::Hasher) -> Self {
@@ -60,7 +71,7 @@ impl Serialize for Digest {
 
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        u128::from_str_radix(<&str>::deserialize(deserializer)?, 16).map(Self).map_err(serde::de::Error::custom)
+        Self::parse(<&str>::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("not a digest"))
     }
 }
 
@@ -73,41 +84,43 @@ pub(super) struct Cache {
 
 impl Cache {
     pub fn open(root: &Path) -> Result<Self, String> {
+        // Once for the process, since the program's file can be replaced while `--watch` goes on.
+        static COMPILER: OnceLock<Result<Digest, String>> = OnceLock::new();
         let folder = root.join(FORMAT);
-        super::create_folder(&folder)?;
-        let mut cache = Self { folder, compiler: Digest(0), has_grown: AtomicBool::new(false) };
-        cache.compiler = cache.identify_compiler().map_err(|error| format!("cannot read hlslc's own file: {error}"))?;
+        let _ = fs::create_dir_all(&folder);
+        let mut cache = Self { folder, compiler: Digest::default(), has_grown: AtomicBool::new(false) };
+        let identify = || cache.identify_compiler().map_err(|error| format!("cannot read hlslc's own file: {error}"));
+        cache.compiler = COMPILER.get_or_init(identify).clone()?;
         Ok(cache)
     }
 
-    /// Hashing the program takes as long as a whole build without changes, so its digest is cached too.
-    fn identify_compiler(&self) -> std::io::Result<Digest> {
-        let path = std::env::current_exe()?;
-        let program = File::open(&path)?;
-        let metadata = program.metadata()?;
-        let key = Digest::of(format!("{path:?} {} {:?}", metadata.len(), metadata.modified()?).as_bytes());
-        if let Some(known) = self.entry(key) {
+    /// Hashing the program takes as long as a whole build without changes, so its digest is cached where that is safe.
+    fn identify_compiler(&self) -> io::Result<Digest> {
+        // On Linux this is the running program even after another has taken its name.
+        let program = File::open("/proc/self/exe").or_else(|_| File::open(std::env::current_exe()?))?;
+        let key = change_stamp(&program.metadata()?);
+        if let Some(known) = key.and_then(|key| self.entry(key)) {
             return Ok(known);
         }
         let digest = Digest::finish(blake3::Hasher::new().update_reader(program)?);
-        self.put_entry(key, &digest);
+        if let Some(key) = key {
+            self.put_entry(key, &digest);
+        }
         Ok(digest)
     }
 
-    /// The key for what this compiler makes of `arguments`.
-    pub fn key(&self, arguments: &[String]) -> Digest {
-        Digest::of_parts(arguments.iter().chain([&self.compiler.to_string()]))
+    /// The key for what this compiler does with the whole of `options`.
+    pub fn key(&self, options: &Options) -> Digest {
+        Digest::of(format!("{} {options:?}", self.compiler).as_bytes())
     }
 
     pub fn entry<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let bytes = self.read(key)?;
-        let (checksum, json) = bytes.split_first_chunk()?;
-        (u128::from_be_bytes(*checksum) == Digest::of(json).0 ^ key.0).then(|| serde_json::from_slice(json).ok())?
+        serde_json::from_slice(json_of_entry(key, &self.read(key)?)?).ok()
     }
 
     pub fn put_entry(&self, key: Digest, value: &impl Serialize) {
         if let Ok(json) = serde_json::to_vec(value) {
-            self.write(key, &[&(Digest::of(&json).0 ^ key.0).to_be_bytes(), json.as_slice()].concat());
+            self.write(key, &[&checksum(key, &json), json.as_slice()].concat());
         }
     }
 
@@ -115,7 +128,11 @@ impl Cache {
         self.read(digest).filter(|bytes| Digest::of(bytes) == digest)
     }
 
-    pub fn put_blob(&self, bytes: &[u8]) -> Digest {
+    pub fn put_artifacts(&self, output: &Output) -> Vec<(Artifact, Digest)> {
+        output.artifacts.iter().map(|(artifact, bytes)| (*artifact, self.put_blob(bytes))).collect()
+    }
+
+    fn put_blob(&self, bytes: &[u8]) -> Digest {
         let digest = Digest::of(bytes);
         if self.read(digest).as_deref() != Some(bytes) {
             self.write(digest, bytes);
@@ -135,11 +152,13 @@ impl Cache {
 
     /// A cache that cannot be written, being read-only or full, only makes builds slower.
     fn write(&self, name: Digest, bytes: &[u8]) {
-        self.has_grown.store(true, Ordering::Relaxed);
-        let _ = write_through(&self.folder, &self.folder.join(name.to_string()), bytes);
+        if bytes.len() as u64 <= MAX_FILE_SIZE {
+            self.has_grown.store(true, Ordering::Relaxed);
+            let _ = write::write_own(&self.folder.join(name.to_string()), bytes);
+        }
     }
 
-    /// Removes the files that were used longest ago, until the rest fit in `limit` bytes.
+    /// Removes the blobs and entries that were used longest ago, until the rest fit in `limit` bytes.
     pub fn trim(&self, limit: u64) {
         if !self.has_grown.load(Ordering::Relaxed) {
             return;
@@ -147,30 +166,55 @@ impl Cache {
         let mut files = files_in(&self.folder);
         files.sort();
         let mut kept = 0;
-        for (_, size, path) in files.into_iter().rev() {
-            kept += size;
-            if kept > limit {
+        for (time, size, path) in files.into_iter().rev() {
+            let is_abandoned = is_old(time) && write::writer_of_temporary(&path).is_some();
+            let name =
+                path.file_name().and_then(|name| Digest::parse(name.to_str()?)).filter(|_| size <= MAX_FILE_SIZE);
+            kept += name.map_or(0, |_| size);
+            if is_abandoned || kept > limit && name.is_some_and(|name| is_ours(name, &path)) {
                 let _ = fs::remove_file(path);
             }
         }
     }
 }
 
-/// Removes what killed builds left in a scratch folder.
-pub(super) fn remove_abandoned(folder: &Path) {
-    for (_, _, path) in files_in(folder).into_iter().filter(|(time, ..)| is_old(*time)) {
-        let _ = fs::remove_file(path);
-    }
+fn checksum(key: Digest, json: &[u8]) -> [u8; 16] {
+    Digest(Digest::of(json).0 ^ key.0).to_bytes()
+}
+
+fn json_of_entry(key: Digest, bytes: &[u8]) -> Option<&[u8]> {
+    let (written, json) = bytes.split_first_chunk()?;
+    (*written == checksum(key, json)).then_some(json)
+}
+
+/// Other tools name files by hashes too.
+fn is_ours(name: Digest, path: &Path) -> bool {
+    fs::read(path).is_ok_and(|bytes| Digest::of(&bytes) == name || json_of_entry(name, &bytes).is_some())
+}
+
+/// Something that differs after any change to a file. Size and time of modification can be made equal; the time of the
+/// inode's last change cannot, except in a read-only image, which gives all its files an early one.
+#[cfg(unix)]
+fn change_stamp(file: &fs::Metadata) -> Option<Digest> {
+    use std::os::unix::fs::MetadataExt;
+    const YEAR_2020: i64 = 1_577_836_800;
+    let stamp = (file.dev(), file.ino(), file.len(), file.mtime(), file.ctime(), file.ctime_nsec());
+    (file.ctime() > YEAR_2020).then(|| Digest::of(format!("{stamp:?}").as_bytes()))
+}
+
+#[cfg(not(unix))]
+fn change_stamp(_: &fs::Metadata) -> Option<Digest> {
+    None
 }
 
 fn is_old(time: SystemTime) -> bool {
     time.elapsed().is_ok_and(|age| age > TIME_GRAIN)
 }
 
-/// The time, size and path of each file.
+/// The time, size and path of each regular file.
 fn files_in(folder: &Path) -> Vec<(SystemTime, u64, PathBuf)> {
     let describe = |entry: fs::DirEntry| {
-        let metadata = entry.metadata().ok()?;
+        let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
         Some((metadata.modified().ok()?, metadata.len(), entry.path()))
     };
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect()

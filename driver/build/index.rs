@@ -1,102 +1,152 @@
 //! The names of a build's outputs, and `index.json`, which lists them.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs;
-use std::path::Path;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::cache::Digest;
 use super::jobs::Job;
+use super::ledger::{Claim, Owner};
 use super::worker::Finished;
-use crate::driver::cli::write::write_through;
+use crate::driver::{Artifact, write};
 
 const VERSION: u32 = 1;
-pub(super) const OBJECT_EXTENSION: &str = "dxil";
-pub(super) const REFLECTION_EXTENSION: &str = "reflect.json";
+/// How every index starts.
+const START: &[u8] = b"{\n  \"version\": 1,\n  \"manifest\": \"";
 
 #[derive(Serialize, Deserialize)]
-struct Index<Shader> {
+#[serde(deny_unknown_fields)]
+struct Index<'a> {
     version: u32,
-    /// The file name of the manifest or list.
+    /// The file name of the manifest or list; of the first, if there are several.
     manifest: String,
-    shaders: Vec<Shader>,
+    shaders: Vec<Entry<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Entry<'a> {
-    id: &'a str,
-    name: &'a str,
-    permutation: &'a BTreeMap<String, String>,
-    args: &'a [String],
+    id: Cow<'a, str>,
+    name: Cow<'a, str>,
+    /// The path from the output folder, if several manifests share that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    manifest: Option<String>,
+    permutation: Cow<'a, BTreeMap<String, String>>,
+    args: Cow<'a, [String]>,
     /// Null after a failure, like `hash`.
     file: Option<String>,
     hash: Option<Digest>,
     /// The file of `--reflect-json`.
     #[serde(skip_serializing_if = "Option::is_none")]
     reflection: Option<String>,
-    dependencies: &'a [String],
+    dependencies: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    absent: Vec<String>,
 }
 
-#[derive(Deserialize)]
-struct EarlierEntry {
-    id: String,
+pub(super) fn path(out: &Path) -> PathBuf {
+    out.join("index.json")
 }
 
-/// Writes the index if it has changed, and removes the outputs that only the earlier one listed.
-pub(super) fn update(
+/// The contents of the index, which are empty if there is none. A file of that name that hlslc did not write is an error.
+pub(super) fn read(out: &Path, was_built_into: bool) -> Result<Vec<u8>, String> {
+    let path = path(out);
+    let bytes = match fs::read(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        other => other.map_err(|error| format!("cannot read `{}`: {error}", path.display()))?,
+    };
+    // A power cut leaves a file short, or fills it with zeros.
+    let may_be_damaged = || bytes.iter().zip(START).all(|(&byte, &expected)| byte == expected || byte == 0);
+    if was_built_into && may_be_damaged() || parse(&bytes).is_some() {
+        return Ok(bytes);
+    }
+    Err(format!("`{}` is not an index that hlslc wrote; move it, or choose another --out", path.display()))
+}
+
+fn parse(bytes: &[u8]) -> Option<Index<'static>> {
+    serde_json::from_slice(bytes).ok().filter(|index: &Index| index.version == VERSION)
+}
+
+/// What an index shows to have been written, for a folder that has no ledger.
+pub(super) fn claims(out: &Path, index: &[u8]) -> Vec<Claim> {
+    let Some(index) = parse(index) else { return Vec::new() };
+    let mut claims = Vec::new();
+    for entry in index.shaders {
+        let owner = match entry.manifest.as_ref().unwrap_or(&index.manifest).rsplit_once('/') {
+            Some((folder, name)) => Owner { folder: Some(folder.to_owned()), name: name.to_owned() },
+            None => Owner { folder: None, name: entry.manifest.unwrap_or(index.manifest.clone()) },
+        };
+        let claim =
+            |file, digest| Claim { owner: owner.clone(), id: entry.id.to_string(), file, digest, process: None };
+        claims.extend(entry.file.map(|file| claim(file, entry.hash)));
+        // The index has no hash of the reflection data, so that is known by its form.
+        let is_reflection = |bytes: &Vec<u8>| serde_json::from_slice::<dxil::reflect::Report>(bytes).is_ok();
+        let reflection =
+            entry.reflection.and_then(|file| Some((fs::read(out.join(&file)).ok().filter(is_reflection)?, file)));
+        claims.extend(reflection.map(|(bytes, file)| claim(file, Some(Digest::of(&bytes)))));
+    }
+    claims
+}
+
+/// Writes the index if it has changed. Shaders that `others` claim keep the entries that they have in the `earlier` one.
+pub(super) fn write(
     out: &Path,
-    scratch: &Path,
-    manifest: &Path,
+    earlier: &[u8],
+    owner: &Owner,
     jobs: &[Job],
-    finished: &[Finished],
+    finished: &[&Finished],
+    others: &[Claim],
 ) -> Result<(), String> {
-    let shaders = jobs.iter().zip(finished).map(|(job, finished)| Entry {
-        id: &job.id,
-        name: &job.name,
-        permutation: &job.permutation,
-        args: &job.arguments,
-        file: finished.object.map(|_| file_name(&job.id, OBJECT_EXTENSION)),
-        hash: finished.object,
-        reflection: finished.has_reflection.then(|| file_name(&job.id, REFLECTION_EXTENSION)),
-        dependencies: &finished.dependencies,
-    });
-    let manifest = manifest.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let index = Index { version: VERSION, manifest, shaders: shaders.collect() };
+    let mut entries: Vec<_> = jobs.iter().zip(finished).map(|(job, finished)| (owner, entry(job, finished))).collect();
+    if !others.is_empty() {
+        let own: HashSet<&str> = jobs.iter().map(|job| &*job.id).collect();
+        let owners: HashMap<&str, &Owner> = others.iter().map(|claim| (&*claim.id, &claim.owner)).collect();
+        let earlier = parse(earlier).into_iter().flat_map(|index| index.shaders).filter(|it| !own.contains(&*it.id));
+        entries.extend(earlier.filter_map(|entry| Some((*owners.get(&*entry.id)?, entry))));
+        entries.sort_by_key(|(owner, _)| *owner);
+    }
+    let first = entries.first().map_or(owner, |(owner, _)| owner);
+    let is_shared = entries.iter().any(|(owner, _)| *owner != first);
+    let shaders = entries.into_iter().map(|(it, entry)| Entry { manifest: is_shared.then(|| spell(it)), ..entry });
+    let index = Index { version: VERSION, manifest: first.name.clone(), shaders: shaders.collect() };
     let json = serde_json::to_string_pretty(&index).expect("the keys are strings") + "\n";
-
-    let path = out.join("index.json");
-    let earlier = fs::read(&path).unwrap_or_default();
-    if earlier == json.as_bytes() {
-        return Ok(());
-    }
-    if let Ok(earlier) = serde_json::from_slice(&earlier) {
-        remove_stale(out, &earlier, &index);
-    }
-    write_through(scratch, &path, json.as_bytes())
+    if earlier == json.as_bytes() { Ok(()) } else { write::write_own(&path(out), json.as_bytes()) }
 }
 
-/// The outputs of another manifest that shares the folder are left alone.
-fn remove_stale(out: &Path, earlier: &Index<EarlierEntry>, current: &Index<Entry>) {
-    if (earlier.version, &earlier.manifest) != (current.version, &current.manifest) {
-        return;
-    }
-    // On a disk that ignores case, a name that has changed only its case is still the same file.
-    let files = current.shaders.iter().flat_map(|entry| entry.file.iter().chain(&entry.reflection));
-    let kept: HashSet<String> = files.map(|name| name.to_lowercase()).collect();
-    for entry in &earlier.shaders {
-        for name in [OBJECT_EXTENSION, REFLECTION_EXTENSION].map(|extension| file_name(&entry.id, extension)) {
-            if !kept.contains(&name.to_lowercase()) {
-                let _ = fs::remove_file(out.join(name));
-            }
-        }
+fn spell(Owner { folder, name }: &Owner) -> String {
+    folder.as_ref().map_or(name.clone(), |folder| format!("{folder}/{name}"))
+}
+
+fn entry<'a>(job: &'a Job, finished: &Finished) -> Entry<'a> {
+    let made = |artifact| {
+        let file = finished.files.iter().find(|(file, _)| file.is_own && file.artifact == artifact);
+        file.filter(|_| finished.has_succeeded())
+    };
+    Entry {
+        id: Cow::Borrowed(&job.id),
+        name: Cow::Borrowed(&job.name),
+        manifest: None,
+        permutation: Cow::Borrowed(&job.permutation),
+        args: Cow::Borrowed(&job.arguments.words),
+        file: made(Artifact::Object).map(|(file, _)| file.name.clone()),
+        hash: made(Artifact::Object).map(|(_, digest)| *digest),
+        reflection: made(Artifact::ReflectionJson).map(|(file, _)| file.name.clone()),
+        dependencies: finished.record.found(),
+        absent: finished.record.absent(),
     }
 }
 
-/// A job's id as a relative path that is valid everywhere and stays inside the output folder.
-pub(super) fn file_name(id: &str, extension: &str) -> String {
+/// The file in the output folder for an artifact of the job `id`. It is valid everywhere and stays inside the folder.
+pub(super) fn own_file(id: &str, artifact: Artifact) -> Option<String> {
+    let extension = match artifact {
+        Artifact::Object => "dxil",
+        Artifact::ReflectionJson => "reflect.json",
+        _ => return None,
+    };
     let parts: Vec<String> = id.split('/').map(escape_part).collect();
-    format!("{}.{extension}", parts.join("/"))
+    Some(format!("{}.{extension}", parts.join("/")))
 }
 
 fn escape_part(part: &str) -> String {

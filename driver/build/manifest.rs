@@ -7,8 +7,9 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::jobs::{Job, Mistake};
+use super::sources::View;
 use crate::driver::Options;
-use crate::driver::cli::expand_response_files;
+use crate::driver::cli::Arguments;
 
 /// The most permutations of one shader, before exclusions.
 const MAX_PERMUTATIONS: usize = 1 << 20;
@@ -53,8 +54,8 @@ struct Shader {
 /// Macros, each with the values that it can take.
 type Axes<'a> = BTreeMap<&'a str, Vec<String>>;
 
-/// The jobs of a manifest whose paths are relative to `directory`.
-pub(super) fn read(text: &str, directory: &Path, mistakes: &mut Vec<Mistake>) -> Vec<Job> {
+/// The jobs of a manifest whose paths lead to `files`.
+pub(super) fn read(text: &str, files: &View, mistakes: &mut Vec<Mistake>) -> Vec<Job> {
     let manifest: Manifest = match toml::from_str(text) {
         Ok(manifest) => manifest,
         Err(error) => {
@@ -65,14 +66,14 @@ pub(super) fn read(text: &str, directory: &Path, mistakes: &mut Vec<Mistake>) ->
     if let Some(version) = manifest.version.filter(|version| *version.get_ref() != 1) {
         mistakes.push((version.span(), "this hlslc reads only manifests of version 1".to_owned()));
     }
-    let shaders = manifest.shader.iter().map(|shader| jobs_of(shader, &manifest.defaults, directory));
+    let shaders = manifest.shader.iter().map(|shader| jobs_of(shader, &manifest.defaults, files));
     shaders.flat_map(|jobs| jobs.map_err(|mistake| mistakes.push(mistake)).unwrap_or_default()).collect()
 }
 
-fn jobs_of(entry: &Spanned<Shader>, defaults: &Defaults, directory: &Path) -> Result<Vec<Job>, Mistake> {
+fn jobs_of(entry: &Spanned<Shader>, defaults: &Defaults, files: &View) -> Result<Vec<Job>, Mistake> {
     let shader = entry.get_ref();
     let source = shader.source.get_ref().replace('\\', "/");
-    let common = common_arguments(entry, defaults, directory)?;
+    let common = common_arguments(entry, defaults, files)?;
     let stem = || Path::new(&source).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let name = shader.name.as_ref().map_or_else(stem, |name| name.get_ref().clone());
     let origin = shader.name.as_ref().unwrap_or(&shader.source).span();
@@ -88,13 +89,16 @@ fn jobs_of(entry: &Spanned<Shader>, defaults: &Defaults, directory: &Path) -> Re
     };
     let job = |permutation: BTreeMap<String, String>| {
         let suffixes = permutation.iter().map(|(name, value)| format!(".{name}-{}", value.replace('/', "_")));
-        let defines = permutation.iter().flat_map(|(name, value)| define(name, value));
+        let mut arguments = common.clone();
+        arguments
+            .words
+            .extend(permutation.iter().flat_map(|(name, value)| define(name, value)).chain([source.clone()]));
         Job {
             id: std::iter::once(name.clone()).chain(suffixes).collect(),
             name: name.clone(),
-            arguments: common.iter().cloned().chain(defines).chain([source.clone()]).collect(),
+            arguments,
             permutation,
-            directory: directory.to_owned(),
+            directory: files.directory.to_owned(),
             origin: origin.clone(),
         }
     };
@@ -102,29 +106,30 @@ fn jobs_of(entry: &Spanned<Shader>, defaults: &Defaults, directory: &Path) -> Re
 }
 
 /// The arguments that all of a shader's permutations start with, checked.
-fn common_arguments(entry: &Spanned<Shader>, defaults: &Defaults, directory: &Path) -> Result<Vec<String>, Mistake> {
+fn common_arguments(entry: &Spanned<Shader>, defaults: &Defaults, files: &View) -> Result<Arguments, Mistake> {
     let shader = entry.get_ref();
-    let mut arguments = Vec::new();
+    let mut words = Vec::new();
+    let mut response_files = Vec::new();
     for written in defaults.args.iter().chain(&shader.args) {
-        let expanded =
-            expand_response_files(written.get_ref().clone(), directory).map_err(|text| (written.span(), text))?;
-        Options::check_spelling(&expanded).map_err(|text| (written.span(), text))?;
-        arguments.extend(expanded);
+        let expanded = Arguments::expand(written.get_ref().clone(), files).map_err(|text| (written.span(), text))?;
+        Options::check_spelling(&expanded.words).map_err(|text| (written.span(), text))?;
+        words.extend(expanded.words);
+        response_files.extend(expanded.response_files);
     }
     if let Some(profile) = shader.profile.as_ref().or(defaults.profile.as_ref()) {
         let option = ["-T".to_owned(), profile.get_ref().clone()];
         Options::check_spelling(&option).map_err(|text| (profile.span(), text))?;
-        arguments.extend(option);
+        words.extend(option);
     }
     if let Some(entry) = shader.entry.as_ref().or(defaults.entry.as_ref()) {
-        arguments.extend(["-E".to_owned(), entry.clone()]);
+        words.extend(["-E".to_owned(), entry.clone()]);
     }
     let defines: BTreeMap<_, _> = defaults.defines.iter().chain(&shader.defines).collect();
     for (name, value) in defines.into_iter().filter(|(name, _)| !shader.permutations.contains_key(*name)) {
-        arguments.extend(define(name, &macro_value(value.get_ref()).map_err(|text| (value.span(), text))?));
+        words.extend(define(name, &macro_value(value.get_ref()).map_err(|text| (value.span(), text))?));
     }
-    Options::parse(&arguments).map_err(|error| (entry.span(), error.to_string()))?;
-    Ok(arguments)
+    Options::parse_job(&words).map_err(|text| (entry.span(), text))?;
+    Ok(Arguments { words, response_files })
 }
 
 fn define(name: &str, value: &str) -> [String; 2] {

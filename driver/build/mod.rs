@@ -1,36 +1,40 @@
 //! `hlslc build`: many compiles in one process, on all cores, through a cache.
 
 mod cache;
+mod folder;
 mod index;
 mod jobs;
+mod ledger;
 mod manifest;
+mod plan;
 mod progress;
+mod schedule;
 mod sources;
 mod twins;
+mod watch;
 mod worker;
 
+use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
-use std::{fs, thread};
+use std::sync::OnceLock;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use self::cache::Cache;
-use self::jobs::Job;
+use self::folder::OutputFolder;
+use self::jobs::List;
+use self::plan::Plan;
 use self::progress::Progress;
 use self::sources::Sources;
 use self::twins::Twins;
 use self::worker::{Finished, Worker};
 use super::cli::print_error;
-use super::compile::STACK_SIZE;
 use super::message::MessageFormat;
-use super::{Message, Status};
+use super::{FileLoader, Message, Status};
 
-/// The folder, inside the output folder, for the default cache and for files that are being written.
+/// The folder, inside the output folder, for the ledger and the default cache.
 const PRIVATE_FOLDER: &str = ".hlslc";
-const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Compile every permutation of a manifest, or a list of jobs
 #[derive(clap::Args)]
@@ -44,6 +48,9 @@ pub(crate) struct Build {
     /// The folder for the containers and index.json
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Replace or remove what other manifests built into that folder
+    #[arg(long)]
+    take_over: bool,
     /// How many shaders to compile at once [default: one for each core]
     #[arg(short = 'j', value_name = "N")]
     threads: Option<NonZero<usize>>,
@@ -65,6 +72,9 @@ pub(crate) struct Build {
     /// How to show errors and warnings
     #[arg(long, value_name = "FORMAT", default_value = "human", value_parser = message_formats())]
     message_format: MessageFormat,
+    /// The files that some of these arguments were read from.
+    #[arg(skip)]
+    pub response_files: Vec<String>,
 }
 
 fn message_formats() -> impl TypedValueParser<Value = MessageFormat> {
@@ -83,79 +93,66 @@ fn parse_size(text: &str) -> Result<u64, &'static str> {
 }
 
 impl Build {
-    pub fn run(&self) -> Result<Status, String> {
+    /// `read_again` gives the build that the command line asks for now, which changes with its response files.
+    pub fn run(mut self, read_again: impl Fn() -> Result<Self, String>) -> Status {
         loop {
             let sources = Sources::default();
-            let result = self.build_once(&sources);
+            for path in &self.response_files {
+                // Reading a file is what gets it watched.
+                let _ = sources.within(Path::new("")).read(path);
+            }
+            let status = self.build_once(&sources).unwrap_or_else(|messages| {
+                messages.iter().for_each(|message| progress::show(message, self.message_format));
+                Status::Rejected
+            });
             if !self.watch {
                 // The process is about to end, which frees memory faster.
                 std::mem::forget(sources);
-                return result;
-            }
-            if let Err(text) = result {
-                progress::show(&Message::error(text), self.message_format);
+                return status;
             }
             print_error("Watching for changes\n");
-            while !sources.changed_on_disk() {
-                thread::sleep(WATCH_INTERVAL);
+            watch::wait_for_change(&sources);
+            match read_again() {
+                Ok(build) => self = build,
+                Err(text) => progress::show(&Message::error(text), self.message_format),
             }
         }
     }
 
-    fn build_once(&self, sources: &Sources) -> Result<Status, String> {
-        let list = self.jobs.as_ref().or(self.manifest.as_ref()).ok_or("no manifest")?;
-        let jobs = match jobs::load(list, self.jobs.is_some(), sources) {
-            Ok(jobs) => jobs,
-            Err(messages) => {
-                messages.iter().for_each(|message| progress::show(message, self.message_format));
-                return Ok(Status::Rejected);
-            }
-        };
-        let private = self.out.join(PRIVATE_FOLDER);
-        let scratch = private.join("scratch");
-        create_folder(&scratch)?;
-        cache::remove_abandoned(&scratch);
-        let cache = Cache::open(self.cache.as_ref().unwrap_or(&private))?;
-        let worker = Worker { build: self, sources, cache: &cache, twins: Twins::new(&jobs), scratch };
-        let progress = Progress::new(jobs.len(), self.message_format);
-        let finished = self.run_in_parallel(&jobs, |job| {
-            let finished = worker.run(job);
-            progress.finish_job(job, &finished);
-            finished
-        })?;
-        index::update(&self.out, &worker.scratch, list, &jobs, &finished)?;
+    fn build_once(&self, sources: &Sources) -> Result<Status, Vec<Message>> {
+        let error = |text: String| vec![Message::error(text)];
+        let list = List::load(self.list(), self.jobs.is_some(), sources)?;
+        let mut plan = Plan::new(self, &list.jobs).map_err(error)?;
+        plan.assign_files().map_err(|mistake| list.report(vec![mistake]))?;
+        let mut folder = OutputFolder::open(self, &list, &plan).map_err(error)?;
+        folder.settle_with_others(sources).map_err(|mistake| list.report(vec![mistake]))?;
+        self.run_jobs(&plan, &folder, sources).map_err(error)
+    }
+
+    fn run_jobs(&self, plan: &Plan, folder: &OutputFolder, sources: &Sources) -> Result<Status, String> {
+        let cache = &Cache::open(self.cache.as_ref().unwrap_or(&self.out.join(PRIVATE_FOLDER)))?;
+        let twins = Twins::new(cache, plan.options.iter().flatten());
+        let results: Vec<OnceLock<Finished>> = plan.jobs.iter().map(|_| OnceLock::new()).collect();
+        let worker = Worker { build: self, plan, folder, sources, cache, twins, finished: &results };
+        let progress = Progress::new(plan.jobs.len(), self.message_format);
+        schedule::run(&worker, &progress)?;
+
+        let finished: Vec<&Finished> = results.iter().map(|it| it.get().expect("every job has run")).collect();
+        let closed = folder.close(&finished, || worker.all_inputs(&[]));
         cache.trim(self.cache_size);
-        progress.summarize(&jobs, &finished, self.slowest.unwrap_or(0));
+        progress.summarize(plan.jobs, &finished, self.slowest.unwrap_or(0));
+        closed?;
         let worst = [Status::InternalError, Status::Rejected];
         Ok(worst.into_iter().find(|&status| finished.iter().any(|job| job.status == status)).unwrap_or_default())
     }
 
-    /// The results, in the order of the jobs.
-    fn run_in_parallel(&self, jobs: &[Job], run: impl Fn(&Job) -> Finished + Sync) -> Result<Vec<Finished>, String> {
-        let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        // Neighbours in a list are often twins, of which the second would only wait for the first. So consecutive turns
-        // go to different stretches of the list.
-        let stretch = jobs.len().div_ceil(threads);
-        let mut order: Vec<usize> = (0..jobs.len()).collect();
-        order.sort_by_key(|index| index % stretch);
-        let next = AtomicUsize::new(0);
-        let work = || -> Vec<(usize, Finished)> {
-            let turns = std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)));
-            turns.map(|&index| (index, run(&jobs[index]))).collect()
-        };
-        let mut results: Vec<_> = thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
-            let workers: Vec<_> = (0..threads.min(jobs.len())).map_while(spawn).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        if results.len() < jobs.len() {
-            return Err("cannot start a thread".to_owned());
-        }
-        results.sort_by_key(|(index, _)| *index);
-        Ok(results.into_iter().map(|(_, finished)| finished).collect())
+    fn list(&self) -> &Path {
+        self.jobs.as_ref().or(self.manifest.as_ref()).expect("clap asks for one of the two")
+    }
+
+    /// The files that every job depends on.
+    fn inputs(&self) -> impl Iterator<Item = PathBuf> {
+        self.response_files.iter().map(PathBuf::from).chain([self.list().to_owned()])
     }
 }
 

@@ -11,7 +11,7 @@ use super::jobs::Job;
 use super::worker::{Finished, Origin};
 use crate::driver::cli::{print, print_error};
 use crate::driver::message::MessageFormat;
-use crate::driver::{Location, Message, Status};
+use crate::driver::{Location, Message, Severity};
 
 /// How many failed shaders the summary names.
 const NAMED_FAILURES: usize = 10;
@@ -22,7 +22,7 @@ pub(super) struct Progress {
     bar: ProgressBar,
     total: usize,
     start: Instant,
-    shown: Mutex<HashSet<(Option<Location>, String)>>,
+    shown: Mutex<HashSet<(Severity, Option<Location>, String)>>,
 }
 
 /// Formats for programs go to the standard output, where progress does not mix with them.
@@ -50,33 +50,33 @@ impl Progress {
         let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
         self.bar.inc(1);
         if !self.bar.is_hidden() {
-            self.bar.set_message(job.id.clone());
+            self.bar.set_message(job.label());
         } else if finished.origin != Origin::Cached {
-            let verb = if finished.status == Status::Success { "built" } else { "could not build" };
-            print_error(&format!("[{}/{}] {verb} {}\n", self.bar.position(), self.total, job.id));
+            let verb = if finished.has_succeeded() { "built" } else { "could not build" };
+            print_error(&format!("[{}/{}] {verb} {}\n", self.bar.position(), self.total, job.label()));
         }
         for message in &finished.messages {
             let message = message.clone().within(&job.directory);
-            if shown.insert((message.location.clone(), message.text.clone())) {
-                self.bar.suspend(|| show(&message.with_note(format!("first seen in {}", job.id)), self.format));
+            if shown.insert((message.severity, message.location.clone(), message.text.clone())) {
+                self.bar.suspend(|| show(&message.with_note(format!("first seen in {}", job.label())), self.format));
             }
         }
     }
 
-    pub fn summarize(&self, jobs: &[Job], finished: &[Finished], slowest: usize) {
+    pub fn summarize(&self, jobs: &[Job], finished: &[&Finished], slowest: usize) {
         self.bar.finish_and_clear();
         let (succeeded, failed): (Vec<_>, Vec<_>) =
-            jobs.iter().zip(finished).partition(|(_, result)| result.status == Status::Success);
+            jobs.iter().zip(finished).partition(|(_, result)| result.has_succeeded());
         let from = |origin| succeeded.iter().filter(move |(_, result)| result.origin == origin);
         let mut text = String::new();
 
         let mut compiled: Vec<_> = from(Origin::Compiled).collect();
         compiled.sort_by_key(|(_, result)| std::cmp::Reverse(result.time));
         for (job, result) in compiled.iter().take(slowest) {
-            text += &format!("{:9.1} ms  {}\n", result.time.as_secs_f64() * 1e3, job.id);
+            text += &format!("{:9.1} ms  {}\n", result.time.as_secs_f64() * 1e3, job.label());
         }
         if !failed.is_empty() {
-            let names: Vec<&str> = failed.iter().take(NAMED_FAILURES).map(|(job, _)| job.id.as_str()).collect();
+            let names: Vec<String> = failed.iter().take(NAMED_FAILURES).map(|(job, _)| job.label()).collect();
             let more = if failed.len() > names.len() {
                 format!(" and {} more", failed.len() - names.len())
             } else {

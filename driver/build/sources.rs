@@ -1,19 +1,17 @@
-//! One build's view of the disk: each file is read once, and each compile's questions about files are recorded.
+//! One build's view of the disk, in which each file is read once and each question has one answer.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::hash::Hash;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::SystemTime;
-use std::{fs, io};
 
 use hlsl::SourceText;
-use serde::{Deserialize, Serialize};
 
 use super::cache::Digest;
-use crate::driver::files::if_present;
+use crate::driver::files::{if_present, no_such_file};
+use crate::driver::record::{Question, Record};
 use crate::driver::{FileLoader, FileSystem};
 
 /// A map in which each value is computed once, without holding up threads that want other values.
@@ -25,40 +23,37 @@ impl<K, V> Default for Memo<K, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
     pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        slot.get_or_init(compute).clone()
+        self.slot(key).get_or_init(compute).clone()
+    }
+
+    fn slot(&self, key: K) -> Arc<OnceLock<V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
+    }
+
+    fn entries(&self) -> Vec<(K, V)> {
+        let slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        slots.iter().filter_map(|(key, slot)| Some((key.clone(), slot.get()?.clone()))).collect()
     }
 }
 
-/// Something that a compile asked of the disk. The same answers make the same compile.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) enum Question {
-    /// A file that was looked for in vain counts too, since it would shadow the one that was found.
-    Contents(String),
-    IgnoringCase(String),
-    SameFile(String, String),
-}
-
-pub(super) struct File {
-    bytes: Vec<u8>,
+#[derive(PartialEq)]
+struct File {
     digest: Digest,
-}
-
-/// A file's size and time; `None` if there is no file.
-type Stamp = Option<(u64, SystemTime)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
+    bytes: Vec<u8>,
 }
 
 type Contents = Result<Option<Arc<File>>, io::ErrorKind>;
 
+fn read(path: &Path) -> Contents {
+    let bytes = if_present(FileSystem::read_path(path)).map_err(|error| error.kind())?;
+    Ok(bytes.map(|bytes| Arc::new(File { digest: Digest::of(&bytes), bytes })))
+}
+
 #[derive(Default)]
 pub(super) struct Sources {
-    files: Memo<OsString, (Stamp, Contents)>,
+    files: Memo<OsString, Contents>,
     /// By contents, so that all spellings of a path share their tokens.
     texts: Memo<Digest, Arc<SourceText>>,
     /// Keyed by the folder and the path in it.
@@ -67,76 +62,87 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    pub fn file(&self, path: &Path) -> io::Result<Option<Arc<File>>> {
-        let (_, contents) = self.files.get(path.into(), || {
-            let stamp = stamp(path);
-            let bytes = if_present(FileSystem::read_path(path)).map_err(|error| error.kind());
-            (stamp, bytes.map(|bytes| bytes.map(|bytes| Arc::new(File { digest: Digest::of(&bytes), bytes }))))
-        });
-        Ok(contents?)
+    /// The files as seen from `directory`.
+    pub fn within<'a>(&'a self, directory: &'a Path) -> View<'a> {
+        View { sources: self, directory, admit: &|_| Ok(()) }
     }
 
-    pub fn text(&self, file: &File) -> Arc<SourceText> {
-        self.texts.get(file.digest, || Arc::new(SourceText::decode(&file.bytes)))
+    /// Every path at which a file was read or looked for.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.files.entries().into_iter().map(|(path, _)| path.into()).collect()
     }
 
-    fn paths_ignoring_case(&self, directory: &Path, path: &str) -> Vec<String> {
-        self.spellings.get((directory.into(), path.to_owned()), || FileSystem::new(directory).paths_ignoring_case(path))
-    }
-
-    fn is_same_file(&self, directory: &Path, first: &str, second: &str) -> bool {
-        let key = (directory.into(), first.to_owned(), second.to_owned());
-        self.identities.get(key, || FileSystem::new(directory).is_same_file(first, second))
-    }
-
-    /// The answer to a question about the files in `directory`; `None` for "no".
-    pub fn answer(&self, directory: &Path, question: &Question) -> io::Result<Option<Digest>> {
-        Ok(match question {
-            Question::Contents(path) => self.file(&directory.join(path))?.map(|file| file.digest),
-            Question::IgnoringCase(path) => Some(Digest::of_parts(self.paths_ignoring_case(directory, path))),
-            Question::SameFile(first, second) => self.is_same_file(directory, first, second).then(|| Digest::of(b"")),
-        })
-    }
-
-    /// Whether any file that was read, or looked for, is different now.
-    pub fn changed_on_disk(&self) -> bool {
-        let files = self.files.0.lock().unwrap_or_else(PoisonError::into_inner);
-        files.iter().any(|(path, slot)| slot.get().is_some_and(|(before, _)| *before != stamp(path.as_ref())))
+    /// Whether the disk now has another answer to any question that was asked.
+    pub fn have_changed(&self) -> bool {
+        let disk = FileSystem::new;
+        (self.files.entries().into_iter()).any(|(path, contents)| read(path.as_ref()) != contents)
+            || (self.spellings.entries().into_iter())
+                .any(|((folder, path), paths)| disk(folder).paths_ignoring_case(&path) != paths)
+            || (self.identities.entries().into_iter())
+                .any(|((folder, first, second), is_same)| disk(folder).is_same_file(&first, &second) != is_same)
     }
 }
 
-/// The loader of one compile.
-pub(super) struct Recorder<'a> {
+/// The loader of one job.
+pub(super) struct View<'a> {
     pub sources: &'a Sources,
     pub directory: &'a Path,
-    pub questions: RefCell<Vec<Question>>,
+    /// Is asked before the build first reads a path, and refuses a file that is still to be written.
+    pub admit: &'a dyn Fn(&Path) -> io::Result<()>,
 }
 
-impl Recorder<'_> {
-    fn file(&self, path: &str) -> io::Result<Option<Arc<File>>> {
-        self.questions.borrow_mut().push(Question::Contents(path.to_owned()));
-        self.sources.file(&self.directory.join(path))
+impl View<'_> {
+    /// The digest of the answers that the record's questions get now.
+    pub fn answers(&self, record: &Record) -> io::Result<Digest> {
+        use hlsl::FileLoader;
+        let answer = |question: &Question| {
+            Ok(match question {
+                Question::Contents(path) => self.file(path.as_ref())?.map(|file| file.digest),
+                Question::IgnoringCase(path) => Some(Digest::of_parts(FileLoader::paths_ignoring_case(self, path))),
+                Question::SameFile(first, second) => {
+                    FileLoader::is_same_file(self, first, second).then(Digest::default)
+                }
+            })
+        };
+        let answers: Vec<Option<Digest>> = record.questions().map(answer).collect::<io::Result<_>>()?;
+        let bytes = answers.iter().flat_map(|it| it.map_or([u8::MAX; 16], Digest::to_bytes));
+        Ok(Digest::of(&bytes.collect::<Vec<u8>>()))
+    }
+
+    pub fn text(&self, path: &Path) -> io::Result<Option<Arc<SourceText>>> {
+        let decode =
+            |file: Arc<File>| self.sources.texts.get(file.digest, || Arc::new(SourceText::decode(&file.bytes)));
+        Ok(self.file(path)?.map(decode))
+    }
+
+    fn file(&self, path: &Path) -> io::Result<Option<Arc<File>>> {
+        let path = self.directory.join(path);
+        let slot = self.sources.files.slot(path.clone().into());
+        if slot.get().is_none() {
+            (self.admit)(&path)?;
+        }
+        Ok(slot.get_or_init(|| read(&path)).clone()?)
     }
 }
 
-impl FileLoader for Recorder<'_> {
+impl FileLoader for View<'_> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        Ok(self.file(path)?.ok_or(io::ErrorKind::NotFound)?.bytes.clone())
+        Ok(self.file(path.as_ref())?.ok_or_else(no_such_file)?.bytes.clone())
     }
 }
 
-impl hlsl::FileLoader for Recorder<'_> {
+impl hlsl::FileLoader for View<'_> {
     fn load(&self, path: &str) -> io::Result<Option<Arc<SourceText>>> {
-        Ok(self.file(path)?.map(|file| self.sources.text(&file)))
+        self.text(path.as_ref())
     }
 
     fn paths_ignoring_case(&self, path: &str) -> Vec<String> {
-        self.questions.borrow_mut().push(Question::IgnoringCase(path.to_owned()));
-        self.sources.paths_ignoring_case(self.directory, path)
+        let key = (self.directory.into(), path.to_owned());
+        self.sources.spellings.get(key, || FileSystem::new(self.directory).paths_ignoring_case(path))
     }
 
     fn is_same_file(&self, first: &str, second: &str) -> bool {
-        self.questions.borrow_mut().push(Question::SameFile(first.to_owned(), second.to_owned()));
-        self.sources.is_same_file(self.directory, first, second)
+        let key = (self.directory.into(), first.to_owned(), second.to_owned());
+        self.sources.identities.get(key, || FileSystem::new(self.directory).is_same_file(first, second))
     }
 }

@@ -1,226 +1,244 @@
 //! Does one job: takes its result from the cache or compiles it, and brings its files up to date.
 
-use std::fs;
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::cache::{Cache, Digest};
-use super::index::{OBJECT_EXTENSION, REFLECTION_EXTENSION, file_name};
-use super::jobs::Job;
-use super::sources::{Question, Recorder, Sources};
+use super::folder::OutputFolder;
+use super::plan::{Destination, Plan};
+use super::sources::{Sources, View};
 use super::twins::Twins;
 use super::{Build, create_folder};
-use crate::driver::cli::write::{self, destination};
-use crate::driver::compile::{self, Failure};
-use crate::driver::options::Action;
-use crate::driver::source::{Input, Unit};
-use crate::driver::{Artifact, Message, Options, Output, Status, containers};
+use crate::driver::paths::folder_of;
+use crate::driver::record::Record;
+use crate::driver::write::{self, Inputs};
+use crate::driver::{Artifact, Message, Options, Status, compile};
 
-/// How many states of the sources, such as branches, the cache remembers for the same arguments.
-const RECORDS_PER_KEY: usize = 4;
+/// How many states of the sources, such as branches, the cache remembers for the same options.
+const RESULTS_PER_KEY: usize = 4;
 
-/// A successful [`Output`] whose artifacts are blobs in the cache.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Stored {
+/// A compile's output, whose artifacts are blobs in the cache.
+#[derive(Clone, Serialize, Deserialize)]
+struct Stored {
+    record: Record,
+    /// The digest of the answers to the record's questions, under which this holds.
+    answers: Option<Digest>,
     messages: Vec<Message>,
-    dependencies: Vec<String>,
     pdb_name: Option<String>,
     artifacts: Vec<(Artifact, Digest)>,
 }
 
-/// A result, and the answers about files under which it holds.
-#[derive(Serialize, Deserialize)]
-struct Record {
-    answers: Vec<(Question, Option<Digest>)>,
-    result: Stored,
-}
-
 /// Where a job's result came from.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Origin {
+    #[default]
     Compiled,
     Twin,
     Cached,
 }
 
+#[derive(Default)]
 pub(super) struct Finished {
     pub status: Status,
     pub origin: Origin,
     pub messages: Vec<Message>,
-    pub dependencies: Vec<String>,
-    pub object: Option<Digest>,
-    pub has_reflection: bool,
+    pub record: Record,
+    /// After a failure, these may not have been written.
+    pub files: Vec<(Destination, Digest)>,
     pub time: Duration,
+}
+
+/// A job's result, before its files are written.
+#[derive(Default)]
+pub(super) struct Attempt {
+    pub index: usize,
+    /// The job that is still to write a file which this one needs.
+    pub waits_for: Option<usize>,
+    result: Finished,
+    changes: Vec<Change>,
+}
+
+/// A file that differs from what the job makes.
+struct Change {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    /// There is a file that may be the user's.
+    is_foreign: bool,
 }
 
 pub(super) struct Worker<'a> {
     pub build: &'a Build,
+    pub plan: &'a Plan<'a>,
+    pub folder: &'a OutputFolder<'a>,
     pub sources: &'a Sources,
     pub cache: &'a Cache,
     pub twins: Twins<'a>,
-    /// Where outputs are written before they get their names.
-    pub scratch: PathBuf,
+    /// A place for each job.
+    pub finished: &'a [OnceLock<Finished>],
 }
 
 impl Finished {
-    fn success(result: Stored, origin: Origin) -> Self {
-        let made =
-            |wanted| result.artifacts.iter().find(|(artifact, _)| *artifact == wanted).map(|(_, digest)| *digest);
-        let (object, has_reflection) = (made(Artifact::Object), made(Artifact::ReflectionJson).is_some());
-        let Stored { messages, dependencies, .. } = result;
-        Self { status: Status::Success, origin, messages, dependencies, object, has_reflection, time: Duration::ZERO }
+    pub fn has_succeeded(&self) -> bool {
+        self.status == Status::Success
     }
 
-    fn failure(Output { status, messages, dependencies, .. }: Output) -> Self {
-        Self {
-            status,
-            origin: Origin::Compiled,
-            messages,
-            dependencies,
-            object: None,
-            has_reflection: false,
-            time: Duration::ZERO,
+    fn fail(&mut self, text: String) {
+        self.messages.push(Message::error(text));
+        if self.has_succeeded() {
+            self.status = Status::Rejected;
+        }
+    }
+}
+
+impl Attempt {
+    pub fn is_held_back(&self) -> bool {
+        self.changes.iter().any(|change| change.is_foreign)
+    }
+
+    /// Fails if it would replace one of the build's `inputs` that was not generated.
+    pub fn spare(&mut self, inputs: &Inputs) {
+        let mut foreign = self.changes.iter().filter(|change| change.is_foreign);
+        if let Err(text) = foreign.try_for_each(|change| inputs.check(&change.path)) {
+            self.result.fail(text);
+            self.changes.clear();
         }
     }
 }
 
 impl Worker<'_> {
-    pub fn run(&self, job: &Job) -> Finished {
+    pub fn attempt(&self, index: usize) -> Attempt {
         let start = Instant::now();
-        let finished = self.try_run(job).unwrap_or_else(|text| {
-            Finished::failure(Output {
-                status: Status::Rejected,
-                messages: vec![Message::error(text)],
-                ..Output::default()
-            })
-        });
-        Finished { time: start.elapsed(), ..finished }
-    }
-
-    fn try_run(&self, job: &Job) -> Result<Finished, String> {
-        let mut options = Options::parse(&job.arguments).map_err(|error| error.to_string())?;
-        let mut keyed = job.arguments.clone();
-        if self.build.reflect_json {
-            options = options.with(Artifact::ReflectionJson);
-            keyed.push("--reflect-json".to_owned());
-        }
-        let key = self.cache.key(&keyed);
-        let mut records: Vec<Record> = self.cache.entry(key).unwrap_or_default();
-        if let Some(index) = records.iter().position(|record| self.still_holds(record, &job.directory)) {
-            let result = records.remove(index).result;
-            if self.deliver(job, &options, &result, |_, digest| self.cache.blob(digest))? {
-                return Ok(Finished::success(result, Origin::Cached));
+        let waits_for = Cell::new(None);
+        let admit = |path: &Path| self.admit(index, path, &waits_for);
+        let files = View { admit: &admit, ..self.sources.within(&self.plan.jobs[index].directory) };
+        let mut attempt = Attempt { index, ..Attempt::default() };
+        match &self.plan.options[index] {
+            Err(text) => attempt.result.fail(text.clone()),
+            Ok(options) => {
+                let key = self.cache.key(options);
+                let earlier: Vec<Stored> = self.cache.entry(key).unwrap_or_default();
+                attempt = self.reuse(index, &earlier, &files).unwrap_or_else(|| {
+                    // What an earlier result read may no longer be needed.
+                    waits_for.set(None);
+                    let attempt = self.compile(index, options, &files, key, earlier);
+                    Attempt { waits_for: waits_for.get(), ..attempt }
+                });
             }
         }
-
-        let recorder = Recorder { sources: self.sources, directory: &job.directory, questions: Default::default() };
-        let mut origin = Origin::Compiled;
-        let output = compile::run(&options, |output| self.compile(&options, &recorder, output, &mut origin));
-        if output.status != Status::Success {
-            return Ok(Finished::failure(output));
-        }
-        let answer = |question| Some((self.sources.answer(&job.directory, &question).ok()?, question));
-        let answers =
-            recorder.questions.take().into_iter().filter_map(answer).map(|(answer, question)| (question, answer));
-        records.truncate(RECORDS_PER_KEY - 1);
-        records.insert(0, Record { answers: answers.collect(), result: self.store(&output) });
-        self.cache.put_entry(key, &records);
-        let result = records.swap_remove(0).result;
-        self.deliver(job, &options, &result, |artifact, _| output.get(artifact).map(<[u8]>::to_vec))?;
-        Ok(Finished::success(result, origin))
+        attempt.result.time = start.elapsed();
+        attempt
     }
 
-    fn still_holds(&self, record: &Record, directory: &Path) -> bool {
-        record
-            .answers
-            .iter()
-            .all(|(question, before)| self.sources.answer(directory, question).is_ok_and(|now| now == *before))
+    /// Writes the attempt's files.
+    pub fn finish(&self, Attempt { index, mut result, changes, .. }: Attempt) -> &Finished {
+        if !changes.is_empty() {
+            self.folder.announce(&self.plan.jobs[index], &result);
+            let inputs = self.inputs_of(index, &result).chain(self.build.inputs()).collect();
+            let files: Vec<_> = changes.iter().map(|change| (change.path.as_path(), change.bytes.as_slice())).collect();
+            let folders = files.iter().try_for_each(|(path, _)| create_folder(folder_of(path)));
+            if let Err(text) = folders.and_then(|()| write::write_all(&files, &inputs)) {
+                result.fail(text);
+            }
+        }
+        self.finished[index].get_or_init(|| result)
     }
 
-    fn compile(
-        &self,
-        options: &Options,
-        files: &Recorder,
-        output: &mut Output,
-        origin: &mut Origin,
-    ) -> Result<(), Failure> {
-        if matches!(options.action, Action::Load | Action::Link) {
-            return containers::run(options, None, files, output);
+    pub fn is_finished(&self, index: usize) -> bool {
+        self.finished[index].get().is_some()
+    }
+
+    /// What the build is known to read so far.
+    pub fn all_inputs(&self, unfinished: &[Attempt]) -> Inputs {
+        let finished = self.finished.iter().enumerate().filter_map(|(index, result)| Some((index, result.get()?)));
+        let results = finished.chain(unfinished.iter().map(|attempt| (attempt.index, &attempt.result)));
+        let paths = results.flat_map(|(index, result)| self.inputs_of(index, result)).chain(self.build.inputs());
+        paths.collect()
+    }
+
+    fn inputs_of(&self, index: usize, result: &Finished) -> impl Iterator<Item = PathBuf> {
+        let job = &self.plan.jobs[index];
+        let response_files = job.arguments.response_files.iter().cloned();
+        result.record.found().into_iter().chain(response_files).map(|path| job.directory.join(path))
+    }
+
+    /// Whether the job `reader` may read `path` now. It may not get the old version of a file that the build makes.
+    fn admit(&self, reader: usize, path: &Path, waits_for: &Cell<Option<usize>>) -> io::Result<()> {
+        let Some(&(maker, ref file)) = self.plan.maker(path) else { return Ok(()) };
+        let result = self.finished[maker].get();
+        let is_foreign = || fs::read(path).is_ok_and(|contents| !self.folder.is_generated(file, &contents));
+        if result.is_some_and(Finished::has_succeeded) || write::is_stream(path) || is_foreign() {
+            return Ok(());
         }
-        let mut unit = Unit::preprocess(options, Input::read(options, files)?, files);
-        output.dependencies = unit.dependencies();
-        let Some(key) = self.twins.key(options, &unit) else {
-            return compile::translate_unit(options, &mut unit, files, output);
+        let label = self.plan.jobs[maker].label();
+        Err(io::Error::other(if maker == reader {
+            "it is an output of the same job".to_owned()
+        } else if result.is_some() {
+            format!("it is an output of `{label}`, which failed")
+        } else {
+            waits_for.set(Some(maker));
+            format!("it is an output of `{label}`, and the jobs need one another's outputs in a circle")
+        }))
+    }
+
+    fn reuse(&self, index: usize, earlier: &[Stored], files: &View) -> Option<Attempt> {
+        let stored = earlier.iter().find(|it| files.answers(&it.record).is_ok_and(|now| it.answers == Some(now)))?;
+        let mut attempt = self.compare(index, stored.clone(), |_, digest| self.cache.blob(digest))?;
+        attempt.result.origin = Origin::Cached;
+        Some(attempt)
+    }
+
+    fn compile(&self, index: usize, options: &Options, files: &View, key: Digest, mut earlier: Vec<Stored>) -> Attempt {
+        let mut is_twin = false;
+        let mut output = compile::run(options, None, files, |unit, files, output| {
+            self.twins.translate(options, unit, files, output).map(|found| is_twin = found)
+        });
+        let stored = Stored {
+            answers: (output.status == Status::Success).then(|| files.answers(&output.record).ok()).flatten(),
+            artifacts: self.cache.put_artifacts(&output),
+            record: std::mem::take(&mut output.record),
+            messages: std::mem::take(&mut output.messages),
+            pdb_name: output.pdb_name.take(),
         };
-        let mut own_result = None;
-        let first = self.twins.results.get(key, || {
-            let result = own_result.insert(compile::translate_unit(options, &mut unit, files, output));
-            result.is_ok().then(|| Arc::new(self.store(output)))
-        });
-        own_result.unwrap_or_else(|| match first.and_then(|first| self.restore(&first, output)) {
-            Some(()) => {
-                *origin = Origin::Twin;
-                Ok(())
-            }
-            None => compile::translate_unit(options, &mut unit, files, output),
-        })
-    }
-
-    fn store(&self, output: &Output) -> Stored {
-        Stored {
-            messages: output.messages.clone(),
-            dependencies: output.dependencies.clone(),
-            pdb_name: output.pdb_name.clone(),
-            artifacts: output
-                .artifacts
-                .iter()
-                .map(|(artifact, bytes)| (*artifact, self.cache.put_blob(bytes)))
-                .collect(),
+        if stored.answers.is_some() {
+            earlier.retain(|other| other.answers != stored.answers);
+            earlier.truncate(RESULTS_PER_KEY - 1);
+            earlier.insert(0, stored.clone());
+            self.cache.put_entry(key, &earlier);
         }
+        let bytes = |artifact, _| output.get(artifact).map(<[u8]>::to_vec);
+        let mut attempt = self.compare(index, stored, bytes).expect("the output has its own artifacts");
+        attempt.result.status = output.status;
+        attempt.result.origin = if is_twin { Origin::Twin } else { Origin::Compiled };
+        attempt
     }
 
-    fn restore(&self, twin: &Stored, output: &mut Output) -> Option<()> {
-        let artifacts = twin.artifacts.iter().map(|&(artifact, digest)| Some((artifact, self.cache.blob(digest)?)));
-        output.artifacts = artifacts.collect::<Option<_>>()?;
-        output.messages.clone_from(&twin.messages);
-        Some(())
-    }
-
-    /// Rewrites those of the job's files that differ from `result`. False if `bytes` cannot supply one.
-    fn deliver(
+    /// Finds those of the job's files that differ from `stored`. `None` if `bytes` cannot supply one.
+    fn compare(
         &self,
-        job: &Job,
-        options: &Options,
-        result: &Stored,
+        index: usize,
+        Stored { record, messages, pdb_name, artifacts, .. }: Stored,
         bytes: impl Fn(Artifact, Digest) -> Option<Vec<u8>>,
-    ) -> Result<bool, String> {
-        for &(artifact, digest) in &result.artifacts {
-            let extension = match artifact {
-                Artifact::Object => Some(OBJECT_EXTENSION),
-                Artifact::ReflectionJson => Some(REFLECTION_EXTENSION),
-                _ => None,
-            };
-            let own = extension.map(|extension| self.build.out.join(file_name(&job.id, extension)));
-            let named = destination(options, artifact, result.pdb_name.as_deref()).map(|path| job.directory.join(path));
-            for path in own.into_iter().chain(named) {
-                if !fs::read(&path).is_ok_and(|existing| Digest::of(&existing) == digest) {
-                    let Some(bytes) = bytes(artifact, digest) else { return Ok(false) };
-                    self.write(&path, &bytes)?;
+    ) -> Option<Attempt> {
+        let mut result = Finished { record, messages, ..Finished::default() };
+        let mut changes = Vec::new();
+        for (artifact, digest) in artifacts {
+            for file in self.plan.destinations(index, artifact, pdb_name.as_deref()) {
+                let is_stream = !file.is_own && write::is_stream(&file.path);
+                let existing = if is_stream { None } else { fs::read(&file.path).ok() };
+                if existing.as_deref().map(Digest::of) != Some(digest) {
+                    let is_foreign = existing.is_some_and(|contents| !self.folder.is_generated(&file, &contents));
+                    changes.push(Change { path: file.path.clone(), bytes: bytes(artifact, digest)?, is_foreign });
+                }
+                if !is_stream {
+                    result.files.push((file, digest));
                 }
             }
         }
-        Ok(true)
-    }
-
-    fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        path.parent().map_or(Ok(()), create_folder)?;
-        if path.starts_with(&self.build.out) {
-            write::write_through(&self.scratch, path, bytes)
-        } else {
-            write::write_all(&[(path.to_owned(), bytes)])
-        }
+        Some(Attempt { index, waits_for: None, result, changes })
     }
 }

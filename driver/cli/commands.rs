@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
-use super::{print, print_error};
+use super::{Arguments, print, print_error, read_arguments};
 use crate::driver::build::Build;
 use crate::driver::opt::Opt;
 use crate::driver::options::table::{self, Effect};
@@ -39,16 +39,32 @@ pub(super) fn is_command(word: &str) -> bool {
     Command::has_subcommand(word)
 }
 
-pub(super) fn run(arguments: Vec<String>) -> Result<Status, String> {
-    let program = match Program::try_parse_from(std::iter::once("hlslc".to_owned()).chain(arguments)) {
-        Ok(program) => program,
+fn parse(arguments: Arguments) -> Result<Command, clap::Error> {
+    let mut command = Program::try_parse_from(std::iter::once("hlslc".to_owned()).chain(arguments.words))?.command;
+    if let Command::Build(build) = &mut command {
+        build.response_files = arguments.response_files;
+    }
+    Ok(command)
+}
+
+fn read_build_again() -> Result<Build, String> {
+    match parse(read_arguments()?) {
+        Ok(Command::Build(build)) => Ok(build),
+        Ok(_) => Err("the arguments no longer ask for a build".to_owned()),
+        Err(error) => Err(format!("the arguments are no longer valid: {}", error.kind())),
+    }
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Status, String> {
+    let command = match parse(arguments) {
+        Ok(command) => command,
         Err(error) => {
             let _ = error.print();
             return Ok(if error.use_stderr() { Status::Rejected } else { Status::Success });
         }
     };
-    match program.command {
-        Command::Build(build) => build.run(),
+    match command {
+        Command::Build(build) => Ok(build.run(read_build_again)),
         Command::Opt(opt) => opt.run(),
         Command::Validate { files } => validate(&files),
         Command::Completions { shell } => {

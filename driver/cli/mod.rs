@@ -1,16 +1,18 @@
-//! The `hlslc` program: the only code that prints or writes files.
+//! The `hlslc` program: reads its arguments, runs one compile or a subcommand, and prints.
 
 mod commands;
 mod help;
 mod response_file;
-pub(crate) mod write;
 
+use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-pub(crate) use response_file::expand_response_files;
+use dxil::container::Container;
+pub(crate) use response_file::Arguments;
 
 use super::options::Action;
+use super::write::{self, Inputs};
 use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status};
 
 /// Runs the program with the process's arguments.
@@ -28,18 +30,23 @@ pub fn main() -> ! {
     })
 }
 
-fn run() -> Result<Status, String> {
+fn read_arguments() -> Result<Arguments, String> {
     let as_text = |raw: std::ffi::OsString| {
         raw.into_string().map_err(|raw| format!("the argument `{}` is not Unicode", raw.display()))
     };
-    let arguments = std::env::args_os().skip(1).map(as_text).collect::<Result<_, _>>()?;
-    let arguments = expand_response_files(arguments, Path::new(""))?;
-    match arguments.first() {
+    let words = std::env::args_os().skip(1).map(as_text).collect::<Result<_, _>>()?;
+    Arguments::expand(words, &FileSystem::default())
+}
+
+fn run() -> Result<Status, String> {
+    let arguments = read_arguments()?;
+    match arguments.words.first() {
         None => return Err("no arguments; --help lists the options".to_owned()),
         Some(word) if commands::is_command(word) => return commands::run(arguments),
         Some(_) => {}
     }
-    let options = Options::parse(arguments).map_err(|error| error.to_string())?;
+    let mut options = Options::parse(arguments.words).map_err(|error| error.to_string())?;
+    options.response_files = arguments.response_files;
     match options.action {
         Action::Help => print(help::text().as_bytes()).map(|()| Status::Success),
         Action::Version => print(help::VERSION.as_bytes()).map(|()| Status::Success),
@@ -75,19 +82,29 @@ fn deliver(options: &Options, output: &Output) -> Result<(), String> {
     if let Some(report) = output.get(Artifact::Report) {
         print(report)?;
     }
-    // A container is edited in place on purpose.
-    let source = Path::new(&options.input).canonicalize().ok().filter(|_| options.action != Action::Load);
-    let is_source = |path: &Path| source.is_some() && path.canonicalize().ok() == source;
     let mut files = Vec::new();
     for &(artifact, _) in &options.outputs {
         let Some(bytes) = output.get(artifact) else { continue };
         match write::destination(options, artifact, output.pdb_name.as_deref()) {
-            Some(path) if is_source(&path) => return Err(format!("the output `{}` is the source", path.display())),
-            Some(path) => files.push((path, bytes)),
+            Some(path) => files.push((artifact, path, bytes)),
             None => print(bytes)?,
         }
     }
-    write::write_all(&files)
+    let mut inputs = Inputs::from_iter(&output.dependencies);
+    if may_edit_in_place(options) {
+        let mut others = files.iter().filter(|(artifact, ..)| *artifact != Artifact::Object);
+        others.try_for_each(|(_, path, _)| inputs.check(path))?;
+        inputs = options.named_inputs().collect();
+    }
+    let files: Vec<_> = files.iter().map(|(_, path, bytes)| (path.as_path(), *bytes)).collect();
+    write::write_all(&files, &inputs)
+}
+
+/// `-dumpbin` changes the parts of a container, so the object, and no other output, may replace that on purpose.
+fn may_edit_in_place(options: &Options) -> bool {
+    let input = Path::new(&options.input);
+    let is_container = || input.is_file() && fs::read(input).is_ok_and(|bytes| Container::is_container(&bytes));
+    options.action == Action::Load && !options.edits.extract_root_signature && is_container()
 }
 
 /// Writes to the standard output. A reader that has stopped reading is no error.

@@ -79,6 +79,7 @@ pub(super) const GROUPS: &[Group] = &[
     on("ignored-initializer").exempt_from_wx(),
     on("ignored-pragmas"),
     on("inline-asm"),
+    on("invalid-source-encoding"),
     on("invalid-token-paste"),
     on("literal-conversion"),
     on("logical-op-parentheses").only(Scope::OutsideMacros),

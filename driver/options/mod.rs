@@ -27,6 +27,8 @@ pub struct Options {
     pub(crate) input: String,
     /// The name and value of each option that was given, for debug information.
     pub(crate) arguments: Vec<(String, String)>,
+    /// The files that some of the arguments were read from.
+    pub(crate) response_files: Vec<String>,
     pub(crate) defines: Vec<String>,
     pub(crate) include_directories: Vec<String>,
     pub(crate) legacy_macro_expansion: bool,
@@ -37,6 +39,8 @@ pub struct Options {
     /// What to make besides the object, and the file for it if one was named.
     pub(crate) outputs: Vec<(Artifact, Option<String>)>,
     pub(crate) header_variable: Option<String>,
+    /// `-MP`
+    pub(crate) phony_dependencies: bool,
     pub(crate) edits: ContainerEdits,
     pub(crate) inspection: Inspection,
     /// Debug information stays in the container only because it has nowhere else to go.
@@ -161,6 +165,13 @@ impl Options {
         parse::parse(arguments).and_then(resolve::Draft::resolve).map_err(UsageError)
     }
 
+    /// Reads the arguments of a job in a build, which makes the object although no option names a file for it.
+    pub(crate) fn parse_job(arguments: &[String]) -> Result<Self, String> {
+        let mut draft = parse::parse(arguments.to_vec())?;
+        draft.makes_object = true;
+        draft.resolve()
+    }
+
     /// Checks each of some arguments on its own, which need not make a whole command line.
     pub(crate) fn check_spelling(arguments: &[String]) -> Result<(), String> {
         parse::parse(arguments.to_vec()).map(drop)
@@ -169,6 +180,30 @@ impl Options {
     /// The path of the source; empty if the arguments named none.
     pub fn input(&self) -> &str {
         &self.input
+    }
+
+    /// The options without what only the preprocessor, debug information and the writing of files need. Whatever is
+    /// not cleared here, such as a new field, keeps two compiles with equal tokens apart.
+    pub(crate) fn after_preprocessing(&self) -> Self {
+        let mut options = self.clone();
+        options.arguments.clear();
+        options.response_files.clear();
+        options.defines.clear();
+        options.include_directories.clear();
+        options.outputs.iter_mut().filter_map(|(_, path)| path.as_mut()).for_each(String::clear);
+        options
+    }
+
+    /// The inputs of `-link`.
+    pub(crate) fn libraries(&self) -> impl Iterator<Item = &str> {
+        self.input.split(';').filter(|path| self.action == Action::Link && !path.is_empty())
+    }
+
+    /// The files that options name as inputs, besides the source.
+    pub(crate) fn named_inputs(&self) -> impl Iterator<Item = &str> {
+        let edits = &self.edits;
+        let parts = [&edits.set_root_signature, &edits.verify_root_signature, &edits.set_private];
+        self.libraries().chain(parts.into_iter().flatten().chain(&self.response_files).map(String::as_str))
     }
 
     /// Asks for `artifact` to be in the [`Output`](crate::Output) where it applies, although no option names a file.

@@ -23,6 +23,8 @@ pub(crate) struct Draft {
     pub payload_qualifiers: Option<bool>,
     pub hash_binary: bool,
     pub write_dependencies: bool,
+    /// The object is wanted even if a depfile is the only output that is named.
+    pub(super) makes_object: bool,
 }
 
 impl Draft {
@@ -37,6 +39,15 @@ impl Draft {
         if !input.is_empty() {
             self.inputs.push(input);
         }
+    }
+
+    pub(super) fn add_include_directory(&mut self, directory: String) {
+        // Windows takes the quote in `-I "C:\include\" -DA` for part of the path, and the next options with it.
+        if directory.contains("\" ") {
+            let advice = r#"a path in quotes that ends with a backslash must end with \\""#;
+            self.options.remarks.push(format!("the directory `{directory}` has a quote in it; {advice}"));
+        }
+        self.options.include_directories.push(directory);
     }
 
     pub(super) fn preprocess_only(&mut self) {
@@ -113,7 +124,7 @@ impl Draft {
         if self.write_dependencies && !options.wants(Artifact::Dependencies) {
             options.set_path(Artifact::Dependencies, &beside_input("d"));
         }
-        let only_dependencies = matches!(options.outputs[..], [(Artifact::Dependencies, _)]);
+        let only_dependencies = !self.makes_object && matches!(options.outputs[..], [(Artifact::Dependencies, _)]);
         if options.action == Action::Compile && only_dependencies {
             options.action = Action::ListDependencies;
         }

@@ -6,8 +6,8 @@ use hlsl::Version::{V202x, V2016, V2017, V2018, V2021};
 
 use super::Action;
 use super::resolve::Draft;
-use crate::driver::Artifact;
 use crate::driver::message::MessageFormat;
+use crate::driver::{Artifact, text_formats};
 
 /// One option.
 pub(crate) struct Flag {
@@ -113,8 +113,7 @@ const SOURCE: &[Flag] = &[
     valued(&["E"], Either("NAME"), "Entry point; main by default", Store(|d, name| d.options.settings.entry = name)),
     valued(&["D"], Either("NAME[=VALUE]"), "Define a macro",
         Store(|d, define| d.options.defines.extend(Some(define).filter(|it| !it.is_empty())))),
-    valued(&["I"], Either("DIR"), "Look for included files in this directory",
-        Store(|d, directory| d.options.include_directories.push(directory))),
+    valued(&["I"], Either("DIR"), "Look for included files in this directory", Store(Draft::add_include_directory)),
     valued(&["HV"], Separate("YEAR"), "Language version: 2016, 2017, 2018, 2021 (the default) or 202x", Parse(|d, year| {
         let years = [V2016, V2017, V2018, V2021, V202x].map(|version| (version.name(), Some(version)));
         choose(&mut d.language, year, &years, "expected 2016, 2017, 2018, 2021 or 202x")
@@ -179,9 +178,8 @@ const OUTPUTS: &[Flag] = &[
     valued(&["Fo"], Either("FILE"), "Write the container", Write(Artifact::Object)),
     valued(&["Fh"], Either("FILE"), "Write the container as a C header", Write(Artifact::Header)),
     valued(&["Vn"], Either("NAME"), "Name of the header's array; g_ENTRY by default", Parse(|d, name| {
-        let is_name = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | ':' | '$'));
         d.options.header_variable = Some(name.to_owned());
-        if is_name && !name.is_empty() { Ok(()) } else { Err("expected a C or C++ name") }
+        if text_formats::is_c_name(name) { Ok(()) } else { Err("expected a C or C++ name") }
     })),
     valued(&["Fc"], Either("FILE"), "Write the disassembly, which is printed if no output is named", Write(Artifact::Disassembly)),
     valued(&["Fre"], Separate("FILE"), "Write the reflection data, for CreateReflection", Write(Artifact::Reflection)),
@@ -193,6 +191,8 @@ const OUTPUTS: &[Flag] = &[
     switch(&["M"], "Only list the included files, as a Make rule", |d| d.options.action = Action::ListDependencies),
     switch(&["MD"], "Write that rule to INPUT.d, besides the other outputs", |d| d.write_dependencies = true),
     valued(&["MF"], Either("FILE"), "Write that rule to this file, besides the other outputs", Write(Artifact::Dependencies)),
+    switch(&["MP"], "Add an empty rule for each included file, so that Make goes on when one is deleted",
+        |d| d.options.phony_dependencies = true),
     switch(&["fsyntax-only"], "Only check the source", |d| d.options.action = Action::Check),
 ];
 

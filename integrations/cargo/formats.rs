@@ -41,6 +41,9 @@ pub(crate) struct Shader {
     /// The file of the reflection data. A root signature has none.
     pub reflection: Option<String>,
     pub dependencies: Vec<String>,
+    /// Where a file was looked for in vain.
+    #[serde(default)]
+    pub absent: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -34,14 +34,17 @@
 mod formats;
 mod module;
 mod names;
+mod rerun;
 mod structs;
 
 #[cfg(test)]
 #[allow(dead_code)]
 mod support;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
+use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
 use formats::{Index, Message};
@@ -51,7 +54,7 @@ const HOW_TO_INSTALL: &str = "Unpack an archive of hlslc, or run `cargo install 
 
 /// Compiles the shaders of a manifest, and writes their module to `OUT_DIR` under the manifest's name.
 ///
-/// Cargo is told of every file that was read. After an error this prints it and ends the build script.
+/// Cargo is told of every file that was read or looked for. After an error this prints it and ends the build script.
 pub fn compile(manifest: impl AsRef<Path>) {
     if let Err(text) = try_compile(manifest.as_ref()) {
         eprintln!("{}", text.trim_end());
@@ -62,6 +65,7 @@ pub fn compile(manifest: impl AsRef<Path>) {
 fn try_compile(manifest: &Path) -> Result<(), String> {
     let out = env::var_os("OUT_DIR").ok_or("error: OUT_DIR is not set; call hlslc_build from a build script")?;
     let stem = manifest.file_stem().unwrap_or_default().to_string_lossy();
+    reserve_module(&stem, manifest)?;
     let folder = Path::new(&out).join(&*stem);
     let program = find_program()?;
     run(&program, manifest, &folder)?;
@@ -71,14 +75,22 @@ fn try_compile(manifest: &Path) -> Result<(), String> {
     fs::write(&path, module::generate(&index, &folder, &stem)?)
         .map_err(|error| format!("error: cannot write `{}`: {error}", path.display()))?;
 
-    let directory = manifest.parent().unwrap_or(Path::new(""));
-    let sources = index.shaders.iter().flat_map(|shader| &shader.dependencies).map(|file| directory.join(file));
-    let inputs: std::collections::BTreeSet<PathBuf> = sources.chain([manifest.to_owned(), program]).collect();
-    for input in inputs {
-        println!("cargo::rerun-if-changed={}", input.display());
+    for path in rerun::paths(&index, manifest, program, &folder) {
+        println!("cargo::rerun-if-changed={}", path.display());
     }
     println!("cargo::rerun-if-env-changed=HLSLC");
     Ok(())
+}
+
+/// Two manifests of one name would be written to one module.
+fn reserve_module(stem: &str, manifest: &Path) -> Result<(), String> {
+    static MODULES: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    let mut modules = MODULES.lock().unwrap_or_else(PoisonError::into_inner);
+    let first = modules.entry(stem.to_lowercase()).or_insert_with(|| manifest.to_owned());
+    if first == manifest {
+        return Ok(());
+    }
+    Err(format!("error: `{}` and `{}` would both become {stem}.rs; rename one", first.display(), manifest.display()))
 }
 
 /// The program's own path, so that cargo can see when it is replaced.
@@ -91,6 +103,8 @@ fn find_program() -> Result<PathBuf, String> {
 fn run(program: &Path, manifest: &Path, folder: &Path) -> Result<(), String> {
     let mut command = Command::new(program);
     command.arg("build").arg(manifest).arg("--out").arg(folder).args(["--reflect-json", "--message-format=json"]);
+    // Checkouts that share a target folder share OUT_DIR too.
+    command.arg("--take-over");
     if let Some(jobs) = env::var_os("NUM_JOBS") {
         command.arg("-j").arg(jobs);
     }

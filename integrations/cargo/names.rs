@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use unicode_ident::{is_xid_continue, is_xid_start};
+
 /// Rust's keywords, and the names from its prelude that generated code uses.
 const RESERVED: &str = "\
     abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen if \
@@ -19,8 +21,9 @@ impl Names {
 
     /// `name` in the letter case that `style` gives it, with a number if that is taken.
     pub fn add(&mut self, name: &str, style: fn(&str) -> String) -> String {
-        let mut stem = style(&name.replace(|letter: char| !letter.is_alphabetic() && !letter.is_ascii_digit(), "_"));
-        if !stem.starts_with(char::is_alphabetic) {
+        let is_kept = |letter: char| letter.is_ascii_digit() || letter.is_alphabetic() && is_xid_continue(letter);
+        let mut stem = style(&name.replace(|letter| !is_kept(letter), "_"));
+        if !stem.starts_with(is_xid_start) {
             stem.insert_str(0, &style("n"));
         }
         let mut identifier = stem.clone();
@@ -46,5 +49,7 @@ mod tests {
         let written = ["worldView", "world_view", "type", "$Globals", "2d \"blur\" #1", "", "taken", "é²"];
         let identifiers = written.map(|name| names.add(name, str::to_snake_case));
         assert_eq!(identifiers, ["world_view", "world_view2", "type2", "globals", "n2d_blur_1", "n", "taken2", "é"]);
+        // Both count as letters, but the first can be in no identifier and the second cannot start one.
+        assert_eq!(["aⒶb", "\u{93E}"].map(|name| names.add(name, str::to_snake_case)), ["a_b", "n\u{93E}"]);
     }
 }

@@ -1,11 +1,8 @@
 //! `hlslc build`: manifests, lists of jobs, and what a build reports.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use serde_json::json;
 
-use serde_json::{Value, json};
-
-use crate::project::{HLSLC, PIXEL_SHADER, Project};
+use crate::project::{PIXEL_SHADER, Project};
 
 const MANIFEST: &str = r#"
 [defaults]
@@ -47,8 +44,7 @@ pub const BUILD: &str = "build shaders.toml --out out";
 fn each_permutation_is_what_a_single_compile_gives() {
     let project = project();
     project.hlslc(BUILD).succeeds().says("4 compiled, 1 identical, 0 cached, 0 failed");
-    let index: Value = serde_json::from_slice(&project.read("out/index.json")).unwrap();
-    let shaders = index["shaders"].as_array().unwrap();
+    let shaders = project.index();
     let ids: Vec<_> = shaders.iter().map(|shader| &shader["id"]).collect();
     assert_eq!(
         ids,
@@ -69,21 +65,6 @@ fn each_permutation_is_what_a_single_compile_gives() {
     }
     project.hlslc("build shaders.toml --out alone -j 1 --slowest 1").succeeds().says(" ms  ");
     assert_eq!(project.tree("alone"), project.tree("out"));
-}
-
-#[test]
-fn outputs_that_a_clean_build_would_not_make_are_removed() {
-    let project = project();
-    project.hlslc(BUILD).succeeds();
-    project.edit("shaders.toml", "[false, true]", "[false]");
-    project.write("include/shadow.h", "#error no shadows");
-    project.hlslc(BUILD).fails_with("1 failed");
-    project.hlslc("build shaders.toml --out clean").fails_with("1 failed");
-    assert_eq!(project.tree("out"), project.tree("clean"));
-
-    project.write("other.toml", "");
-    project.hlslc("build other.toml --out out").succeeds();
-    assert!(project.path("out/plain.UNUSED-0.dxil").exists());
 }
 
 #[test]
@@ -130,24 +111,9 @@ fn a_list_of_jobs_has_any_ids_and_its_own_folders() {
     ];
     project.write("jobs.jsonl", format!("\u{FEFF}{}\r\n\r\n{}\r\n{}", jobs[0], jobs[1], jobs[2]));
     project.hlslc("build --jobs jobs.jsonl --out out").succeeds();
-    let files: Vec<String> = project.tree("out").into_keys().collect();
-    assert_eq!(files, ["%2E./%22up%22 $1.dxil", "7.dxil", "fx/a.dxil", "index.json"]);
+    assert_eq!(project.names("out"), ["%2E./%22up%22 $1.dxil", "7.dxil", "fx/a.dxil", "index.json"]);
     assert!(project.text("game/a.h").contains("g_main[]"));
 
     project.write("jobs.jsonl", format!("{}\n{{\"id\": 1}}", jobs[0]));
     project.hlslc("build --jobs jobs.jsonl --out out").fails_with("jobs.jsonl:2:").says("missing field `args`");
-}
-
-#[test]
-fn a_watching_build_follows_a_nested_include() {
-    let project = project();
-    let mut child = project.command(HLSLC, BUILD).arg("--watch").stderr(Stdio::piped()).spawn().unwrap();
-    let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let mut summaries = lines.filter(|line| line.contains(" cached, "));
-    summaries.next();
-    project.write("new.h", "#define SHADE 0.25\n");
-    std::fs::rename(project.path("new.h"), project.path("include/shadow.h")).unwrap();
-    let summary = summaries.next();
-    child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(summary.unwrap().starts_with("1 compiled, 0 identical, 4 cached"));
 }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::time::UNIX_EPOCH;
 
 use crate::build::{BUILD, project};
 use crate::project::{HLSLC, Project};
@@ -70,12 +71,45 @@ fn the_cache_keeps_to_its_size() {
 }
 
 #[test]
+fn trimming_spares_files_that_are_not_the_caches_own() {
+    let project = project();
+    let names = ["cache/v1/notes.txt", "cache/v1/0123456789abcdef0123456789abcdef", "cache/v1/.hlslc-notes"];
+    for name in names {
+        project.write(name, "mine");
+        fs::File::options().write(true).open(project.path(name)).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    }
+    project.hlslc(&format!("{BUILD} --cache cache --cache-size 0")).succeeds();
+    assert_eq!(names.map(|name| project.text(name)), ["mine"; 3]);
+    assert_eq!(project.names("cache").len(), 2);
+}
+
+#[test]
+fn a_cache_that_cannot_be_made_only_stores_nothing() {
+    let project = project();
+    project.hlslc(&format!("{BUILD} --cache lit.hlsl/cache")).succeeds();
+    assert_eq!(project.read("out/plain.UNUSED-1.dxil"), project.compile("-T ps_6_0 plain.hlsl"));
+}
+
+#[test]
+#[cfg(unix)]
+fn another_compiler_of_the_same_size_and_time_gets_no_hits() {
+    let project = project();
+    // A child process writes the program, since one that this process has open for writing cannot be started.
+    for (last_byte, summary) in [('a', "0 cached"), ('a', "5 cached"), ('b', "0 cached")] {
+        let install = format!("cp \"$HLSLC\" copy && printf {last_byte} >> copy && touch -t 200101010000 copy");
+        crate::project::run(project.command("sh", "-c").arg(install)).succeeds();
+        crate::project::run(&mut project.command(project.path("copy"), BUILD)).succeeds().says(summary);
+    }
+}
+
+#[test]
 fn damaged_entries_and_outputs_are_made_again() {
     let project = large_project();
     project.hlslc(&format!("{BUILD} --cache cache")).succeeds();
     let mut random = fastrand::Rng::with_seed(6);
     for folder in ["cache", "out"] {
-        let files = project.tree(folder);
+        let mut files = project.tree(folder);
+        files.remove("index.json");
         for (name, bytes) in &files {
             let (mut bytes, at) = (bytes.clone(), random.usize(..bytes.len()));
             match random.u8(..5) {
@@ -88,8 +122,11 @@ fn damaged_entries_and_outputs_are_made_again() {
             project.write(&format!("{folder}/{name}"), bytes);
         }
     }
-    project.hlslc(&format!("{BUILD} --cache cache")).succeeds();
-    assert_eq!(project.tree("out"), project.tree("clean"));
+    for index in [&project.read("out/index.json")[..100], &[0; 100]] {
+        project.write("out/index.json", index);
+        project.hlslc(&format!("{BUILD} --cache cache")).succeeds();
+        assert_eq!(project.tree("out"), project.tree("clean"));
+    }
     project.hlslc(&format!("{BUILD} --cache cache")).succeeds().says("64 cached");
 }
 

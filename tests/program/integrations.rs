@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::project::{CHECKOUT, PIXEL_SHADER, Project, Run, run};
+use crate::project::{CHECKOUT, HLSLC, PIXEL_SHADER, Project, Run, run};
 
 fn cmake_rebuilds_only_what_a_nested_include_affects(generator: &str) {
     let project = Project::copy_of(&["cmake", "examples/cmake-app"]);
@@ -39,15 +39,37 @@ fn cmake_with_make() {
     cmake_rebuilds_only_what_a_nested_include_affects("Unix Makefiles");
 }
 
+/// Configures a project whose shaders are `hlslc_add_shaders(effects SOURCES a.hlsl PROFILE ps_6_0 <more>)`.
+fn configure(project: &Project, generator: &str, more: &str) {
+    let start = "cmake_minimum_required(VERSION 3.20)\nproject(shaders NONE)\nfind_package(hlslc REQUIRED)";
+    let shaders = format!("hlslc_add_shaders(effects SOURCES a.hlsl PROFILE ps_6_0 {more})");
+    project.write("CMakeLists.txt", format!("{start}\n{shaders}"));
+    let mut cmake = project.command("cmake", "-B build -G");
+    run(cmake.arg(generator).env("hlslc_DIR", Path::new(CHECKOUT).join("cmake"))).succeeds();
+}
+
 #[test]
 fn cmake_takes_an_entry_whose_name_it_reads_as_false() {
-    let lists = "cmake_minimum_required(VERSION 3.20)\nproject(shaders NONE)\nfind_package(hlslc REQUIRED)\n\
-        hlslc_add_shaders(effects SOURCES a.hlsl PROFILE ps_6_0 ENTRY Off)";
-    let source = format!("{PIXEL_SHADER} float4 Off() : SV_Target {{ return 0; }}");
-    let project = Project::new(&[("CMakeLists.txt", lists), ("a.hlsl", &source)]);
-    run(project.command("cmake", "-B build").env("hlslc_DIR", Path::new(CHECKOUT).join("cmake"))).succeeds();
+    let project = Project::new(&[("a.hlsl", &format!("{PIXEL_SHADER} float4 Off() : SV_Target {{ return 0; }}"))]);
+    configure(&project, "Ninja", "ENTRY Off");
     run(&mut project.command("cmake", "--build build")).succeeds();
     assert_eq!(project.read("build/effects_shaders/a_Off.dxil"), project.compile("-T ps_6_0 -E Off a.hlsl"));
+}
+
+#[test]
+fn each_configuration_of_cmake_has_its_own_options_and_outputs() {
+    let source = "#include <k.h>\n#if !defined(A) || !defined(B)\n#define A 0\n#define B 0\n#endif\n\
+                  float4 main() : SV_Target { return float4(A, B, K, MORE(2, 1)); }";
+    let project = Project::new(&[("a.hlsl", source), ("debug/k.h", "#define K 5"), ("other/k.h", "#define K 6")]);
+    let lists = r#"DEFINES "MORE(a,b)=a>b" "$<$<CONFIG:Debug>:A=3;B=4>" $<$<CONFIG:Debug>:UNUSED>
+                   INCLUDES $<$<CONFIG:Debug>:debug> $<$<CONFIG:Release>:${CMAKE_SOURCE_DIR}/other>"#;
+    configure(&project, "Ninja Multi-Config", lists);
+    run(&mut project.command("cmake", "--build build --config Debug")).succeeds();
+    run(&mut project.command("cmake", "--build build --config Release")).succeeds();
+    for (configuration, words) in [("Debug", "-DA=3 -DB=4 -I debug"), ("Release", "-I other")] {
+        let expected = project.compile(&format!("-T ps_6_0 a.hlsl -DMORE(a,b)=a>b {words}"));
+        assert_eq!(project.read(&format!("build/effects_shaders/{configuration}/a.dxil")), expected);
+    }
 }
 
 /// One test, since its steps share a target folder in which the build script's dependencies are compiled once.
@@ -60,16 +82,21 @@ fn cargo() {
     cargo_rebuilds_only_what_a_nested_include_affects(&project);
     cargo_shows_what_went_wrong(&project);
     generated_structs_have_the_layout_of_their_buffers(&project);
+    cargo_follows_all_that_was_read_or_looked_for(&project);
 }
 
 fn cargo_run(project: &Project, hlslc: &str) -> Run {
+    cargo_run_in(project, "build", hlslc)
+}
+
+fn cargo_run_in(project: &Project, target: &str, hlslc: &str) -> Run {
     let mut cargo = project.command(env!("CARGO"), "run --verbose --offline --manifest-path app/Cargo.toml");
-    run(cargo.env("CARGO_TARGET_DIR", project.path("build")).env("HLSLC", hlslc))
+    run(cargo.env("CARGO_TARGET_DIR", project.path(target)).env("HLSLC", hlslc))
 }
 
 fn cargo_rebuilds_only_what_a_nested_include_affects(project: &Project) {
     let build = |expected: &str| {
-        let cargo = || drop(cargo_run(project, crate::project::HLSLC).succeeds().says(expected));
+        let cargo = || drop(cargo_run(project, HLSLC).succeeds().says(expected));
         let written = project.written_by("build/debug/build", cargo).into_iter();
         written.filter_map(|path| Some(path.strip_suffix(".dxil")?.rsplit('/').next()?.to_owned())).collect::<Vec<_>>()
     };
@@ -81,7 +108,7 @@ fn cargo_rebuilds_only_what_a_nested_include_affects(project: &Project) {
 
 fn cargo_shows_what_went_wrong(project: &Project) {
     project.write("app/shaders/include/weather.hlsli", "static const float FOG_DENSITY = thick;");
-    let failed = cargo_run(project, crate::project::HLSLC).says("shaders/include/weather.hlsli:1:34");
+    let failed = cargo_run(project, HLSLC).says("shaders/include/weather.hlsli:1:34");
     assert!(failed.code != Some(0) && !failed.stderr.contains("panicked"));
     cargo_run(project, "no-such-hlslc").says("`no-such-hlslc` was not found").says("cargo install");
 }
@@ -102,5 +129,29 @@ fn generated_structs_have_the_layout_of_their_buffers(project: &Project) {
     project.write("app/plain.hlsl", format!("#warning shown by cargo\n{PIXEL_SHADER}"));
     project.write("app/layout.hlsl", include_str!("layout/layout.hlsl"));
     project.write("app/src/main.rs", include_str!("layout/main.rs"));
-    cargo_run(project, crate::project::HLSLC).succeeds().says("warning: shown by cargo");
+    cargo_run(project, HLSLC).succeeds().says("warning: shown by cargo");
+}
+
+fn cargo_follows_all_that_was_read_or_looked_for(project: &Project) {
+    let source = "#if __has_include(\"beside.h\")\n#warning found beside\n#endif\n\
+                  #if __has_include(\"shaders/new/below.h\")\n#warning found below\n#endif\n\
+                  #ifdef FLAG\n#warning found flag\n#endif\n";
+    project.write("app/shaders.toml", "[[shader]]\nsource = 'plain.hlsl'\nprofile = 'ps_6_0'\nargs = ['@flags']");
+    project.write("app/plain.hlsl", format!("{source}{PIXEL_SHADER}"));
+    project.write("app/flags", "-DOTHER");
+    project.write("app/src/main.rs", "fn main() {}");
+    // The package's own folder cannot be watched while the target folder is in it.
+    project.rename("build", "app/build");
+    let build = |expected: &str| drop(cargo_run_in(project, "app/build", HLSLC).succeeds().says(expected));
+    build("Compiling cargo-app");
+    if cfg!(unix) {
+        build("Fresh cargo-app");
+    }
+    project.edit("app/flags", "OTHER", "FLAG");
+    build("found flag");
+    project.write("app/beside.h", "");
+    build("found beside");
+    project.write("app/shaders/new/below.h", "");
+    build("found below");
+    build("Fresh cargo-app");
 }

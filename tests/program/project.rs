@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+use serde_json::{Value, json};
+
 pub const HLSLC: &str = env!("CARGO_BIN_EXE_hlslc");
 pub const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 pub const PIXEL_SHADER: &str = "float4 main(float4 color : COLOR) : SV_Target { return color * 2; }\n";
@@ -94,6 +96,41 @@ impl Project {
 
     pub fn hlslc(&self, words: &str) -> Run {
         run(&mut self.command(HLSLC, words))
+    }
+
+    /// Builds a list of jobs, given by their ids and arguments, into `out`.
+    pub fn build_jobs(&self, jobs: &[(&str, &str)]) -> Run {
+        let line = |(id, words): &(&str, &str)| {
+            format!("{}\n", json!({"id": id, "args": words.split_whitespace().collect::<Vec<_>>()}))
+        };
+        self.write("jobs.jsonl", jobs.iter().map(line).collect::<String>());
+        self.hlslc("build --jobs jobs.jsonl --out out -j 2")
+    }
+
+    /// The entries of `out/index.json`.
+    #[track_caller]
+    pub fn index(&self) -> Vec<Value> {
+        serde_json::from_slice::<Value>(&self.read("out/index.json")).unwrap()["shaders"].as_array().unwrap().clone()
+    }
+
+    /// The names of the files in a folder and below.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        self.tree(folder).into_keys().collect()
+    }
+
+    pub fn remove(&self, name: &str) {
+        fs::remove_file(self.path(name)).unwrap();
+    }
+
+    pub fn rename(&self, old: &str, new: &str) {
+        fs::rename(self.path(old), self.path(new)).unwrap();
+    }
+
+    /// Makes `name` a symbolic link, in one step.
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: impl AsRef<Path>) {
+        std::os::unix::fs::symlink(target, self.path("new-link")).unwrap();
+        self.rename("new-link", name);
     }
 
     /// The container that a compile with these arguments writes.

@@ -1,0 +1,86 @@
+//! The order of a build's jobs.
+//!
+//! What a job reads shows only as it runs. So all are started, and one that comes to a file which another is still to
+//! write gives up, and is started again after that one. A job that would replace a file of unknown origin is held back
+//! until it is known that no other job reads it.
+
+use std::collections::HashSet;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::Build;
+use super::progress::Progress;
+use super::worker::{Attempt, Worker};
+use crate::driver::compile::STACK_SIZE;
+
+/// Runs all jobs, which leaves their results in the worker.
+pub(super) fn run(worker: &Worker, progress: &Progress) -> Result<(), String> {
+    let finish = |attempt: Attempt| progress.finish_job(&worker.plan.jobs[attempt.index], worker.finish(attempt));
+    let mut ready: Vec<usize> = (0..worker.plan.jobs.len()).collect();
+    let mut unfinished: Vec<Attempt> = Vec::new();
+    while !ready.is_empty() || !unfinished.is_empty() {
+        let attempts = worker.build.in_parallel(&ready, |&index| {
+            let attempt = worker.attempt(index);
+            if attempt.waits_for.is_some() || attempt.is_held_back() {
+                return Some(attempt);
+            }
+            finish(attempt);
+            None
+        })?;
+        unfinished.extend(attempts.into_iter().flatten());
+        let can_go_on = |attempt: &mut Attempt| attempt.waits_for.is_some_and(|maker| worker.is_finished(maker));
+        ready = unfinished.extract_if(.., can_go_on).map(|attempt| attempt.index).collect();
+        if ready.is_empty() && !unfinished.is_empty() {
+            let inputs = worker.all_inputs(&unfinished);
+            for mut attempt in take_next(&mut unfinished) {
+                attempt.spare(&inputs);
+                finish(attempt);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The attempts to finish when no job can run.
+fn take_next(unfinished: &mut Vec<Attempt>) -> Vec<Attempt> {
+    let awaited: HashSet<usize> = unfinished.iter().filter_map(|attempt| attempt.waits_for).collect();
+    let holds_others_up = |attempt: &mut Attempt| attempt.waits_for.is_none() && awaited.contains(&attempt.index);
+    let urgent: Vec<Attempt> = unfinished.extract_if(.., holds_others_up).collect();
+    // Without any, the jobs that still wait are in a circle, and the errors of their attempts stand.
+    if urgent.is_empty() { std::mem::take(unfinished) } else { urgent }
+}
+
+impl Build {
+    /// The results, in the order of the items.
+    pub(super) fn in_parallel<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        run: impl Fn(&T) -> R + Sync,
+    ) -> Result<Vec<R>, String> {
+        let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        // Neighbours in a list are often twins, of which the second would only wait for the first. So consecutive turns
+        // go to different stretches of the list.
+        let stretch = items.len().div_ceil(threads);
+        let mut order: Vec<usize> = (0..items.len()).collect();
+        order.sort_by_key(|index| index % stretch);
+        let next = AtomicUsize::new(0);
+        let work = || -> Vec<(usize, R)> {
+            let turns = std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)));
+            turns.map(|&index| (index, run(&items[index]))).collect()
+        };
+        let mut results: Vec<_> = thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
+            let workers: Vec<_> = (0..threads.min(items.len())).map_while(spawn).collect();
+            workers
+                .into_iter()
+                .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        });
+        if results.len() < items.len() {
+            return Err("cannot start a thread".to_owned());
+        }
+        results.sort_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+}
