@@ -71,6 +71,7 @@ impl<'a> OutputFolder<'a> {
                 }
                 continue;
             };
+            // There is nothing to lose, or nobody to lose it.
             let Some(manifest) = manifest.filter(|_| claim.digest.is_some() && path.exists()) else {
                 self.own.push(claim);
                 continue;
@@ -78,12 +79,13 @@ impl<'a> OutputFolder<'a> {
             let job = &self.plan.jobs[*index];
             let theirs = lists.entry(claim.owner.clone()).or_insert_with(|| jobs_by_id(&manifest, sources));
             match theirs.as_ref().map(|jobs| jobs.get(&claim.id)) {
+                // Their manifest has dropped the job, and has not been built since.
                 Some(None) => self.own.push(claim),
                 Some(Some(theirs)) if theirs.is_same_compile(job) => self.others.push(claim),
                 _ => {
-                    let (label, manifest) = (job.label(), resolve(&manifest));
-                    let advice = "give one of them another name, or use --take-over";
-                    let text = format!("`{label}` would overwrite {path:?}, an output of {manifest:?}; {advice}");
+                    let clash =
+                        format!("`{}` would overwrite {path:?}, an output of {:?}", job.label(), resolve(&manifest));
+                    let text = format!("{clash}; give one of them another name, or use --take-over");
                     return Err((job.origin.clone(), text));
                 }
             }

@@ -26,7 +26,7 @@ pub(super) fn wait_for_change(sources: &Sources) {
         let _watcher = watch(sources.paths(), sender.clone());
         events.try_iter().for_each(drop);
         if sources.have_changed() {
-            return;
+            return thread::sleep(SETTLING_TIME);
         }
         if events.recv_timeout(LEAST_PAUSE.max(start.elapsed() * PAUSE_RATIO)).is_ok() {
             thread::sleep(SETTLING_TIME);

@@ -65,7 +65,7 @@ pub(super) struct Attempt {
 
 /// A file that differs from what the job makes.
 struct Change {
-    path: PathBuf,
+    file: Destination,
     bytes: Vec<u8>,
     /// There is a file that may be the user's.
     is_foreign: bool,
@@ -100,11 +100,17 @@ impl Attempt {
         self.changes.iter().any(|change| change.is_foreign)
     }
 
-    /// Fails if it would replace one of the build's `inputs` that was not generated.
+    /// Fails if it would replace a file of the user's: one of the build's `inputs`, or one that nobody named.
     pub fn spare(&mut self, inputs: &Inputs) {
-        let mut foreign = self.changes.iter().filter(|change| change.is_foreign);
-        if let Err(text) = foreign.try_for_each(|change| inputs.check(&change.path)) {
-            self.result.fail(text);
+        let check = |Change { file, .. }: &Change| {
+            inputs.check(&file.path)?;
+            if file.is_own && file.path.is_symlink() {
+                return Err(format!("the output `{}` is a link to another file", file.path.display()));
+            }
+            Ok(())
+        };
+        if let Err(text) = self.changes.iter().filter(|change| change.is_foreign).try_for_each(check) {
+            self.result.fail(format!("{text}, which no build into this folder wrote"));
             self.changes.clear();
         }
     }
@@ -139,7 +145,8 @@ impl Worker<'_> {
         if !changes.is_empty() {
             self.folder.announce(&self.plan.jobs[index], &result);
             let inputs = self.inputs_of(index, &result).chain(self.build.inputs()).collect();
-            let files: Vec<_> = changes.iter().map(|change| (change.path.as_path(), change.bytes.as_slice())).collect();
+            let files: Vec<_> =
+                changes.iter().map(|change| (change.file.path.as_path(), change.bytes.as_slice())).collect();
             let folders = files.iter().try_for_each(|(path, _)| create_folder(folder_of(path)));
             if let Err(text) = folders.and_then(|()| write::write_all(&files, &inputs)) {
                 result.fail(text);
@@ -232,7 +239,7 @@ impl Worker<'_> {
                 let existing = if is_stream { None } else { fs::read(&file.path).ok() };
                 if existing.as_deref().map(Digest::of) != Some(digest) {
                     let is_foreign = existing.is_some_and(|contents| !self.folder.is_generated(&file, &contents));
-                    changes.push(Change { path: file.path.clone(), bytes: bytes(artifact, digest)?, is_foreign });
+                    changes.push(Change { file: file.clone(), bytes: bytes(artifact, digest)?, is_foreign });
                 }
                 if !is_stream {
                     result.files.push((file, digest));

@@ -65,6 +65,19 @@ fn an_index_of_the_users_is_not_replaced() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_in_the_folder_does_not_get_a_file_of_the_users_replaced() {
+    let project = project();
+    project.hlslc(BUILD).succeeds();
+    project.write("notes.txt", "mine");
+    project.link("out/plain.UNUSED-0.dxil", "../notes.txt");
+    project.remove("out/plain.UNUSED-1.dxil");
+    std::fs::hard_link(project.path("notes.txt"), project.path("out/plain.UNUSED-1.dxil")).unwrap();
+    project.hlslc(BUILD).fails_with("is a link to another file").says("1 failed");
+    assert_eq!(project.text("notes.txt"), "mine");
+}
+
+#[test]
 fn manifests_of_one_name_share_a_folder_and_its_index() {
     let project = Project::new(&[]);
     build(&project, "game", "hero", "1, 2");
