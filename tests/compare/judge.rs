@@ -1,12 +1,14 @@
 //! Decides whether two shaders compute the same.
 //!
-//! Both run on the same made-up inputs. Where an output differs, witnesses tell whether the shader itself leaves it
-//! open: the reference compiler's unoptimised output, and both of its outputs with other rounding and scheduling.
+//! Both run on the same made-up inputs. An output must equal the reference compiler's, or the one that it computes in
+//! the source's order. Otherwise witnesses tell whether the shader itself leaves the output open: they vary the
+//! scheduling, and the rounding of built-in functions and of arithmetic with constants. A regrouped sum or product of
+//! run-time values has no excuse.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use interpreter::{Datum, FaultKind, Inputs, Launch, Outcome, Place, Scalar, Shader, Target};
+use interpreter::{Datum, Fault, FaultKind, Inputs, Launch, Outcome, Perturbation, Place, Scalar, Shader, Target};
 
 use crate::search::{Coverage, Scene, Search};
 
@@ -26,7 +28,7 @@ const SPARE_STEPS: u64 = 50_000_000;
 /// The reference compiler's outputs for one job.
 pub struct Reference<'a> {
     pub optimized: Shader,
-    /// Compiled only if something differs.
+    /// It keeps the source's order. Compiled only if something differs.
     pub unoptimized: LazyCell<Option<Shader>, Box<dyn FnOnce() -> Option<Shader> + 'a>>,
 }
 
@@ -115,16 +117,15 @@ fn trial(candidate: &Shader, reference: &Reference, scene: Scene) -> Trial {
         None => !matches!(place.target, Target::Semantic(_)),
     };
     let compared: Vec<&Place> = places.into_iter().filter(is_defined).collect();
-    let distances = compared.iter().map(|&place| (place, distance(place, &expected, &outcome, inputs)));
-    let mut differing: Vec<(&Place, f64)> = distances.filter(|&(_, distance)| distance > TOLERANCE).collect();
-    let excused = differing.len();
-    if let (Some(hazard), 1..) = (undefined, excused) {
+    let mut differing = differences(&compared, &expected, &outcome, inputs);
+    if let (Some(hazard), 1..) = (undefined, differing.len()) {
         return Trial::Open(hazard.to_string());
     }
-    let mut witnesses = (excused > 0).then(|| witnesses(reference)).into_iter().flatten();
-    while let Some((shader, perturbation)) = witnesses.next().filter(|_| !differing.is_empty()) {
-        match shader.run(&Launch { perturbation, ..launch.clone() }, inputs) {
-            Ok(witness) => drop_excused(&mut differing, [&expected, &outcome, &witness], inputs),
+    let mut excused = 0;
+    let mut expected = expected.clone();
+    if !differing.is_empty() {
+        match call_witnesses(reference, launch, inputs, &outcome, &mut expected, &mut differing) {
+            Ok(count) => excused = count,
             Err(fault) => return Trial::Open(fault.to_string()),
         }
     }
@@ -143,10 +144,45 @@ fn trial(candidate: &Shader, reference: &Reference, scene: Scene) -> Trial {
     Trial::Agrees { outcome, values, excused }
 }
 
-fn witnesses<'a>(reference: &'a Reference) -> impl Iterator<Item = (&'a Shader, Option<u64>)> {
-    let shaders = reference.unoptimized.iter().chain([&reference.optimized]).cycle();
-    let perturbed = shaders.zip((0..PERTURBED_WITNESSES).map(Some));
-    reference.unoptimized.iter().map(|shader| (shader, None)).chain(perturbed)
+/// The places where `found` is too far from `expected`, and how far.
+fn differences<'p>(
+    places: &[&'p Place],
+    expected: &Outcome,
+    found: &Outcome,
+    inputs: &Inputs,
+) -> Vec<(&'p Place, f64)> {
+    let distances = places.iter().map(|&place| (place, distance(place, expected, found, inputs)));
+    distances.filter(|&(_, distance)| distance > TOLERANCE).collect()
+}
+
+/// Removes from `differing` what is right in the source's order, whose outcome becomes the `expected` one. Then removes
+/// what the witnesses excuse, and gives how much that is.
+fn call_witnesses(
+    reference: &Reference,
+    launch: &Launch,
+    inputs: &mut Inputs,
+    found: &Outcome,
+    expected: &mut Outcome,
+    differing: &mut Vec<(&Place, f64)>,
+) -> Result<usize, Fault> {
+    let in_order = reference.unoptimized.as_ref();
+    if let Some(shader) = in_order {
+        *expected = shader.run(launch, inputs)?;
+        let places: Vec<_> = differing.iter().map(|&(place, _)| place).collect();
+        *differing = differences(&places, expected, found, inputs);
+    }
+    let before = differing.len();
+    for seed in 0..PERTURBED_WITNESSES {
+        if differing.is_empty() {
+            break;
+        }
+        // Optimised code does not tell the source's order, so any of its roundings may vary.
+        let perturbation = Some(Perturbation { seed, keeps_source_order: in_order.is_some() });
+        let witness =
+            in_order.unwrap_or(&reference.optimized).run(&Launch { perturbation, ..launch.clone() }, inputs)?;
+        drop_excused(differing, [expected, found, &witness], inputs);
+    }
+    Ok(before - differing.len())
 }
 
 fn drop_excused(differing: &mut Vec<(&Place, f64)>, [expected, found, witness]: [&Outcome; 3], inputs: &Inputs) {

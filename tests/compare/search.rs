@@ -64,7 +64,7 @@ impl<'a> Search<'a> {
                     groups: if round % 3 == 2 { vec![[0; 3], [1, 2, 0]] } else { vec![[0; 3]] },
                     wave_size: if round % 4 == 3 { 64 } else { 32 },
                     step_limit: STEP_LIMIT,
-                    perturbation: None,
+                    ..Launch::default()
                 };
                 (launch, Inputs::new(round))
             }

@@ -120,6 +120,31 @@ fn a_shader_that_amplifies_rounding_is_not_judged() {
 }
 
 #[test]
+fn regrouping_has_no_excuse() {
+    let source = "
+        float4 main(float4 a : A, float4 b : B, float4 c : C) : SV_Position {
+            float4 far = asfloat(asuint(b) + (16 << 23));
+            float4 eye = asfloat(asuint(b) + (16 << 23) + 1);
+            return far - eye - c;
+        }";
+    let verdict =
+        judge_edit("vs_6_0", source, "return far - eye - c", "precise float4 sum = eye + c; return far - sum");
+    assert!(matches!(verdict, Verdict::Differs(_)), "{verdict:?}");
+}
+
+#[test]
+fn a_payload_counts_when_the_shader_ends_early() {
+    let source = "
+        struct Payload { float4 color; };
+        [shader(\"anyhit\")] void main(inout Payload p, BuiltInTriangleIntersectionAttributes hit) {
+            p.color *= 2;
+            IgnoreHit();
+        }";
+    let verdict = judge_edit("lib_6_3", source, "p.color *= 2;", "");
+    assert!(matches!(verdict, Verdict::Differs(_)), "{verdict:?}");
+}
+
+#[test]
 fn constant_outputs_prove_nothing() {
     let source = "float4 main() : SV_Target { return float4(1, 2, 3, 4); }";
     assert_eq!(judge_edit("ps_6_0", source, "1", "1.0"), Verdict::Trivial);

@@ -9,15 +9,19 @@ use crate::{Cell, Scalar};
 
 /// How an operation uses the freedom that fast arithmetic has. Without a seed it follows IEEE 754.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rounding(pub Option<u64>);
+pub(crate) struct Rounding {
+    pub seed: Option<u64>,
+    /// Whether the seed decides only what becomes of infinities, NaNs and the sign of zero.
+    pub keeps_last_bit: bool,
+}
 
 impl Rounding {
-    pub const EXACT: Self = Rounding(None);
+    pub const EXACT: Self = Rounding { seed: None, keeps_last_bit: true };
 
     /// `number` in the type `ty`. If that loses something, the last bit may vary.
     pub fn round(self, ty: Scalar, number: f64) -> u64 {
         let bits = ty.encode(number);
-        if self.0.is_some() && (ty == Scalar::Double || ty.number(bits) != number) {
+        if self.seed.is_some() && (ty == Scalar::Double || ty.number(bits) != number) {
             self.nudge(ty, bits)
         } else {
             bits
@@ -26,7 +30,7 @@ impl Rounding {
 
     /// Moves a float by at most one unit in the last place. Equal values move alike.
     fn nudge(self, ty: Scalar, bits: u64) -> u64 {
-        let Some(seed) = self.0 else { return bits };
+        let Some(seed) = self.seed.filter(|_| !self.keeps_last_bit) else { return bits };
         let moved = bits.wrapping_add(scramble((seed, bits)) % 3).wrapping_sub(1) & ty.mask();
         let is_ordinary = |bits| ty.number(bits).is_normal();
         if is_ordinary(bits) && is_ordinary(moved) { moved } else { bits }
@@ -34,7 +38,7 @@ impl Rounding {
 
     /// A choice that is always false without a seed.
     pub fn deviates(self, key: u64) -> bool {
-        self.0.is_some_and(|seed| scramble((seed, key)) & 1 != 0)
+        self.seed.is_some_and(|seed| scramble((seed, key)) & 1 != 0)
     }
 }
 

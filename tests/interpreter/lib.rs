@@ -1,6 +1,7 @@
 //! A DXIL interpreter, to test what compiled shaders compute.
 //!
-//! [`run_compute`] runs a compute shader on given buffers. [`Shader::run`] runs any stage on [`Inputs`] that are made
+//! [`run_compute`] and [`run_entry`] run a shader on given buffers.
+//! [`Shader::run`] runs any stage on [`Inputs`] that are made
 //! up from a seed as the shader asks for them, so that two compilers' containers can be compared without a scene.
 //!
 //! Every value carries a mask of its undefined bits. Lanes of a wave run in step and join again as early as they can.
@@ -21,7 +22,7 @@ use dxil::program::{Binding, ResourceClass};
 use dxil::{Module, Program};
 use rustc_hash::FxHashMap;
 
-pub use buffers::{Buffer, run_compute};
+pub use buffers::{Buffer, run_compute, run_entry};
 pub use inputs::Inputs;
 pub use place::{Place, Register, Target};
 pub use value::{Cell, Datum, Scalar};
@@ -85,15 +86,32 @@ pub struct Launch {
     pub wave_size: u32,
     /// How many instructions all threads together may execute.
     pub step_limit: u64,
-    /// A seed that varies what DXIL leaves open: the last bit of inexact arithmetic, fast arithmetic on infinities
-    /// and NaNs, and the order of waves and of divergent paths.
-    pub perturbation: Option<u64>,
+    pub perturbation: Option<Perturbation>,
+    /// Whether values of minimum precision are held in 32 bits, as on many devices, and not in 16.
+    pub widens_minimum_precision: bool,
 }
 
 impl Default for Launch {
     fn default() -> Self {
-        Launch { function: None, groups: vec![[0; 3]], wave_size: 32, step_limit: 50_000_000, perturbation: None }
+        Launch {
+            function: None,
+            groups: vec![[0; 3]],
+            wave_size: 32,
+            step_limit: 50_000_000,
+            perturbation: None,
+            widens_minimum_precision: false,
+        }
     }
+}
+
+/// Varies what DXIL leaves open: the last bit of inexact arithmetic, fast arithmetic on infinities and NaNs, and the
+/// order of waves and of divergent paths.
+#[derive(Clone, Copy, Debug)]
+pub struct Perturbation {
+    pub seed: u64,
+    /// Whether a sum, product or quotient of two run-time values keeps its last bit, as it does for any compiler that
+    /// folds only constants together.
+    pub keeps_source_order: bool,
 }
 
 /// What a run has done.
@@ -120,7 +138,7 @@ impl Shader {
     pub fn run(&self, launch: &Launch, inputs: &mut Inputs) -> Result<Outcome, Fault> {
         let function = launch.function.as_ref().or(self.program.sole_entry().map(|entry| &entry.function));
         let function = function.ok_or_else(|| unsupported("a library, without the name of a function"))?;
-        let code = code::lower(self, function, launch.perturbation)?;
+        let code = code::lower(self, function, launch)?;
         machine::run(self, self.program.entry_of(function), &code, launch, inputs)
     }
 }

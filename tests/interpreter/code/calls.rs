@@ -20,13 +20,9 @@ impl Lowering<'_> {
         let module = self.module;
         let (result, parameters) = module.types.signature(module[function].ty);
         let arguments: Vec<Typed> = parameters.iter().map(|&ty| (self.receive("parameter", &[], ty), ty)).collect();
-        let returned = self.inline(function, arguments.iter().map(|(slots, _)| slots.clone()).collect())?;
-        let mut results: Vec<Typed> = arguments.into_iter().filter(|&(_, ty)| self.is_pointer(ty)).collect();
-        results.push((returned, result));
-        let outputs = self.contents(&results);
-        if !outputs.is_empty() {
-            self.emit(Action::Exchange("return".into()), &outputs, &[]);
-        }
+        self.passed_back = arguments.iter().filter(|&&(_, ty)| self.is_pointer(ty)).cloned().collect();
+        let returned = self.inline(function, arguments.into_iter().map(|(slots, _)| slots).collect())?;
+        self.hand_back(Some((returned, result)));
         if let Some(StageProperties::Hull(hull)) =
             self.program.entry_of(&module[function].name).map(|it| &it.properties)
             && let Some(patch_function) = module.function_named(&hull.patch_constant_function)
@@ -34,6 +30,15 @@ impl Lowering<'_> {
             self.inline(patch_function, Vec::new())?;
         }
         Ok(())
+    }
+
+    /// Gives the caller the entry point's result, and what its parameters now hold.
+    fn hand_back(&mut self, result: Option<Typed>) {
+        let results: Vec<Typed> = self.passed_back.iter().cloned().chain(result).collect();
+        let outputs = self.contents(&results);
+        if !outputs.is_empty() {
+            self.emit(Action::Exchange("return".into()), &outputs, &[]);
+        }
     }
 
     pub fn call(
@@ -77,6 +82,8 @@ impl Lowering<'_> {
             _ => self.emit_on(scalars(module, overload)[0], Action::Operation(op), &flat(&slots), &types),
         };
         if op.effect() == dxil::op::Effect::NoReturn {
+            // The payload outlives `IgnoreHit` and `AcceptHitAndEndSearch`.
+            self.hand_back(None);
             self.emit(Action::Exit, &[], &[]);
         }
         results

@@ -10,7 +10,7 @@ use smallvec::smallvec;
 use super::order::{Stop, stops};
 use super::values::{count, flat, member_range, offsets, scalars};
 use super::{Action, Code, Edge, Slot, Slots, Step, usage};
-use crate::{Cell, Fault, Scalar, Shader, unsupported};
+use crate::{Cell, Fault, Launch, Scalar, Shader, unsupported};
 
 /// The most steps that inlining may give. It also ends recursion, which DXIL forbids.
 const MAX_STEPS: usize = 4_000_000;
@@ -22,11 +22,15 @@ pub(super) struct Lowering<'a> {
     pub code: Code,
     pub constants: FxHashMap<Value, Slots>,
     pub globals: FxHashMap<GlobalId, Cell>,
+    /// The pointers that the entry point is given, whose contents go back to its caller.
+    pub passed_back: Vec<(Slots, TypeId)>,
+    pub widens_minimum_precision: bool,
     order_seed: Option<u64>,
     depth: usize,
     /// The instruction that is being lowered, and whether it is fast.
     origin: (FunctionId, InstructionId),
     fast: bool,
+    has_constant: bool,
 }
 
 /// One inlined call.
@@ -41,7 +45,7 @@ pub(super) struct Frame<'a> {
     results: Slots,
 }
 
-pub(crate) fn lower(shader: &Shader, name: &str, order_seed: Option<u64>) -> Result<Code, Fault> {
+pub(crate) fn lower(shader: &Shader, name: &str, launch: &Launch) -> Result<Code, Fault> {
     let Shader { module, program, .. } = shader;
     let function = module.function_named(name).filter(|&id| !module[id].is_declaration());
     let function = function.ok_or_else(|| unsupported(format!("{name}, which has no body")))?;
@@ -51,10 +55,13 @@ pub(crate) fn lower(shader: &Shader, name: &str, order_seed: Option<u64>) -> Res
         code: Code::default(),
         constants: FxHashMap::default(),
         globals: FxHashMap::default(),
-        order_seed,
+        passed_back: Vec::new(),
+        widens_minimum_precision: launch.widens_minimum_precision && !module.native_16_bit,
+        order_seed: launch.perturbation.map(|perturbation| perturbation.seed),
         depth: 0,
         origin: (function, InstructionId(0)),
         fast: false,
+        has_constant: false,
     };
     lowering.entry(function)?;
     lowering.emit(Action::Exit, &[], &[]);
@@ -71,8 +78,15 @@ impl Lowering<'_> {
 
     pub fn emit_on(&mut self, ty: Scalar, action: Action, operands: &[Slot], results: &[Scalar]) -> Slots {
         let results = self.new_slots(results);
-        let (fast, origin) = (self.fast, self.origin);
-        self.code.steps.push(Step { action, operands: operands.into(), results: results.clone(), ty, fast, origin });
+        self.code.steps.push(Step {
+            action,
+            operands: operands.into(),
+            results: results.clone(),
+            ty: self.held_as(ty),
+            fast: self.fast,
+            has_constant: self.has_constant,
+            origin: self.origin,
+        });
         results.collect()
     }
 
@@ -126,6 +140,7 @@ impl Lowering<'_> {
                 Opcode::Binary { flags, .. } | Opcode::Compare { flags, .. } => flags != 0,
                 _ => instruction.attachment(attachment::PRECISE).is_none(),
             };
+            self.has_constant = instruction.operands.iter().any(|operand| matches!(operand, Value::Constant(_)));
             match instruction.opcode {
                 Opcode::Phi(_) | Opcode::Debug { .. } => {}
                 _ if instruction.opcode.is_terminator() => self.terminator(frame, block, instruction),

@@ -59,6 +59,8 @@ pub(crate) struct Step {
     pub ty: Scalar,
     /// Whether the compiler and the driver may round it as they like.
     pub fast: bool,
+    /// Whether an operand of its instruction is a constant.
+    pub has_constant: bool,
     pub origin: (FunctionId, InstructionId),
 }
 

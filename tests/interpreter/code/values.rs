@@ -60,14 +60,31 @@ pub(crate) fn advanced(pointer: u64, offset: i64) -> u64 {
 }
 
 impl Lowering<'_> {
+    /// The type in which the device keeps a value.
+    pub fn held_as(&self, ty: Scalar) -> Scalar {
+        match ty {
+            Scalar::Half if self.widens_minimum_precision => Scalar::Float,
+            Scalar::Int(16) if self.widens_minimum_precision => Scalar::WORD,
+            _ => ty,
+        }
+    }
+
+    /// A constant as the device keeps it. An integer counts as signed.
+    fn literal(&self, ty: Scalar, bits: u64) -> Cell {
+        let held = self.held_as(ty);
+        Cell::new(if held == ty { bits } else { held.encode(ty.number(bits)) })
+    }
+
     pub fn new_slots(&mut self, types: &[Scalar]) -> std::ops::Range<Slot> {
-        self.code.types.extend(types);
+        for &ty in types {
+            self.code.types.push(self.held_as(ty));
+        }
         self.code.types.len() - types.len()..self.code.types.len()
     }
 
     pub fn constant(&mut self, ty: Scalar, cell: Cell) -> Slot {
         let slot = self.new_slots(&[ty]).start;
-        self.code.constants.push((slot, cell.truncated(ty)));
+        self.code.constants.push((slot, cell.truncated(self.held_as(ty))));
         slot
     }
 
@@ -97,9 +114,15 @@ impl Lowering<'_> {
         match &constant.kind {
             ConstantKind::Undef => vec![Cell::UNDEFINED; count(module, constant.ty)],
             ConstantKind::Zero => vec![Cell::new(0u64); count(module, constant.ty)],
-            ConstantKind::Int(bits) | ConstantKind::Float(bits) => vec![Cell::new(*bits)],
+            ConstantKind::Int(bits) | ConstantKind::Float(bits) => {
+                vec![self.literal(Scalar::of(&module.types, constant.ty), *bits)]
+            }
             ConstantKind::Aggregate(members) => members.iter().flat_map(|&member| self.cells(member)).collect(),
-            ConstantKind::Data(elements) => elements.iter().copied().map(Cell::new).collect(),
+            ConstantKind::Data(elements) => scalars(module, constant.ty)
+                .into_iter()
+                .zip(elements)
+                .map(|(ty, &bits)| self.literal(ty, bits))
+                .collect(),
             ConstantKind::Cast(_, operand) => self.cells(*operand),
             ConstantKind::GetElementPtr { operands, .. } => {
                 let pointer = module.constant_type(operands[0]).unwrap_or(TypeId::VOID);

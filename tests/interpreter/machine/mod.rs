@@ -18,7 +18,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::arithmetic::{self, Rounding};
 use crate::code::{Action, Code, Edge, Slot, Step, advanced};
 use crate::value::scramble;
-use crate::{Cell, Fault, FaultKind, Inputs, Launch, Outcome, Scalar, Shader, math};
+use crate::{Cell, Fault, FaultKind, Inputs, Launch, Outcome, Perturbation, Scalar, Shader, math};
 
 type Cells = SmallVec<[Cell; 5]>;
 
@@ -120,7 +120,7 @@ impl Machine<'_> {
         self.shared.clone_from(&self.code.shared);
         let size: u32 = self.group_size.iter().product();
         let mut starts: Vec<u32> = (0..size).step_by(self.wave_size).collect();
-        if let Some(seed) = self.launch.perturbation {
+        if let Some(Perturbation { seed, .. }) = self.launch.perturbation {
             starts.sort_by_key(|start| scramble((seed, start)));
         }
         let mut waves = std::collections::VecDeque::new();
@@ -206,7 +206,13 @@ impl Machine<'_> {
     }
 
     fn rounding(&self, step: &Step) -> Rounding {
-        Rounding(self.launch.perturbation.filter(|_| step.fast))
+        match self.launch.perturbation.filter(|_| step.fast) {
+            Some(Perturbation { seed, keeps_source_order }) => {
+                let is_run_time = matches!(step.action, Action::Binary(_)) && !step.has_constant;
+                Rounding { seed: Some(seed), keeps_last_bit: keeps_source_order && is_run_time }
+            }
+            None => Rounding::EXACT,
+        }
     }
 
     fn execute(&mut self, wave: &mut Wave, active: Mask, step: &Step) -> Result<(), Fault> {

@@ -26,15 +26,18 @@ pub(super) struct Handles {
 }
 
 impl Handles {
+    /// The first handle. It is no number that a 64-bit integer is likely to hold.
+    const FIRST: u64 = 0x68a3_d1e5_0000_0000;
+
     fn intern(&mut self, view: View) -> u64 {
         *self.indices.entry(view).or_insert_with(|| {
             self.views.push(view);
-            self.views.len() as u64 - 1
+            Self::FIRST + self.views.len() as u64 - 1
         })
     }
 
     pub fn view(&self, handle: Cell) -> Option<View> {
-        self.views.get(handle.bits as usize).copied().filter(|_| handle.is_defined())
+        self.views.get(handle.bits.wrapping_sub(Self::FIRST) as usize).copied().filter(|_| handle.is_defined())
     }
 }
 
