@@ -2,16 +2,26 @@
 
 use std::path::PathBuf;
 
-use hlslc_programs::Checker;
+use hlslc_programs::{Checker, Family};
 
-#[test]
-fn generated_programs_give_their_expected_values() {
+fn check(family: Family, count: u64) {
     let checker = Checker {
         compiler: env!("CARGO_BIN_EXE_hlslc").into(),
+        arguments: Vec::new(),
         validator: std::env::var_os("DXC_BIN").map(|folder| PathBuf::from(folder).join("dxv")),
         shrinks: true,
     };
-    if let Some(finding) = (0..100).find_map(|seed| checker.check(seed)) {
+    if let Some(finding) = (0..count).find_map(|seed| checker.check(family, seed)) {
         panic!("{finding}");
     }
+}
+
+#[test]
+fn generated_programs_give_their_expected_values() {
+    check(Family::General, 100);
+}
+
+#[test]
+fn generated_floats_round_in_the_order_of_the_source() {
+    check(Family::Floats, 60);
 }

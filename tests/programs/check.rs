@@ -2,25 +2,37 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use hlslc_jobs::command;
-use interpreter::{Buffer, run_compute};
 
-use crate::evaluate::evaluate;
-use crate::generate::generate;
-use crate::layout;
-use crate::print::print;
-use crate::program::{Home, Program, THREADS};
-use crate::shrink::shrink;
+use crate::subject::{Fault, Subject, shrink};
+use crate::{floats, general, names};
 
-/// The most bytes in an element of a structured buffer.
-const LARGEST_ELEMENT: usize = 2048;
+/// A kind of program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Family {
+    /// Types, storage, calls and control flow, with minimum precision and ray payloads
+    General,
+    /// Float arithmetic at every magnitude, which must round as in the source's order
+    Floats,
+    /// Namespaces, `using`, bases and templates with colliding names
+    Names,
+}
+
+impl Family {
+    /// The family of a seed, where none is asked for.
+    pub fn of(seed: u64) -> Self {
+        [Self::General, Self::General, Self::General, Self::Floats, Self::Names][(seed % 5) as usize]
+    }
+}
 
 /// The programs that judge and are judged.
 pub struct Checker {
     /// `hlslc`, or any compiler with dxc's arguments.
     pub compiler: PathBuf,
+    /// Further arguments for it.
+    pub arguments: Vec<String>,
     /// Microsoft's `dxv`, which must then accept every container.
     pub validator: Option<PathBuf>,
     /// Whether a failing program is made as small as possible.
@@ -29,24 +41,26 @@ pub struct Checker {
 
 /// A program that failed. It displays as HLSL, with the failure in a comment.
 pub struct Finding {
-    seed: u64,
-    level: &'static str,
-    fault: Fault,
-    program: Program,
-}
-
-struct Fault {
-    /// What a smaller program must share to have the same fault.
-    kind: String,
+    summary: String,
     details: String,
+    arguments: String,
+    source: String,
 }
 
 impl Checker {
     /// Checks the program of a seed at `-Od` and `-O3`.
-    pub fn check(&self, seed: u64) -> Option<Finding> {
+    pub fn check(&self, family: Family, seed: u64) -> Option<Finding> {
+        match family {
+            Family::General => self.check_as::<general::Program>(family, seed),
+            Family::Floats => self.check_as::<floats::Program>(family, seed),
+            Family::Names => self.check_as::<names::Program>(family, seed),
+        }
+    }
+
+    fn check_as<S: Subject>(&self, family: Family, seed: u64) -> Option<Finding> {
         let folder = tempfile::tempdir().expect("a temporary folder can be made");
-        let run = |program: &Program, level| self.run(program, level, folder.path()).err();
-        let mut program = generate(seed);
+        let run = |program: &S, level| self.run(program, level, folder.path()).err();
+        let mut program = S::generate(seed);
         let (level, mut fault) = ["-Od", "-O3"].into_iter().find_map(|level| Some((level, run(&program, level)?)))?;
         if self.shrinks {
             let kind = fault.kind.clone();
@@ -54,55 +68,40 @@ impl Checker {
                 run(smaller, level).filter(|other| other.kind == kind).map(|other| fault = other).is_some()
             });
         }
-        Some(Finding { seed, level, fault, program })
+        Some(Finding {
+            summary: format!("seed {seed} of {family:?} at {level}: {}", fault.kind),
+            details: fault.details,
+            arguments: format!("{} {level}", program.arguments()),
+            source: program.source(),
+        })
     }
 
-    fn run(&self, program: &Program, level: &str, folder: &Path) -> Result<(), Fault> {
-        std::fs::write(folder.join("program.hlsl"), print(program)).expect("the temporary folder can be written");
+    fn run(&self, program: &impl Subject, level: &str, folder: &Path) -> Result<(), Fault> {
+        std::fs::write(folder.join("program.hlsl"), program.source()).expect("the temporary folder can be written");
         let mut compile = command(&self.compiler);
-        succeed(
-            compile
-                .args(arguments(program, level).split(' '))
-                .args(["program.hlsl", "-Fo", "program.dxil"])
-                .current_dir(folder),
-        )?;
+        compile.args(program.arguments().split(' ')).args(&self.arguments).current_dir(folder);
+        let compiled = output(compile.args([level, "-no-warnings", "program.hlsl", "-Fo", "program.dxil"]));
+        if program.must_be_refused() {
+            let is_refused = String::from_utf8_lossy(&compiled.stderr).contains("program.hlsl:");
+            return match require_success(compiled) {
+                Ok(()) => Err(Fault { kind: "wrongly accepted".into(), details: String::new() }),
+                Err(_) if is_refused => Ok(()),
+                crash => crash,
+            };
+        }
+        require_success(compiled)?;
         if let Some(validator) = &self.validator {
-            succeed(command(validator).arg("program.dxil").current_dir(folder))?;
+            require_success(output(command(validator).arg("program.dxil").current_dir(folder)))?;
         }
-        let container = std::fs::read(folder.join("program.dxil")).expect("the compiler wrote its output");
-        let results = execute(&container, program)?;
-        let expected = evaluate(program);
-        if results != expected {
-            return Err(Fault {
-                kind: "wrong values".into(),
-                details: format!("expected {expected:?}\nfound {results:?}"),
-            });
-        }
-        Ok(())
+        program.verify(&std::fs::read(folder.join("program.dxil")).expect("the compiler wrote its output"))
     }
 }
 
-fn arguments(program: &Program, level: &str) -> String {
-    let stage = if program.is_library { "lib" } else { "cs" };
-    format!("-T {stage}_6_{} -enable-16bit-types -no-warnings {level}", program.minor_version)
+fn output(command: &mut Command) -> Output {
+    command.output().unwrap_or_else(|error| panic!("{:?} cannot run: {error}", command.get_program()))
 }
 
-fn execute(container: &[u8], program: &Program) -> Result<Vec<u32>, Fault> {
-    let mut buffers = vec![
-        Buffer::u(0, vec![0; THREADS * size_of::<u32>()]),
-        Buffer::u(1, vec![0; THREADS * LARGEST_ELEMENT]),
-        Buffer::t(0, program.inputs.iter().flat_map(|input| input.to_le_bytes()).collect()),
-        Buffer::b(0, layout::constant_buffer(program)),
-    ];
-    let source = program.variables.iter().find(|variable| variable.home == Home::Source);
-    buffers.extend(source.map(|variable| Buffer::t(1, layout::structured_buffer(program, variable))));
-    run_compute(container, [1; 3], &mut buffers)
-        .map_err(|fault| Fault { kind: format!("{:?}", fault.kind), details: fault.to_string() })?;
-    Ok(buffers[0].bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
-}
-
-fn succeed(command: &mut Command) -> Result<(), Fault> {
-    let output = command.output().unwrap_or_else(|error| panic!("{:?} cannot run: {error}", command.get_program()));
+fn require_success(output: Output) -> Result<(), Fault> {
     if output.status.success() {
         return Ok(());
     }
@@ -114,21 +113,16 @@ fn succeed(command: &mut Command) -> Result<(), Fault> {
 
 impl Finding {
     /// The failure in one line.
-    pub fn summary(&self) -> String {
-        format!("seed {} at {}: {}", self.seed, self.level, self.fault.kind)
+    pub fn summary(&self) -> &str {
+        &self.summary
     }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "// {}", self.summary())?;
-        self.fault.details.lines().take(12).try_for_each(|line| writeln!(out, "// {line:.200}"))?;
-        writeln!(out, "// arguments: {}", arguments(&self.program, self.level))?;
-        writeln!(out, "// inputs: {:?}", self.program.inputs)?;
-        let given = self.program.variables.iter().enumerate();
-        for (id, variable) in given.filter(|(_, variable)| matches!(variable.home, Home::Uniform | Home::Source)) {
-            writeln!(out, "// v{id}: {:?}", variable.values)?;
-        }
-        write!(out, "{}", print(&self.program))
+        writeln!(out, "// {}", self.summary)?;
+        self.details.lines().take(12).try_for_each(|line| writeln!(out, "// {line:.200}"))?;
+        writeln!(out, "// arguments: {}", self.arguments)?;
+        write!(out, "{}", self.source)
     }
 }

@@ -1,12 +1,9 @@
 //! Generates well-defined HLSL programs, computes their results, and checks that a compiler's output agrees.
 
-mod arithmetic;
 mod check;
-mod evaluate;
-mod generate;
-mod layout;
-mod print;
-mod program;
-mod shrink;
+mod floats;
+mod general;
+mod names;
+mod subject;
 
-pub use check::{Checker, Finding};
+pub use check::{Checker, Family, Finding};

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clap::Parser;
-use hlslc_programs::Checker;
+use hlslc_programs::{Checker, Family};
 
 /// Compiles generated programs at -Od and -O3, runs them, and compares with the values that they must give.
 #[derive(Parser)]
@@ -18,6 +18,9 @@ struct Arguments {
     /// How many programs to check
     #[arg(long, default_value_t = 20_000)]
     count: u64,
+    /// Make only this kind of program
+    #[arg(long, value_enum)]
+    only: Option<Family>,
     /// Stop after this many have failed
     #[arg(long, default_value_t = 5)]
     failures: u64,
@@ -33,6 +36,9 @@ struct Arguments {
     /// The compiler to check
     #[arg(long, env = "HLSLC")]
     compiler: PathBuf,
+    /// A further argument for it, as in --with=-Gis
+    #[arg(long, value_name = "ARGUMENT")]
+    with: Vec<String>,
     /// The folder of Microsoft's dxv, which must then accept every container
     #[arg(long, env = "DXC_BIN")]
     dxc_bin: Option<PathBuf>,
@@ -42,6 +48,7 @@ fn main() -> std::io::Result<ExitCode> {
     let arguments = Arguments::parse();
     let checker = Checker {
         compiler: arguments.compiler,
+        arguments: arguments.with,
         validator: arguments.dxc_bin.map(|folder| folder.join("dxv")),
         shrinks: !arguments.no_shrink,
     };
@@ -52,7 +59,7 @@ fn main() -> std::io::Result<ExitCode> {
         for seed in seeds
             .take_while(|seed| seed - arguments.seed < arguments.count && failed.load(Relaxed) < arguments.failures)
         {
-            let Some(finding) = checker.check(seed) else {
+            let Some(finding) = checker.check(arguments.only.unwrap_or(Family::of(seed)), seed) else {
                 passed.fetch_add(1, Relaxed);
                 continue;
             };

@@ -1,6 +1,6 @@
 //! What operators and built-in functions give.
 
-use crate::program::{Binary, Builtin, Expr, Op, Scalar, Shape};
+use super::program::{Binary, Builtin, Expr, Op, Scalar, Shape};
 
 /// The result of an operation on numbers, before it is brought into its type's range.
 pub fn arithmetic(expr: &Expr, operands: &[Vec<i64>]) -> Vec<i64> {
@@ -16,7 +16,8 @@ pub fn arithmetic(expr: &Expr, operands: &[Vec<i64>]) -> Vec<i64> {
         _ => first.chunks(first.len()),
     };
     match expr.op {
-        Op::Convert if to.is_float() && !from.is_float() && from != Scalar::Bool => each(&|value| value & 7),
+        Op::Convert if to.is_limited() && !from.is_limited() && from != Scalar::Bool => each(&|value| value & 7),
+        Op::Convert if to == Scalar::MinUnsigned && from.is_limited() => each(&|value| value & 7),
         Op::Convert => each(&|value| value),
         Op::Negate => each(&i64::wrapping_neg),
         Op::Abs => each(&i64::wrapping_abs),

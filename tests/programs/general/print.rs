@@ -1,8 +1,8 @@
 //! A program as HLSL, with the guards that keep each operation defined.
 
-use crate::program::{
-    Aggregate, Binary, Builtin, Direction, Expr, FLOAT_LIMIT, Function, Home, INPUTS, Kind, LoopForm, Op, Program,
-    Scalar, Shape, Statement, THREADS, Type,
+use super::program::{
+    Aggregate, Binary, Builtin, Direction, Expr, Function, Home, INPUTS, Kind, LIMIT, LoopForm, Op, Program, Scalar,
+    Shape, Stage, Statement, THREADS, Type,
 };
 
 pub fn print(program: &Program) -> String {
@@ -49,6 +49,9 @@ impl Printer<'_> {
             Scalar::Signed(bits) => format!("int{bits}_t"),
             Scalar::Unsigned(bits) => format!("uint{bits}_t"),
             Scalar::Float(bits) => format!("float{bits}_t"),
+            Scalar::MinFloat => "min16float".into(),
+            Scalar::MinSigned => "min16int".into(),
+            Scalar::MinUnsigned => "min16uint".into(),
         };
         match shape {
             Shape::Single => element,
@@ -102,7 +105,7 @@ impl Printer<'_> {
                 Home::Source => {
                     self.line(&format!("struct Source {{ {ty} m; }}; StructuredBuffer<Source> v{id} : register(t1);"));
                 }
-                Home::Local | Home::Counter | Home::This => {}
+                Home::Local | Home::Counter | Home::This | Home::Payload => {}
             }
         }
         self.line(&format!("cbuffer Uniforms : register(b0) {{ {uniforms}}};"));
@@ -128,7 +131,7 @@ impl Printer<'_> {
         self.generic = function.generic;
         let template = if function.generic.is_some() { "template <typename T> " } else { "" };
         let scope = self.owner(function).map(|owner| self.ty(owner) + "::").unwrap_or_default();
-        let attribute = if self.program.is_library { "[noinline] " } else { "" };
+        let attribute = if self.program.stage == Stage::Library { "[noinline] " } else { "" };
         self.line(&format!(
             "{template}{attribute}{} {scope}f{id}({}) {{",
             self.ty(function.result.ty),
@@ -148,19 +151,31 @@ impl Printer<'_> {
     }
 
     fn entry(&mut self) {
-        self.line(&format!(
-            "[shader(\"compute\")] [numthreads({THREADS}, 1, 1)] void main(uint index : SV_GroupIndex) {{"
-        ));
-        self.line("thread = index;");
+        let payload = self.program.payload().map(|id| self.ty(self.program.variables[id].ty));
+        if let Some(ty) = &payload {
+            let attributes = "BuiltInTriangleIntersectionAttributes hit";
+            self.line(&format!("[shader(\"anyhit\")] void main(inout {ty} p, {attributes}) {{"));
+            self.line("thread = DispatchRaysIndex().x;");
+        } else {
+            let attributes = format!("[shader(\"compute\")] [numthreads({THREADS}, 1, 1)]");
+            self.line(&format!("{attributes} void main(uint index : SV_GroupIndex) {{"));
+            self.line("thread = index;");
+        }
         for (id, variable) in self.program.variables.iter().enumerate() {
             if matches!(variable.home, Home::GroupShared | Home::Buffer) {
                 self.clear(id);
             }
         }
-        self.line(&format!("f{}();", self.program.functions.len() - 1));
-        self.line("hashes[index] = hash;");
-        self.line("GroupMemoryBarrierWithGroupSync();");
-        self.line(&format!("results[index] = hashes[(index + 1) % {THREADS}];"));
+        let last = self.program.functions.len() - 1;
+        if payload.is_some() {
+            self.line(&format!("f{last}(p);"));
+            self.line("results[thread] = hash;");
+        } else {
+            self.line(&format!("f{last}();"));
+            self.line("hashes[index] = hash;");
+            self.line("GroupMemoryBarrierWithGroupSync();");
+            self.line(&format!("results[index] = hashes[(index + 1) % {THREADS}];"));
+        }
         self.line("}");
     }
 
@@ -211,8 +226,8 @@ impl Printer<'_> {
                 self.block(&blocks[0]);
                 if form == LoopForm::DoWhile { format!("}} while (v{i} < n{i});") } else { "}".into() }
             }
-            Kind::Switch(ref labels) => {
-                self.line(&format!("{attribute}switch ({last} % 8) {{"));
+            Kind::Switch { mask, ref labels } => {
+                self.line(&format!("{attribute}switch ({last} & {mask}) {{"));
                 for (label, block) in labels.iter().zip(blocks) {
                     self.line(&label.map_or("default: {".into(), |label| format!("case {label}: {{")));
                     self.block(block);
@@ -223,6 +238,7 @@ impl Printer<'_> {
             Kind::Break => "break;".into(),
             Kind::Continue => "continue;".into(),
             Kind::Return => format!("return {last};"),
+            Kind::EndShader(function) => format!("results[thread] = hash; {function}();"),
         };
         self.line(&line);
     }
@@ -232,7 +248,7 @@ impl Printer<'_> {
             Home::This => "this".into(),
             Home::GroupShared | Home::Buffer => format!("v{id}[thread]"),
             Home::Source => format!("v{id}[1].m"),
-            Home::Local | Home::Counter | Home::Static | Home::Table | Home::Uniform => format!("v{id}"),
+            _ => format!("v{id}"),
         }
     }
 
@@ -246,7 +262,9 @@ impl Printer<'_> {
         let operand = |i: usize| self.expr(&operands[i]);
         let call = |name: &str| format!("{name}({})", self.list(operands));
         let in_range = |text: String| match expr.ty {
-            Type::Numeric(Scalar::Float(_), _) => format!("clamp({text}, ({ty})-{FLOAT_LIMIT}, ({ty}){FLOAT_LIMIT})"),
+            Type::Numeric(scalar, _) if scalar.is_limited() => {
+                format!("clamp({text}, ({ty}){}, ({ty}){LIMIT})", scalar.least())
+            }
             _ => text,
         };
         match expr.op {
@@ -314,14 +332,15 @@ impl Printer<'_> {
     }
 
     fn conversion(&self, operand: &Expr, to: Type) -> String {
-        let ((from, shape), text) = (operand.ty.numeric(), self.expr(operand));
+        let (from, shape) = operand.ty.numeric();
+        let text = self.expr(operand);
+        let integer = self.ty(Type::Numeric(Scalar::Signed(32), shape));
         let text = match (from, to.scalar()) {
-            (Scalar::Signed(_) | Scalar::Unsigned(_), Scalar::Float(_)) => {
+            (Scalar::Signed(_) | Scalar::Unsigned(_), to) if to.is_limited() => {
                 format!("({text} & ({})7)", self.ty(operand.ty))
             }
-            (Scalar::Float(_), Scalar::Unsigned(_)) => {
-                format!("({}){text}", self.ty(Type::Numeric(Scalar::Signed(32), shape)))
-            }
+            (_, Scalar::MinUnsigned) if from.is_limited() => format!("(({integer}){text} & 7)"),
+            (_, Scalar::Unsigned(_)) if from.is_limited() => format!("({integer}){text}"),
             _ => text,
         };
         format!("(({}){text})", self.ty(to))

@@ -1,42 +1,19 @@
-//! Makes a failing program smaller while it still fails. Each step keeps the program well defined.
+//! The steps that make a program smaller. Each keeps it well defined.
 
-use crate::program::{Expr, Kind, Op, Program, Statement};
-
-/// Takes every step after which `still_fails` holds, until there is none.
-pub fn shrink(mut program: Program, mut still_fails: impl FnMut(&Program) -> bool) -> Program {
-    loop {
-        let (mut has_shrunk, mut step) = (false, 0);
-        while let Some(smaller) = take_step(&program, step) {
-            if still_fails(&smaller) {
-                (program, has_shrunk) = (smaller, true);
-            } else {
-                step += 1;
-            }
-        }
-        if !has_shrunk {
-            return program;
-        }
-    }
-}
+use super::program::{Expr, Kind, Op, Program, Statement};
+use crate::subject::Steps;
 
 /// The program after the possible step of this number, if there are that many.
-fn take_step(program: &Program, step: usize) -> Option<Program> {
-    let (mut program, mut steps) = (program.clone(), Steps(step));
+pub fn take_step(program: &Program, step: usize) -> Option<Program> {
+    let mut program = program.clone();
+    let mut steps = Steps(step);
     let mut functions = program.functions.iter_mut().rev();
     functions
         .any(|function| steps.in_block(&mut function.body) || steps.in_expr(&mut function.result))
         .then_some(program)
 }
 
-/// How many possible steps are still to be passed over.
-struct Steps(usize);
-
 impl Steps {
-    fn is_due(&mut self) -> bool {
-        self.0 = self.0.wrapping_sub(1);
-        self.0 == usize::MAX
-    }
-
     /// Goes backwards, so that the uses of a variable go before its declaration.
     fn in_block(&mut self, block: &mut Vec<Statement>) -> bool {
         (0..block.len()).rev().any(|i| {

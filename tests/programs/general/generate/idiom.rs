@@ -1,8 +1,8 @@
 //! Integer idioms that LLVM replaces by intrinsics or odd widths, and that chance alone would not put together.
 
 use super::Generator;
-use crate::program::Binary::{self, *};
-use crate::program::{Expr, Op, Scalar, Type};
+use crate::general::program::Binary::{self, *};
+use crate::general::program::{Expr, Op, Scalar, Type};
 
 fn apply(left: &Expr, op: Binary, right: &Expr) -> Expr {
     let is_comparison = matches!(op, Equal | NotEqual | Less | GreaterEqual);
@@ -27,7 +27,7 @@ impl Generator {
         let bits = i64::from(scalar.bits());
         let shift = self.random.i64(1..bits);
         let (sum, difference) = (&apply(a, Add, b), &apply(a, Subtract, b));
-        match self.random.u32(..12) {
+        match self.random.u32(..14) {
             // Rotations and funnel shifts.
             0 => apply(&apply(a, ShiftLeft, b), Or, &apply(a, ShiftRight, &apply(&number(bits), Subtract, b))),
             1 => apply(&apply(a, ShiftLeft, &number(shift)), Or, &apply(b, ShiftRight, &number(bits - shift))),
@@ -42,6 +42,12 @@ impl Generator {
             // Sign extension of a field, and arithmetic on bytes.
             8 => apply(&apply(a, ShiftLeft, &number(shift)), ShiftRight, &number(shift)),
             9 => apply(&apply(a, And, &number(255)), self.operator(scalar), &apply(b, And, &number(255))),
+            // Arithmetic on halves of words and a test of one, which must not become minimum precision.
+            11 => apply(&apply(a, And, &number(0xffff)), self.operator(scalar), &apply(b, And, &number(0xffff))),
+            12 => {
+                let extended = apply(&apply(a, ShiftLeft, &number(bits - 16)), ShiftRight, &number(bits - 16));
+                convert(ty, apply(&extended, self.pick(&[Equal, Less]), self.pick(&[a, &number(3)])))
+            }
             // The upper half of a product.
             10 => {
                 let product = apply(&widen(a), Multiply, &widen(b));

@@ -1,9 +1,9 @@
 //! The programs that are generated: a small part of HLSL in which nothing is undefined.
 //!
-//! Floats hold only whole numbers from `-FLOAT_LIMIT` to `FLOAT_LIMIT`, so no order of operations rounds
-//! them, and every value of every type is a list of `i64`.
+//! Floats and types of minimum precision hold only whole numbers from `-LIMIT` to `LIMIT`, so nothing rounds or
+//! overflows them at any width, and every value of every type is a list of `i64`.
 
-pub const FLOAT_LIMIT: i64 = 7;
+pub const LIMIT: i64 = 7;
 /// The size of the one thread group.
 pub const THREADS: usize = 4;
 /// How many `uint` inputs each thread has.
@@ -15,28 +15,56 @@ pub enum Scalar {
     Signed(u32),
     Unsigned(u32),
     Float(u32),
+    MinFloat,
+    MinSigned,
+    MinUnsigned,
 }
 
 impl Scalar {
     pub fn is_float(self) -> bool {
-        matches!(self, Self::Float(_))
+        matches!(self, Self::Float(_) | Self::MinFloat)
     }
 
+    /// Whether its values stay within [`LIMIT`].
+    pub fn is_limited(self) -> bool {
+        !matches!(self, Self::Bool | Self::Signed(_) | Self::Unsigned(_))
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::Unsigned(_) | Self::MinUnsigned)
+    }
+
+    /// The least value of a limited type.
+    pub fn least(self) -> i64 {
+        if self.is_unsigned() { 0 } else { -LIMIT }
+    }
+
+    /// The bits of a value in memory.
+    pub fn encode(self, value: i64) -> u64 {
+        match self {
+            Self::Float(16) => half::f16::from_f32(value as f32).to_bits().into(),
+            Self::Float(64) => (value as f64).to_bits(),
+            _ if self.is_float() => (value as f32).to_bits().into(),
+            _ => value as u64 & u64::MAX >> (64 - self.bits()),
+        }
+    }
+
+    /// Its size in memory.
     pub fn bits(self) -> u32 {
         match self {
-            Self::Bool => 32,
+            Self::Bool | Self::MinFloat | Self::MinSigned | Self::MinUnsigned => 32,
             Self::Signed(bits) | Self::Unsigned(bits) | Self::Float(bits) => bits,
         }
     }
 
-    /// The value of this type that an exact result becomes. Floats are clamped, as the printed code does.
+    /// The value of this type that an exact result becomes. Limited types are clamped, as the printed code does.
     pub fn wrap(self, value: i64) -> i64 {
         let spare = 64 - self.bits();
         match self {
             Self::Bool => i64::from(value != 0),
             Self::Signed(_) => value << spare >> spare,
             Self::Unsigned(_) => ((value as u64) << spare >> spare) as i64,
-            Self::Float(_) => value.clamp(-FLOAT_LIMIT, FLOAT_LIMIT),
+            _ => value.clamp(self.least(), LIMIT),
         }
     }
 }
@@ -108,11 +136,13 @@ pub enum Home {
     Uniform,
     /// An element of a read-only structured buffer, the same for all threads.
     Source,
+    /// The payload of an any-hit shader, which is the parameter of the last function.
+    Payload,
 }
 
 impl Home {
     pub fn is_global(self) -> bool {
-        !matches!(self, Self::Local | Self::Counter | Self::This)
+        !matches!(self, Self::Local | Self::Counter | Self::This | Self::Payload)
     }
 
     /// Whether it has values from the start, which never change.
@@ -125,7 +155,7 @@ impl Home {
 pub struct Variable {
     pub ty: Type,
     pub home: Home,
-    /// Empty unless its home is given.
+    /// What it starts with, if it is given or the payload.
     pub values: Vec<i64>,
 }
 
@@ -159,11 +189,25 @@ pub struct Program {
     pub is_row_major: bool,
     /// Of the shader model.
     pub minor_version: u32,
-    /// Whether it is compiled as a library whose functions are not inlined, so that their arguments lie in memory.
-    pub is_library: bool,
+    pub stage: Stage,
+    /// Whether its 16-bit types are those of minimum precision.
+    pub has_minimum_precision: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Compute,
+    /// A compute shader in a library whose functions are not inlined, so that their arguments lie in memory.
+    Library,
+    AnyHit,
 }
 
 impl Program {
+    /// The variable that is the payload.
+    pub fn payload(&self) -> Option<usize> {
+        self.variables.iter().position(|variable| variable.home == Home::Payload)
+    }
+
     /// The type of each scalar in a type.
     pub fn scalars(&self, ty: Type) -> Vec<Scalar> {
         match (ty, self.elements(ty)) {
@@ -341,11 +385,16 @@ pub enum Kind {
         most: i64,
         form: LoopForm,
     },
-    /// On the expression modulo 8, with a label for each block; `None` is `default`. Cases fall through.
-    Switch(Vec<Option<i64>>),
+    /// On the bits of the expression in `mask`, with a label for each block; `None` is `default`. Cases fall through.
+    Switch {
+        mask: i64,
+        labels: Vec<Option<i64>>,
+    },
     Break,
     Continue,
     Return,
+    /// Ends an any-hit shader by this function. What was written to the payload lasts, through any parameter.
+    EndShader(&'static str),
 }
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! Expressions of a wanted type. None has an effect, so the order of evaluation does not matter.
 
 use super::Generator;
-use crate::program::{Binary, Builtin, Direction, Expr, FLOAT_LIMIT, Home, INPUTS, Op, Scalar, Shape, Type};
+use crate::general::program::{Binary, Builtin, Direction, Expr, Home, INPUTS, LIMIT, Op, Scalar, Shape, Type};
 
 /// How often a variable and a way into it are tried before a part of the wanted type is given up.
 const ATTEMPTS: usize = 8;
@@ -18,7 +18,8 @@ impl Generator {
         let variables: Vec<_> =
             self.scope.iter().copied().filter(|&id| is_allowed(self.program.variables[id].home)).collect();
         (0..ATTEMPTS).take_while(|_| !variables.is_empty()).find_map(|_| {
-            let variable = self.pick(&variables);
+            let payload = self.program.payload().filter(|_| is_written && self.random.bool());
+            let variable = payload.unwrap_or_else(|| self.pick(&variables));
             let mut place = self.whole(variable);
             while wanted.map_or_else(|| !self.one_in(3), |wanted| wanted != place.ty) {
                 place = match self.part(place, wanted, depth) {
@@ -57,7 +58,7 @@ impl Generator {
 
     pub(super) fn number(&mut self, scalar: Scalar) -> i64 {
         match scalar {
-            Scalar::Float(_) => self.random.i64(-FLOAT_LIMIT..=FLOAT_LIMIT),
+            _ if scalar.is_limited() => self.random.i64(scalar.least()..=LIMIT),
             Scalar::Bool => self.random.i64(0..=1),
             _ => {
                 let power = 1i64 << self.random.u32(..scalar.bits());
@@ -77,10 +78,11 @@ impl Generator {
     fn flat_cast(&mut self, ty: Type) -> Option<Expr> {
         let source = self.place(None, false, 1)?;
         let (from, to) = (self.program.scalars(source.ty), self.program.scalars(ty));
-        let is_defined = from.iter().zip(&to).all(|(from, to)| match to {
-            Scalar::Float(_) => from.is_float() || *from == Scalar::Bool,
-            Scalar::Unsigned(_) => !from.is_float(),
-            Scalar::Bool | Scalar::Signed(_) => true,
+        let is_defined = from.iter().zip(&to).all(|(&from, &to)| match to {
+            _ if from == Scalar::Bool || from == to => true,
+            Scalar::MinUnsigned => false,
+            Scalar::Unsigned(_) => !from.is_limited(),
+            _ => from.is_limited() || !to.is_limited(),
         });
         let has_aggregate = [source.ty, ty].iter().any(|ty| matches!(ty, Type::Aggregate(_)));
         (has_aggregate && is_defined && from.len() >= to.len()).then(|| Expr::new(ty, Op::Flatten, [source]))
@@ -139,6 +141,7 @@ impl Generator {
             (callee.is_pure || wanted.is_none() && !self.frame.is_pure)
                 && wanted.is_none_or(|wanted| Some(wanted) == callee.result)
                 && !(callee.has_wave_operations && self.frame.in_switch)
+                && (self.frame.may_end || !callee.can_end)
                 && self.can_afford(callee.cost)
         };
         let id = self.random.choice((0..self.callees.len()).filter(fits).collect::<Vec<_>>())?;
@@ -153,6 +156,13 @@ impl Generator {
         if is_method && self.home(&arguments[0]).is_global() {
             return None;
         }
+        // Nor is which of two copies of a place lasts when the shader ends.
+        let directions = self.program.functions[id].parameters.iter().map(|&(direction, _)| direction);
+        let outputs = arguments.iter().zip(directions).filter(|&(_, direction)| direction != Direction::In);
+        if self.callees[id].can_end && may_overlap(&outputs.map(|(place, _)| place).collect::<Vec<_>>()) {
+            return None;
+        }
+        self.frame.can_end |= self.callees[id].can_end;
         self.frame.cost += self.callees[id].cost * self.frame.repeats;
         self.frame.has_wave_operations |= self.callees[id].has_wave_operations;
         Some(Expr::new(ty, Op::Call(id), arguments))
@@ -166,7 +176,8 @@ impl Generator {
         use Binary::*;
         match scalar {
             Scalar::Bool => self.pick(&[And, Or]),
-            Scalar::Float(_) => self.pick(&[Add, Subtract, Multiply, Min, Max]),
+            Scalar::MinUnsigned => self.pick(&[Add, Multiply, Min, Max]),
+            _ if scalar.is_limited() => self.pick(&[Add, Subtract, Multiply, Min, Max]),
             _ => self.pick(&[
                 Add, Add, Subtract, Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight, Min, Max,
             ]),
@@ -179,7 +190,9 @@ impl Generator {
         let (name, from, count) = match (name, scalar, other) {
             (_, Scalar::Bool | Scalar::Float(64), _) => return None,
             (Mad, ..) => (Mad, scalar, 3),
-            (_, Scalar::Float(_), _) => self.pick(&[(Saturate, scalar, 1), (Step, scalar, 2), (Lerp, scalar, 3)]),
+            (_, Scalar::Float(_) | Scalar::MinFloat, _) => {
+                self.pick(&[(Saturate, scalar, 1), (Step, scalar, 2), (Lerp, scalar, 3)])
+            }
             (ReverseBits, Scalar::Unsigned(_), _) => (ReverseBits, scalar, 1),
             (Sign, Scalar::Signed(32), Scalar::Signed(_) | Scalar::Float(_)) => (Sign, other, 1),
             (CountBits | FirstBitHigh | FirstBitLow, Scalar::Unsigned(32), Scalar::Signed(_) | Scalar::Unsigned(_)) => {
@@ -205,7 +218,7 @@ impl Generator {
                 (if self.random.bool() { Op::Any } else { Op::All }, vec![Type::Numeric(other, Shape::Vector(inner))])
             }
             (0..8, ..) => (Op::Binary(self.operator(scalar)), vec![ty; 2]),
-            (8, Scalar::Signed(_) | Scalar::Float(_), _) => {
+            (8, Scalar::Signed(_) | Scalar::Float(_) | Scalar::MinFloat | Scalar::MinSigned, _) => {
                 (if self.random.bool() { Op::Negate } else { Op::Abs }, vec![ty])
             }
             (8 | 9, Scalar::Bool | Scalar::Signed(_) | Scalar::Unsigned(_), _) => (Op::Not, vec![ty]),
@@ -225,4 +238,17 @@ impl Generator {
         };
         Some(Expr::new(ty, op, operands.into_iter().map(|ty| self.expression(ty, depth)).collect::<Vec<_>>()))
     }
+}
+
+/// Whether two of the places lie in the same variable, and not in different fields of it.
+fn may_overlap(places: &[&Expr]) -> bool {
+    let path = |place: &&Expr| {
+        let mut path: Vec<_> =
+            std::iter::successors(Some(*place), |part| part.operands.first()).map(|part| part.op.clone()).collect();
+        path.reverse();
+        path
+    };
+    let paths: Vec<_> = places.iter().map(path).collect();
+    let diverge = |(a, b): (&Op, &Op)| matches!(a, Op::Variable(_) | Op::Field(_)) && a != b;
+    (0..paths.len()).any(|i| paths[..i].iter().any(|earlier| !earlier.iter().zip(&paths[i]).any(diverge)))
 }

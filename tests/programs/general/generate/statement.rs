@@ -1,7 +1,7 @@
 //! Statements. Every loop is counted, and a budget bounds what a thread runs.
 
 use super::Generator;
-use crate::program::{Binary, Expr, Home, Kind, LoopForm, Op, Scalar, Shape, Statement, Type, Wave};
+use crate::general::program::{Binary, Expr, Home, Kind, LoopForm, Op, Scalar, Shape, Stage, Statement, Type, Wave};
 
 /// The most statements that one call runs.
 const BUDGET: usize = 300;
@@ -23,6 +23,7 @@ impl Generator {
         match (self.random.u32(..8), self.frame.result) {
             (0 | 1, _) if self.frame.in_loop || self.frame.in_switch => block.push(Statement::new(Kind::Break, [])),
             (2, _) if self.frame.in_loop => block.push(Statement::new(Kind::Continue, [])),
+            (4, _) if self.frame.may_end => block.push(self.ending()),
             (3, Some(ty)) => block.push(Statement::new(Kind::Return, [self.expression(ty, 1)])),
             _ => {}
         }
@@ -43,6 +44,7 @@ impl Generator {
             9 | 10 if may_nest => Some(self.branch(depth - 1)),
             11 | 12 if may_nest => Some(self.repetition(depth - 1)),
             13 if may_nest => Some(self.switch(depth - 1)),
+            14 | 15 if self.program.stage == Stage::AnyHit => self.call(None, 1).map(|call| self.declaration(call)),
             14 if !self.frame.is_pure && !self.frame.in_switch => Some(self.wave_operation()),
             _ => None,
         };
@@ -52,6 +54,20 @@ impl Generator {
             let value = if is_listed { self.construct(ty, 0) } else { self.expression(ty, 2) };
             self.declaration(value)
         })
+    }
+
+    fn ending(&mut self) -> Statement {
+        self.frame.can_end = true;
+        Statement::new(Kind::EndShader(self.pick(&["IgnoreHit", "AcceptHitAndEndSearch"])), [])
+    }
+
+    /// Writes a variable, and then ends the shader in some threads.
+    pub(super) fn write_and_end(&mut self, variable: usize) -> [Statement; 2] {
+        let target = self.whole(variable);
+        let value = self.expression(target.ty, 2);
+        let condition = self.expression(Type::BOOL, 2);
+        let branch = Statement { blocks: vec![vec![self.ending()], vec![]], ..Statement::new(Kind::If, [condition]) };
+        [Statement::new(Kind::Assign(None), [target, value]), branch]
     }
 
     fn wave_operation(&mut self) -> Statement {
@@ -111,15 +127,18 @@ impl Generator {
     }
 
     fn switch(&mut self, depth: u32) -> Statement {
-        let selector = self.expression(Type::UINT, 1);
-        let mut labels: Vec<_> = (0..5).map(Some).chain([None]).collect();
+        // LLVM narrows a switch to the width of its mask. The upper half is filled, so that the mask matters.
+        let mask = if self.program.has_minimum_precision { 0xffff } else { self.pick(&[7, 7, 0xff, 0xffff]) };
+        let factors = [self.expression(Type::UINT, 1), Expr::constant(Type::UINT, 0x10001)];
+        let selector = Expr::new(Type::UINT, Op::Binary(Binary::Multiply), factors);
+        let mut labels: Vec<_> = (0..4).chain([mask - 1]).map(Some).chain([None]).collect();
         self.random.shuffle(&mut labels);
         labels.truncate(self.random.usize(1..=4));
         let was_in_switch = std::mem::replace(&mut self.frame.in_switch, true);
         let blocks = labels.iter().map(|_| self.block(depth)).collect();
         self.frame.in_switch = was_in_switch;
         let attribute = self.pick(&["", "", "[branch] ", "[flatten] ", "[forcecase] "]);
-        Statement { kind: Kind::Switch(labels), attribute, exprs: vec![selector], blocks }
+        Statement { kind: Kind::Switch { mask, labels }, attribute, exprs: vec![selector], blocks }
     }
 
     /// Observes every scalar of a place.

@@ -1,10 +1,15 @@
 //! What a program computes, found without the compiler.
 
-use crate::arithmetic::{arithmetic, combine};
-use crate::program::{Direction, Expr, INPUTS, Kind, LoopForm, Op, Program, Scalar, Statement, THREADS, Wave};
+use super::arithmetic::{arithmetic, combine};
+use super::program::{Direction, Expr, INPUTS, Kind, LoopForm, Op, Program, Scalar, Stage, Statement, THREADS, Wave};
 
-/// The result of each thread.
-pub fn evaluate(program: &Program) -> Vec<u32> {
+/// What each thread leaves behind.
+pub struct Results {
+    pub hashes: Vec<u32>,
+    pub payloads: Vec<Vec<i64>>,
+}
+
+pub fn evaluate(program: &Program) -> Results {
     // Nothing recurses, so every variable has one place for good.
     let mut starts = vec![0];
     for variable in &program.variables {
@@ -15,19 +20,30 @@ pub fn evaluate(program: &Program) -> Vec<u32> {
         cells[start..][..variable.values.len()].copy_from_slice(&variable.values);
     }
     let run = |inputs| {
-        let (cells, objects) = (cells.clone(), vec![None; starts.len()]);
-        let mut thread = Thread { program, inputs, starts: &starts, cells, objects, path: vec![], seen: vec![] };
+        let mut thread = Thread {
+            program,
+            inputs,
+            starts: &starts,
+            cells: cells.clone(),
+            objects: vec![None; starts.len()],
+            path: vec![],
+            seen: vec![],
+            has_ended: false,
+        };
         thread.call(program.functions.len() - 1, &[]);
-        thread.seen
+        let payload = program.payload().map(|payload| thread.load(&thread.variable(payload)));
+        (thread.seen, payload.unwrap_or_default())
     };
-    let threads: Vec<_> = program.inputs.chunks(INPUTS).map(run).collect();
+    let (threads, payloads): (Vec<_>, _) = program.inputs.chunks(INPUTS).map(run).unzip();
     let hash = |lane: usize| {
         threads[lane].iter().fold(0u32, |hash, seen| hash.wrapping_mul(31).wrapping_add(seen.result(lane, &threads)))
     };
-    // The threads pass their results on through shared memory.
-    let mut results: Vec<u32> = (0..THREADS).map(hash).collect();
-    results.rotate_left(1 % THREADS);
-    results
+    let mut hashes: Vec<u32> = (0..THREADS).map(hash).collect();
+    if program.stage != Stage::AnyHit {
+        // The threads pass their results on through shared memory.
+        hashes.rotate_left(1 % THREADS);
+    }
+    Results { hashes, payloads }
 }
 
 struct Thread<'p> {
@@ -41,6 +57,8 @@ struct Thread<'p> {
     /// The statements and loop iterations that it is in. Threads meet where their paths are equal.
     path: Vec<usize>,
     seen: Vec<Observation>,
+    /// Once the shader has ended, every call returns at once, and still copies its arguments out.
+    has_ended: bool,
 }
 
 /// A term of a thread's result. Nothing else depends on one, so threads can run one after another.
@@ -68,6 +86,7 @@ enum Jump {
     Break,
     Continue,
     Return(Vec<i64>),
+    End,
 }
 
 impl Thread<'_> {
@@ -84,7 +103,10 @@ impl Thread<'_> {
 
     fn statement(&mut self, Statement { kind, exprs, blocks, .. }: &Statement) -> Result<(), Jump> {
         let mut values = exprs.last().map(|expr| self.value(expr)).unwrap_or_default();
+        self.has_ended |= matches!(kind, Kind::EndShader(_));
         match *kind {
+            _ if self.has_ended => return Err(Jump::End),
+            Kind::EndShader(_) => {}
             Kind::Declare(variable) => self.store(&self.variable(variable), &values),
             Kind::Assign(op) => {
                 let cells = self.place(&exprs[0]);
@@ -120,9 +142,9 @@ impl Thread<'_> {
                     }
                 }
             }
-            Kind::Switch(ref labels) => {
+            Kind::Switch { mask, ref labels } => {
                 let case = |label| labels.iter().position(|&other| other == label);
-                let first = case(Some(values[0] % 8)).or_else(|| case(None)).unwrap_or(blocks.len());
+                let first = case(Some(values[0] & mask)).or_else(|| case(None)).unwrap_or(blocks.len());
                 match blocks[first..].iter().try_for_each(|block| self.block(block)) {
                     Err(Jump::Break) => {}
                     other => return other,
@@ -154,6 +176,7 @@ impl Thread<'_> {
         passed.iter().for_each(|(variable, (values, _))| self.store(&self.variable(*variable), values));
         let result = match self.block(&function.body) {
             Err(Jump::Return(values)) => values,
+            Err(Jump::End) => vec![0; self.program.size(function.result.ty)],
             _ => self.value(&function.result),
         };
         passed.iter().for_each(|(variable, (_, cells))| self.store(cells, &self.load(&self.variable(*variable))));

@@ -1,8 +1,6 @@
 //! The bytes of the buffers that hold given variables, by Direct3D's rules and without the compiler's code.
 
-use half::f16;
-
-use crate::program::{Home, Program, Scalar, Shape, Type, Variable};
+use super::program::{Home, Program, Scalar, Shape, Type, Variable};
 
 /// The size of a constant buffer's row.
 const ROW: usize = 16;
@@ -10,7 +8,17 @@ const ROW: usize = 16;
 /// The constant buffer, with every uniform in it.
 pub fn constant_buffer(program: &Program) -> Vec<u8> {
     let mut writer = Writer { program, has_rows: true, bytes: vec![] };
+    let mut row_is_minimum = false;
     for variable in program.variables.iter().filter(|variable| variable.home == Home::Uniform) {
+        // Members of minimum precision share no row with others. DXC counts matrices of bools, and overlooks arrays.
+        let is_minimum = match variable.ty {
+            Type::Numeric(Scalar::Bool, Shape::Matrix(..)) => program.has_minimum_precision,
+            Type::Numeric(scalar, _) => matches!(scalar, Scalar::MinFloat | Scalar::MinSigned | Scalar::MinUnsigned),
+            _ => program.elements(variable.ty).is_some() && row_is_minimum,
+        };
+        if is_minimum != std::mem::replace(&mut row_is_minimum, is_minimum) {
+            writer.start_row();
+        }
         writer.value(variable.ty, &variable.values);
     }
     writer.bytes
@@ -22,6 +30,23 @@ pub fn structured_buffer(program: &Program, variable: &Variable) -> Vec<u8> {
     writer.value(variable.ty, &vec![0; variable.values.len()]);
     writer.value(variable.ty, &variable.values);
     writer.bytes
+}
+
+/// The scalars of a value in the order in which a payload holds them.
+pub fn in_memory_order(program: &Program, ty: Type, values: &[i64]) -> Vec<i64> {
+    let members = match (ty, program.elements(ty)) {
+        (Type::Numeric(_, Shape::Matrix(_, columns)), _) if !program.is_row_major => {
+            return (0..columns).flat_map(|first| values[first..].iter().copied().step_by(columns)).collect();
+        }
+        (Type::Numeric(..), _) => return values.to_vec(),
+        (_, Some((element, length))) => vec![element; length],
+        (_, None) => program.fields(ty).to_vec(),
+    };
+    let mut rest = values;
+    let ordered = members.into_iter().flat_map(|member| {
+        in_memory_order(program, member, rest.split_off(..program.size(member)).expect("each scalar has a value"))
+    });
+    ordered.collect()
 }
 
 struct Writer<'p> {
@@ -90,13 +115,7 @@ impl Writer<'_> {
             self.start_row();
         }
         for &value in values {
-            let bits = match scalar {
-                Scalar::Float(16) => f16::from_f32(value as f32).to_bits().into(),
-                Scalar::Float(32) => (value as f32).to_bits().into(),
-                Scalar::Float(_) => (value as f64).to_bits(),
-                _ => value as u64,
-            };
-            self.bytes.extend(&bits.to_le_bytes()[..size]);
+            self.bytes.extend(&scalar.encode(value).to_le_bytes()[..size]);
         }
     }
 }
