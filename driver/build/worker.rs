@@ -127,8 +127,8 @@ impl Worker<'_> {
             Err(text) => attempt.result.fail(text.clone()),
             Ok(options) => {
                 let key = self.cache.key(options);
-                let earlier: Vec<Stored> = self.cache.entry(key).unwrap_or_default();
-                attempt = self.reuse(index, &earlier, &files).unwrap_or_else(|| {
+                let mut earlier: Vec<Stored> = self.cache.entry(key).unwrap_or_default();
+                attempt = self.reuse(index, &mut earlier, &files).unwrap_or_else(|| {
                     // What an earlier result read may no longer be needed.
                     waits_for.set(None);
                     let attempt = self.compile(index, options, &files, key, earlier);
@@ -192,9 +192,10 @@ impl Worker<'_> {
         }))
     }
 
-    fn reuse(&self, index: usize, earlier: &[Stored], files: &View) -> Option<Attempt> {
-        let stored = earlier.iter().find(|it| files.answers(&it.record).is_ok_and(|now| it.answers == Some(now)))?;
-        let mut attempt = self.compare(index, stored.clone(), |_, digest| self.cache.blob(digest))?;
+    fn reuse(&self, index: usize, earlier: &mut Vec<Stored>, files: &View) -> Option<Attempt> {
+        let holds = |stored: &Stored| files.answers(&stored.record).is_ok_and(|now| stored.answers == Some(now));
+        let stored = earlier.remove(earlier.iter().position(holds)?);
+        let mut attempt = self.compare(index, stored, |_, digest| self.cache.blob(digest))?;
         attempt.result.origin = Origin::Cached;
         Some(attempt)
     }
@@ -212,7 +213,6 @@ impl Worker<'_> {
             pdb_name: output.pdb_name.take(),
         };
         if stored.answers.is_some() {
-            earlier.retain(|other| other.answers != stored.answers);
             earlier.truncate(RESULTS_PER_KEY - 1);
             earlier.insert(0, stored.clone());
             self.cache.put_entry(key, &earlier);
