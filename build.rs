@@ -7,7 +7,8 @@ use std::process::{Command, ExitCode};
 const LLVM_MAJOR: &str = "22";
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 const COMPONENTS: [&str; 5] = ["scalaropts", "target", "instcombine", "irreader", "bitwriter"];
-const SHIM_SOURCES: [&str; 3] = ["ffi/shim/ir.cpp", "ffi/shim/llvm_passes.cpp", "ffi/shim/manager.cpp"];
+const SHIM_SOURCES: [&str; 4] =
+    ["ffi/shim/ir.cpp", "ffi/shim/llvm_passes.cpp", "ffi/shim/manager.cpp", "ffi/shim/process.cpp"];
 #[cfg(unix)]
 const LINK_ORDER: &str = "ffi/link_order.txt";
 

@@ -7,6 +7,7 @@ use super::options::Action;
 use super::record::{Files, Question, Recorder};
 use super::source::{Input, Unit};
 use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, containers, stages, text_formats};
+use crate::ffi;
 
 /// The stack that a compile needs at the limits of nesting. Only the part that is used takes memory.
 pub(crate) const STACK_SIZE: usize = 256 << 20;
@@ -77,7 +78,7 @@ pub(crate) fn translate_unit(
     let result = match options.action {
         _ if unit.preprocessed.incomplete => Err(Failure::Reported),
         Action::Preprocess | Action::ListDependencies => Ok(()),
-        _ => stages::run(options, unit, loader, output),
+        _ => ffi::catch_fatal_error(|| stages::run(options, unit, loader, output)),
     };
     output.messages.extend(unit.reporter(options).messages(&unit.diagnostics));
     result
@@ -98,7 +99,7 @@ pub(crate) fn run(
     }
     let mut output = contain(options, |output| {
         if matches!(options.action, Action::Load | Action::Link) {
-            return containers::run(options, given, &files, output);
+            return ffi::catch_fatal_error(|| containers::run(options, given, &files, output));
         }
         let input = match given {
             Some(bytes) => Input::given(options, bytes),
@@ -133,7 +134,7 @@ fn contain(options: &Options, job: impl FnOnce(&mut Output) -> Result<(), Failur
             .messages
             .extend(options.remarks.iter().map(|remark| Message::unplaced(Severity::Warning, remark.clone())));
     }
-    let guarded = || panic::catch_unwind(AssertUnwindSafe(|| job(&mut output)));
+    let guarded = || panic::catch_unwind(AssertUnwindSafe(|| ffi::with_default_floats(|| job(&mut output))));
     let result = stacker::maybe_grow(STACK_SIZE / 2, STACK_SIZE, guarded).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Failure::Bug(text.unwrap_or("panic").to_owned()))

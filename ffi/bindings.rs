@@ -38,6 +38,7 @@ pub type HlslcObserver = ::core::option::Option<
         function: LLVMValueRef,
     ),
 >;
+pub type HlslcJob = ::core::option::Option<unsafe extern "C" fn(state: *mut ::core::ffi::c_void)>;
 unsafe extern "C" {
     pub fn hlslc_set_memory(function: LLVMValueRef, memory: HlslcMemory);
     pub fn hlslc_memory(function: LLVMValueRef) -> HlslcMemory;
@@ -119,4 +120,6 @@ unsafe extern "C" {
     pub fn hlslc_trip_count(manager: *mut HlslcManager, header: LLVMBasicBlockRef) -> ::core::ffi::c_uint;
     pub fn hlslc_max_trip_count(manager: *mut HlslcManager, header: LLVMBasicBlockRef) -> ::core::ffi::c_uint;
     pub fn hlslc_unroll(manager: *mut HlslcManager, header: LLVMBasicBlockRef, count: ::core::ffi::c_uint) -> bool;
+    pub fn hlslc_with_default_floats(job: HlslcJob, state: *mut ::core::ffi::c_void);
+    pub fn hlslc_catch_fatal_error(job: HlslcJob, state: *mut ::core::ffi::c_void) -> *const ::core::ffi::c_char;
 }

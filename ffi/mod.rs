@@ -15,6 +15,7 @@ mod instruction_map;
 mod manager;
 mod module;
 mod opcode;
+mod process;
 mod types;
 mod value;
 
@@ -27,6 +28,7 @@ pub use instruction_map::InstructionMap;
 pub use manager::{Analyses, Change, ExtensionPoint, Host, LlvmPass, PassManager};
 pub use module::{Layout, Linkage, Module};
 pub use opcode::{AtomicOp, FloatPredicate, IntPredicate, Opcode};
+pub use process::{catch_fatal_error, with_default_floats};
 pub use types::{Context, Type, TypeKind};
 pub use value::{Value, ValueKind};
 

@@ -20,7 +20,7 @@ fn the_bindings_match_the_headers() {
     fs::write(include.join("llvm-c/Types.h"), format!("#pragma once\n{}", types.concat())).unwrap();
 
     let bindings = bindgen::builder()
-        .headers(["shim/ir.h", "shim/passes.h"].map(|header| ffi.join(header).display().to_string()))
+        .headers(["shim/ir.h", "shim/passes.h", "shim/process.h"].map(|header| ffi.join(header).display().to_string()))
         .clang_arg(format!("-I{}", include.display()))
         .allowlist_item("(hlslc_|Hlslc).*")
         .blocklist_type("LLVM.*")
