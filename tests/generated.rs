@@ -25,3 +25,8 @@ fn generated_programs_give_their_expected_values() {
 fn generated_floats_round_in_the_order_of_the_source() {
     check(Family::Floats, 60);
 }
+
+#[test]
+fn generated_names_bind_as_in_cpp() {
+    check(Family::Names, 60);
+}
