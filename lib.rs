@@ -61,4 +61,5 @@ mod passes;
 pub use driver::cli::main;
 pub use driver::{
     Artifact, Compiler, FileLoader, FileSystem, Location, Message, Note, Options, Output, Severity, Status, UsageError,
+    original,
 };

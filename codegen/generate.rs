@@ -40,7 +40,7 @@ pub struct Generated {
 pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Option<Generated> {
     let module = Module::new("shader");
     let model = settings.model().expect("only shaders reach code generation");
-    let shortest_whole = shortest_whole(model, !settings.module.disable_optimizations);
+    let shortest_whole = shortest_whole(model, settings.optimizes());
     let b = Builder::new(module.context(), !settings.module.native_16bit, shortest_whole);
     b.llvm.set_fast_math(!settings.ieee_strict);
     let mut cx = Codegen {

@@ -93,23 +93,32 @@ pub(crate) fn run(
     files: &dyn Files,
     translate: impl FnOnce(&mut Unit, &Recorder, &mut Output) -> Result<(), Failure>,
 ) -> Output {
-    let files = Recorder::new(files);
-    if given.is_some() && !matches!(options.input(), "" | "-") {
-        files.note(Question::Contents(options.input.clone()), true);
-    }
-    let mut output = contain(options, |output| {
+    recorded(options, files, |files, output| {
+        if given.is_some() && !matches!(options.input(), "" | "-") {
+            files.note(Question::Contents(options.input.clone()), true);
+        }
         if matches!(options.action, Action::Load | Action::Link) {
-            return ffi::catch_fatal_error(|| containers::run(options, given, &files, output));
+            return ffi::catch_fatal_error(|| containers::run(options, given, files, output));
         }
         let input = match given {
             Some(bytes) => Input::given(options, bytes),
-            None => Input::read(options, &files)?,
+            None => Input::read(options, files)?,
         };
-        let mut unit = Unit::preprocess(options, input, &files);
-        let result = translate(&mut unit, &files, output);
+        let mut unit = Unit::preprocess(options, input, files);
+        let result = translate(&mut unit, files, output);
         options.release(unit);
         result
-    });
+    })
+}
+
+/// Runs `job`, and completes its output with what it read and what it said.
+pub(crate) fn recorded(
+    options: &Options,
+    files: &dyn Files,
+    job: impl FnOnce(&Recorder, &mut Output) -> Result<(), Failure>,
+) -> Output {
+    let files = Recorder::new(files);
+    let mut output = contain(options, |output| job(&files, output));
     output.record = files.finish(options);
     output.dependencies = output.record.found();
     output.absent = output.record.absent();
@@ -120,10 +129,25 @@ pub(crate) fn run(
         output.artifacts.retain(|(artifact, _)| *artifact == Artifact::Report);
     }
     if options.wants(Artifact::Messages) {
-        let text = output.format_messages(options.style.format);
+        let text = options.style.format.render(&output.messages);
         output.add(Artifact::Messages, anstream::adapter::strip_str(&text).to_string());
     }
+    encode_text_files(options, &mut output);
     output
+}
+
+/// A depfile stays UTF-8, which is all that Make and Ninja read. The original DXC has encoded its own files.
+fn encode_text_files(options: &Options, output: &mut Output) {
+    for (artifact, bytes) in &mut output.artifacts {
+        let is_our_text = match artifact {
+            Artifact::Messages => true,
+            Artifact::Disassembly | Artifact::Header | Artifact::Preprocessed => options.hand_over.is_none(),
+            _ => false,
+        };
+        if is_our_text && !options.is_for_dxcompiler && options.path(*artifact).is_some_and(|path| path != "-") {
+            options.encoding.convert(bytes);
+        }
+    }
 }
 
 /// Runs `job` on a large stack, turns a panic into an error, and sets the status.

@@ -38,7 +38,7 @@ pub(super) fn add_parts(
             [Part::PROGRAM, Part::DEBUG_PROGRAM, Part::SOURCE_INFO].map(|it| container.part(it).unwrap_or_default());
         container.set_hash(&parts.concat(), true);
     }
-    if debug.full || debug.sources_only {
+    if debug.full || debug.sources_only || options.path(Artifact::Pdb).is_some() {
         let by_hash = || format!("{:032x}.pdb", u128::from_be_bytes(container.shader_hash().unwrap_or_default()));
         let named = options.path(Artifact::Pdb).filter(|path| !write::names_folder(path));
         container.set_debug_name(&named.map_or_else(by_hash, str::to_owned));

@@ -6,7 +6,7 @@ use dxil::validate::{self, Rule};
 use dxil::{Program, ShaderModel};
 
 use super::compile::Failure;
-use super::package::{package, read};
+use super::package::{assemble, package, read};
 use super::{FileLoader, Options, Output};
 use crate::codegen::export;
 use crate::codegen::link::{self, Library, Linked};
@@ -52,7 +52,7 @@ pub(super) fn run(
 
     let Linked { module: llvm, ranges } =
         link::link(&libraries, &settings.entry, &settings.exports, &mut program).map_err(Failure::Rejected)?;
-    let optimize = !module_options.disable_optimizations;
+    let optimize = settings.optimizes();
     let variables = ranges.iter().map(link::Range::variables).collect();
     let min_precision = !module_options.native_16bit;
     let pass_options =
@@ -66,7 +66,7 @@ pub(super) fn run(
         export::export(&llvm, &program, &described).map_err(|illegal| Failure::Bug(illegal.message))?;
     dxil::metadata::finish(&mut module, &mut program);
 
-    let mut container = Container::assemble(&module, &program);
+    let mut container = assemble(&mut module, &program, settings);
     container.add_reflection(&module, &program);
     let validates = settings.validates();
     if let Some(fault) =

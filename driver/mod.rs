@@ -10,6 +10,7 @@ mod link;
 mod message;
 mod opt;
 pub(crate) mod options;
+pub mod original;
 mod output;
 mod package;
 mod paths;

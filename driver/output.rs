@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Message;
-use super::message::MessageFormat;
 use super::record::Record;
 
 /// One kind of thing that a compile can make.
@@ -93,10 +92,5 @@ impl Output {
             None if text.is_empty() => {}
             None => self.add(Artifact::Report, text),
         }
-    }
-
-    /// All messages in `format`, with any colours.
-    pub(crate) fn format_messages(&self, format: MessageFormat) -> String {
-        self.messages.iter().map(|message| message.format(format)).collect()
     }
 }

@@ -82,6 +82,11 @@ impl<'a> Recorder<'a> {
         self.asked.borrow().len()
     }
 
+    /// The questions so far, some perhaps more than once.
+    pub fn record(&self) -> Record {
+        Record(self.asked.borrow().clone())
+    }
+
     /// The files that the options name count as read, even if the compile ended before it came to them.
     pub fn finish(self, options: &Options) -> Record {
         let named = options.named_inputs().map(|path| (Question::Contents(path.to_owned()), true));

@@ -10,7 +10,7 @@ use hlsl::{CheckOptions, Diagnostic, hir};
 
 use super::compile::Failure;
 use super::options::{Action, Target};
-use super::package::package;
+use super::package::{assemble, package};
 use super::source::Unit;
 use super::validation::Origins;
 use super::{Artifact, FileLoader, Options, Output, debug};
@@ -139,7 +139,7 @@ impl Sequence<'_> {
                 .for_each(|(name, count)| self.output.report(&format!("{count:10}  {name}\n")));
         }
 
-        let mut container = Container::assemble(&module, &program);
+        let mut container = assemble(&mut module, &program, settings);
         let needs_reflection =
             [Artifact::Reflection, Artifact::ReflectionJson].iter().any(|&artifact| self.options.wants(artifact));
         if needs_reflection || !settings.strip_reflection || settings.debug.sources_only {
@@ -147,7 +147,7 @@ impl Sequence<'_> {
         }
         let sources = &self.unit.preprocessed.sources;
         debug::add_parts(&mut container, self.options, &program, sources, || {
-            let is_optimized = !program.options.disable_optimizations;
+            let is_optimized = settings.optimizes();
             export::add_debug_information(&mut module, &notes, source, sources, &locations, is_optimized);
             module
         });
@@ -163,7 +163,7 @@ impl Sequence<'_> {
     ) -> Result<Vec<u64>, Failure> {
         let inspection = &self.options.inspection;
         let pass_options = passes::Options {
-            optimize: !program.options.disable_optimizations,
+            optimize: self.options.settings.optimizes(),
             vectors: program.model.at_least(9),
             min_precision: !program.options.native_16bit,
             must_unroll: self.options.settings.language != hlsl::Version::V2016,

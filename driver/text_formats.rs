@@ -1,5 +1,6 @@
-//! The text files that build systems read: depfiles and C headers.
+//! The text files that build systems read: depfiles and C headers, and the encodings of `-encoding`.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
@@ -13,6 +14,31 @@ const C_KEYWORDS: &str = "\
     reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch \
     template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using \
     virtual void volatile wchar_t while xor xor_eq";
+
+/// How text is written to a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    #[default]
+    Utf8,
+    Utf16,
+    Utf32,
+}
+
+impl Encoding {
+    /// `wide` is what it is on Windows, so that files are the same everywhere.
+    pub const NAMES: &[(&str, Self)] =
+        &[("utf8", Self::Utf8), ("wide", Self::Utf16), ("utf16", Self::Utf16), ("utf32", Self::Utf32)];
+
+    /// Converts UTF-8. Wide text is little-endian and starts with a byte order mark.
+    pub fn convert(self, bytes: &mut Vec<u8>) {
+        let marked = || format!("\u{FEFF}{}", String::from_utf8_lossy(bytes));
+        *bytes = match self {
+            Self::Utf8 => return,
+            Self::Utf16 => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf32 => marked().chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect(),
+        };
+    }
+}
 
 /// A rule, for Make and Ninja, by which `target` depends on `files`. With `phony`, all but the first get an empty rule.
 pub(crate) fn depfile(target: &str, files: &[String], phony: bool) -> Result<String, String> {
@@ -66,14 +92,14 @@ fn continues_c_name(letter: char) -> bool {
     is_xid_continue(letter) || letter == '$'
 }
 
-/// A C definition of the array `name`, after the disassembly as a comment.
+/// A C definition of the array `name`, after the disassembly under `#if 0`, where tools look for it.
 pub(crate) fn c_header(name: &str, object: &[u8], disassembly: &str) -> String {
-    let mut header = String::new();
-    // Line comments that end in a visible character are safe whatever names and sources the disassembly quotes.
-    for line in disassembly.split(['\n', '\r']).map(str::trim_end) {
-        let guard = if line.ends_with('\\') || line.ends_with("??/") { " ." } else { "" };
-        let _ = writeln!(header, "//{}{line}{guard}", if line.is_empty() { "" } else { " " });
+    let mut header = "#if 0\n".to_owned();
+    for line in disassembly.split_terminator(['\n', '\r']) {
+        header += &skippable(line);
+        header.push('\n');
     }
+    header += "#endif\n";
     let _ = writeln!(header, "\nconst unsigned char {name}[] = {{");
     for row in object.chunks(12) {
         header.push(' ');
@@ -83,4 +109,23 @@ pub(crate) fn c_header(name: &str, object: &[u8], disassembly: &str) -> String {
         header.push('\n');
     }
     header + "};\n"
+}
+
+/// A preprocessor still follows directives, comments, raw strings and continued lines where it skips, and a listing
+/// quotes the user's names and sources. Such a line is made a comment that ends in a visible character.
+fn skippable(line: &str) -> Cow<'_, str> {
+    let text = line.trim_matches(|letter: char| letter.is_whitespace() || letter == '\0');
+    let is_directive = ["#", "%:", "??="].iter().any(|start| text.starts_with(start));
+    let is_continued = text.ends_with('\\') || text.ends_with("??/");
+    let opens_comment = text.contains("/*");
+    // The `R` of a raw string is a word of its own, unlike that in `!"COLOR"`.
+    let opens_raw_string = text.match_indices("R\"").any(|(at, _)| {
+        let prefix = text[..at].rsplit(|letter| !continues_c_name(letter)).next();
+        matches!(prefix, Some("" | "L" | "u" | "U" | "u8"))
+    });
+    if is_directive || is_continued || opens_comment || opens_raw_string {
+        format!("// {line} .").into()
+    } else {
+        line.into()
+    }
 }

@@ -94,10 +94,13 @@ impl Cache {
         Ok(cache)
     }
 
-    /// Hashing the program takes as long as a whole build without changes, so its digest is cached where that is safe.
     fn identify_compiler(&self) -> io::Result<Digest> {
         // On Linux this is the running program even after another has taken its name.
-        let program = File::open("/proc/self/exe").or_else(|_| File::open(std::env::current_exe()?))?;
+        self.identify(File::open("/proc/self/exe").or_else(|_| File::open(std::env::current_exe()?))?)
+    }
+
+    /// Hashing a program takes as long as a whole build without changes, so its digest is cached where that is safe.
+    pub fn identify(&self, program: File) -> io::Result<Digest> {
         let key = change_stamp(&program.metadata()?);
         if let Some(known) = key.and_then(|key| self.entry(key)) {
             return Ok(known);

@@ -8,8 +8,8 @@ use toml::{Spanned, Value};
 
 use super::jobs::{Job, Mistake};
 use super::sources::View;
-use crate::driver::Options;
 use crate::driver::cli::Arguments;
+use crate::driver::{Options, original};
 
 /// The most permutations of one shader, before exclusions.
 const MAX_PERMUTATIONS: usize = 1 << 20;
@@ -110,16 +110,24 @@ fn common_arguments(entry: &Spanned<Shader>, defaults: &Defaults, files: &View) 
     let shader = entry.get_ref();
     let mut words = Vec::new();
     let mut response_files = Vec::new();
+    let mut misspelling = None;
+    let mut check = |words: &[String], span| {
+        misspelling = misspelling.take().or(Options::check_spelling(words).err().map(|text| (span, text)));
+    };
     for written in defaults.args.iter().chain(&shader.args) {
         let expanded = Arguments::expand(written.get_ref().clone(), files).map_err(|text| (written.span(), text))?;
-        Options::check_spelling(&expanded.words).map_err(|text| (written.span(), text))?;
+        check(&expanded.words, written.span());
         words.extend(expanded.words);
         response_files.extend(expanded.response_files);
     }
     if let Some(profile) = shader.profile.as_ref().or(defaults.profile.as_ref()) {
         let option = ["-T".to_owned(), profile.get_ref().clone()];
-        Options::check_spelling(&option).map_err(|text| (profile.span(), text))?;
+        check(&option, profile.span());
         words.extend(option);
+    }
+    // The original DXC judges the arguments of its own jobs.
+    if let Some(mistake) = misspelling.filter(|_| original::reason(&words).is_none()) {
+        return Err(mistake);
     }
     if let Some(entry) = shader.entry.as_ref().or(defaults.entry.as_ref()) {
         words.extend(["-E".to_owned(), entry.clone()]);

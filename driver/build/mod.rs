@@ -2,6 +2,7 @@
 
 mod cache;
 mod folder;
+mod hand_over;
 mod index;
 mod jobs;
 mod ledger;
@@ -26,7 +27,7 @@ use self::folder::OutputFolder;
 use self::jobs::List;
 use self::plan::Plan;
 use self::progress::Progress;
-use self::sources::Sources;
+use self::sources::{Memo, Sources};
 use self::twins::Twins;
 use self::worker::{Finished, Worker};
 use super::cli::print_error;
@@ -133,7 +134,8 @@ impl Build {
         let cache = &Cache::open(self.cache.as_ref().unwrap_or(&self.out.join(PRIVATE_FOLDER)))?;
         let twins = Twins::new(cache, plan.options.iter().flatten());
         let results: Vec<OnceLock<Finished>> = plan.jobs.iter().map(|_| OnceLock::new()).collect();
-        let worker = Worker { build: self, plan, folder, sources, cache, twins, finished: &results };
+        let worker =
+            Worker { build: self, plan, folder, sources, cache, twins, originals: Memo::default(), finished: &results };
         let progress = Progress::new(plan.jobs.len(), self.message_format);
         schedule::run(&worker, &progress)?;
 

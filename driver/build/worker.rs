@@ -10,14 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::{Cache, Digest};
 use super::folder::OutputFolder;
+use super::hand_over::{HandedJob, Original};
 use super::plan::{Destination, Plan};
-use super::sources::{Sources, View};
+use super::sources::{Memo, Sources, View};
 use super::twins::Twins;
-use super::{Build, create_folder};
+use super::{Build, PRIVATE_FOLDER, create_folder};
 use crate::driver::paths::folder_of;
 use crate::driver::record::Record;
 use crate::driver::write::{self, Inputs};
-use crate::driver::{Artifact, Message, Options, Status, compile};
+use crate::driver::{Artifact, Message, Options, Output, Status, compile};
 
 /// How many states of the sources, such as branches, the cache remembers for the same options.
 const RESULTS_PER_KEY: usize = 4;
@@ -31,6 +32,13 @@ struct Stored {
     messages: Vec<Message>,
     pdb_name: Option<String>,
     artifacts: Vec<(Artifact, Digest)>,
+}
+
+struct Compiled {
+    output: Output,
+    origin: Origin,
+    /// The record is all that it depends on.
+    is_reusable: bool,
 }
 
 /// Where a job's result came from.
@@ -78,6 +86,8 @@ pub(super) struct Worker<'a> {
     pub sources: &'a Sources,
     pub cache: &'a Cache,
     pub twins: Twins<'a>,
+    /// The original DXC, or the refusal, by the reason for which jobs are handed to it.
+    pub originals: Memo<String, Result<Original, String>>,
     /// A place for each job.
     pub finished: &'a [OnceLock<Finished>],
 }
@@ -123,15 +133,19 @@ impl Worker<'_> {
         let admit = |path: &Path| self.admit(index, path, &waits_for);
         let files = View { admit: &admit, ..self.sources.within(&self.plan.jobs[index].directory) };
         let mut attempt = Attempt { index, ..Attempt::default() };
-        match &self.plan.options[index] {
-            Err(text) => attempt.result.fail(text.clone()),
-            Ok(options) => {
-                let key = self.cache.key(options);
+        let options = self.plan.options[index].as_ref().map_err(String::clone);
+        match options.and_then(|options| Ok((options, self.original_for(options)?))) {
+            Err(text) => attempt.result.fail(text),
+            Ok((options, original)) => {
+                let own_key = self.cache.key(options);
+                let with_original = |it: &Original| Digest::of_parts([own_key, it.identity].map(Digest::to_bytes));
+                let key = original.as_ref().map_or(own_key, with_original);
                 let mut earlier: Vec<Stored> = self.cache.entry(key).unwrap_or_default();
                 attempt = self.reuse(index, &mut earlier, &files).unwrap_or_else(|| {
                     // What an earlier result read may no longer be needed.
                     waits_for.set(None);
-                    let attempt = self.compile(index, options, &files, key, earlier);
+                    let compiled = self.compile(index, options, original.as_ref(), &files);
+                    let attempt = self.store(index, compiled, &files, key, earlier);
                     Attempt { waits_for: waits_for.get(), ..attempt }
                 });
             }
@@ -200,13 +214,30 @@ impl Worker<'_> {
         Some(attempt)
     }
 
-    fn compile(&self, index: usize, options: &Options, files: &View, key: Digest, mut earlier: Vec<Stored>) -> Attempt {
+    fn original_for(&self, options: &Options) -> Result<Option<Original>, String> {
+        let find = |reason: &String| self.originals.get(reason.clone(), || Original::find(reason, self.cache));
+        options.hand_over.as_ref().map(|hand_over| find(&hand_over.reason)).transpose()
+    }
+
+    fn compile(&self, index: usize, options: &Options, original: Option<&Original>, files: &View) -> Compiled {
+        if let Some((original, hand_over)) = original.zip(options.hand_over.as_ref()) {
+            let name = format!("original-{}", Digest::of(self.plan.jobs[index].id.as_bytes()));
+            let staging = self.build.out.join(PRIVATE_FOLDER).join(name);
+            let (output, is_reusable) = HandedJob { original, options, hand_over, files, staging }.run();
+            return Compiled { output, origin: Origin::Compiled, is_reusable };
+        }
         let mut is_twin = false;
-        let mut output = compile::run(options, None, files, |unit, files, output| {
+        let output = compile::run(options, None, files, |unit, files, output| {
             self.twins.translate(options, unit, files, output).map(|found| is_twin = found)
         });
+        Compiled { output, origin: if is_twin { Origin::Twin } else { Origin::Compiled }, is_reusable: true }
+    }
+
+    fn store(&self, index: usize, compiled: Compiled, files: &View, key: Digest, mut earlier: Vec<Stored>) -> Attempt {
+        let Compiled { mut output, origin, is_reusable } = compiled;
+        let is_kept = is_reusable && output.status == Status::Success;
         let stored = Stored {
-            answers: (output.status == Status::Success).then(|| files.answers(&output.record).ok()).flatten(),
+            answers: is_kept.then(|| files.answers(&output.record).ok()).flatten(),
             artifacts: self.cache.put_artifacts(&output),
             record: std::mem::take(&mut output.record),
             messages: std::mem::take(&mut output.messages),
@@ -220,7 +251,7 @@ impl Worker<'_> {
         let bytes = |artifact, _| output.get(artifact).map(<[u8]>::to_vec);
         let mut attempt = self.compare(index, stored, bytes).expect("the output has its own artifacts");
         attempt.result.status = output.status;
-        attempt.result.origin = if is_twin { Origin::Twin } else { Origin::Compiled };
+        attempt.result.origin = origin;
         attempt
     }
 

@@ -81,7 +81,9 @@ fn validate(files: &[PathBuf]) -> Result<Status, String> {
         let bytes = std::fs::read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
         let faults = dxil::validate::container(&bytes);
         if faults.is_empty() {
-            print(format!("{}: valid\n", path.display()).as_bytes())?;
+            let caveat =
+                if dxil::container::is_signed(&bytes) { "" } else { ", but unsigned, so Direct3D will refuse it" };
+            print(format!("{}: valid{caveat}\n", path.display()).as_bytes())?;
         }
         for fault in faults {
             print_error(&Message::error(format!("{}: {fault}", path.display())).format(Default::default()));

@@ -11,16 +11,17 @@ use std::path::Path;
 use dxil::container::Container;
 pub(crate) use response_file::Arguments;
 
+use super::message::MessageFormat;
 use super::options::Action;
 use super::write::{self, Inputs};
-use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status};
+use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status, original};
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ! {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     crate::ffi::heap::use_huge_pages();
     let status = run().unwrap_or_else(|text| {
-        print_error(&Message::error(text).format(Default::default()));
+        print_error(&Message::error(text).format(default_format()));
         Status::Rejected
     });
     crate::ffi::exit_without_teardown(match status {
@@ -28,6 +29,13 @@ pub fn main() -> ! {
         Status::Rejected => 1,
         Status::InternalError => 101,
     })
+}
+
+/// Whatever runs a program named `dxc` expects its messages.
+fn default_format() -> MessageFormat {
+    let program = std::env::args_os().next().unwrap_or_default();
+    let is_dxc = Path::new(&program).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("dxc"));
+    if is_dxc { MessageFormat::Clang } else { MessageFormat::Human }
 }
 
 fn read_arguments() -> Result<Arguments, String> {
@@ -45,13 +53,34 @@ fn run() -> Result<Status, String> {
         Some(word) if commands::is_command(word) => return commands::run(arguments),
         Some(_) => {}
     }
-    let mut options = Options::parse(arguments.words).map_err(|error| error.to_string())?;
+    let mut options = match Options::parse_command(&arguments.words, default_format()) {
+        Ok(options) => options,
+        Err(error) => return Err(original::reason(&arguments.words).map_or(error.to_string(), |it| hand_over(&it))),
+    };
     options.response_files = arguments.response_files;
     match options.action {
         Action::Help => print(help::text().as_bytes()).map(|()| Status::Success),
         Action::Version => print(help::VERSION.as_bytes()).map(|()| Status::Success),
         _ => compile(options),
     }
+}
+
+/// Lets the original DXC take our place, with our arguments, streams and exit status. Returns why that failed.
+fn hand_over(reason: &str) -> String {
+    let program = match original::Program::find(reason) {
+        Ok(program) => program,
+        Err(refusal) => return refusal,
+    };
+    let mut command = program.command();
+    command.args(std::env::args_os().skip(1));
+    #[cfg(unix)]
+    let error = std::os::unix::process::CommandExt::exec(&mut command);
+    #[cfg(not(unix))]
+    let error = match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    };
+    program.cannot_run(&error)
 }
 
 fn compile(mut options: Options) -> Result<Status, String> {
@@ -71,7 +100,7 @@ fn compile(mut options: Options) -> Result<Status, String> {
     };
     options.release(compiler);
     if !options.wants(Artifact::Messages) {
-        print_error(&output.format_messages(options.style.format));
+        print_error(&options.style.format.render(&output.messages));
     }
     deliver(&options, &output)?;
     Ok(output.status)

@@ -1,5 +1,6 @@
 //! Errors and warnings as users see them.
 
+mod clang;
 mod groups;
 mod snippet;
 mod warnings;
@@ -10,8 +11,13 @@ use std::path::Path;
 use hlsl::{Diagnostic, Interner, SourceMap, Span, WarningPragma};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use clang::Surroundings;
 pub(crate) use warnings::WarningOptions;
+
+/// The text of the notes that make up an include chain.
+const INCLUDED_FROM: &str = "included from here";
 
 /// An error or warning. It displays as text with the source line, without colour.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -29,6 +35,8 @@ pub struct Message {
     pub notes: Vec<Note>,
     /// The human format, with ANSI colours.
     rendered: String,
+    #[serde(default)]
+    surroundings: Surroundings,
 }
 
 /// How serious a [`Message`] is.
@@ -62,12 +70,15 @@ pub struct Note {
     pub text: String,
     /// The place that it is said of.
     pub location: Option<Location>,
+    #[serde(default)]
+    surroundings: Surroundings,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum MessageFormat {
     #[default]
     Human,
+    Clang,
     Short,
     Msvc,
     Json,
@@ -77,14 +88,22 @@ pub(crate) enum MessageFormat {
 impl MessageFormat {
     pub const NAMES: &[(&str, Self)] = &[
         ("human", Self::Human),
+        ("clang", Self::Clang),
         ("short", Self::Short),
-        ("clang", Self::Short),
         ("vi", Self::Short),
         ("msvc", Self::Msvc),
         ("msvc-fallback", Self::Msvc),
         ("json", Self::Json),
         ("github", Self::Github),
     ];
+
+    /// The messages as whole lines, with any colours.
+    pub fn render(self, messages: &[Message]) -> String {
+        match self {
+            Self::Clang => clang::render(messages),
+            _ => messages.iter().map(|message| message.format(self)).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -116,13 +135,19 @@ impl Reporter<'_> {
         diagnostics.iter().any(|diagnostic| self.severity(diagnostic) == Some(Severity::Error))
     }
 
-    /// The messages to show, each once, up to the limit on errors.
+    /// The messages to show, each once and in the order of the source, up to the limit on errors.
     pub fn messages(&self, diagnostics: &[Diagnostic]) -> Vec<Message> {
         let mut seen = FxHashSet::default();
+        let distinct = diagnostics.iter().filter(|diagnostic| seen.insert((diagnostic.span, &diagnostic.message)));
+        let mut shown: Vec<_> = distinct.filter_map(|it| Some((it, self.severity(it)?))).collect();
+        shown.sort_by_cached_key(|(diagnostic, _)| {
+            // An error without a place, such as a missing entry point, is about the whole source and follows the rest.
+            let is_last = diagnostic.span.is_nowhere() && diagnostic.is_error();
+            (is_last, self.sources.reading_order(diagnostic.span))
+        });
         let mut messages = Vec::new();
         let mut errors = 0;
-        for diagnostic in diagnostics.iter().filter(|diagnostic| seen.insert((diagnostic.span, &diagnostic.message))) {
-            let Some(severity) = self.severity(diagnostic) else { continue };
+        for (diagnostic, severity) in shown {
             errors += usize::from(severity == Severity::Error);
             if self.style.error_limit != 0 && errors > self.style.error_limit {
                 messages.push(Message::error("further errors are left out; -ferror-limit=0 shows all"));
@@ -144,12 +169,16 @@ impl Reporter<'_> {
         let mut labels: Vec<(Span, String)> =
             diagnostic.labels.iter().filter(|(span, _)| !span.is_nowhere()).cloned().collect();
         let macros = ends_of(self.sources.expansions(diagnostic.span));
-        labels.extend(macros.iter().map(|step| (step.spelled_at, format!("in macro `{}`", &self.interner[step.name]))));
-        let note = |span, text: &str| Note { text: text.to_owned(), location: self.location(span) };
+        let in_macro = |name| format!("in macro `{}`", &self.interner[name]);
+        labels.extend(macros.iter().map(|step| (step.spelled_at, in_macro(step.name))));
+        let note = |span, text: &str| Note {
+            text: text.to_owned(),
+            location: self.location(span),
+            surroundings: self.surroundings(span),
+        };
         let includes = ends_of(self.sources.include_chain(diagnostic.span).collect());
         let advice = diagnostic.notes.iter().map(|text| note(Span::default(), text));
-        let footnotes: Vec<Note> =
-            includes.into_iter().map(|span| note(span, "included from here")).chain(advice).collect();
+        let footnotes: Vec<Note> = includes.into_iter().map(|span| note(span, INCLUDED_FROM)).chain(advice).collect();
         let mut message = Message {
             severity,
             text: diagnostic.message.clone(),
@@ -157,9 +186,16 @@ impl Reporter<'_> {
             location: self.location(diagnostic.span),
             notes: labels.iter().map(|(span, text)| note(*span, text)).chain(footnotes.iter().cloned()).collect(),
             rendered: String::new(),
+            surroundings: self.surroundings(diagnostic.span),
         };
         message.rendered = snippet::render(self.sources, &message, diagnostic.span, &labels, &footnotes);
         message
+    }
+
+    fn surroundings(&self, span: Span) -> Surroundings {
+        let mut includers: Vec<_> = self.sources.include_chain(span).filter_map(|at| self.location(at)).collect();
+        includers.reverse();
+        Surroundings { includers, excerpt: clang::excerpt(self.sources, span).unwrap_or_default() }
     }
 
     fn location(&self, span: Span) -> Option<Location> {
@@ -184,8 +220,15 @@ impl Message {
     }
 
     pub(crate) fn unplaced(severity: Severity, text: String) -> Self {
-        let mut message =
-            Self { severity, text, group: None, location: None, notes: Vec::new(), rendered: String::new() };
+        let mut message = Self {
+            severity,
+            text,
+            group: None,
+            location: None,
+            notes: Vec::new(),
+            rendered: String::new(),
+            surroundings: Surroundings::default(),
+        };
         message.rendered = snippet::render(&SourceMap::default(), &message, Span::default(), &[], &[]);
         message
     }
@@ -193,15 +236,16 @@ impl Message {
     /// Adds a line of advice.
     pub(crate) fn with_note(mut self, text: String) -> Self {
         self.rendered = format!("{}\n = {text}\n\n", self.rendered.trim_end());
-        self.notes.push(Note { text, location: None });
+        self.notes.push(Note { text, location: None, surroundings: Surroundings::default() });
         self
     }
 
     /// The message of a compile that ran in `directory`, with paths that are valid from here.
     pub(crate) fn within(mut self, directory: &Path) -> Self {
+        let own = self.location.iter_mut().chain(&mut self.surroundings.includers);
         let notes = self.notes.iter_mut().filter_map(|note| note.location.as_mut());
         let mut moved = FxHashSet::default();
-        for location in self.location.iter_mut().chain(notes).filter(|location| !location.file.starts_with('<')) {
+        for location in own.chain(notes).filter(|location| !location.file.starts_with('<')) {
             let path = directory.join(&location.file).to_string_lossy().into_owned();
             if moved.insert(path.clone()) {
                 self.rendered = self.rendered.replace(&format!(" {}:", location.file), &format!(" {path}:"));
@@ -229,6 +273,7 @@ impl Message {
         };
         match format {
             MessageFormat::Human => self.rendered.clone(),
+            MessageFormat::Clang => clang::render(std::slice::from_ref(self)),
             MessageFormat::Short => lines(Location::to_string),
             MessageFormat::Msvc => lines(|at| format!("{}({},{})", at.file, at.line, at.column)),
             MessageFormat::Json => format!("{}\n", self.to_json()),
@@ -236,10 +281,23 @@ impl Message {
         }
     }
 
+    /// The message in Clang's layout, as DXC shows it: `file:line:col: error: text`, the source line and a caret.
+    pub fn to_clang_layout(&self) -> String {
+        self.format(MessageFormat::Clang)
+    }
+
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        let mut json = serde_json::json!(Self { rendered: self.to_string(), ..self.clone() });
-        json["version"] = 1.into();
-        json
+        let notes: Vec<_> =
+            self.notes.iter().map(|note| json!({"text": note.text, "location": note.location})).collect();
+        json!({
+            "severity": self.severity,
+            "text": self.text,
+            "group": self.group,
+            "location": self.location,
+            "notes": notes,
+            "rendered": self.to_string(),
+            "version": 1,
+        })
     }
 
     fn github_annotation(&self) -> String {
@@ -253,6 +311,12 @@ impl Message {
             )
         });
         format!("::{}{place}::{}\n", self.severity.name(), escape(&self.headline()))
+    }
+}
+
+impl Note {
+    fn is_includer(&self) -> bool {
+        self.text == INCLUDED_FROM
     }
 }
 

@@ -10,7 +10,7 @@ use hlsl::{FileId, SourceMap, Span};
 use super::{Message, Note, Severity};
 
 /// Longer lines are generated code, which would flood the terminal.
-const MAX_LINE_LENGTH: usize = 1000;
+pub(super) const MAX_LINE_LENGTH: usize = 1000;
 
 /// The message in the human format, with ANSI colours.
 pub(super) fn render(
@@ -52,7 +52,7 @@ pub(super) fn render(
     }
 }
 
-fn line_range(sources: &SourceMap, file: FileId, line_index: usize) -> Range<usize> {
+pub(super) fn line_range(sources: &SourceMap, file: FileId, line_index: usize) -> Range<usize> {
     let text = sources.text(file);
     let start_of = |index: usize| text.line_starts().get(index).map_or(text.as_str().len(), |&start| start as usize);
     start_of(line_index)..start_of(line_index + 1)

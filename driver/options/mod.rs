@@ -1,5 +1,6 @@
 //! What a compile is asked to do, read from dxc's command-line arguments.
 
+mod hand_over;
 #[cfg(test)]
 mod manual;
 mod parse;
@@ -11,8 +12,11 @@ use std::fmt;
 use dxil::program::ModuleOptions;
 use dxil::{ShaderModel, ValidatorVersion};
 
+pub(crate) use self::hand_over::HandOver;
+use self::resolve::Draft;
 use super::Artifact;
-use super::message::{MessageStyle, WarningOptions};
+use super::message::{MessageFormat, MessageStyle, WarningOptions};
+use super::text_formats::Encoding;
 
 /// The options of one compile.
 ///
@@ -39,6 +43,7 @@ pub struct Options {
     /// What to make besides the object, and the file for it if one was named.
     pub(crate) outputs: Vec<(Artifact, Option<String>)>,
     pub(crate) header_variable: Option<String>,
+    pub(crate) encoding: Encoding,
     /// `-MP`
     pub(crate) phony_dependencies: bool,
     pub(crate) edits: ContainerEdits,
@@ -49,6 +54,10 @@ pub struct Options {
     pub(crate) remarks: Vec<String>,
     /// The process ends with this compile.
     pub(crate) is_last: bool,
+    /// They came through [`Options::parse_for_dxcompiler`].
+    pub(crate) is_for_dxcompiler: bool,
+    /// The compile is not ours, and the rest of the options only say what it reads and writes.
+    pub(crate) hand_over: Option<HandOver>,
 }
 
 /// The job that the input is given to.
@@ -112,6 +121,8 @@ pub(crate) struct Settings {
     pub skip_validation: bool,
     pub debug: DebugSettings,
     pub strip_reflection: bool,
+    /// `-Qkeep_reflect_in_dxil`
+    pub keep_reflection_in_program: bool,
 }
 
 /// What debug information is made, and where it goes.
@@ -161,20 +172,46 @@ impl Options {
 
     /// Reads arguments as dxc spells them. `@file` is left to the program, since it needs the file system.
     pub fn parse<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, UsageError> {
-        let arguments = arguments.into_iter().map(|argument| argument.as_ref().to_owned()).collect();
-        parse::parse(arguments).and_then(resolve::Draft::resolve).map_err(UsageError)
+        Self::parse_from(Draft::new(), arguments)
+    }
+
+    /// Reads arguments as DXC's library does. [`Artifact::Messages`] has Clang's layout unless an option names another,
+    /// `-Fd` needs no `-Zi`, all inputs but the last are ignored in silence, and `-encoding` is left to the caller.
+    pub fn parse_for_dxcompiler<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, UsageError> {
+        let mut draft = Draft::new();
+        draft.options.style.format = MessageFormat::Clang;
+        draft.options.is_for_dxcompiler = true;
+        Self::parse_from(draft, arguments)
+    }
+
+    /// Reads the program's arguments. Messages are in `format` unless an option names another.
+    pub(crate) fn parse_command(arguments: &[String], format: MessageFormat) -> Result<Self, UsageError> {
+        let mut draft = Draft::new();
+        draft.options.style.format = format;
+        Self::parse_from(draft, arguments)
     }
 
     /// Reads the arguments of a job in a build, which makes the object although no option names a file for it.
     pub(crate) fn parse_job(arguments: &[String]) -> Result<Self, String> {
-        let mut draft = parse::parse(arguments.to_vec())?;
-        draft.makes_object = true;
-        draft.resolve()
+        let draft = Draft { makes_object: true, ..Draft::new() };
+        parse::parse(arguments, draft)
+            .and_then(Draft::resolve)
+            .or_else(|error| HandOver::options(arguments).ok_or(error))
+    }
+
+    fn parse_from<S: AsRef<str>>(draft: Draft, arguments: impl IntoIterator<Item = S>) -> Result<Self, UsageError> {
+        let arguments: Vec<String> = arguments.into_iter().map(|argument| argument.as_ref().to_owned()).collect();
+        parse::parse(&arguments, draft).and_then(Draft::resolve).map_err(UsageError)
     }
 
     /// Checks each of some arguments on its own, which need not make a whole command line.
     pub(crate) fn check_spelling(arguments: &[String]) -> Result<(), String> {
-        parse::parse(arguments.to_vec()).map(drop)
+        parse::parse(arguments, Draft::new()).map(drop)
+    }
+
+    /// Whether `-encoding` asks for text in wide characters.
+    pub fn wants_wide_text(&self) -> bool {
+        self.encoding != Encoding::Utf8
     }
 
     /// The path of the source; empty if the arguments named none.
@@ -240,6 +277,10 @@ impl Settings {
             Target::Shader(model) => Some(model),
             Target::RootSignature => None,
         }
+    }
+
+    pub fn optimizes(&self) -> bool {
+        self.optimization > 0
     }
 
     /// Whether the result is validated, and so may be signed.

@@ -3,45 +3,77 @@
 use super::resolve::Draft;
 use super::table::{self, Effect, Flag, Operand};
 
-pub(super) fn parse(arguments: Vec<String>) -> Result<Draft, String> {
-    let mut draft = Draft::new();
-    let tolerant = arguments.iter().any(|argument| argument == "-Qunused-arguments");
-    let mut arguments = arguments.into_iter();
-    while let Some(argument) = arguments.next() {
-        let Some((flag, joined)) = recognize(&argument) else {
-            if !argument.starts_with('-') || argument == "-" {
-                draft.add_input(argument);
-            } else if !tolerant {
-                return Err(unknown(&argument));
-            }
-            continue;
-        };
-        let name = flag.spelling();
-        if let Effect::Refused = flag.effect {
-            return Err(format!("{} is not supported: {}", argument.split('=').next().unwrap_or(&name), flag.help));
-        }
-        let count = match flag.operand {
-            Operand::None | Operand::Joined(_) => 0,
-            Operand::Separate(_) | Operand::Either(_) => usize::from(joined.is_none()),
-            Operand::Pair(_) => 2,
-        };
-        let values: Vec<String> = arguments.by_ref().take(count).collect();
-        if values.len() < count {
-            return Err(format!("{name} needs a value: {name} {}", flag.operand.placeholder()));
-        }
-        let value = joined.or(values.first().map(String::as_str)).unwrap_or_default();
-        match flag.effect {
-            Effect::Set(set) => set(&mut draft),
-            Effect::Store(store) => store(&mut draft, value.to_owned()),
-            Effect::Parse(parse) => {
-                parse(&mut draft, value).map_err(|expected| format!("{name} `{value}`: {expected}"))?
-            }
-            Effect::Write(artifact) => draft.options.set_path(artifact, value),
-            Effect::None | Effect::Refused => {}
-        }
-        draft.options.arguments.push((name[1..].to_owned(), value.to_owned()));
+/// An option with its values, or one word that is no option of ours.
+pub(super) struct Argument<'a> {
+    pub flag: Option<&'static Flag>,
+    pub words: &'a [String],
+    joined: Option<&'a str>,
+}
+
+/// Groups words into arguments.
+pub(super) fn split(mut words: &[String]) -> impl Iterator<Item = Argument<'_>> {
+    std::iter::from_fn(move || {
+        let (flag, joined) = recognize(words.first()?).unzip();
+        let joined = joined.flatten();
+        let length = 1 + flag.map_or(0, |flag| separate_values(flag, joined));
+        Some(Argument { flag, words: words.split_off(..length.min(words.len()))?, joined })
+    })
+}
+
+fn separate_values(flag: &Flag, joined: Option<&str>) -> usize {
+    match flag.operand {
+        Operand::None | Operand::Joined(_) => 0,
+        Operand::Separate(_) | Operand::Either(_) => usize::from(joined.is_none()),
+        Operand::Several(names) => names.split(' ').count(),
+    }
+}
+
+pub(super) fn parse(words: &[String], mut draft: Draft) -> Result<Draft, String> {
+    let tolerant = words.iter().any(|word| word == "-Qunused-arguments");
+    for argument in split(words).filter(|argument| !(tolerant && argument.is_unknown())) {
+        argument.apply(&mut draft)?;
     }
     Ok(draft)
+}
+
+impl Argument<'_> {
+    /// The first value; empty if there is none.
+    pub fn value(&self) -> &str {
+        self.joined.or(self.words.get(1).map(String::as_str)).unwrap_or_default()
+    }
+
+    fn is_unknown(&self) -> bool {
+        self.flag.is_none() && self.words[0].starts_with('-') && self.words[0] != "-"
+    }
+
+    pub fn apply(&self, draft: &mut Draft) -> Result<(), String> {
+        let word = &self.words[0];
+        if self.is_unknown() {
+            return Err(unknown(word));
+        }
+        let Some(flag) = self.flag else {
+            draft.add_input(word.clone());
+            return Ok(());
+        };
+        let name = flag.spelling();
+        let value = self.value();
+        match flag.effect {
+            Effect::Refused => {
+                return Err(format!("{} is not supported: {}", word.split('=').next().unwrap_or(&name), flag.help));
+            }
+            Effect::HandedOver => return Err(format!("{word} is not supported: hlslc writes only DXIL")),
+            _ if self.words.len() <= separate_values(flag, self.joined) => {
+                return Err(format!("{name} needs a value: {name} {}", flag.operand.placeholder()));
+            }
+            Effect::Set(set) => set(draft),
+            Effect::Store(store) => store(draft, value.to_owned()),
+            Effect::Parse(parse) => parse(draft, value).map_err(|expected| format!("{name} `{value}`: {expected}"))?,
+            Effect::Write(artifact) => draft.options.set_path(artifact, value),
+            Effect::None => {}
+        }
+        draft.options.arguments.push((name[1..].to_owned(), value.to_owned()));
+        Ok(())
+    }
 }
 
 /// The option that `argument` names, and the value that is joined to it.
@@ -53,7 +85,7 @@ fn recognize(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
         let rest = word.strip_prefix(name)?;
         let value = match flag.operand {
             _ if rest.is_empty() => None,
-            Operand::None | Operand::Pair(_) => return None,
+            Operand::None | Operand::Several(_) => return None,
             Operand::Separate(_) => Some(rest.strip_prefix(['=', ' '])?.trim_start()),
             Operand::Joined(_) | Operand::Either(_) if argument.starts_with("--") => return None,
             Operand::Joined(_) | Operand::Either(_) => Some(rest.trim_start()),

@@ -12,9 +12,9 @@ use crate::driver::Artifact;
 #[derive(Default)]
 pub(crate) struct Draft {
     pub options: Options,
-    inputs: Vec<String>,
+    pub(super) inputs: Vec<String>,
     /// How many inputs came before `-P`.
-    inputs_before_preprocess: usize,
+    pub(super) inputs_before_preprocess: usize,
     pub language: Option<Version>,
     pub column_major: bool,
     pub avoid_flow_control: bool,
@@ -23,6 +23,7 @@ pub(crate) struct Draft {
     pub payload_qualifiers: Option<bool>,
     pub hash_binary: bool,
     pub write_dependencies: bool,
+    pub strip_reflection_from_program: bool,
     /// The object is wanted even if a depfile is the only output that is named.
     pub(super) makes_object: bool,
 }
@@ -57,7 +58,12 @@ impl Draft {
 
     pub(super) fn optimize(&mut self, level: u8) {
         self.options.settings.optimization = level;
-        self.options.settings.module.disable_optimizations = level == 0;
+        self.options.settings.module.disable_optimizations = false;
+    }
+
+    pub(super) fn disable_optimizations(&mut self) {
+        self.optimize(0);
+        self.options.settings.module.disable_optimizations = true;
     }
 
     pub(super) fn set_profile(&mut self, profile: &str) -> Result<(), &'static str> {
@@ -97,12 +103,16 @@ impl Draft {
         if matches!(self.options.action, Action::Help | Action::Version) {
             return Ok(self.options);
         }
-        self.resolve_files();
-        self.resolve_settings();
+        self.fill_in();
         match self.contradiction() {
             Some(message) => Err(message.to_owned()),
             None => Ok(self.options),
         }
+    }
+
+    pub(super) fn fill_in(&mut self) {
+        self.resolve_files();
+        self.resolve_settings();
     }
 
     fn resolve_files(&mut self) {
@@ -113,8 +123,12 @@ impl Draft {
             options.set_path(Artifact::Preprocessed, &self.inputs.remove(self.inputs_before_preprocess));
         }
         options.input = self.inputs.pop().unwrap_or_default();
-        for ignored in self.inputs.iter().filter(|&input| *input != options.input && input != "-") {
-            options.remarks.push(format!("`{ignored}` is ignored, since only the last input is read"));
+        // DXC takes an option with a space before it for an input too, and Unreal passes some in every compile.
+        let has_padded_option = self.inputs.iter().any(|input| input.starts_with(' ') && input.trim().starts_with('-'));
+        if !has_padded_option && !options.is_for_dxcompiler {
+            for ignored in self.inputs.iter().filter(|&input| *input != options.input && input != "-") {
+                options.remarks.push(format!("`{ignored}` is ignored, since only the last input is read"));
+            }
         }
         let input = options.input.clone();
         let beside_input = |extension| Path::new(&input).with_extension(extension).to_string_lossy().into_owned();
@@ -160,13 +174,15 @@ impl Draft {
             !settings.exports.is_empty() || settings.export_shaders_only || settings.external_linkage.is_some();
         let needs_target = matches!(action, Action::Compile | Action::Check | Action::Link);
         let has_debug = debug.full || debug.sources_only;
+        // For DXC's library, which writes no file, `-Fd` alone puts the name in the container.
+        let writes_pdb =
+            *action == Action::Compile && self.options.wants(Artifact::Pdb) && !self.options.is_for_dxcompiler;
         let validator_is_old = model.zip(settings.validator).is_some_and(|(model, validator)| {
             validator != ValidatorVersion::NONE && (model.is_offline() || validator.minor < model.min_validator().minor)
         });
         let rules = [
             (needs_target && settings.target.is_none(), "no target profile; give one with -T, such as -T ps_6_0"),
             (*action == Action::Link && model.is_none(), "-link needs the profile of a shader or library"),
-            (*action == Action::Link && has_debug, "-link makes no debug information, so it takes neither -Zi nor -Zs"),
             (has_exports && !is_library, "-exports, -export-shaders-only and -default-linkage need a lib profile"),
             (is_library && below(3) && !settings.skip_validation, "lib_6_1 and lib_6_2 need -Vd"),
             (validator_is_old, "the validator of -validator-version does not know this shader model"),
@@ -194,7 +210,11 @@ impl Draft {
             (debug.full && debug.sources_only, "-Zi and -Zs exclude each other"),
             (debug.hash_sources && self.hash_binary, "-Zss and -Zsb exclude each other"),
             ((debug.hash_sources || debug.pdb_in_private) && !has_debug, "-Zss and -Qpdb_in_private need -Zi or -Zs"),
-            (*action == Action::Compile && self.options.wants(Artifact::Pdb) && !has_debug, "-Fd needs -Zi or -Zs"),
+            (writes_pdb && !has_debug, "-Fd needs -Zi or -Zs"),
+            (
+                settings.keep_reflection_in_program && self.strip_reflection_from_program,
+                "-Qkeep_reflect_in_dxil and -Qstrip_reflect_from_dxil exclude each other",
+            ),
         ];
         rules.into_iter().find_map(|(broken, message)| broken.then_some(message))
     }

@@ -1,13 +1,14 @@
 //! Every option: its spellings, its help and its effect. Parsing, `--help`, completions and the manual come from here.
 
 use Effect::{Parse, Set, Store, Write};
-use Operand::{Either, Joined, Pair, Separate};
+use Operand::{Either, Joined, Separate, Several};
 use hlsl::Version::{V202x, V2016, V2017, V2018, V2021};
 
 use super::Action;
 use super::resolve::Draft;
+use crate::driver::Artifact;
 use crate::driver::message::MessageFormat;
-use crate::driver::{Artifact, text_formats};
+use crate::driver::text_formats::{self, Encoding};
 
 /// One option.
 pub(crate) struct Flag {
@@ -29,8 +30,8 @@ pub(crate) enum Operand {
     Joined(&'static str),
     /// `-T ps_6_0` or `-Tps_6_0`
     Either(&'static str),
-    /// Two separate words.
-    Pair(&'static str),
+    /// A separate word for each word of the placeholder.
+    Several(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +44,8 @@ pub(crate) enum Effect {
     Write(Artifact),
     /// Accepted, because it makes no difference to the result.
     None,
+    /// The whole compile goes to the user's original DXC.
+    HandedOver,
     Refused,
 }
 
@@ -57,7 +60,7 @@ impl Operand {
     pub fn placeholder(self) -> &'static str {
         match self {
             Self::None => "",
-            Separate(name) | Joined(name) | Either(name) | Pair(name) => name,
+            Separate(name) | Joined(name) | Either(name) | Several(name) => name,
         }
     }
 }
@@ -72,6 +75,7 @@ pub(crate) const SECTIONS: &[(&str, &[Flag])] = &[
     ("Containers and root signatures", CONTAINERS),
     ("Messages", MESSAGES),
     ("Inspecting the compiler", INSPECTION),
+    ("Handed to Microsoft's DXC", HANDED_OVER),
     ("Accepted without effect", NO_EFFECT),
     ("Refused", REFUSED),
 ];
@@ -130,7 +134,8 @@ const SOURCE: &[Flag] = &[
 
 #[rustfmt::skip]
 const CODE: &[Flag] = &[
-    switch(&["Od", "O0"], "Optimise only as far as valid DXIL needs", |d| d.optimize(0)),
+    switch(&["O0"], "Optimise only as far as valid DXIL needs", |d| d.optimize(0)),
+    switch(&["Od"], "The same, and ask the graphics driver not to optimise", Draft::disable_optimizations),
     switch(&["O3", "O2", "O1"], "Optimise (the default)", |d| d.optimize(3)),
     switch(&["Gis", "fno-finite-math-only"], "Treat all arithmetic as precise", |d| d.options.settings.ieee_strict = true),
     valued(&["precise-output"], Separate("SEMANTIC"), "Treat this output as precise",
@@ -193,6 +198,8 @@ const OUTPUTS: &[Flag] = &[
     valued(&["MF"], Either("FILE"), "Write that rule to this file, besides the other outputs", Write(Artifact::Dependencies)),
     switch(&["MP"], "Add an empty rule for each included file, so that Make goes on when one is deleted",
         |d| d.options.phony_dependencies = true),
+    valued(&["encoding"], Separate("NAME"), "Write listings, headers, messages and preprocessed files as utf8 (the default), utf16 (or wide) or utf32",
+        Parse(|d, name| choose(&mut d.options.encoding, name, Encoding::NAMES, "expected utf8, wide, utf16 or utf32"))),
     switch(&["fsyntax-only"], "Only check the source", |d| d.options.action = Action::Check),
 ];
 
@@ -212,6 +219,9 @@ const CONTAINERS: &[Flag] = &[
     switch(&["dumpbin"], "Read a container rather than a source", |d| d.options.action = Action::Load),
     switch(&["Qstrip_debug"], "Leave out debug information", |d| d.options.edits.strip_debug = true),
     switch(&["Qstrip_reflect"], "Leave out reflection data", |d| d.options.settings.strip_reflection = true),
+    switch(&["Qkeep_reflect_in_dxil"], "Keep reflection data in the program's own part too",
+        |d| d.options.settings.keep_reflection_in_program = true),
+    switch(&["Qstrip_reflect_from_dxil"], "Keep it only in a part of its own (the default)", |d| d.strip_reflection_from_program = true),
     switch(&["Qstrip_rootsignature"], "Leave out the root signature", |d| d.options.edits.strip_root_signature = true),
     switch(&["Qstrip_priv"], "Leave out private data", |d| d.options.edits.strip_private = true),
     valued(&["setprivate"], Either("FILE"), "Add this file as private data", Store(|d, path| d.options.edits.set_private = Some(path))),
@@ -236,8 +246,8 @@ const MESSAGES: &[Flag] = &[
         Store(|d, option| d.options.warnings.add(&option))),
     switch(&["no-warnings"], "Show no warnings", |d| d.options.warnings.silent = true),
     valued(&["Fe"], Either("FILE"), "Write the messages to this file", Write(Artifact::Messages)),
-    valued(&["-message-format", "fdiagnostics-format"], Separate("FORMAT"), "human (the default), short, msvc, json or github",
-        Parse(|d, name| choose(&mut d.options.style.format, name, MessageFormat::NAMES, "expected human, short, msvc, json or github"))),
+    valued(&["-message-format", "fdiagnostics-format"], Separate("FORMAT"), "human, clang, short, msvc, json or github",
+        Parse(|d, name| choose(&mut d.options.style.format, name, MessageFormat::NAMES, "expected human, clang, short, msvc, json or github"))),
     valued(&["ferror-limit"], Separate("N"), "Show at most this many errors; 20 by default, 0 for all", Parse(|d, limit| {
         d.options.style.error_limit = limit.parse().or(Err("expected a number"))?;
         Ok(())
@@ -263,6 +273,13 @@ const INSPECTION: &[Flag] = &[
     switch(&["-version"], "Print the version", |d| d.options.action = Action::Version),
 ];
 
+const HANDED_OVER: &[Flag] = &[
+    valued(&["spirv"], Operand::None, "Have the compiler in dxc-original write SPIR-V", Effect::HandedOver),
+    valued(&["metal"], Operand::None, "Have the compiler in dxc-original write for Metal", Effect::HandedOver),
+];
+
+const ONLY_SPIRV: &str = "it concerns only SPIR-V";
+
 #[rustfmt::skip]
 const NO_EFFECT: &[Flag] = &[
     ignored(&["nologo", "verbose", "v"], Operand::None, "there is no banner and no chatter"),
@@ -271,25 +288,24 @@ const NO_EFFECT: &[Flag] = &[
     ignored(&["no-legacy-cbuf-layout", "not_use_legacy_cbuf_load"], Operand::None, "dxc ignores it too"),
     ignored(&["Cc", "Ni", "No", "Lx"], Operand::None, "the disassembly has one style, as in dxc"),
     ignored(&["fdiagnostics-color"], Operand::None, "colour follows the terminal, NO_COLOR and CLICOLOR_FORCE"),
-    valued(&["encoding"], Separate("utf8"), "text is written as UTF-8, and read as UTF-8 or as its byte order mark says",
-        Parse(|_, name| choose(&mut (), name, &[("utf8", ())], "only utf8 is written; sources in UTF-16 need just a byte order mark"))),
     ignored(&["enable-lifetime-markers", "disable-lifetime-markers", "force-zero-store-lifetimes"], Operand::None,
         "lifetime markers are optional hints, and none are written"),
     ignored(&["Qsource_in_debug_module"], Operand::None, "-Zi always keeps the sources in the debug module"),
-    ignored(&["Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil"], Operand::None, "reflection data always has a part of its own"),
     ignored(&["fdisable-loc-tracking", "fnew-inlining-behavior", "disable-exception-handling"], Operand::None,
         "it tunes dxc's own workings"),
     ignored(&["opt-disable", "opt-enable", "memdep-block-scan-limit", "ftime-trace-granularity"], Separate("VALUE"),
         "it tunes dxc's own passes"),
-    ignored(&["opt-select"], Pair("PASS VARIANT"), "it tunes dxc's own passes"),
-    ignored(&["fvk-", "fspv-", "Oconfig="], Joined("..."), "it concerns only SPIR-V"),
+    ignored(&["opt-select"], Several("PASS VARIANT"), "it tunes dxc's own passes"),
+    ignored(&["fvk-", "fspv-", "Oconfig="], Joined("..."), ONLY_SPIRV),
+    ignored(&["fspv-max-id"], Separate("ID"), ONLY_SPIRV),
+    ignored(&["fvk-b-shift", "fvk-t-shift", "fvk-s-shift", "fvk-u-shift"], Several("SHIFT SPACE"), ONLY_SPIRV),
+    ignored(&["fvk-bind-globals", "fvk-bind-resource-heap", "fvk-bind-sampler-heap", "fvk-bind-counter-heap"],
+        Several("BINDING SET"), ONLY_SPIRV),
+    ignored(&["fvk-bind-register", "vkbr"], Several("REGISTER SPACE BINDING SET"), ONLY_SPIRV),
 ];
 
 #[rustfmt::skip]
 const REFUSED: &[Flag] = &[
-    refused(&["spirv", "metal"], Operand::None, "hlslc writes only DXIL"),
-    refused(&["fvk-b-shift", "fvk-t-shift", "fvk-s-shift", "fvk-u-shift", "fvk-bind-", "fspv-max-id", "vkbr"], Joined("..."),
-        "hlslc writes only DXIL"),
     refused(&["recompile"], Operand::None, "compile from the sources instead"),
     refused(&["Odump", "fcgl", "ast-dump", "ast-dump-implicit", "print-before-all", "skip-serialization"], Operand::None,
         "it shows dxc's own workings; see --emit and --print-after"),

@@ -12,7 +12,7 @@ use std::fmt;
 pub use contents::{bitcode_of, version_token};
 pub use runtime_data::{RecordedFunction, demangled};
 pub use signatures::system_value_code;
-pub use signing::{is_signed, sign};
+pub use signing::{is_signed, sign, sign_like};
 pub(crate) use words::{Reader, Words};
 
 use crate::metadata::Malformed;

@@ -89,7 +89,7 @@ fn a_mistake_in_a_manifest_is_shown_at_its_line() {
     for (old, new, message) in [
         ("name =", "nmae =", "shaders.toml:7:1: error: unknown field `nmae`"),
         ("\"ps_6_0\"", "\"px_6_0\"", "shaders.toml:4:11: error: -T `px_6_0`"),
-        ("\"-I\"", "\"-spirv\"", "shaders.toml:3:8: error: -spirv is not supported"),
+        ("\"-I\"", "\"-fcgl\"", "shaders.toml:3:8: error: -fcgl is not supported"),
         ("[1, 4]", "[]", "shaders.toml:9:45: error: the list needs at least one value"),
         ("LIGHTS = 4", "LIGHTS = 5", "shaders.toml:10:36: error: `LIGHTS` is never 5"),
         ("[false, true]", "[0, false]", "shaders.toml:13:10: error: `plain.UNUSED-0` would overwrite"),

@@ -44,7 +44,7 @@ fn all_spellings_give_one_container() {
 fn bad_options_are_named() {
     let project = project();
     for (words, message) in [
-        ("-T ps_6_0 a.hlsl -spirv", "-spirv is not supported: hlslc writes only DXIL"),
+        ("-T ps_6_0 a.hlsl -spirv", "-spirv is not supported by hlslc itself"),
         ("-T ps_6_0 a.hlsl -Qstrip_reflct", "did you mean `-Qstrip_reflect`?"),
         ("-T ps_6_0 a.hlsl -Fo", "-Fo needs a value"),
         ("-T ps_7_0 a.hlsl", "-T `ps_7_0`: expected"),
