@@ -111,21 +111,22 @@ pub(crate) fn c_header(name: &str, object: &[u8], disassembly: &str) -> String {
     header + "};\n"
 }
 
-/// A preprocessor still follows directives, comments, raw strings and continued lines where it skips, and a listing
-/// quotes the user's names and sources. Such a line is made a comment that ends in a visible character.
+/// A preprocessor still splits the lines that it skips into tokens, and a listing quotes the user's names and sources.
+/// A line that could then take effect or draw a warning is made a comment that ends in a visible character.
 fn skippable(line: &str) -> Cow<'_, str> {
-    let text = line.trim_matches(|letter: char| letter.is_whitespace() || letter == '\0');
-    let is_directive = ["#", "%:", "??="].iter().any(|start| text.starts_with(start));
-    let is_continued = text.ends_with('\\') || text.ends_with("??/");
-    let opens_comment = text.contains("/*");
+    let text = line.trim();
+    let is_directive = text.starts_with('#') || text.starts_with("%:");
+    let has_odd_character = text.contains(|letter| !matches!(letter, ' '..='~') || letter == '\'');
+    let has_open_string = !text.matches('"').count().is_multiple_of(2) || text.contains("\\\"");
     // The `R` of a raw string is a word of its own, unlike that in `!"COLOR"`.
-    let opens_raw_string = text.match_indices("R\"").any(|(at, _)| {
+    let has_raw_string = text.match_indices("R\"").any(|(at, _)| {
         let prefix = text[..at].rsplit(|letter| !continues_c_name(letter)).next();
         matches!(prefix, Some("" | "L" | "u" | "U" | "u8"))
     });
-    if is_directive || is_continued || opens_comment || opens_raw_string {
-        format!("// {line} .").into()
-    } else {
-        line.into()
+    // A trigraph, a comment and a backslash can all reach into the next line.
+    let may_go_on = text.contains("??") || text.contains("/*") || text.ends_with('\\');
+    if is_directive || has_odd_character || has_open_string || has_raw_string || may_go_on {
+        return format!("// {line} .").into();
     }
+    line.into()
 }

@@ -22,11 +22,11 @@ impl HandOver {
         for argument in parse::split(words) {
             match argument.flag {
                 Some(Flag { effect: Effect::HandedOver, .. }) => return Some(argument.words[0].clone()),
-                Some(Flag { names: ["T"], .. }) => model = foreign_model(argument.value()),
+                Some(Flag { names: ["T"], .. }) => model = foreign_model(argument.value()).map(|(_, minor)| minor),
                 _ => {}
             }
         }
-        model.map(|(_, minor)| format!("shader model 6.{minor}"))
+        model.map(|minor| format!("shader model 6.{minor}"))
     }
 
     /// Options that name the job's inputs and outputs, and under which our preprocessor reads what the original's will.

@@ -15,6 +15,9 @@ mod link;
 mod listing;
 mod messages;
 mod ordering;
+#[cfg(unix)]
+mod original;
+mod outputs;
 mod ownership;
 mod project;
 mod reflection;

@@ -54,3 +54,48 @@ fn messages_can_go_to_a_file_and_stop_at_a_limit() {
     assert_eq!(project.text("errors.txt").matches("#error no").count(), 3);
     assert!(project.text("errors.txt").contains("-ferror-limit=0 shows all"));
 }
+
+#[test]
+fn clangs_layout_has_each_include_chain_once() {
+    let header = "#define TINT blue\nfloat f() {\n\treturn TINT;\n}\nfloat g() { return red; }\n";
+    let project = Project::new(&[("a.hlsl", "\n#include \"b.h\"\n"), ("b.h", "#include \"c.h\"\n"), ("c.h", header)]);
+    let shown = project.hlslc("-T lib_6_3 a.hlsl -fdiagnostics-format=clang").fails_with("").stderr;
+    let without_wording = |line: &str| line.split_inclusive("error:").next().unwrap().to_owned() + "\n";
+    assert_eq!(
+        shown.lines().map(without_wording).collect::<String>(),
+        "\
+In file included from a.hlsl:2:
+In file included from b.h:1:
+c.h:3:9: error:
+        return TINT;
+               ^
+c.h:1:14: note: in macro `TINT`
+#define TINT blue
+             ^
+c.h:5:20: error:
+float g() { return red; }
+                   ^
+"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_name_dxc_makes_clangs_layout_the_default() {
+    let project = Project::new(&[("a.hlsl", "#error no\n")]);
+    project.link("dxc", crate::project::HLSLC);
+    let shown = |words| crate::project::run(&mut project.command(project.path("dxc"), words)).fails_with("").stderr;
+    assert_eq!(shown("-P a.hlsl"), "a.hlsl:1:2: error: #error no\n#error no\n ^\n");
+    assert_eq!(shown("-P a.hlsl --message-format=human"), project.hlslc("-P a.hlsl").stderr);
+    assert_eq!(shown("-T"), "error: -T needs a value: -T PROFILE\n");
+}
+
+#[test]
+fn messages_of_all_stages_are_in_the_order_of_the_source() {
+    let source = "float f() { return blue; }\n#include \"b.h\"\n#warning third\n";
+    let project = Project::new(&[("a.hlsl", source), ("b.h", "\n\n\n#warning second\n")]);
+    let shown = project.hlslc("-T ps_6_0 a.hlsl --message-format=short").fails_with("").stderr;
+    let places: Vec<_> =
+        shown.lines().filter(|it| !it.contains("note:")).flat_map(|it| it.split(": ").next()).collect();
+    assert_eq!(places[..3], ["a.hlsl:1:20", "b.h:4:2", "a.hlsl:3:2"]);
+}
