@@ -3,9 +3,13 @@
 pub mod dwarf;
 mod pdb;
 mod sources;
+mod stored;
+mod version;
 
 pub use pdb::{is_pdb, pdb, pdb_container};
 pub use sources::Sources;
+pub use stored::StoredSources;
+pub use version::CompilerVersion;
 
 use crate::Module;
 use crate::ir::{Attribute, DebugField, DebugKind, FieldForm, Function, FunctionId, Instruction, InstructionId};

@@ -1,5 +1,6 @@
 //! A shader's PDB: a multi-stream file with a container in one stream, laid out as DXC does it.
 
+use super::CompilerVersion;
 use crate::container::{Container, Part, Reader, Words};
 use crate::metadata::Malformed;
 
@@ -23,6 +24,7 @@ pub fn pdb(container: &Container) -> Option<Vec<u8>> {
     for part in [contents, Part::REFLECTION, Part::DEBUG_NAME, Part::HASH] {
         container.part(part).inspect(|data| kept.set(part, data.to_vec()));
     }
+    kept.set(Part::COMPILER_VERSION, CompilerVersion::own().to_part());
     // The version, a time stamp, an age and the ID; then an empty table of named streams.
     let mut header = Vec::new();
     header.words([VC70, 0, 1]);
@@ -88,6 +90,7 @@ mod tests {
         for size in [4, 70_000, 9 << 20] {
             let mut container = Container::of_part(Part::DEBUG_PROGRAM, (0..size).map(|i| (i % 251) as u8).collect());
             container.set_hash(b"code", false);
+            container.set(Part::COMPILER_VERSION, CompilerVersion::own().to_part());
             let expected = container.to_bytes();
             container.set(Part::FEATURES, vec![0; 8]);
             assert!(pdb_container(&pdb(&container).unwrap()).unwrap() == expected);

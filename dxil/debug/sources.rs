@@ -12,9 +12,9 @@ pub struct Sources<'a> {
 }
 
 /// The kinds of section in a SRCI part.
-const CONTENTS: u32 = 0;
-const NAMES: u32 = 1;
-const ARGUMENTS: u32 = 2;
+pub(super) const CONTENTS: u32 = 0;
+pub(super) const NAMES: u32 = 1;
+pub(super) const ARGUMENTS: u32 = 2;
 
 /// Puts the size of the whole before `header` and `body`, and fills up to a word.
 fn sized<const N: usize>(header: [u32; N], body: &[&[u8]]) -> Vec<u8> {
