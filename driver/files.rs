@@ -24,6 +24,11 @@ pub trait FileLoader {
     fn is_same_file(&self, first: &str, second: &str) -> bool {
         hlsl::normalize_path(first).eq_ignore_ascii_case(&hlsl::normalize_path(second))
     }
+
+    /// Whether the paths of includes keep every `./`, as DXC's do. A loader that matches on DXC's spellings needs that.
+    fn wants_names_as_written(&self) -> bool {
+        false
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Vec<u8>>> FileLoader for F {
@@ -148,5 +153,9 @@ impl<L: FileLoader> hlsl::FileLoader for SourceCache<L> {
 
     fn is_same_file(&self, first: &str, second: &str) -> bool {
         self.loader.is_same_file(first, second)
+    }
+
+    fn wants_names_as_written(&self) -> bool {
+        self.loader.wants_names_as_written()
     }
 }

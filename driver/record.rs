@@ -126,4 +126,8 @@ impl hlsl::FileLoader for Recorder<'_> {
         self.note(Question::SameFile(first.to_owned(), second.to_owned()), is_same);
         is_same
     }
+
+    fn wants_names_as_written(&self) -> bool {
+        hlsl::FileLoader::wants_names_as_written(self.files)
+    }
 }

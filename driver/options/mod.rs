@@ -214,6 +214,11 @@ impl Options {
         self.encoding != Encoding::Utf8
     }
 
+    /// Each option that was given, by its first name without a dash, with its value or an empty string.
+    pub fn arguments(&self) -> &[(String, String)] {
+        &self.arguments
+    }
+
     /// The path of the source; empty if the arguments named none.
     pub fn input(&self) -> &str {
         &self.input

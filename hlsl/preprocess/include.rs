@@ -26,6 +26,11 @@ pub trait FileLoader {
     fn is_same_file(&self, first: &str, second: &str) -> bool {
         normalize_path(first).eq_ignore_ascii_case(&normalize_path(second))
     }
+
+    /// Whether paths keep every `./`, as DXC's do, and get one where the including file has no directory.
+    fn wants_names_as_written(&self) -> bool {
+        false
+    }
 }
 
 /// `path` with forward slashes, and with `.` and `..` resolved as if there were no symbolic links.
@@ -46,7 +51,11 @@ pub fn normalize_path(path: &str) -> String {
 fn join(directory: &str, name: &str) -> String {
     let directory = if Path::new(name).has_root() || Path::new(name).is_absolute() { "" } else { directory };
     let separator = if directory.is_empty() || directory.ends_with(['/', '\\']) { "" } else { "/" };
-    let path = [directory, separator, name].concat().replace('\\', "/").replace("/./", "/");
+    [directory, separator, name].concat().replace('\\', "/")
+}
+
+fn without_dots(path: String) -> String {
+    let path = path.replace("/./", "/");
     path.strip_prefix("./").map_or(path.as_str(), |rest| rest.trim_start_matches('/')).to_owned()
 }
 
@@ -111,9 +120,13 @@ impl Preprocessor<'_> {
         let includers = self.files.iter().rev().filter(|_| !header.angled);
         let beside_includers = includers.map(|file| directory_of(self.output.sources.name(file.id)));
         let directories = beside_includers.chain(self.options.include_directories.iter().map(String::as_str));
-        let mut paths: Vec<String> = directories.map(|directory| join(directory, &header.name)).collect();
+        let path_in = |directory: &str| match self.loader.wants_names_as_written() {
+            true => join(if directory.is_empty() { "." } else { directory }, &header.name),
+            false => without_dots(join(directory, &header.name)),
+        };
+        let mut paths: Vec<String> = directories.map(path_in).collect();
         if paths.is_empty() && Path::new(&header.name).has_root() {
-            paths.push(join("", &header.name));
+            paths.push(path_in(""));
         }
         paths.dedup();
         paths
@@ -122,7 +135,7 @@ impl Preprocessor<'_> {
     fn find(&mut self, header: &HeaderName) -> Result<Option<(String, Arc<SourceText>)>, Diagnostic> {
         let mut candidates = self.candidates(header);
         if header.angled {
-            candidates.push(join(BUNDLED, &header.name));
+            candidates.push(without_dots(join(BUNDLED, &header.name)));
         }
         for path in &candidates {
             if let Some(text) = self.load(path, header.span)? {
