@@ -3,25 +3,33 @@
 // The signatures are those of dxcapi.h.
 #![expect(clippy::too_many_arguments)]
 
-use hlslc::{Artifact, FileLoader, Options};
+use std::borrow::Cow;
+
+use dxil::container::{Container, Part};
+use hlslc::{Artifact, Options};
 use widestring::{WideCString, WideChar};
 
 use crate::arguments::{CommandLine, Define};
 use crate::blob::Blob;
+use crate::com::original::{Compiler2, Compiler3};
 use crate::com::{
     Array, BlobRef, Borrowed, Buffer, Class, Code, Guid, IncludeHandler, Interface, Out, Outcome, Unknown, WideText,
     interface, task_memory,
 };
 use crate::include::{HandlerFiles, input_bytes};
-use crate::result::{OperationResult, kind};
-use crate::version;
+use crate::job::{self, Job};
+use crate::result::{self, OperationResult, kind};
+use crate::version::{self, HasVersion};
+use crate::{container, original};
 
 const COMPILER: Guid = Guid::new(0x8c210bf3_011f_4422_8d70_6f9acb8db617);
-const COMPILER_2: Guid = Guid::new(0xa005a9d9_b8bb_4594_b5c9_0e633bec4d37);
-const COMPILER_3: Guid = Guid::new(0x228b4687_5a6a_4730_900c_9702b2203f54);
+pub const COMPILER_2: Guid = Guid::new(0xa005a9d9_b8bb_4594_b5c9_0e633bec4d37);
+pub const COMPILER_3: Guid = Guid::new(0x228b4687_5a6a_4730_900c_9702b2203f54);
 
 /// It has no state, so any number of threads may share one.
 pub struct Compiler;
+
+impl HasVersion for Compiler {}
 
 impl Class for Compiler {
     const INTERFACES: &[Interface] = &[
@@ -32,50 +40,43 @@ impl Class for Compiler {
             Self::disassemble_blob,
             Self::compile_with_debug,
         ),
-        interface!([version::INFO, version::INFO_2] => version::numbers, version::flags, version::commit),
-        interface!([version::INFO_3] => version::description),
+        interface!([version::INFO, version::INFO_2] => Self::numbers, Self::flags, Self::commit),
+        interface!([version::INFO_3] => Self::description),
     ];
 }
 
-/// Where the debug information of `-Zi` goes if no option says.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum DebugOutput {
-    Pdb,
-    /// The caller has no way to take a PDB.
-    Container,
-}
-
-/// Runs a command line on `input`, or else on the files that it names.
-pub fn run(line: CommandLine, input: Option<&[u8]>, files: impl FileLoader, debug: DebugOutput) -> OperationResult {
-    let options = match Options::parse(line.0) {
-        Ok(options) => options,
-        Err(error) => return OperationResult::failure(Code::INVALID_ARGUMENT, &format!("error: {error}\n")),
-    };
-    let always = [Artifact::Messages, Artifact::ShaderHash, Artifact::Reflection, Artifact::RootSignature];
-    let options =
-        always.into_iter().chain((debug == DebugOutput::Pdb).then_some(Artifact::Pdb)).fold(options, Options::with);
-    let compiler = hlslc::Compiler::new(files);
-    let output = input.map_or_else(|| compiler.compile(&options), |input| compiler.compile_source(&options, input));
-    OperationResult::of(&options, &output)
-}
-
 fn run_on_blob(
-    line: CommandLine,
+    options: &Options,
     source: Borrowed<BlobRef>,
     handler: Borrowed<IncludeHandler>,
-    debug: DebugOutput,
 ) -> Result<OperationResult, Code> {
-    let source = input_bytes(source.get()?.bytes(), source.get()?.code_page());
-    Ok(run(line, Some(&source), HandlerFiles(handler.optional()), debug))
+    let source = input_bytes(source.get()?.bytes(), source.get()?.code_page(), options);
+    Ok(job::run(options, Some(&source), HandlerFiles { handler: handler.optional(), options }))
 }
 
-/// The text of a container, or why there is none.
-fn disassembly(container: &[u8]) -> Result<Unknown, String> {
-    let options = Options::parse(["-dumpbin"]).map_err(|error| error.to_string())?.with(Artifact::Disassembly);
-    let output = hlslc::Compiler::new(HandlerFiles(None)).compile_source(&options, container);
-    let text = output.get(Artifact::Disassembly);
-    let text = text.ok_or_else(|| output.messages.iter().map(ToString::to_string).collect::<String>())?;
-    Ok(Blob::utf8(&String::from_utf8_lossy(text)))
+/// The text of a container, of a PDB, of the data of a program part, or of bitcode.
+fn disassembly(bytes: &[u8]) -> Result<Unknown, Code> {
+    let container = match Container::is_container(bytes) || dxil::debug::is_pdb(bytes) {
+        true => Cow::Borrowed(bytes),
+        false => container::of_module(Part::PROGRAM, bytes).or(Err(Code::FAIL))?.to_bytes().into(),
+    };
+    let options = &Options::parse(["-dumpbin"]).or(Err(Code::INTERNAL_ERROR))?.with(Artifact::Disassembly);
+    let output = hlslc::Compiler::new(HandlerFiles { handler: None, options }).compile_source(options, container);
+    Ok(Blob::utf8(&String::from_utf8_lossy(output.get(Artifact::Disassembly).ok_or(Code::CONTAINER_INVALID)?)))
+}
+
+/// Gives the PDB of a result, and its name, as far as the caller wants them.
+fn give_pdb(result: &OperationResult, name: Out<*const WideChar>, pdb: Out<Option<Unknown>>) -> Outcome {
+    let Some(output) = result.output(kind::PDB) else {
+        // hassle-rs takes the blob before it looks at the status.
+        pdb.set_if_wanted((result.status != Code::OK).then(|| Blob::binary(&[])));
+        return Ok(());
+    };
+    if let Some(text) = output.name.as_ref().filter(|_| name.is_wanted()) {
+        name.set(task_memory(WideCString::from_str_truncate(text).as_slice_with_nul())?)?;
+    }
+    pdb.set_if_wanted(Some(output.blob.clone()));
+    Ok(())
 }
 
 impl Compiler {
@@ -90,18 +91,24 @@ impl Compiler {
     ) -> Outcome {
         out.set(None)?;
         let source = source.ok_or(Code::INVALID_ARGUMENT)?;
-        let source = input_bytes(source.bytes()?, source.code_page);
-        let line = CommandLine::default().add(words, count)?;
-        out.give(Unknown::new(run(line, Some(&source), HandlerFiles(handler.optional()), DebugOutput::Pdb)).cast(id))
+        result::check_id(id)?;
+        let ours = |options: &Options| {
+            let text = input_bytes(source.bytes()?, source.code_page, options);
+            Ok(job::run(options, Some(&text), HandlerFiles { handler: handler.optional(), options }))
+        };
+        let job = Job::of(&CommandLine::default().add(words, count)?);
+        job.finish(out, ours, |library, out| Compiler3::new(library)?.compile(source, words, count, handler, id, out))
     }
 
-    fn disassemble(&self, container: Option<&Buffer>, id: Option<&Guid>, out: Out<Option<Unknown>>) -> Outcome {
+    fn disassemble(&self, program: Option<&Buffer>, id: Option<&Guid>, out: Out<Option<Unknown>>) -> Outcome {
         out.set(None)?;
-        let result = match disassembly(container.ok_or(Code::INVALID_ARGUMENT)?.bytes()?) {
-            Ok(text) => OperationResult::new(Code::OK, kind::DISASSEMBLY, text, ""),
-            Err(messages) => OperationResult::failure(Code::CONTAINER_INVALID, &messages),
-        };
-        out.give(Unknown::new(result).cast(id))
+        let program = program.ok_or(Code::INVALID_ARGUMENT)?;
+        result::check_id(id)?;
+        if let Some(library) = original::for_container(program.bytes()?) {
+            return Compiler3::new(library)?.disassemble(program, id, out);
+        }
+        let text = disassembly(program.bytes()?)?;
+        out.set(Some(Unknown::new(OperationResult::new(Code::OK, kind::DISASSEMBLY, text, "").without(kind::ERRORS))))
     }
 
     fn compile_blob(
@@ -119,8 +126,22 @@ impl Compiler {
     ) -> Outcome {
         out.set(None)?;
         let line = CommandLine::default().add(words, count)?.target(name.get(), entry.get(), profile.get());
-        let line = line.define(defines, define_count)?;
-        out.give(run_on_blob(line, source, handler, DebugOutput::Container).map(Unknown::new))
+        let hand_over = |library, out| {
+            Compiler2::new(library)?.compile(
+                source,
+                name,
+                entry,
+                profile,
+                words,
+                count,
+                defines,
+                define_count,
+                handler,
+                out,
+            )
+        };
+        let job = Job::embedding_debug(line.define(defines, define_count)?);
+        job.finish(out, |options| run_on_blob(options, source, handler), hand_over)
     }
 
     fn preprocess_blob(
@@ -138,11 +159,19 @@ impl Compiler {
         let line = CommandLine::default().add(words, count)?.target(name.get(), None, None);
         let mut line = line.define(defines, define_count)?;
         line.0.extend(["-P", "-Fi", "preprocessed.hlsl"].map(str::to_owned));
-        out.give(run_on_blob(line, source, handler, DebugOutput::Container).map(Unknown::new))
+        let hand_over = |library, out| {
+            Compiler2::new(library)?.preprocess(source, name, words, count, defines, define_count, handler, out)
+        };
+        Job::of(&line).finish(out, |options| run_on_blob(options, source, handler), hand_over)
     }
 
-    fn disassemble_blob(&self, container: Borrowed<BlobRef>, out: Out<Option<Unknown>>) -> Outcome {
-        out.give(container.get().and_then(|blob| disassembly(blob.bytes()).map_err(|_| Code::CONTAINER_INVALID)))
+    fn disassemble_blob(&self, program: Borrowed<BlobRef>, out: Out<Option<Unknown>>) -> Outcome {
+        out.set(None)?;
+        let bytes = program.get()?.bytes();
+        match original::for_container(bytes) {
+            Some(library) => Compiler2::new(library)?.disassemble(program, out),
+            None => out.give(disassembly(bytes)),
+        }
     }
 
     fn compile_with_debug(
@@ -164,17 +193,28 @@ impl Compiler {
         pdb_name.set_if_wanted(std::ptr::null());
         pdb.set_if_wanted(None);
         let line = CommandLine::default().add(words, count)?.target(name.get(), entry.get(), profile.get());
-        let debug = if pdb.is_wanted() { DebugOutput::Pdb } else { DebugOutput::Container };
-        let result = run_on_blob(line.define(defines, define_count)?, source, handler, debug)?;
-        if let Some(output) = result.output(kind::PDB) {
-            if let Some(name) = output.name.as_ref().filter(|_| pdb_name.is_wanted()) {
-                pdb_name.set(task_memory(WideCString::from_str_truncate(name).as_slice_with_nul())?)?;
-            }
-            pdb.set(Some(output.blob.clone()))?;
-        } else if result.status != Code::OK {
-            // hassle-rs takes the blob before it looks at the status.
-            pdb.set_if_wanted(Some(Blob::binary(&[])));
-        }
-        out.set(Some(Unknown::new(result)))
+        let line = line.define(defines, define_count)?;
+        let ours = |options: &Options| {
+            let result = run_on_blob(options, source, handler)?;
+            give_pdb(&result, pdb_name, pdb).map(|()| result)
+        };
+        let hand_over = |library, out| {
+            Compiler2::new(library)?.compile_with_debug(
+                source,
+                name,
+                entry,
+                profile,
+                words,
+                count,
+                defines,
+                define_count,
+                handler,
+                out,
+                pdb_name,
+                pdb,
+            )
+        };
+        let job = if pdb.is_wanted() { Job::of(&line) } else { Job::embedding_debug(line) };
+        job.finish(out, ours, hand_over)
     }
 }

@@ -3,10 +3,9 @@
 use std::sync::Mutex;
 
 use dxil::container::{self, Container, Part};
-use dxil::metadata::Malformed;
 
 use crate::blob::Blob;
-use crate::com::{BlobRef, Borrowed, Class, Code, Guid, Interface, Out, Outcome, Unknown, interface, lock};
+use crate::com::{BlobRef, Borrowed, Class, Code, Guid, Interface, Memory, Out, Outcome, Unknown, interface, lock};
 use crate::reflection;
 use crate::result::{OperationResult, kind};
 
@@ -17,6 +16,9 @@ const BUILDER: Guid = Guid::new(0x334b1f50_2292_4b35_99a1_25588d8c17fe);
 const OPTIONAL_PARTS: [Part; 5] =
     [Part::DEBUG_PROGRAM, Part::DEBUG_NAME, Part::ROOT_SIGNATURE, Part::REFLECTION, Part::PRIVATE];
 
+/// The parts that hold a module.
+pub const MODULE_PARTS: [Part; 3] = [Part::PROGRAM, Part::DEBUG_PROGRAM, Part::REFLECTION];
+
 pub fn in_pdb(bytes: &[u8]) -> Result<Container, Code> {
     dxil::debug::pdb_container(bytes).and_then(|bytes| Container::parse(&bytes)).map_err(|_| Code::INVALID_ARGUMENT)
 }
@@ -26,13 +28,24 @@ pub fn open(bytes: &[u8]) -> Result<Container, Code> {
     Container::parse(bytes).or_else(|_| in_pdb(bytes))
 }
 
-/// Checks a container's own root signature, if it has one.
-pub fn check_root_signature(container: &Container) -> Result<(), Malformed> {
-    container.part(Part::ROOT_SIGNATURE).map_or(Ok(()), |data| container.check_root_signature(data))
+/// A container that has a module in `part`, from bitcode or from the data of such a part.
+pub fn of_module(part: Part, bytes: &[u8]) -> Result<Container, Code> {
+    if container::bitcode_of(bytes).is_ok_and(is_bitcode) {
+        return Ok(Container::of_part(part, bytes.to_vec()));
+    }
+    let module = dxil::bitcode::read(bytes).map_err(|_| Code::INVALID_ARGUMENT)?;
+    let program = dxil::metadata::read(&module).map_err(|_| Code::INVALID_ARGUMENT)?;
+    let mut container = Container::default();
+    container.set_bitcode(part, program.model, bytes);
+    Ok(container)
+}
+
+fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"BC")
 }
 
 #[derive(Default)]
-pub struct Reader(Mutex<Option<Container>>);
+pub struct Reader(Mutex<Option<BlobRef>>);
 
 impl Class for Reader {
     const INTERFACES: &[Interface] = &[interface!([READER] =>
@@ -46,47 +59,62 @@ impl Class for Reader {
 }
 
 impl Reader {
-    fn loaded<T>(&self, read: impl FnOnce(&Container) -> Result<T, Code>) -> Result<T, Code> {
-        read(lock(&self.0).as_ref().ok_or(Code::NOT_VALID_STATE)?)
+    fn container(&self) -> Result<BlobRef, Code> {
+        lock(&self.0).clone().ok_or(Code::NOT_VALID_STATE)
     }
 
-    fn part<T>(&self, index: u32, read: impl FnOnce(&(Part, Vec<u8>)) -> T) -> Result<T, Code> {
-        self.loaded(|container| container.parts().get(index as usize).map(read).ok_or(Code::BOUNDS))
+    fn kinds(&self) -> Result<Vec<Part>, Code> {
+        Ok(locate_parts(&self.container()?)?.into_iter().map(|(part, _)| part).collect())
+    }
+
+    fn kind(&self, index: u32) -> Result<Part, Code> {
+        self.kinds()?.get(index as usize).copied().ok_or(Code::BOUNDS)
     }
 
     fn load(&self, blob: Borrowed<BlobRef>) -> Outcome {
-        *lock(&self.0) = blob.optional().map(|blob| open(blob.bytes())).transpose()?;
+        let checked = |blob: &BlobRef| {
+            let in_pdb = dxil::debug::pdb_container(blob.bytes());
+            let container = in_pdb.map_or(Ok(blob.clone()), |bytes| BlobRef::of(&Blob::binary(&bytes)))?;
+            locate_parts(&container)?;
+            Ok(container)
+        };
+        *lock(&self.0) = blob.optional().map(checked).transpose()?;
         Ok(())
     }
 
     fn part_count(&self, out: Out<u32>) -> Outcome {
-        self.loaded(|container| out.set(container.parts().len() as u32))
+        out.set(self.kinds()?.len() as u32)
     }
 
     fn part_kind(&self, index: u32, out: Out<u32>) -> Outcome {
-        out.set(self.part(index, |(part, _)| u32::from_le_bytes(part.0))?)
+        out.set(u32::from_le_bytes(self.kind(index)?.0))
     }
 
+    /// Hosts find a part's place in the container from this address, and edit it there.
     fn part_content(&self, index: u32, out: Out<Option<Unknown>>) -> Outcome {
-        out.give(self.part(index, |(_, data)| Blob::binary(data)))
+        out.set(None)?;
+        let container = self.container()?;
+        let &(_, data) = locate_parts(&container)?.get(index as usize).ok_or(Code::BOUNDS)?;
+        let start = data.as_ptr().addr() - container.bytes().as_ptr().addr();
+        out.give(Memory::within(&container, start..start + data.len()).map(Blob::of))
     }
 
     fn find_part(&self, kind: u32, out: Out<u32>) -> Outcome {
         out.set(0)?;
-        let position =
-            |container: &Container| container.parts().iter().position(|(part, _)| part.0 == kind.to_le_bytes());
-        out.set(self.loaded(|container| position(container).ok_or(Code::NOT_FOUND))? as u32)
+        out.set(self.kinds()?.iter().position(|part| part.0 == kind.to_le_bytes()).ok_or(Code::NOT_FOUND)? as u32)
     }
 
     fn part_reflection(&self, index: u32, id: Option<&Guid>, out: Out<Option<Unknown>>) -> Outcome {
         out.set(None)?;
-        match self.part(index, |(part, _)| *part)? {
-            Part::PROGRAM | Part::DEBUG_PROGRAM | Part::REFLECTION => {
-                out.give(self.loaded(reflection::create)?.cast(id))
-            }
-            _ => Err(Code::NOT_IMPLEMENTED),
+        if !MODULE_PARTS.contains(&self.kind(index)?) {
+            return Err(Code::NOT_IMPLEMENTED);
         }
+        reflection::create(&open(self.container()?.bytes())?, id, out)
     }
+}
+
+fn locate_parts(container: &BlobRef) -> Result<Vec<(Part, &[u8])>, Code> {
+    Container::locate_parts(container.bytes()).map_err(|_| Code::INVALID_ARGUMENT)
 }
 
 #[derive(Default)]
@@ -134,13 +162,14 @@ impl Builder {
 
     fn serialize(&self, out: Out<Option<Unknown>>) -> Outcome {
         let Draft { container, was_signed } = &*lock(&self.0);
-        let result = match check_root_signature(container) {
-            Ok(()) => {
-                let bytes = if *was_signed { container.to_signed_bytes() } else { container.to_bytes() };
-                OperationResult::new(Code::OK, kind::OBJECT, Blob::binary(&bytes), "")
-            }
-            Err(error) => OperationResult::failure(Code::INCORRECT_ROOT_SIGNATURE, &format!("error: {error}\n")),
-        };
+        let result =
+            match container.part(Part::ROOT_SIGNATURE).map_or(Ok(()), |data| container.check_root_signature(data)) {
+                Ok(()) => {
+                    let bytes = if *was_signed { container.to_signed_bytes() } else { container.to_bytes() };
+                    OperationResult::new(Code::OK, kind::OBJECT, Blob::binary(&bytes), "")
+                }
+                Err(error) => OperationResult::failure(Code::INCORRECT_ROOT_SIGNATURE, &format!("error: {error}\n")),
+            };
         out.set(Some(Unknown::new(result)))
     }
 }

@@ -1,10 +1,10 @@
 //! Files: those that a caller's include handler supplies, and the default handler, which reads the disk.
 
 use std::io;
-use std::path::{MAIN_SEPARATOR_STR, Path};
+use std::path::MAIN_SEPARATOR_STR;
 
 use dxil::container::Container;
-use hlslc::{FileLoader, FileSystem};
+use hlslc::{FileLoader, FileSystem, Options};
 use widestring::WideCString;
 
 use crate::blob::{Blob, decode};
@@ -14,37 +14,61 @@ use crate::com::{
 
 const ID: Guid = Guid::new(0x7f61fc7d_950d_467f_b3e3_3c02fb49187c);
 
-/// Without a handler, no file can be included.
-pub struct HandlerFiles<'a>(pub Option<&'a IncludeHandler>);
+/// The options whose value is a file of binary data.
+const BINARY_INPUTS: [&str; 3] = ["setprivate", "setrootsignature", "verifyrootsignature"];
+
+pub struct HandlerFiles<'a> {
+    /// Without a handler, no file can be included.
+    pub handler: Option<&'a IncludeHandler>,
+    pub options: &'a Options,
+}
 
 impl FileLoader for HandlerFiles<'_> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let name = WideCString::from_str_truncate(name_for_handler(path));
-        let blob = self.0.and_then(|handler| handler.load(&name)).ok_or(io::ErrorKind::NotFound)?;
-        Ok(input_bytes(blob.bytes(), blob.code_page()))
+        let load = |name: &str| {
+            let name = WideCString::from_str_truncate(name);
+            self.handler.and_then(|handler| handler.load(&name)).ok_or(io::ErrorKind::NotFound)
+        };
+        let mut arguments = self.options.arguments().iter();
+        if arguments.any(|(name, value)| value == path && BINARY_INPUTS.contains(&name.as_str())) {
+            return Ok(load(path)?.bytes().to_vec());
+        }
+        let blob = load(&name_for_host(path))?;
+        Ok(input_bytes(blob.bytes(), blob.code_page(), self.options))
+    }
+
+    fn wants_names_as_written(&self) -> bool {
+        true
     }
 
     /// Most handlers read the disk. One that does not will decline these names too.
     fn paths_ignoring_case(&self, path: &str) -> Vec<String> {
-        self.0.map_or(Vec::new(), |_| FileSystem::default().paths_ignoring_case(path))
+        self.handler.map_or(Vec::new(), |_| FileSystem::default().paths_ignoring_case(path))
     }
 }
 
-/// Handlers match on the names that DXC passes: a relative one starts with `./`, and slashes are the platform's.
-fn name_for_handler(path: &str) -> String {
-    let prefix = if Path::new(path).has_root() || path.get(1..3) == Some(":/") { "" } else { "./" };
-    [prefix, path].concat().replace('/', MAIN_SEPARATOR_STR)
+/// Hosts match on the names that DXC gives: a relative one starts with `./`, and slashes are the platform's and single.
+pub fn name_for_host(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    let is_anchored = path.starts_with('/') || path.starts_with("./") || path.get(1..3) == Some(":/");
+    // Two slashes at the start name a server.
+    let (root, rest) = path.split_at(path.len() - path.trim_start_matches('/').len());
+    let parts: Vec<_> = rest.split('/').filter(|part| !part.is_empty()).collect();
+    [if is_anchored { root } else { "./" }, &parts.join("/")].concat().replace('/', MAIN_SEPARATOR_STR)
 }
 
 /// A source as UTF-8, or a container as it is.
-pub fn input_bytes(bytes: &[u8], code_page: CodePage) -> Vec<u8> {
+pub fn input_bytes(bytes: &[u8], code_page: CodePage, options: &Options) -> Vec<u8> {
+    // `-encoding wide` is also the default for sources. A narrow one, which DXC fails on, has no zero second byte.
+    let is_wide = code_page == CodePage::UNKNOWN && options.wants_wide_text() && bytes.get(1) == Some(&0);
+    let code_page = if is_wide { CodePage::WIDE } else { code_page };
     if Container::is_container(bytes) { bytes.to_vec() } else { decode(bytes, code_page).into_bytes() }
 }
 
 /// A blob of a file's contents.
-pub fn load_file(name: &WideText, code_page: CodePage) -> Result<Unknown, Code> {
+pub fn load_file(name: &WideText, code_page: Option<CodePage>) -> Result<Unknown, Code> {
     match FileSystem::default().read(&name.get().ok_or(Code::POINTER)?) {
-        Ok(bytes) => Ok(Blob::create(Memory::copy_of(&bytes), code_page)),
+        Ok(bytes) => Ok(code_page.map_or_else(|| Blob::binary(&bytes), |it| Blob::text(Memory::copy_of(&bytes), it))),
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Err(Code::ACCESS_DENIED),
         Err(_) => Err(Code::FILE_NOT_FOUND),
     }
@@ -58,6 +82,6 @@ impl Class for DefaultHandler {
 
 impl DefaultHandler {
     fn load_source(&self, name: WideText, out: Out<Option<Unknown>>) -> Outcome {
-        out.give(load_file(&name, CodePage::UNKNOWN))
+        out.give(load_file(&name, None))
     }
 }

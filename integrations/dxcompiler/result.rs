@@ -1,9 +1,12 @@
 //! `IDxcResult`: a status, and the blobs that an operation made.
 
+use std::collections::BTreeMap;
+
 use hlslc::{Artifact, Options, Output, Status};
 
 use crate::blob::Blob;
 use crate::com::{Class, Code, Guid, Interface, Out, Outcome, Unknown, interface};
+use crate::job::has_option;
 
 const OPERATION_RESULT: Guid = Guid::new(0xcedb484a_d4e9_445a_b991_ca21ca157dc2);
 const RESULT: Guid = Guid::new(0x58346cda_dde7_4497_9461_6f87af5e0659);
@@ -20,23 +23,29 @@ pub mod kind {
     pub const TEXT: u32 = 7;
     pub const REFLECTION: u32 = 8;
     pub const ROOT_SIGNATURE: u32 = 9;
+    pub const REMARKS: u32 = 11;
 }
 
-/// The output that each artifact becomes, and whether it is text. The first that is there is the primary one.
-const OUTPUTS: [(Artifact, u32, bool); 9] = [
+/// The output that each artifact becomes, and whether it is text.
+const OUTPUTS: [(Artifact, u32, bool); 10] = [
     (Artifact::Object, kind::OBJECT, false),
-    (Artifact::Preprocessed, kind::HLSL, true),
-    (Artifact::Dependencies, kind::TEXT, true),
     (Artifact::Messages, kind::ERRORS, true),
     (Artifact::Pdb, kind::PDB, false),
     (Artifact::ShaderHash, kind::SHADER_HASH, false),
     (Artifact::Disassembly, kind::DISASSEMBLY, true),
+    (Artifact::Preprocessed, kind::HLSL, true),
+    (Artifact::Dependencies, kind::TEXT, true),
     (Artifact::Reflection, kind::REFLECTION, false),
     (Artifact::RootSignature, kind::ROOT_SIGNATURE, false),
+    (Artifact::Report, kind::REMARKS, true),
 ];
 
+/// Both interfaces of a result are at one address, so a method that takes an ID need only check it.
+pub fn check_id(id: Option<&Guid>) -> Outcome {
+    if matches!(id, Some(&(OPERATION_RESULT | RESULT))) { Ok(()) } else { Err(Code::INVALID_ARGUMENT) }
+}
+
 pub struct NamedBlob {
-    kind: u32,
     pub blob: Unknown,
     /// The file that it is meant for.
     pub name: Option<String>,
@@ -44,27 +53,35 @@ pub struct NamedBlob {
 
 pub struct OperationResult {
     pub status: Code,
-    /// The primary one first.
-    outputs: Vec<NamedBlob>,
+    /// The kind that `GetResult` gives.
+    primary: u32,
+    outputs: BTreeMap<u32, NamedBlob>,
 }
 
 impl Class for OperationResult {
     const INTERFACES: &[Interface] = &[interface!([OPERATION_RESULT, RESULT] =>
         |this: &Self, out: Out<Code>| out.set(this.status),
-        |this: &Self, out: Out<Option<Unknown>>| out.set(this.blob(this.primary_kind())),
+        |this: &Self, out: Out<Option<Unknown>>| out.set(this.blob(this.primary)),
         |this: &Self, out: Out<Option<Unknown>>| out.set(this.blob(kind::ERRORS)),
         |this: &Self, kind: u32| u32::from(this.output(kind).is_some()),
         Self::get_output,
         |this: &Self| this.outputs.len() as u32,
-        |this: &Self, index: u32| this.outputs.get(index as usize).map_or(kind::NONE, |output| output.kind),
-        Self::primary_kind,
+        |this: &Self, index: u32| this.outputs.keys().nth(index as usize).copied().unwrap_or(kind::NONE),
+        |this: &Self| this.primary,
     )];
 }
 
 impl OperationResult {
-    pub fn new(status: Code, kind: u32, blob: Unknown, messages: &str) -> Self {
-        let outputs = [(kind, blob), (kind::ERRORS, Blob::utf8(messages))];
-        Self { status, outputs: outputs.map(|(kind, blob)| NamedBlob { kind, blob, name: None }).into() }
+    pub fn new(status: Code, primary: u32, blob: Unknown, messages: &str) -> Self {
+        let mut result = Self { primary, ..Self::refusal(status, messages) };
+        result.outputs.insert(primary, NamedBlob { blob, name: None });
+        result
+    }
+
+    /// The result of an operation that never began, which has nothing but its messages.
+    pub fn refusal(status: Code, messages: &str) -> Self {
+        let errors = NamedBlob { blob: Blob::utf8(messages), name: None };
+        Self { status, primary: kind::NONE, outputs: [(kind::ERRORS, errors)].into() }
     }
 
     /// As in DXC, a failure has an empty object: callers ask for its size without looking at the status.
@@ -74,31 +91,35 @@ impl OperationResult {
 
     /// The result of a compile that was asked for [`Artifact::Messages`].
     pub fn of(options: &Options, output: &Output) -> Self {
-        let messages = || String::from_utf8_lossy(output.get(Artifact::Messages).unwrap_or_default());
-        match output.status {
-            Status::Success => {}
-            Status::Rejected => return Self::failure(Code::FAIL, &messages()),
-            _ => return Self::failure(Code::INTERNAL_ERROR, &messages()),
-        }
+        let status = match output.status {
+            Status::Success => Code::OK,
+            Status::Rejected => Code::FAIL,
+            _ => Code::INTERNAL_ERROR,
+        };
+        let primary = [("P", kind::HLSL), ("M", kind::TEXT)].into_iter().find(|(name, _)| has_option(options, name));
+        let primary = primary.map_or(kind::OBJECT, |(_, kind)| kind);
+        let text_blob = if options.wants_wide_text() { Blob::wide } else { Blob::utf8 };
         let outputs = OUTPUTS.iter().filter_map(|&(artifact, kind, is_text)| {
-            let bytes = output.get(artifact)?;
-            let blob = if is_text { Blob::utf8(&String::from_utf8_lossy(bytes)) } else { Blob::binary(bytes) };
+            let is_always_there = kind == primary || kind == kind::REMARKS;
+            let bytes = output.get(artifact).or(is_always_there.then_some(&[]))?;
+            let blob = if is_text { text_blob(&String::from_utf8_lossy(bytes)) } else { Blob::binary(bytes) };
             let name = if artifact == Artifact::Pdb { output.pdb_name.as_deref() } else { options.path(artifact) };
-            Some(NamedBlob { kind, blob, name: name.map(str::to_owned) })
+            Some((kind, NamedBlob { blob, name: name.map(str::to_owned) }))
         });
-        Self { status: Code::OK, outputs: outputs.collect() }
+        Self { status, primary, outputs: outputs.collect() }
+    }
+
+    pub fn without(mut self, kind: u32) -> Self {
+        self.outputs.remove(&kind);
+        self
     }
 
     pub fn output(&self, kind: u32) -> Option<&NamedBlob> {
-        self.outputs.iter().find(|output| output.kind == kind)
+        self.outputs.get(&kind)
     }
 
     fn blob(&self, kind: u32) -> Option<Unknown> {
         self.output(kind).map(|output| output.blob.clone())
-    }
-
-    fn primary_kind(&self) -> u32 {
-        self.outputs.first().map_or(kind::NONE, |output| output.kind)
     }
 
     fn get_output(

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use dxil::container::{Container, Part};
 
 use crate::arguments::{Arguments, CommandLine, Define};
-use crate::blob::{Blob, decode};
+use crate::blob::{self, Blob, decode};
 use crate::com::{
     Allocator, Array, BlobRef, Borrowed, Buffer, Class, Code, CodePage, Data, Guid, Interface, Memory, Out, Outcome,
     Unknown, WideText, interface, not_implemented,
@@ -13,7 +13,7 @@ use crate::com::{
 use crate::include::{DefaultHandler, load_file};
 use crate::{container, reflection};
 
-const UTILS: Guid = Guid::new(0x4605c4cb_2019_492a_ada4_65f20bb7d67f);
+pub const UTILS: Guid = Guid::new(0x4605c4cb_2019_492a_ada4_65f20bb7d67f);
 const LIBRARY: Guid = Guid::new(0xe5204dc7_d18c_4c3c_bdfb_851673980fe7);
 
 type OutBlob = Out<Option<Unknown>>;
@@ -52,23 +52,31 @@ impl Class for Utils {
     ];
 }
 
+/// The blob itself if it has the interface `id`, or else what `encode` makes of its text.
+fn converted(blob: Borrowed<BlobRef>, id: Guid, encode: fn(&str) -> Unknown) -> Result<Unknown, Code> {
+    let blob = blob.optional().ok_or(Code::POINTER)?;
+    Ok(blob.cast(id).unwrap_or_else(|_| encode(&decode(blob.bytes(), blob.code_page()))))
+}
+
 impl Utils {
     /// DXC refuses this too.
     fn set_allocator(&self, _: *const c_void) -> Outcome {
         Err(Code::NOT_IMPLEMENTED)
     }
 
-    /// A length of zero takes all the rest.
+    /// An offset and a length of zero stand for the blob itself.
     fn blob_within(&self, blob: Borrowed<BlobRef>, offset: u32, length: u32, out: OutBlob) -> Outcome {
-        out.give(blob.get().and_then(|blob| {
-            let start = offset as usize;
-            let end = if length == 0 { blob.bytes().len() } else { start.saturating_add(length as usize) };
-            Ok(Blob::create(Memory::within(blob, start..end)?, blob.code_page()))
-        }))
+        out.set(None)?;
+        let blob = blob.optional().ok_or(Code::POINTER)?;
+        if offset == 0 && length == 0 {
+            return out.give(blob.cast(BlobRef::ID));
+        }
+        let start = offset as usize;
+        out.give(Memory::within(blob, start..start.saturating_add(length as usize)).map(Blob::of))
     }
 
     fn pinned_blob(&self, data: Data, size: u32, code_page: CodePage, out: OutBlob) -> Outcome {
-        out.give(Memory::of_caller(&data, size as usize, None).map(|memory| Blob::create(memory, code_page)))
+        out.give(Memory::pinned(data, size as usize).map(|memory| Blob::text(memory, code_page)))
     }
 
     fn moved_blob(
@@ -80,7 +88,7 @@ impl Utils {
         out: OutBlob,
     ) -> Outcome {
         out.set(None)?;
-        out.set(Some(Blob::create(Memory::of_caller(&data, size as usize, Some(allocator.get()?))?, code_page)))
+        out.set(Some(Blob::text(Memory::moved(data, size as usize, allocator.optional())?, code_page)))
     }
 
     fn copied_blob(&self, data: Data, size: u32, code_page: CodePage, out: OutBlob) -> Outcome {
@@ -88,7 +96,7 @@ impl Utils {
     }
 
     fn file_blob(&self, name: WideText, code_page: Option<&CodePage>, out: OutBlob) -> Outcome {
-        out.give(load_file(&name, code_page.copied().unwrap_or(CodePage::UNKNOWN)))
+        out.give(load_file(&name, code_page.copied()))
     }
 
     fn include_handler(&self, out: Out<Option<Unknown>>) -> Outcome {
@@ -96,11 +104,11 @@ impl Utils {
     }
 
     fn as_utf8(&self, blob: Borrowed<BlobRef>, out: OutBlob) -> Outcome {
-        out.give(blob.get().map(|blob| Blob::utf8(&decode(blob.bytes(), blob.code_page()))))
+        out.give(converted(blob, blob::UTF8, Blob::utf8))
     }
 
     fn as_wide(&self, blob: Borrowed<BlobRef>, out: OutBlob) -> Outcome {
-        out.give(blob.get().map(|blob| Blob::wide(&decode(blob.bytes(), blob.code_page()))))
+        out.give(converted(blob, blob::WIDE, Blob::wide))
     }
 
     fn container_part(&self, container: Option<&Buffer>, part: u32, start: Out<*const u8>, size: Out<u32>) -> Outcome {
@@ -114,12 +122,11 @@ impl Utils {
     fn reflection(&self, data: Option<&Buffer>, id: Option<&Guid>, out: Out<Option<Unknown>>) -> Outcome {
         out.set(None)?;
         let bytes = data.ok_or(Code::INVALID_ARGUMENT)?.bytes()?;
-        let container = container::open(bytes).unwrap_or_else(|_| match Container::parse_loose_parts(bytes) {
-            Ok(parts) if parts.part(Part::REFLECTION).is_some() => parts,
-            // What is left is the data of one part that holds a module.
-            _ => Container::of_part(Part::PROGRAM, bytes.to_vec()),
+        let container = container::open(bytes).or_else(|_| match Container::parse_loose_parts(bytes) {
+            Ok(parts) if parts.part(Part::REFLECTION).is_some() => Ok(parts),
+            _ => container::of_module(Part::PROGRAM, bytes),
         });
-        out.give(reflection::create(&container)?.cast(id))
+        reflection::create(&container?, id, out)
     }
 
     #[expect(clippy::too_many_arguments, reason = "the signature is that of dxcapi.h")]

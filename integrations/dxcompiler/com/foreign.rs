@@ -18,6 +18,15 @@ impl BlobRef {
     /// `IDxcBlobEncoding`
     pub const WITH_ENCODING: Guid = Guid::new(0x7241d424_2646_4191_97c0_98e96e42fc68);
 
+    pub fn of(object: &Unknown) -> Result<Self, Code> {
+        object.cast(Some(&Self::ID)).map(Self)
+    }
+
+    /// Another interface of the blob.
+    pub fn cast(&self, id: Guid) -> Result<Unknown, Code> {
+        self.0.cast(Some(&id))
+    }
+
     /// Empty where the blob has no address.
     fn extent(&self) -> *mut [u8] {
         // SAFETY: these are `GetBufferPointer` and `GetBufferSize`.
@@ -39,7 +48,7 @@ impl BlobRef {
     }
 
     pub fn code_page(&self) -> CodePage {
-        let Ok(encoded) = self.0.cast(Some(&Self::WITH_ENCODING)) else { return CodePage::UNKNOWN };
+        let Ok(encoded) = self.cast(Self::WITH_ENCODING) else { return CodePage::UNKNOWN };
         // Room for a `BOOL` of either size.
         let (mut known, mut code_page) = (0u32, CodePage::UNKNOWN);
         let flag = (&raw mut known).cast();
@@ -74,9 +83,6 @@ impl IncludeHandler {
 #[derive(Clone)]
 pub struct Allocator(Unknown);
 
-/// No bytes, at an address that reads as an empty string of any width.
-const EMPTY_STRING: *const [u8] = std::ptr::slice_from_raw_parts(std::ptr::from_ref(&0u32).cast(), 0);
-
 /// The bytes of a blob, with what keeps them alive.
 pub struct Memory {
     bytes: *const [u8],
@@ -88,7 +94,8 @@ enum Owner {
     /// Words, so that callers may read structs and wide characters in place.
     Heap(Vec<u64>),
     Blob(BlobRef),
-    Allocator(Allocator, *const u8),
+    /// A block of that allocator, or else of `CoTaskMemAlloc`.
+    Allocator(Option<Allocator>, *const u8),
     Caller,
 }
 
@@ -99,7 +106,7 @@ unsafe impl Sync for Memory {}
 
 impl Memory {
     pub fn copy_of(bytes: &[u8]) -> Self {
-        // The spare zeros make even an empty blob a valid string.
+        // The spare zeros stop a caller who takes the bytes for a string.
         let mut words = vec![0u64; bytes.len() / 8 + 1];
         let start = words.as_mut_ptr().cast::<u8>();
         // SAFETY: the words hold more bytes than that.
@@ -107,11 +114,14 @@ impl Memory {
         Self { bytes: std::ptr::slice_from_raw_parts(start, bytes.len()), owner: Owner::Heap(words) }
     }
 
-    /// Bytes that the caller keeps alive, or else hands over together with their allocator.
-    pub fn of_caller(data: &Data, size: usize, allocator: Option<&Allocator>) -> Result<Self, Code> {
-        let bytes = data.items(size)?;
-        let owner = allocator.map_or(Owner::Caller, |allocator| Owner::Allocator(allocator.clone(), data.address()));
-        Ok(Self { bytes: if bytes.is_empty() { EMPTY_STRING } else { bytes }, owner })
+    /// Bytes that the caller keeps alive.
+    pub fn pinned(data: Data, size: usize) -> Result<Self, Code> {
+        Ok(Self { bytes: data.items(size)?, owner: Owner::Caller })
+    }
+
+    /// Bytes that the caller hands over, together with their allocator.
+    pub fn moved(data: Data, size: usize, allocator: Option<&Allocator>) -> Result<Self, Code> {
+        Ok(Self { bytes: data.items(size)?, owner: Owner::Allocator(allocator.cloned(), data.address()) })
     }
 
     pub fn within(blob: &BlobRef, range: Range<usize>) -> Result<Self, Code> {
@@ -123,16 +133,22 @@ impl Memory {
         unsafe { &*self.bytes }
     }
 
-    pub fn address(&self) -> *const u8 {
-        self.bytes.cast()
+    /// Leaves out the first `count` bytes.
+    pub fn skip(&mut self, count: usize) {
+        self.bytes = &raw const self.bytes()[count..];
     }
 }
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        if let Owner::Allocator(Allocator(allocator), block) = &self.owner {
+        match &self.owner {
             // SAFETY: this is `Free`, of a block that the allocator gave.
-            unsafe { call!(allocator, 5, fn(*block => *const u8) -> ()) }
+            Owner::Allocator(Some(Allocator(allocator)), block) => unsafe {
+                call!(allocator, 5, fn(*block => *const u8) -> ())
+            },
+            // SAFETY: without an allocator, the caller says that the block is task memory.
+            Owner::Allocator(None, block) => unsafe { super::parameter::CoTaskMemFree(block.cast_mut().cast()) },
+            _ => {}
         }
     }
 }

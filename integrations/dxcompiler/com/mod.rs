@@ -6,6 +6,7 @@
 mod foreign;
 mod method;
 mod object;
+pub mod original;
 mod parameter;
 
 use std::ffi::c_void;
@@ -17,7 +18,7 @@ pub(crate) use method::table;
 pub use method::{Table, method, not_implemented};
 pub(crate) use object::interface;
 pub use object::{Class, Facet, Interface, Unknown, add_reference, query, release};
-pub use parameter::{Array, Bool, Borrowed, Buffer, CodePage, Data, Out, Text, WideText, task_memory};
+pub use parameter::{Array, Bool, Borrowed, Buffer, CodePage, Data, Out, Text, WideText, basic_string, task_memory};
 
 /// The identity of a class or an interface.
 #[repr(C)]
@@ -52,12 +53,14 @@ impl Code {
     pub const ACCESS_DENIED: Self = Self(0x8007_0005);
     pub const OUT_OF_MEMORY: Self = Self(0x8007_000e);
     pub const INVALID_ARGUMENT: Self = Self(0x8007_0057);
-    pub const NOT_FOUND: Self = Self(0x8007_0490);
+    /// Outside Windows, DXC makes it from `ENOTSUP`.
+    pub const NOT_FOUND: Self = Self(if cfg!(windows) { 0x8007_0490 } else { 0x8007_005f });
     pub const NOT_VALID_STATE: Self = Self(0x8007_139f);
     pub const VERIFICATION_FAILED: Self = Self(0x80aa_0009);
     pub const CONTAINER_INVALID: Self = Self(0x80aa_000d);
     pub const DUPLICATE_PART: Self = Self(0x80aa_0011);
     pub const MISSING_PART: Self = Self(0x80aa_0012);
+    pub const MALFORMED_CONTAINER: Self = Self(0x80aa_0013);
     pub const INCORRECT_ROOT_SIGNATURE: Self = Self(0x80aa_0014);
     pub const INTERNAL_ERROR: Self = Self(0x80aa_0018);
 
@@ -78,7 +81,7 @@ extern "system" fn DxcCreateInstance(
     interface: Option<&Guid>,
     out: Out<Option<Unknown>>,
 ) -> Code {
-    let create = || out.give(class.ok_or(Code::POINTER).and_then(|&class| crate::create(class)?.cast(interface)));
+    let create = || out.give(class.ok_or(Code::POINTER).and_then(|&class| crate::create(class, interface)));
     panic::catch_unwind(AssertUnwindSafe(create)).unwrap_or(Err(Code::INTERNAL_ERROR)).err().unwrap_or(Code::OK)
 }
 

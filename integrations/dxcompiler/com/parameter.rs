@@ -1,9 +1,10 @@
 //! The types of parameters, each with the layout that it has in C.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::mem::ManuallyDrop;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
 
-use widestring::{WideCStr, WideChar};
+use widestring::{WideCStr, WideChar, WideString};
 
 use super::{Code, Outcome};
 
@@ -15,11 +16,13 @@ pub type Bool = u8;
 
 /// An interface pointer that stays the caller's, or null.
 #[repr(transparent)]
-pub struct Borrowed<T>(Option<ManuallyDrop<T>>);
+pub struct Borrowed<T>(Option<NonNull<c_void>>, PhantomData<T>);
 
 impl<T> Borrowed<T> {
     pub fn optional(&self) -> Option<&T> {
-        self.0.as_deref()
+        const { assert!(size_of::<T>() == size_of::<NonNull<c_void>>()) };
+        // SAFETY: `T` wraps an interface pointer, which the caller keeps alive.
+        self.0.as_ref().map(|pointer| unsafe { &*std::ptr::from_ref(pointer).cast() })
     }
 
     pub fn get(&self) -> Result<&T, Code> {
@@ -49,6 +52,18 @@ impl<T> Out<T> {
     }
 }
 
+impl<T: Copy> Out<T> {
+    /// Sets only the first `size` bytes, for a caller who has an older and shorter version of the struct.
+    pub fn set_start(&self, value: T, size: usize) -> Outcome {
+        if !self.is_wanted() {
+            return Err(Code::POINTER);
+        }
+        // SAFETY: the caller gave room for that version.
+        unsafe { self.0.cast::<u8>().copy_from_nonoverlapping((&raw const value).cast(), size.min(size_of::<T>())) };
+        Ok(())
+    }
+}
+
 impl<T> Out<Option<T>> {
     /// Sets the pointer, to null if there is an error.
     pub fn give(&self, result: Result<T, Code>) -> Outcome {
@@ -60,6 +75,21 @@ impl<T> Out<Option<T>> {
 /// The start of an array whose length is another parameter.
 #[repr(transparent)]
 pub struct Array<T>(*const T);
+
+/// These are pointers, whatever they point to.
+macro_rules! copied {
+    ($($Pointer:ident),*) => {$(
+        impl<T> Clone for $Pointer<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $Pointer<T> {}
+    )*};
+}
+
+copied!(Array, Borrowed, Out);
 
 impl<T> Array<T> {
     /// `count` is the parameter that goes with this one.
@@ -104,6 +134,11 @@ pub struct Buffer {
 }
 
 impl Buffer {
+    /// Lends out a buffer of binary data.
+    pub fn with<T>(bytes: &[u8], call: impl FnOnce(&Self) -> T) -> T {
+        call(&Self { data: Array(bytes.as_ptr()), size: bytes.len(), code_page: CodePage::UNKNOWN })
+    }
+
     pub fn bytes(&self) -> Result<&[u8], Code> {
         self.data.items(self.size)
     }
@@ -122,6 +157,7 @@ impl Text {
 
 /// `LPCWSTR`
 #[repr(transparent)]
+#[derive(Clone, Copy)]
 pub struct WideText(*const WideChar);
 
 impl WideText {
@@ -135,12 +171,35 @@ impl WideText {
 unsafe extern "system" {
     #[cfg_attr(not(windows), link_name = "malloc")]
     safe fn CoTaskMemAlloc(size: usize) -> *mut c_void;
+    #[cfg_attr(not(windows), link_name = "free")]
+    pub(super) fn CoTaskMemFree(block: *mut c_void);
 }
 
 /// A copy of `items` that the caller frees with `CoTaskMemFree`.
 pub fn task_memory<T: Copy>(items: &[T]) -> Result<*const T, Code> {
-    let copy = std::ptr::NonNull::new(CoTaskMemAlloc(size_of_val(items)).cast::<T>()).ok_or(Code::OUT_OF_MEMORY)?;
+    let copy = NonNull::new(CoTaskMemAlloc(size_of_val(items)).cast::<T>()).ok_or(Code::OUT_OF_MEMORY)?;
     // SAFETY: the new block has that size, and is aligned for any type.
     unsafe { copy.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
     Ok(copy.as_ptr())
+}
+
+/// A `BSTR`, which the caller frees with `SysFreeString`.
+#[cfg(windows)]
+pub fn basic_string(text: &str) -> Result<*const WideChar, Code> {
+    #[link(name = "oleaut32")]
+    unsafe extern "system" {
+        fn SysAllocStringLen(text: *const WideChar, length: u32) -> *const WideChar;
+    }
+    let text = WideString::from_str(text);
+    // SAFETY: the text has that length.
+    let copy = unsafe { SysAllocStringLen(text.as_ptr(), text.len() as u32) };
+    if copy.is_null() { Err(Code::OUT_OF_MEMORY) } else { Ok(copy) }
+}
+
+/// DXC's imitation of a `BSTR`: a block with the size of the text in bytes, the text and a terminator.
+#[cfg(not(windows))]
+pub fn basic_string(text: &str) -> Result<*const WideChar, Code> {
+    let text = WideString::from_str(text).into_vec();
+    let size = size_of_val(text.as_slice()) as WideChar;
+    Ok(task_memory(&[&[size], text.as_slice(), &[0]].concat())?.wrapping_add(1))
 }

@@ -1,6 +1,7 @@
 //! The resources of a shader or of a library's function, and the methods that both have for them.
 
 use std::ffi::{CString, c_char};
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use dxil::Program;
@@ -14,6 +15,7 @@ use crate::com::{Code, Out, Outcome, Text};
 
 /// `D3D12_SHADER_INPUT_BIND_DESC`
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Description {
     name: *const c_char,
     input_type: u32,
@@ -81,6 +83,18 @@ impl Bindings {
 pub trait HasBindings {
     fn bindings(&self) -> &Bindings;
 
+    /// False for Direct3D 11, whose description of a binding ends before the space.
+    fn has_spaces(&self) -> bool {
+        true
+    }
+
+    fn give(&self, description: Description, out: Out<Description>) -> Outcome {
+        out.set_start(
+            description,
+            if self.has_spaces() { size_of::<Description>() } else { offset_of!(Description, space) },
+        )
+    }
+
     fn buffer_at(&self, index: u32) -> *const Buffer {
         self.bindings().buffers.get(index as usize).map_or(&*INVALID_BUFFER, Arc::as_ptr)
     }
@@ -97,12 +111,13 @@ pub trait HasBindings {
     }
 
     fn binding_at(&self, index: u32, out: Out<Description>) -> Outcome {
-        out.set(self.bindings().listed.get(index as usize).ok_or(Code::INVALID_ARGUMENT)?.description())
+        self.give(self.bindings().listed.get(index as usize).ok_or(Code::INVALID_ARGUMENT)?.description(), out)
     }
 
     fn binding_named(&self, name: Text, out: Out<Description>) -> Outcome {
         let name = name.get().ok_or(Code::INVALID_ARGUMENT)?;
-        out.set(self.bindings().all.iter().find(|binding| *binding.name == *name).ok_or(Code::NOT_FOUND)?.description())
+        let binding = self.bindings().all.iter().find(|binding| *binding.name == *name).ok_or(Code::NOT_FOUND)?;
+        self.give(binding.description(), out)
     }
 }
 

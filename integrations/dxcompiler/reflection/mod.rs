@@ -15,16 +15,23 @@ use dxil::container::Container;
 use dxil::flags::ShaderFlags;
 use dxil::reflect::Reflection;
 
-use crate::com::{Code, Unknown};
+use crate::com::original::Utils;
+use crate::com::{Buffer, Code, Guid, Out, Outcome, Unknown};
+use crate::original;
 
-/// An `ID3D12ShaderReflection` or an `ID3D12LibraryReflection`.
-pub fn create(container: &Container) -> Result<Unknown, Code> {
+/// Gives the reflection of a shader or of a library, whichever the container has.
+pub fn create(container: &Container, id: Option<&Guid>, out: Out<Option<Unknown>>) -> Outcome {
+    let bytes = container.to_bytes();
+    if let Some(original) = original::for_container(&bytes) {
+        return Buffer::with(&bytes, |data| Utils::new(original)?.reflection(data, id, out));
+    }
     let reflection = Reflection::of(container).map_err(|_| Code::INVALID_ARGUMENT)?;
     let bindings = bindings::Bindings::new(&reflection.program).map_err(|_| Code::INVALID_ARGUMENT)?;
-    Ok(match reflection.program.sole_entry() {
-        Some(entry) => Unknown::new(shader::Shader::new(&reflection, entry, bindings)),
+    let object = match reflection.program.sole_entry() {
+        Some(entry) => Unknown::new(shader::Shader::new(&reflection, entry, bindings, id)),
         None => Unknown::new(library::Library::new(&reflection, bindings)),
-    })
+    };
+    out.give(object.cast(id))
 }
 
 fn c_string(text: &str) -> CString {

@@ -1,6 +1,7 @@
-//! `ID3D12ShaderReflection`
+//! `ID3D12ShaderReflection`, which also serves as `ID3D11ShaderReflection`.
 
 use std::ffi::{CString, c_char};
+use std::mem::offset_of;
 
 use dxil::ShaderModel;
 use dxil::analysis::Counters;
@@ -13,7 +14,10 @@ use super::bindings::{Bindings, HasBindings};
 use super::{c_string, required_features};
 use crate::com::{Class, Code, Guid, Interface, Out, Outcome, interface};
 
-const ID: Guid = Guid::new(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e);
+const D3D12: Guid = Guid::new(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e);
+/// `ID3D11ShaderReflection` as of `d3dcompiler_47` and `d3dcompiler_43`: the same methods, with some shorter structs.
+const D3D11_47: Guid = Guid::new(0x8d536ca1_0cca_4956_a837_786963755584);
+const D3D11_43: Guid = Guid::new(0x0a233719_3960_4578_9d7c_203b8b1d9cc1);
 const FEATURE_LEVEL_12_0: u32 = 0xc000;
 
 /// `D3D12_SHADER_DESC`. The fields with an underscore are only for DXBC.
@@ -66,9 +70,12 @@ struct Row {
 }
 
 #[repr(C)]
+#[derive(Clone, Copy)]
 struct RowDescription(*const c_char, Row);
 
 pub struct Shader {
+    /// The one interface that it has, which decides the size of its structs.
+    id: Guid,
     model: ShaderModel,
     creator: CString,
     flags: ShaderFlags,
@@ -84,10 +91,14 @@ impl HasBindings for Shader {
     fn bindings(&self) -> &Bindings {
         &self.bindings
     }
+
+    fn has_spaces(&self) -> bool {
+        self.id == D3D12
+    }
 }
 
 impl Class for Shader {
-    const INTERFACES: &[Interface] = &[interface!([ID] =>
+    const INTERFACES: &[Interface] = &[interface!([D3D12, D3D11_47, D3D11_43] =>
         Self::describe,
         Self::buffer_at,
         Self::buffer_named,
@@ -108,6 +119,10 @@ impl Class for Shader {
         Self::thread_group_size,
         Self::required_features,
     )];
+
+    fn offers(&self, id: Guid) -> bool {
+        id == self.id
+    }
 }
 
 fn rows(entry: &Entry, signature: &[SignatureElement], is_input: bool) -> Vec<(CString, Row)> {
@@ -142,9 +157,10 @@ fn register_component(component: ComponentType) -> u32 {
 }
 
 impl Shader {
-    pub fn new(reflection: &Reflection, entry: &Entry, bindings: Bindings) -> Self {
+    pub fn new(reflection: &Reflection, entry: &Entry, bindings: Bindings, id: Option<&Guid>) -> Self {
         let [inputs, outputs, others] = entry.signatures.all();
         Self {
+            id: id.copied().filter(|id| [D3D11_47, D3D11_43].contains(id)).unwrap_or(D3D12),
             model: reflection.program.model,
             creator: c_string(reflection.creator.as_deref().unwrap_or_default()),
             flags: reflection.program.flags,
@@ -207,7 +223,9 @@ impl Shader {
 
     fn row_at<const SIGNATURE: usize>(&self, index: u32, out: Out<RowDescription>) -> Outcome {
         let (name, row) = self.signatures[SIGNATURE].get(index as usize).ok_or(Code::INVALID_ARGUMENT)?;
-        out.set(RowDescription(name.as_ptr(), *row))
+        let before_precision = offset_of!(RowDescription, 1.min_precision);
+        let size = if self.id == D3D11_43 { before_precision } else { size_of::<RowDescription>() };
+        out.set_start(RowDescription(name.as_ptr(), *row), size)
     }
 
     fn none(&self) -> u32 {

@@ -4,6 +4,7 @@
 #include <d3d12shader.h>
 
 #include <atomic>
+#include <cfenv>
 #include <cstdio>
 #include <cstdlib>
 #include <malloc.h>
@@ -293,6 +294,27 @@ static void signing(Engine &engine) {
   CHECK(status(refused) < 0);
 }
 
+// Engines round otherwise, flush denormals and trap. None of that may reach a compile, or be lost by one.
+static void floats(Engine &engine) {
+  auto shader = "float4 main() : SV_Target { float tiny = 1e-30, three = 3, zero = 0;\n"
+                "  return float4(0.7, 1 / three, float(1e-300l * 1e-10l * 1e300l * 1e10l) + tiny * 1e-10, exp2(three / zero)); }";
+  auto compile = [&] { return bytes(output(engine.compile(shader, L"ps_6_0"), DXC_OUT_OBJECT)); };
+  std::string expected = compile();
+  CHECK(!expected.empty());
+  for (int rounding : {FE_UPWARD, FE_TOWARDZERO}) {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    std::fesetround(rounding);
+    feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
+#ifdef __x86_64__
+    constexpr unsigned FLUSH_DENORMALS = 0x8040;
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FLUSH_DENORMALS);
+#endif
+    int traps = fegetexcept();
+    CHECK(compile() == expected);
+    CHECK(std::fegetround() == rounding && fegetexcept() == traps && !std::fetestexcept(FE_ALL_EXCEPT));
+  }
+}
+
 static void threads(Engine &engine) {
   auto compile = [&](int gain) { return bytes(output(engine.compile(PIXEL_SHADER, L"ps_6_0", {}, gain), DXC_OUT_OBJECT)); };
   std::vector<std::string> objects(8 * 6);
@@ -329,7 +351,8 @@ static void leaks(Engine &) {
 int main(int count, char **arguments) {
   const std::map<std::string, void (*)(Engine &)> scenarios{
       {"outputs", outputs}, {"errors", errors}, {"blobs", blobs},     {"reflection", reflection}, {"library", library},
-      {"linking", linking}, {"pdb", pdb},       {"signing", signing}, {"threads", threads},       {"leaks", leaks}};
+      {"linking", linking}, {"pdb", pdb},       {"signing", signing}, {"threads", threads},       {"leaks", leaks},
+      {"floats", floats}};
   CHECK(count == 3);
   compiles = std::atoi(arguments[2]);
   Engine engine;

@@ -1,36 +1,17 @@
-//! Builds `engine.cpp` and runs each of its scenarios.
-//!
-//! `DXC_INCLUDE` lists folders with Microsoft's `dxcapi.h` and `d3d12shader.h`, which then take the place of those
-//! in `include/`. `DXCOMPILER_COMPILES` says how long to look for leaks.
+//! Builds `engine.cpp` and runs each of its scenarios. `DXCOMPILER_COMPILES` says how long to look for leaks.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use super::cpp::{self, output_of};
 use super::library_path;
 
-fn output_of(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).into_owned()
-}
-
-static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
-    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("engine");
-    let mut command = Command::new(env::var_os("CXX").unwrap_or("c++".into()));
-    let microsoft = env::var_os("DXC_INCLUDE");
-    for folder in microsoft.iter().flat_map(env::split_paths).chain([tests.join("include")]) {
-        command.arg("-I").arg(folder);
-    }
-    command.args(["-std=c++17", "-pthread", "-o"]).args([&program, &tests.join("engine.cpp"), &library_path()]);
-    output_of(&mut command);
-    program
-});
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| cpp::build("engine", &[library_path().as_ref()]));
 
 fn run(scenario: &str) {
-    let mut command = Command::new(&*PROGRAM);
+    let mut command = cpp::command(&PROGRAM);
     command.args([scenario, &env::var("DXCOMPILER_COMPILES").unwrap_or("60".to_owned())]);
     command.env("LD_LIBRARY_PATH", library_path().parent().unwrap());
     // Blocks in the allocator's cache would count as in use.
@@ -47,7 +28,7 @@ macro_rules! scenarios {
     )*};
 }
 
-scenarios!(outputs, errors, blobs, reflection, library, linking, pdb, signing, threads, leaks);
+scenarios!(outputs, errors, blobs, reflection, library, linking, pdb, signing, floats, threads, leaks);
 
 #[test]
 fn only_the_entry_points_are_exported() {

@@ -1,7 +1,13 @@
-//! Drives the shared library from outside: through hassle-rs, and from the C++ program beside this file.
+//! Drives the shared library from outside: through hassle-rs, and from the C++ programs beside this file.
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod calls;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod cpp;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod engine;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod hand_over;
 mod hassle;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};

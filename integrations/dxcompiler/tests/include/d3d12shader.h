@@ -1,9 +1,8 @@
-// The part of Direct3D's reflection that engine.cpp calls, for machines that lack Microsoft's header.
+// The part of Direct3D's reflection that the tests call, for machines that lack Microsoft's header.
 #pragma once
 
-#ifndef SLOT
+// A method that is not called is only a numbered slot.
 #define SLOT(number) virtual void slot##number() = 0
-#endif
 
 enum : UINT { D3D_SIT_CBUFFER = 0, D3D_SIT_TEXTURE = 2, D3D_SIT_UAV_RWSTRUCTURED = 6 };
 enum : UINT { D3D_SVC_MATRIX_COLUMNS = 3, D3D_SVC_STRUCT = 5, D3D_SVF_USED = 2, D3D_NAME_TARGET = 64 };
@@ -76,9 +75,6 @@ struct ID3D12ShaderReflectionConstantBuffer {
 };
 
 struct ID3D12ShaderReflection : IUnknown {
-#ifdef ID
-  ID(0x5a58797d, 0xa72c, 0x478d, 0x8ba2efc6b0efe88e);
-#endif
   virtual HRESULT GetDesc(D3D12_SHADER_DESC *) = 0;
   SLOT(4);
   virtual ID3D12ShaderReflectionConstantBuffer *GetConstantBufferByName(const char *) = 0;
@@ -96,9 +92,6 @@ struct ID3D12FunctionReflection {
 };
 
 struct ID3D12LibraryReflection : IUnknown {
-#ifdef ID
-  ID(0x8e349d19, 0x54db, 0x4a56, 0x9dc9119d87bdb804);
-#endif
   virtual HRESULT GetDesc(D3D12_LIBRARY_DESC *) = 0;
   virtual ID3D12FunctionReflection *GetFunctionByIndex(int) = 0;
 };

@@ -1,0 +1,2 @@
+// Hosts include the header under either name.
+#include "dxc/dxcapi.h"
