@@ -133,6 +133,9 @@ dist() {
     ln -s hlslc "$stage/bin/dxc"
     cp "$target/release/libdxcompiler.so" "$stage/lib/"
     strip "$stage/bin/hlslc" "$stage/lib/libdxcompiler.so"
+    # Some hosts load Microsoft's signing library themselves, and ours has the same classes.
+    ln -s libdxcompiler.so "$stage/lib/libdxil.so"
+    cp -r "$root/integrations/dxcompiler/include" "$stage/"
     cp -r "$root/cmake" "$stage/lib/cmake/hlslc"
     cp -r "$root/integrations/bazel" "$stage/share/bazel"
     for shell in bash zsh fish powershell; do

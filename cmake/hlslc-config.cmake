@@ -1,4 +1,4 @@
-# The CMake package of hlslc: the imported program hlslc::hlslc, and hlslc_add_shaders.
+# The CMake package of hlslc: the imported program hlslc::hlslc, hlslc_add_shaders, and the library hlslc::dxcompiler.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(hlslc_FOUND FALSE)
@@ -24,5 +24,15 @@ if(NOT TARGET hlslc::hlslc)
   add_executable(hlslc::hlslc IMPORTED GLOBAL)
   set_target_properties(hlslc::hlslc PROPERTIES IMPORTED_LOCATION "${HLSLC_EXECUTABLE}")
 endif()
+
+# Only an archive has the library and its header at known places.
+get_filename_component(_hlslc_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+if(NOT TARGET hlslc::dxcompiler AND EXISTS "${_hlslc_prefix}/lib/libdxcompiler.so")
+  add_library(hlslc::dxcompiler SHARED IMPORTED GLOBAL)
+  set_target_properties(hlslc::dxcompiler PROPERTIES
+    IMPORTED_LOCATION "${_hlslc_prefix}/lib/libdxcompiler.so"
+    INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include")
+endif()
+unset(_hlslc_prefix)
 
 include("${CMAKE_CURRENT_LIST_DIR}/add-shaders.cmake")

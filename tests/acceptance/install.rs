@@ -22,6 +22,28 @@ fn assert_compiles(program: &Path) {
     assert_eq!(empty.read("a.dxil"), empty.compile("-T ps_6_0 a.hlsl"));
 }
 
+/// Ubuntu 22.04 and RHEL 9 have these versions of the C and C++ libraries, or newer ones.
+fn assert_runs_on_old_systems(project: &Project, file: &str) {
+    let newest = [("GLIBC_", "2.34"), ("GLIBCXX_", "3.4.29"), ("CXXABI_", "1.3.13")];
+    let numbers = |version: &str| version.split('.').map(|part| part.parse().unwrap_or(u32::MAX)).collect::<Vec<_>>();
+    let headers = run(project.command("objdump", "--private-headers").arg(file)).succeeds().stdout;
+    for word in headers.split_whitespace() {
+        for (prefix, limit) in newest {
+            let is_newer = word.strip_prefix(prefix).is_some_and(|version| numbers(version) > numbers(limit));
+            assert!(!is_newer, "{file} needs {word}");
+        }
+    }
+}
+
+/// Builds a program against the header and the library of the archive in `installed`, and runs it.
+fn assert_serves_a_host(project: &Project) {
+    let mut configure = project.command("cmake", &format!("-B host -DWANTED={VERSION} -S"));
+    configure.arg(Path::new(CHECKOUT).join("tests/acceptance/host"));
+    run(configure.env_remove("HLSLC").env("CMAKE_PREFIX_PATH", project.path("installed"))).succeeds();
+    run(&mut project.command("cmake", "--build host")).succeeds();
+    run(project.command(project.path("host/host"), "installed/lib/libdxil.so").env_clear()).succeeds();
+}
+
 #[test]
 fn from_git() {
     let project = Project::new(&[]);
@@ -63,7 +85,9 @@ fn from_the_archive() {
         assert!(project.read(file).starts_with(b"\x7FELF"));
         let libraries = run(&mut project.command("ldd", file)).stdout;
         assert!(!libraries.contains("LLVM") && !libraries.contains("not found"), "{libraries}");
+        assert_runs_on_old_systems(&project, file);
     }
+    assert_serves_a_host(&project);
 
     let mut configure = project.command("cmake", "-S examples/cmake-app -B build");
     run(configure.env_remove("HLSLC").env("CMAKE_PREFIX_PATH", project.path("installed"))).succeeds();
