@@ -13,6 +13,18 @@ enum Numbered {
     Location(DebugLocation),
 }
 
+/// The text of a field that is zero or null, if DXC's assembler demands it even so.
+fn empty_field(kind: DebugKind, name: &str) -> Option<&'static str> {
+    use DebugKind::*;
+    match (kind, name) {
+        (File, _) | (Enumerator | GlobalVariable, "name") => Some("\"\""),
+        (Subrange, "count") | (Enumerator, "value") | (LexicalBlockFile, "discriminator") => Some("0"),
+        (DerivedType, "baseType") | (SubroutineType, "types") | (Namespace, "scope") => Some("null"),
+        (TemplateType, "type") | (TemplateValue, "value") => Some("null"),
+        _ => None,
+    }
+}
+
 /// Numbers nodes as the text first mentions them, and then defines them.
 pub(super) struct MetadataText<'a> {
     module: &'a Module,
@@ -86,7 +98,13 @@ impl<'a> MetadataText<'a> {
                 (DebugField::Number(dwarf::OP_BIT_PIECE), _) if kind == DebugKind::Expression && index == 0 => {
                     "DW_OP_bit_piece".into()
                 }
-                (DebugField::Number(0) | DebugField::Node(None), _) if kind != DebugKind::Expression => return None,
+                (DebugField::Number(0) | DebugField::Node(None), _) if kind != DebugKind::Expression => {
+                    empty_field(kind, kind.fields().get(index)?.0)?.into()
+                }
+                // An array without a bound has a count of -1.
+                (DebugField::Number(count), _) if kind == DebugKind::Subrange && index == 0 => {
+                    (count as i64).to_string()
+                }
                 (DebugField::Number(number), FieldForm::Rotated) => {
                     ((number >> 1) as i64 ^ -((number & 1) as i64)).to_string()
                 }
@@ -99,5 +117,25 @@ impl<'a> MetadataText<'a> {
             Some(kind.fields().get(index).map_or(value.clone(), |(name, _)| format!("{name}: {value}")))
         });
         format!("!{}({})", kind.text(), join(texts, ", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::debug_node;
+
+    #[test]
+    fn empty_fields_are_left_out_unless_the_assembler_demands_them() {
+        let mut module = Module::default();
+        let nodes = [
+            (debug_node!(module, File { filename: "a" }), r#"!DIFile(filename: "a", directory: "")"#),
+            (debug_node!(module, Enumerator { name: "A" }), r#"!DIEnumerator(value: 0, name: "A")"#),
+            (debug_node!(module, Subrange { count: u64::MAX }), "!DISubrange(count: -1)"),
+            (debug_node!(module, SubroutineType {}), "!DISubroutineType(types: null)"),
+        ];
+        for (node, text) in nodes {
+            assert_eq!(MetadataText::new(&module).body(node), text);
+        }
     }
 }
