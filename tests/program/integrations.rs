@@ -39,6 +39,24 @@ fn cmake_with_make() {
     cmake_rebuilds_only_what_a_nested_include_affects("Unix Makefiles");
 }
 
+#[test]
+fn cmake_finds_only_a_version_that_will_do() {
+    let finds = |wanted: &str| {
+        let lists =
+            format!("cmake_minimum_required(VERSION 3.20)\nproject(a NONE)\nfind_package(hlslc {wanted} REQUIRED)");
+        let project = Project::new(&[("CMakeLists.txt", &lists)]);
+        let mut cmake = project.command("cmake", "-B build");
+        cmake.env("hlslc_DIR", Path::new(CHECKOUT).join("cmake")).output().unwrap().status.success()
+    };
+    let series = concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"));
+    for wanted in [concat!(env!("CARGO_PKG_VERSION"), " EXACT"), series, "0.0.1...<99"] {
+        assert!(finds(wanted), "{wanted}");
+    }
+    for wanted in ["0.0.1", "99", &format!("0.0.1...<{series}")] {
+        assert!(!finds(wanted), "{wanted}");
+    }
+}
+
 /// Configures a project whose shaders are `hlslc_add_shaders(effects SOURCES a.hlsl PROFILE ps_6_0 <more>)`.
 fn configure(project: &Project, generator: &str, more: &str) {
     let start = "cmake_minimum_required(VERSION 3.20)\nproject(shaders NONE)\nfind_package(hlslc REQUIRED)";
