@@ -11,7 +11,7 @@ use crate::builtins::Intrinsic;
 use crate::hir::{BinaryOp, BufferId, Case, Direction, ExprId, ExprKind};
 use crate::layout::element_in_rows;
 use crate::types::{Coherence, Scalar, ScalarClass, Type, TypeId};
-use crate::{Analyses, Diagnostic, Span};
+use crate::{Analyses, Diagnostic};
 
 fn is_comparison(op: Infix) -> bool {
     use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
@@ -122,17 +122,30 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A comparison in the unsigned type `ty`, of an operand that may be negative.
-    pub(super) fn lint_signs(&mut self, compares: bool, operands: [ExprId; 2], ty: TypeId, span: Span) {
-        if compares
-            && self.wants(Analyses::CONVERSIONS)
-            && matches!(self.kind(ty), Type::Scalar(scalar) if scalar.class() == ScalarClass::Unsigned)
-            && operands.into_iter().any(|operand| self.variable_scalar(operand).is_some_and(Scalar::is_signed))
-        {
-            let [left, right] = operands.map(|operand| self.type_name(self.type_of(operand)));
-            let message = format!("comparing `{left}` with `{right}` takes a negative number for a large one");
-            self.warn("sign-compare", span, message);
+    /// Whether an integer may have its highest bit set. Like DXC, this takes masks and shifts to clear it.
+    fn may_use_sign_bit(&self, expr: ExprId) -> bool {
+        use BinaryOp::{BitAnd, Divide, Remainder, ShiftRight};
+        match self.program[expr].kind {
+            ExprKind::Binary(op, ..) => !matches!(op, BitAnd | Divide | Remainder | ShiftRight),
+            _ => true,
         }
+    }
+
+    /// An operand of a comparison in `ty`. If it changes from signed to unsigned, it is converted here, so that
+    /// `sign-conversion` does not warn of it too.
+    pub(super) fn lint_compared(&mut self, operand: ExprId, ty: TypeId) -> ExprId {
+        let Type::Scalar(target) = self.kind(ty) else { return operand };
+        let is_wanted = self.wants(Analyses::CONVERSIONS) && target.class() == ScalarClass::Unsigned;
+        let Some(source) = is_wanted.then(|| self.variable_scalar(operand)).flatten() else { return operand };
+        if !source.is_signed() {
+            return operand;
+        }
+        if self.may_use_sign_bit(operand) {
+            let message =
+                format!("this `{}` is compared as `{}`, even if it is negative", source.name(), target.name());
+            self.warn("sign-compare", self.span_of(operand), message);
+        }
+        self.coerce(operand, ty)
     }
 
     /// Implicit conversions of scalars that few programs avoid.
@@ -147,7 +160,9 @@ impl<'a> Checker<'a> {
         let (group, change) = match (source.class(), target.class()) {
             (Float, Signed | Unsigned) => ("float-conversion", "drops the fraction"),
             (Float, Float) if source == Scalar::F32 && target == Scalar::F64 => ("double-promotion", "is slow"),
-            (Signed, Unsigned) | (Unsigned, Signed) if source.bits() == target.bits() => {
+            (Signed, Unsigned) | (Unsigned, Signed)
+                if source.bits() == target.bits() && self.may_use_sign_bit(expr) =>
+            {
                 ("sign-conversion", "may change the sign")
             }
             _ => return,

@@ -116,7 +116,7 @@ impl Checker<'_> {
             }
             (self.numeric_type(scalar, shape), shape)
         };
-        self.lint_signs(compares, [left, right], ty, span);
+        let [left, right] = [left, right].map(|it| if compares { self.lint_compared(it, ty) } else { it });
         let left = self.convert(left, ty)?;
         let right = self.convert_unless_shift(facts(op).1, right, ty)?;
         let result = if compares { self.numeric_type(Scalar::Bool, shape) } else { ty };

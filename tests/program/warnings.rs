@@ -160,7 +160,9 @@ fn out_parameters_left_unset() {
             default: a = 1;
             }
         }
-        template <typename T> void generic(out T a, bool b) {
+        void unnamed(out int) {}
+        template <typename T> void generic(out T a, bool b) { if (b) a = 0; }
+        template <> void generic<int>(out int a, bool b) {
             if (b) a = 0; // parameter-usage
         }
         void instance(out uint a, RWByteAddressBuffer counter, out uint old) {
@@ -202,6 +204,7 @@ fn payload_accesses_in_shaders() {
             p.color = 0;
             p.color.r = 1; // payload-access-shader `color` is not `write(miss)`
         }
+        HIT(overlookedByDxc) { p.distance = p.distance * 2; return; p.depth = 0; }
         HIT(leaks) { elsewhere(p); } // payload-access-call
         struct [raypayload] Tint { float tint : write(caller, miss) : read(caller); };
         [shader(\"miss\")] void sometimes(inout Tint p) { if (result[0]) p.tint = 1; } // payload-access-shader may lose
@@ -275,6 +278,7 @@ fn groups_that_must_be_asked_for() {
             if (count < u) {}
             if ((uint)i < u) {}
             i = u; // sign-conversion
+            u = i & 3;
             i = scale; // float-conversion
             double wide = scale; // double-promotion
             wide++;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::Span;
-use crate::hir::{ExprId, LocalId};
+use crate::hir::{ExprId, ExprKind, LocalId, Program};
 
 pub type BlockId = usize;
 
@@ -48,6 +48,8 @@ pub enum Cause {
 #[derive(Clone, Copy)]
 pub enum Step {
     Access(Access),
+    /// A part of a variable is about to be assigned a value, which is evaluated next.
+    Target(LocalId, ExprId),
     /// A variable gets its initializer's value.
     Initialize(LocalId),
     /// A call of a function or intrinsic, after the accesses to its arguments.
@@ -99,10 +101,22 @@ pub enum Heading {
 }
 
 impl Graph {
+    /// By block: whether a path leads there from `start` through blocks that are `is_open`.
+    pub fn reached(&self, start: BlockId, is_open: impl Fn(BlockId) -> bool) -> Vec<bool> {
+        let mut reached = vec![false; self.blocks.len()];
+        let mut pending = vec![start];
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut reached[block], true) {
+                pending.extend(self.blocks[block].successors.iter().map(|edge| edge.to).filter(|&to| is_open(to)));
+            }
+        }
+        reached
+    }
+
     /// The steps of the blocks that control can reach.
     pub fn steps(&self) -> impl Iterator<Item = (Point, Step)> {
-        let reached = self.flow(Point::START, Heading::Forward, 1, |_, _, mask| mask);
-        let blocks = self.blocks.iter().enumerate().filter(move |&(id, _)| reached[id] != 0);
+        let reached = self.reached(ENTRY, |_| true);
+        let blocks = self.blocks.iter().enumerate().filter(move |&(id, _)| reached[id]);
         blocks.flat_map(|(block, contents)| {
             contents.steps.iter().enumerate().map(move |(step, &found)| (Point { block, step }, found))
         })
@@ -143,5 +157,20 @@ impl Graph {
             }
         }
         left
+    }
+}
+
+/// The local variable that a place lies in.
+pub fn root(program: &Program, mut place: ExprId) -> Option<LocalId> {
+    loop {
+        place = match program[place].kind {
+            ExprKind::Local(local) => return Some(local),
+            ExprKind::Field(base, _)
+            | ExprKind::BitField { base, .. }
+            | ExprKind::Index(base, _)
+            | ExprKind::Swizzle(base, _)
+            | ExprKind::Convert(base) => base,
+            _ => return None,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::graph::{Access, Block, BlockId, Cause, ENTRY, EXIT, Edge, Graph, Step, Usage};
+use super::graph::{Access, Block, BlockId, Cause, ENTRY, EXIT, Edge, Graph, Step, Usage, root};
 use crate::Version;
 use crate::check::Checker;
 use crate::check::switch::label_bits;
@@ -234,7 +234,8 @@ impl Lowering<'_, '_> {
                 self.branch(expr, after, after);
                 self.current = after;
             }
-            ExprKind::Binary(..) | ExprKind::Comma(..) => self.chain(expr),
+            ExprKind::Binary(..) => self.chain(expr),
+            ExprKind::Comma(..) => self.sequence(expr),
             ExprKind::Unary(_, operand) => self.read(operand),
             ExprKind::Conditional(condition, yes, no) | ExprKind::Select(condition, yes, no) => {
                 let [if_true, if_false, after] = [(); 3].map(|()| self.new_block());
@@ -246,14 +247,8 @@ impl Lowering<'_, '_> {
                 }
                 self.current = after;
             }
-            ExprKind::Assign(target, value) => {
-                self.read(value);
-                self.access(target, Usage::Assign);
-            }
-            ExprKind::CompoundAssign { target, value, .. } => {
-                self.read(value);
-                self.access(target, Usage::Update);
-            }
+            ExprKind::Assign(target, value) => self.assign(target, value, Usage::Assign),
+            ExprKind::CompoundAssign { target, value, .. } => self.assign(target, value, Usage::Update),
             ExprKind::Step { target, .. } => self.access(target, Usage::Update),
             ExprKind::List(ref operands) => operands.iter().for_each(|&operand| self.read(operand)),
             ExprKind::Call { function, this, ref arguments } => {
@@ -270,10 +265,18 @@ impl Lowering<'_, '_> {
         }
     }
 
+    fn assign(&mut self, target: ExprId, value: ExprId, usage: Usage) {
+        if let Some(local) = root(&self.checker.program, target).filter(|&local| (self.is_followed)(local)) {
+            self.add(Step::Target(local, target));
+        }
+        self.read(value);
+        self.access(target, usage);
+    }
+
     /// Operators that group to the left, in a loop, since a chain of them can be very long.
     fn chain(&mut self, mut expr: ExprId) {
         let mut right_sides = SmallVec::<[ExprId; 8]>::new();
-        while let ExprKind::Binary(_, left, right) | ExprKind::Comma(left, right) = self.checker.program[expr].kind
+        while let ExprKind::Binary(_, left, right) = self.checker.program[expr].kind
             && self.logical(expr).is_none()
         {
             right_sides.push(right);
@@ -281,6 +284,18 @@ impl Lowering<'_, '_> {
         }
         self.read(expr);
         right_sides.into_iter().rev().for_each(|right| self.read(right));
+    }
+
+    /// The same for commas, whose last operand alone is read.
+    fn sequence(&mut self, mut expr: ExprId) {
+        let mut operands = SmallVec::<[ExprId; 8]>::new();
+        while let ExprKind::Comma(left, right) = self.checker.program[expr].kind {
+            operands.push(right);
+            expr = left;
+        }
+        self.discard(expr);
+        operands[1..].iter().rev().for_each(|&operand| self.discard(operand));
+        self.read(operands[0]);
     }
 
     fn call(&mut self, call: ExprId, this: Option<ExprId>, arguments: impl Iterator<Item = (ExprId, Direction)>) {

@@ -9,7 +9,7 @@ use super::graph::{Access, BlockId, Cause, ENTRY, EXIT, Graph, Heading, Mask, Po
 use crate::check::Checker;
 use crate::hir::{Direction, ExprKind, FunctionId, LocalId, Program, Stmt};
 use crate::types::Type;
-use crate::{Diagnostic, Span, Version};
+use crate::{Diagnostic, Span, Version, sym};
 
 /// The most parameters of a function that are followed, and the most uses of each that are traced back to a branch.
 /// Each takes a walk of the graph.
@@ -17,10 +17,15 @@ const MOST_WALKS: usize = 32;
 
 impl Checker<'_> {
     pub(super) fn warn_of_unset_outputs(&mut self, id: FunctionId, body: &Stmt, end: Span) {
+        // DXC says nothing of the instances of templates.
+        if self.context.instance.is_some() {
+            return;
+        }
         let function = &self.program[id];
         let is_followed = |local: LocalId| {
             let parameter = function.parameters.get(local.0 as usize);
             parameter.is_some_and(|parameter| parameter.direction == Direction::Out)
+                && function.locals[local.0 as usize].name != sym::EMPTY
                 && matches!(self.kind(function.locals[local.0 as usize].ty), Type::Scalar(_) | Type::Enum(_))
         };
         let parameters = (0..function.parameters.len() as u32).map(LocalId);

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::graph::{EXIT, Graph, Heading, Mask, Point, Step, members};
+use super::graph::{ENTRY, EXIT, Graph, Heading, Mask, Point, Step, members, root};
 use super::payload_use::{DEEPEST_CALL, Effect, Effects, Fields, is_payload};
 use crate::builtins::{Intrinsic, RayOp};
 use crate::check::Checker;
@@ -85,20 +85,14 @@ impl Analysis<'_, '_> {
         self.effects.of(step, holder.payload, holder.fields)
     }
 
-    /// Follows the fields of `mask` from `start` until they are written. `visit` sees each step with those that reach
-    /// it. Gives those that leave each block.
-    fn until_written(
-        &mut self,
-        holder: Holder,
-        (graph, start, heading): (&Graph, Point, Heading),
-        mask: Mask,
-        mut visit: impl FnMut(&mut Self, Point, Step, Effect, Mask),
-    ) -> Vec<Mask> {
-        graph.flow(start, heading, mask, |point, step, mask| {
-            let effect = self.effect(step, holder);
-            visit(self, point, step, effect, mask);
-            mask & !effect.writes
-        })
+    /// The fields of `mask` that some path to a step, or to the end, does not write.
+    fn unwritten_at(&mut self, holder: Holder, graph: &Graph, goal: Point, mask: Mask) -> Mask {
+        let mut arriving = 0;
+        let leaving = graph.flow(Point::START, Heading::Forward, mask, |point, step, mask| {
+            arriving |= if point == goal { mask } else { 0 };
+            mask & !self.effect(step, holder).writes
+        });
+        if goal == Point::END { leaving[EXIT] } else { arriving }
     }
 
     /// All that the steps before or after a point may do.
@@ -108,7 +102,6 @@ impl Analysis<'_, '_> {
             let effect = self.effect(step, holder);
             all.reads |= effect.reads;
             all.writes |= effect.writes;
-            all.plain_writes |= effect.plain_writes;
             mask
         });
         all
@@ -124,12 +117,11 @@ impl Analysis<'_, '_> {
         let fields = holder.fields;
         let written_earlier = fields.writable(PayloadStage::CALLER) | fields.writable(PayloadStage::ANY_HIT);
         let replaced = fields.writable(stage) & !fields.readable(stage) & written_earlier;
-        let unwritten =
-            self.until_written(holder, (&graph, Point::START, Heading::Forward), replaced, |_, _, _, _, _| {});
+        let unwritten = self.unwritten_at(holder, &graph, Point::END, replaced);
         let problem =
             format!("may lose its value: it is `write({0})` without `read({0})`, and not always written", stage.name());
         let span = self.program[holder.function].locals[0].span;
-        self.warn("payload-access-shader", span, fields, unwritten[EXIT], &problem);
+        self.warn("payload-access-shader", span, fields, unwritten, &problem);
     }
 
     /// Checks a function that has the payload of a shader as a parameter.
@@ -138,53 +130,45 @@ impl Analysis<'_, '_> {
         let Some(graph) = self.effects.graph(holder.function).filter(|_| is_new) else { return };
         let keywords = self.program[holder.function].locals[holder.payload.0 as usize].modifiers;
         if keywords.contains(Modifiers::OUT) {
-            let problem = format!("is not `write({})`, so this write is dropped", stage.name());
-            self.until_written(
-                holder,
-                (&graph, Point::END, Heading::Backward),
-                wrong.to_write,
-                |it, _, step, effect, mask| {
-                    it.warn(
-                        "payload-access-shader",
-                        it.span(step),
-                        holder.fields,
-                        effect.plain_writes & mask,
-                        &problem,
-                    );
-                },
-            );
+            self.dropped_writes(holder, &graph, stage, wrong.to_write);
         }
-        // DXC asks for the keyword. It reports only the first read on each path.
+        // DXC asks for the keyword.
         if keywords.contains(Modifiers::IN) {
-            let problem = format!("is not `read({})`, so its value is undefined here", stage.name());
-            graph.flow(Point::START, Heading::Forward, wrong.to_read, |_, step, mask| {
-                let effect = self.effect(step, holder);
-                self.warn("payload-access-shader", self.span(step), holder.fields, effect.plain_reads & mask, &problem);
-                mask & !effect.writes & !effect.plain_reads
-            });
+            self.undefined_reads(holder, &graph, stage, wrong.to_read);
         }
-        let calls =
-            graph.steps().filter_map(|(point, step)| Some((point, passes(self.program, step, holder.payload)?)));
-        let mut callees = FxHashSet::default();
-        for (point, (call, function, payload)) in calls.take(MOST_CALLS).collect::<Vec<_>>() {
+        for (point, (call, function, payload)) in followed_calls(self.program, &graph, holder.payload) {
             if self.program[function].body.is_none() {
                 let message = "this function is defined elsewhere, where the payload may have other qualifiers";
                 self.warnings.push(Diagnostic::warning("payload-access-call", self.program[call].span, message));
                 continue;
             }
-            // DXC stops at the second call of a function.
-            if !callees.insert(function) {
-                break;
-            }
-            let mut to_read = 0;
-            self.until_written(holder, (&graph, Point::START, Heading::Forward), wrong.to_read, |_, at, _, _, mask| {
-                to_read |= if at == point { mask } else { 0 };
-            });
+            let to_read = self.unwritten_at(holder, &graph, point, wrong.to_read);
             let later = self.effects_from(holder, &graph, point.next(), Heading::Forward);
             let wrong = Wrong { to_read, to_write: wrong.to_write & !later.writes };
             self.accesses(Holder { function, payload, ..holder }, stage, wrong, depth + 1);
         }
         self.traced_rays(holder.function);
+    }
+
+    /// Reports the last write on each path to a field of `mask`.
+    fn dropped_writes(&mut self, holder: Holder, graph: &Graph, stage: PayloadStage, mask: Mask) {
+        let problem = format!("is not `write({})`, so this write is dropped", stage.name());
+        let is_live = graph.reached(ENTRY, |_| true);
+        graph.flow(Point::END, Heading::Backward, mask, |point, step, mask| {
+            let effect = if is_live[point.block] { self.effect(step, holder) } else { Effect::default() };
+            self.warn("payload-access-shader", self.span(step), holder.fields, effect.plain_writes & mask, &problem);
+            mask & !effect.writes
+        });
+    }
+
+    /// Reports the first read on each path of a field of `mask`, unless a write comes before it.
+    fn undefined_reads(&mut self, holder: Holder, graph: &Graph, stage: PayloadStage, mask: Mask) {
+        let problem = format!("is not `read({})`, so its value is undefined here", stage.name());
+        graph.flow(Point::START, Heading::Forward, mask, |_, step, mask| {
+            let effect = self.effect(step, holder);
+            self.warn("payload-access-shader", self.span(step), holder.fields, effect.plain_reads & mask, &problem);
+            mask & !effect.writes & !effect.plain_reads
+        });
     }
 
     fn traced_rays(&mut self, function: FunctionId) {
@@ -205,7 +189,7 @@ impl Analysis<'_, '_> {
         let fields = holder.fields;
         let sent = fields.writable(PayloadStage::CALLER);
         let returned = fields.readable(PayloadStage::CALLER);
-        let mut before = self.effects_from(holder, graph, trace, Heading::Backward);
+        let before = self.effects_from(holder, graph, trace, Heading::Backward);
         let after = self.effects_from(holder, graph, trace.next(), Heading::Forward);
         let unsent = "is `write(caller)`, but is not written before this call";
         self.warn("payload-access-trace", span, fields, sent & !before.writes, unsent);
@@ -213,12 +197,11 @@ impl Analysis<'_, '_> {
         self.warn("payload-access-perf", span, fields, returned & !after.reads, unread);
 
         // In a loop, DXC takes the rest of the call's block to come only after it, and other blocks only before it.
-        let earlier = graph.flow(trace, Heading::Backward, 1, |_, _, mask| mask);
         let is_later_in_block = |point: Point| point.block == trace.block && point.step > trace.step;
         let own_type = self.program[holder.function].locals[holder.payload.0 as usize].ty;
-        before.plain_writes = 0;
-        graph.flow(trace, Heading::Backward, 1, |point, step, mask| {
-            before.plain_writes |= match step {
+        let mut written = 0;
+        let earlier = graph.flow(trace, Heading::Backward, 1, |point, step, mask| {
+            written |= match step {
                 _ if is_later_in_block(point) => 0,
                 Step::Initialize(local) if local == holder.payload => fields.matching(|owner, _, _| owner == own_type),
                 _ => self.effect(step, holder).plain_writes,
@@ -226,10 +209,11 @@ impl Analysis<'_, '_> {
             mask
         });
         let dropped = "is not `write(caller)`, so the value that it was given is undefined in this call";
-        self.warn("payload-access-trace", span, fields, !sent & before.plain_writes, dropped);
+        self.warn("payload-access-trace", span, fields, !sent & written, dropped);
 
+        let is_later = graph.reached(trace.block, |block| earlier[block] == 0);
         graph.flow(trace.next(), Heading::Forward, !returned, |point, step, mask| {
-            if earlier[point.block] != 0 && !is_later_in_block(point) {
+            if !is_later[point.block] || point.block == trace.block && !is_later_in_block(point) {
                 return 0;
             }
             let effect = self.effect(step, holder);
@@ -240,25 +224,29 @@ impl Analysis<'_, '_> {
     }
 }
 
-/// The call, the function and its parameter, if a step passes it the whole payload before any part of it.
-fn passes(program: &Program, step: Step, payload: LocalId) -> Option<(ExprId, FunctionId, LocalId)> {
+/// A call, its function, and the parameter that gets the payload.
+type Passing = (ExprId, FunctionId, LocalId);
+
+/// DXC stops at the second call of a function. It is then sure to have seen only the earlier calls of the first block.
+fn followed_calls(program: &Program, graph: &Graph, payload: LocalId) -> Vec<(Point, Passing)> {
+    let calls = graph.steps().filter_map(|(point, step)| Some((point, passes(program, step, payload)?)));
+    let mut calls: Vec<_> = calls.take(MOST_CALLS).collect();
+    let mut callees = FxHashSet::default();
+    if let Some(second) = calls.iter().position(|&(_, (_, function, _))| !callees.insert(function)) {
+        calls.truncate(second);
+        calls.retain(|(point, _)| point.block == ENTRY);
+    }
+    calls
+}
+
+/// What a step passes the whole payload to, unless an earlier argument is a part of it.
+fn passes(program: &Program, step: Step, payload: LocalId) -> Option<Passing> {
     let Step::Call(call) = step else { return None };
     let ExprKind::Call { function, ref arguments, .. } = program[call].kind else { return None };
     let position = arguments.iter().position(|&argument| root(program, argument) == Some(payload))?;
     let is_whole = matches!(program[arguments[position]].kind, ExprKind::Local(_));
     let is_same_type = program[function].locals[position].ty == program[arguments[position]].ty;
     (is_whole && is_same_type).then_some((call, function, LocalId(position as u32)))
-}
-
-fn root(program: &Program, mut place: ExprId) -> Option<LocalId> {
-    loop {
-        place = match program[place].kind {
-            ExprKind::Local(local) => return Some(local),
-            ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => base,
-            ExprKind::Convert(base) => base,
-            _ => return None,
-        }
-    }
 }
 
 /// The payload argument of `TraceRay`, `HitObject::TraceRay` or `HitObject::Invoke`.

@@ -94,6 +94,10 @@ impl<'c, 'a> Effects<'c, 'a> {
     pub fn of(&mut self, step: Step, payload: LocalId, fields: &Fields) -> Effect {
         match step {
             Step::Access(access) if access.local == payload => self.of_access(access, fields),
+            // DXC takes `p.x = p.x * 2` to write before it reads.
+            Step::Target(local, place) if local == payload => {
+                Effect { writes: named_field(&self.checker.program, place, fields).0, ..Effect::default() }
+            }
             Step::Initialize(local) if local == payload => Effect { writes: !0, ..Effect::default() },
             Step::Call(call) => self.of_call(call, payload, fields),
             _ => Effect::default(),

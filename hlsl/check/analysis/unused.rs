@@ -45,8 +45,6 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        // A template that has no instance may be the only user, and leaves no node.
-        let is_plain = |scope: &crate::types::Path| scope.segments.is_empty() && self.templates.is_empty();
         let mut warn = |group, kind, name, span| {
             let message = format!("the {kind} `{}` is not used", &program.names[name]);
             self.diagnostics.push(Diagnostic::warning(group, span, message));
@@ -55,7 +53,7 @@ impl Checker<'_> {
             let is_static = global.kind == GlobalKind::Static && global.modifiers.contains(Modifiers::STATIC);
             let group = match global.modifiers.contains(Modifiers::CONST) {
                 _ if global.kind == GlobalKind::StaticLocal => "unused-variable",
-                _ if !is_static || !is_plain(&global.scope) => continue,
+                _ if !is_static || !global.scope.segments.is_empty() => continue,
                 true => "unused-const-variable",
                 false => "unused-static-variable",
             };
@@ -63,7 +61,8 @@ impl Checker<'_> {
         }
         for (function, _) in program.functions.iter().zip(is_called).filter(|(_, is_called)| !is_called) {
             let is_static = function.modifiers & (Modifiers::STATIC | Modifiers::INLINE) == Modifiers::STATIC;
-            if is_static && is_plain(&function.scope) {
+            // A call in a template that has no instance may leave no node.
+            if is_static && function.scope.segments.is_empty() && self.templates.is_empty() {
                 warn("unused-function", "function", function.name, function.span);
             }
         }

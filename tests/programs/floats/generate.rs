@@ -142,7 +142,10 @@ impl Generator {
 
     fn choice(&mut self, width: Width, depth: u32) -> Expr {
         let comparison = self.pick(&["<", "<=", ">", ">=", "==", "!="]);
-        let left = if self.one_in(3) { self.special_input(width) } else { self.expression(width, depth) };
+        // DXC's `!=` of matrices is false for a NaN.
+        let may_be_special = comparison != "!=" || self.program.shape.0 != "2x2";
+        let left =
+            if may_be_special && self.one_in(3) { self.special_input(width) } else { self.expression(width, depth) };
         let right = if self.one_in(3) { self.constant(width) } else { self.leaf(width) };
         let operands = vec![left, right, self.expression(width, depth), self.expression(width, depth)];
         Expr { width, op: Op::Choose { comparison, is_negated: self.random.bool() }, operands }

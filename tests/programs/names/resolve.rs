@@ -218,6 +218,9 @@ impl Resolver<'_> {
         let (mut found, searches_argument) = match qualifier {
             Qualifier::None => {
                 let (found, kind) = self.scopes.unqualified(context.scope, name);
+                // After a `using` in a template's block, DXC looks in the argument's namespace again for the instance.
+                let is_fixed_struct = matches!(argument, Some(Base::Struct(_)));
+                require(!(kind == Kind::Block && context.argument.is_some() && is_fixed_struct))?;
                 (found, kind != Kind::Struct)
             }
             _ => (self.scopes.qualified(self.scope_of(qualifier, context)?, name), false),
