@@ -19,6 +19,7 @@ impl Codegen<'_> {
     /// The components of a numeric place, or the parts of an object.
     pub fn load(&mut self, place: &Place) -> Result<Parts> {
         let mut parts = self.at(place.anchor, |cx| cx.load_lanes(place))?;
+        self.describe_load(place, &parts);
         if place.is_precise && place.variable().is_some() && self.types.numeric(place.ty).is_some() {
             // A constant keeps no mark when it is stored, but the conditions that choose among constants need one.
             parts.iter_mut().for_each(|part| *part = self.b.precise(*part));
@@ -62,6 +63,7 @@ impl Codegen<'_> {
     }
 
     fn store_lanes(&mut self, place: &Place, values: &[Value]) -> Result<()> {
+        self.describe_store(place, Some(values));
         match &place.root {
             _ if let Some(call) = place.called_at => {
                 Err(Box::new(write_to_host_data(call).with_label(self.span, "it writes here")))
@@ -168,6 +170,7 @@ impl Codegen<'_> {
                 return self.copy_members(target, &table);
             }
             if self.copy_in_memory(target, source) {
+                self.describe_store(target, None);
                 return Ok(());
             }
             if size > LARGE_ARRAY && count > 1 && listed.is_none() && !self.b.is_at_anchor() {

@@ -34,7 +34,7 @@ pub struct Frame {
     /// The loops and switches around the current statement, innermost last.
     pub breakables: Vec<Breakable>,
     pub returns: Vec<(Edge, Rvalue)>,
-    pub watched: Vec<Watched>,
+    pub watched: Watched,
 }
 
 pub fn write_to_host_data(call: Span) -> Diagnostic {
@@ -162,7 +162,7 @@ impl Codegen<'_> {
             locals: vec![],
             breakables: vec![],
             returns: vec![],
-            watched: vec![],
+            watched: Watched::default(),
         });
         for (i, (mut place, parameter)) in arguments.into_iter().zip(&function.parameters).enumerate() {
             let declared = &function.locals[i];

@@ -39,4 +39,4 @@ mod watch;
 use generate::{Codegen, Result};
 pub use generate::{Generated, generate};
 pub use location::Locations;
-pub use watch::Piece;
+pub use watch::{Piece, PieceKind};

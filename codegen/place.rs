@@ -47,7 +47,7 @@ pub trait Storage: Any {
 }
 
 /// A step from a struct or array to a member.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     Field(u32),
     Element(Index),

@@ -80,6 +80,7 @@ impl Codegen<'_> {
         if !effects.shared_by_cases.contains(&local) {
             self.frame().locals[local.0 as usize] = Some(Place { is_precise, ..self.new_variable(declared.ty)? });
         }
+        self.watch_accesses(local);
         let variable = self.local(local);
         match init {
             Some(init) => {

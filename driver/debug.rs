@@ -8,19 +8,23 @@ use rustc_hash::FxHashSet;
 
 use super::{Artifact, Options, write};
 
-fn sources<'a>(options: &'a Options, map: &'a SourceMap) -> Sources<'a> {
+/// The name and text of each file that a compile read, the main one first.
+pub(super) fn files_of(map: &SourceMap) -> impl Iterator<Item = (&str, &str)> {
+    map.files().map(|file| (map.name(file), map.text(file).as_str())).filter(|(name, _)| !name.starts_with('<'))
+}
+
+fn sources<'a>(options: &'a Options, files: impl Iterator<Item = (&'a str, &'a str)>) -> Sources<'a> {
     let mut seen = FxHashSet::default();
-    let files = map.files().map(|file| (map.name(file), map.text(file).as_str()));
-    let files = files.filter(|&(name, _)| !name.starts_with('<') && seen.insert(name)).collect();
+    let files = files.filter(|&(name, _)| seen.insert(name)).collect();
     Sources { files, defines: &options.defines, arguments: &options.arguments }
 }
 
 /// `describe` gives the program's module with its debug information, and is called only if that goes anywhere.
-pub(super) fn add_parts(
+pub(super) fn add_parts<'a>(
     container: &mut Container,
-    options: &Options,
+    options: &'a Options,
     program: &dxil::Program,
-    map: &SourceMap,
+    files: impl Iterator<Item = (&'a str, &'a str)>,
     describe: impl FnOnce() -> dxil::Module,
 ) {
     let debug = options.settings.debug;
@@ -28,10 +32,10 @@ pub(super) fn add_parts(
     if is_kept && debug.full {
         let mut module = describe();
         dxil::metadata::write(&mut module, program, Detail::Reflection);
-        sources(options, map).embed(&mut module);
+        sources(options, files).embed(&mut module);
         container.set_bitcode(Part::DEBUG_PROGRAM, program.model, &dxil::bitcode::write(&module));
     } else if is_kept && debug.sources_only {
-        container.set(Part::SOURCE_INFO, sources(options, map).to_part());
+        container.set(Part::SOURCE_INFO, sources(options, files).to_part());
     }
     if debug.hash_sources && container.part(Part::HASH).is_some() {
         let parts =

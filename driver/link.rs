@@ -1,20 +1,25 @@
 //! `-link`: makes one shader or library of several libraries.
 
-use dxil::container::Container;
+use dxil::container::{Container, Part};
 use dxil::program::ModuleOptions;
 use dxil::validate::{self, Rule};
 use dxil::{Program, ShaderModel};
 
 use super::compile::Failure;
 use super::package::{assemble, package, read};
-use super::{FileLoader, Options, Output};
+use super::{FileLoader, Options, Output, debug};
 use crate::codegen::export;
 use crate::codegen::link::{self, Library, Linked};
 use crate::passes;
 
-fn load(path: &str, loader: &dyn FileLoader) -> Result<Library, Failure> {
+/// `with_debug` takes the library's debug module if it has one, which is the same code with its lines and sources.
+fn load(path: &str, with_debug: bool, loader: &dyn FileLoader) -> Result<Library, Failure> {
     let about_file = |problem: String| Failure::rejected(format!("{path}: {problem}"));
-    let container = Container::parse(&read(path, loader)?).and_then(|container| container.load());
+    let container = Container::parse(&read(path, loader)?).and_then(|container| {
+        let (module, program) = container.load()?;
+        let has_debug = with_debug && container.part(Part::DEBUG_PROGRAM).is_some();
+        Ok((if has_debug { container.module(Part::DEBUG_PROGRAM)? } else { module }, program))
+    });
     let (module, program) = container.map_err(|error| about_file(error.to_string()))?;
     if !program.model.is_library() {
         return Err(about_file(format!("only libraries can be linked, and this is for {}", program.model)));
@@ -46,11 +51,12 @@ pub(super) fn run(
     output: &mut Output,
 ) -> Result<(), Failure> {
     let settings = &options.settings;
-    let libraries: Vec<_> = options.libraries().map(|path| load(path, loader)).collect::<Result<_, _>>()?;
+    let with_debug = settings.debug.full || settings.debug.sources_only;
+    let libraries: Vec<_> = options.libraries().map(|path| load(path, with_debug, loader)).collect::<Result<_, _>>()?;
     let module_options = ModuleOptions { native_16bit: native_16bit(&libraries)?, ..settings.module };
     let mut program = Program::new(model, settings.validator.unwrap_or(model.default_validator()), module_options);
 
-    let Linked { module: llvm, ranges } =
+    let Linked { module: llvm, ranges, origins } =
         link::link(&libraries, &settings.entry, &settings.exports, &mut program).map_err(Failure::Rejected)?;
     let optimize = settings.optimizes();
     let variables = ranges.iter().map(link::Range::variables).collect();
@@ -62,7 +68,7 @@ pub(super) fn run(
     })?;
     let uses = export::range_uses(&llvm, ranges.len());
     let described = link::describe(ranges, &uses, &mut program).map_err(Failure::Rejected)?;
-    let (mut module, _) =
+    let (mut module, notes) =
         export::export(&llvm, &program, &described).map_err(|illegal| Failure::Bug(illegal.message))?;
     dxil::metadata::finish(&mut module, &mut program);
 
@@ -74,5 +80,13 @@ pub(super) fn run(
     {
         return Err(Failure::rejected(fault.to_string()));
     }
+    // The main file is that of the shader, or of the first export.
+    let first = origins.functions.first().map(|&(_, library, _)| &libraries[library]);
+    let files = || first.into_iter().chain(&libraries).flat_map(|library| dxil::debug::embedded_files(&library.module));
+    debug::add_parts(&mut container, options, &program, files(), || {
+        let main_file = files().next().map_or("", |(name, _)| name);
+        export::add_linked_debug_information(&mut module, &notes, &libraries, &origins, main_file, optimize);
+        module
+    });
     package(options, container, validates, loader, output)
 }

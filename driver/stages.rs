@@ -146,7 +146,7 @@ impl Sequence<'_> {
             container.add_reflection(&module, &program);
         }
         let sources = &self.unit.preprocessed.sources;
-        debug::add_parts(&mut container, self.options, &program, sources, || {
+        debug::add_parts(&mut container, self.options, &program, debug::files_of(sources), || {
             let is_optimized = settings.optimizes();
             export::add_debug_information(&mut module, &notes, source, sources, &locations, is_optimized);
             module

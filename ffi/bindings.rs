@@ -49,6 +49,7 @@ unsafe extern "C" {
     ) -> LLVMMetadataRef;
     pub fn hlslc_describe(
         block: LLVMBasicBlockRef,
+        before: LLVMValueRef,
         location: LLVMMetadataRef,
         line: ::core::ffi::c_uint,
         value: LLVMValueRef,

@@ -144,10 +144,17 @@ impl Builder {
         self.location.get()
     }
 
-    /// Notes at the end of the block that variable `id` now holds `value`. [`Value::described_before`] finds the
-    /// note, which is no instruction and changes nothing that passes do.
+    /// Notes here that variable `id` now holds `value`. [`Value::described_before`] finds the note, which is no
+    /// instruction and changes nothing that passes do.
     pub fn describe(&self, id: u32, value: Value) {
-        unsafe { hlslc_describe(self.block().0, self.location(), id, value.0) }
+        self.describe_before(self.before.get(), id, value);
+    }
+
+    /// The same before an instruction, or else at the end of the block.
+    pub fn describe_before(&self, before: Option<Value>, id: u32, value: Value) {
+        let block = before.map_or_else(|| self.block(), Value::block);
+        let before = before.map_or(std::ptr::null_mut(), |before| before.0);
+        unsafe { hlslc_describe(block.0, before, self.location(), id, value.0) }
     }
 
     /// Turns fast-math flags on or off for the instructions that follow, and returns the old setting.

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::describe::Described;
 use crate::ffi;
 use calls::Target;
-pub use debug::{Note, add_debug_information};
+pub use debug::{Note, add_debug_information, add_linked_debug_information};
 use function::FunctionExporter;
 pub use handles::range_uses;
 

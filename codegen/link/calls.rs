@@ -41,7 +41,7 @@ impl Body<'_, '_> {
                 dxil::container::demangled(name)
             ));
         }
-        self.linker.inline(definition, operands)
+        self.linker.inline(definition, operands, self.linker.origin())
     }
 
     fn operation(&mut self, call: &Instruction, op: Op, operands: &[Lanes]) -> Result<Lanes> {

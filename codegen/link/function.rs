@@ -19,6 +19,8 @@ pub(super) struct Body<'l, 'a> {
     pub library: usize,
     pub module: &'a dxil::Module,
     pub code: &'a Function,
+    /// The location of the call that this copy stands for.
+    pub call: Option<u32>,
     arguments: Vec<Lanes>,
     results: Vec<Lanes>,
     blocks: Vec<ffi::Block>,
@@ -26,7 +28,7 @@ pub(super) struct Body<'l, 'a> {
 
 impl Linker<'_> {
     /// Emits a function's body where the builder is, and gives what it returns.
-    pub(super) fn inline(&mut self, function: Definition, arguments: Vec<Lanes>) -> Result<Lanes> {
+    pub(super) fn inline(&mut self, function: Definition, arguments: Vec<Lanes>, call: Option<u32>) -> Result<Lanes> {
         let code = self.code(function);
         self.instruction_count += code.instructions.len();
         if self.calls.contains(&function) {
@@ -40,8 +42,9 @@ impl Linker<'_> {
         let target = self.b.function();
         let blocks = code.blocks().map(|_| target.append_block()).collect();
         let (module, results) = (&self.libraries[function.0].module, vec![Lanes::new(); code.instructions.len()]);
-        let result = Body { linker: self, library: function.0, module, code, arguments, results, blocks }.emit();
+        let result = Body { linker: self, library: function.0, module, code, call, arguments, results, blocks }.emit();
         self.calls.pop();
+        self.return_to(call);
         result
     }
 }
@@ -58,7 +61,12 @@ impl Body<'_, '_> {
             self.linker.b.position_at_end(self.blocks[block.index()]);
             for index in code.block_range(block) {
                 let instruction = &code.instructions[index];
+                self.locate(instruction);
                 self.results[index] = match instruction.opcode {
+                    Opcode::Debug { .. } => {
+                        self.describe(InstructionId::new(index));
+                        continue;
+                    }
                     Opcode::Phi(_) => self.phis(self.blocks[block.index()], instruction.ty)?,
                     Opcode::Return => self.leave(instruction, &returned, exit)?,
                     _ => self.instruction(instruction)?,
@@ -117,7 +125,7 @@ impl Body<'_, '_> {
         self.module.type_of(self.code, value)
     }
 
-    fn value(&mut self, value: Value) -> Result<Lanes> {
+    pub fn value(&mut self, value: Value) -> Result<Lanes> {
         match value {
             Value::Argument(index) => Ok(self.arguments[index as usize].clone()),
             Value::Instruction(id) => Ok(self.results[id.index()].clone()),
@@ -126,9 +134,6 @@ impl Body<'_, '_> {
     }
 
     fn instruction(&mut self, instruction: &Instruction) -> Result<Lanes> {
-        if matches!(instruction.opcode, Opcode::Debug { .. }) {
-            return Ok(Lanes::new());
-        }
         let operands: Vec<_> =
             instruction.operands.iter().map(|&operand| self.value(operand)).collect::<Result<_>>()?;
         self.linker.b.set_fast_math(match instruction.opcode {

@@ -6,6 +6,7 @@
 
 mod calls;
 mod function;
+mod origins;
 mod roots;
 mod values;
 mod vectors;
@@ -18,6 +19,7 @@ use smallvec::SmallVec;
 
 use super::describe::{Described, RangeUse, binding_space, distinguish_structs};
 use crate::ffi;
+pub use origins::Origins;
 
 /// The error is a message for the user.
 type Result<T> = std::result::Result<T, String>;
@@ -55,6 +57,7 @@ impl Range {
 pub struct Linked {
     pub module: ffi::Module,
     pub ranges: Vec<Range>,
+    pub origins: Origins,
 }
 
 struct Linker<'a> {
@@ -73,6 +76,7 @@ struct Linker<'a> {
     /// The calls that are being inlined, outermost first.
     calls: Vec<Definition>,
     instruction_count: usize,
+    origins: Origins,
 }
 
 /// Links the shader `entry`, or for a library all that `exports` choose, and adds what is exported to `program`.
@@ -91,11 +95,12 @@ pub fn link(libraries: &[Library], entry: &str, exports: &[String], program: &mu
         globals: FxHashMap::default(),
         calls: Vec::new(),
         instruction_count: 0,
+        origins: Origins::default(),
     };
     linker.collect_symbols()?;
     if linker.model.is_library() { linker.link_library(exports, program) } else { linker.link_shader(entry, program) }?;
-    let Linker { ranges, .. } = { linker };
-    Ok(Linked { module, ranges })
+    let Linker { ranges, origins, .. } = { linker };
+    Ok(Linked { module, ranges, origins })
 }
 
 /// Adds the ranges that are still used to `program`, and binds them as a compile does.

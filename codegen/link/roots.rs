@@ -138,6 +138,7 @@ impl<'a> Linker<'a> {
         }
         let declared = self.declare(function, symbol)?;
         self.b.position_at_end(declared.append_block());
+        self.begin_origins(function, symbol);
         for constructor in self.constructors(function) {
             if !is_shader {
                 return Err(format!(
@@ -145,10 +146,10 @@ impl<'a> Linker<'a> {
                     demangled(symbol)
                 ));
             }
-            self.inline(constructor, Vec::new())?;
+            self.inline(constructor, Vec::new(), self.origin())?;
         }
         let arguments = declared.parameters().map(|parameter| self.split(parameter)).collect();
-        let result = self.inline(function, arguments)?;
+        let result = self.inline(function, arguments, None)?;
         let ty = declared.ty().result();
         self.b.ret((!ty.is_void()).then(|| self.join(ty, &mut result.into_iter())));
         declared.remove_unreachable_blocks();

@@ -114,13 +114,18 @@ impl Variable {
         self.planes.iter().any(|plane| matches!(plane.backing, Backing::Slots(_)))
     }
 
-    /// The slots of the part that these fields lead to, in every element of the arrays on the way.
-    pub fn slots(&self, fields: impl Iterator<Item = u32>) -> impl Iterator<Item = usize> {
+    /// The planes of the part that these fields lead to, which have it for every element of the arrays on the way.
+    pub fn planes_of(&self, fields: impl Iterator<Item = u32>) -> &[Plane] {
         let node = fields.fold(&self.tree, |node, field| match node {
             Node::Struct(fields) => fields.get(field as usize).unwrap_or(node),
             leaf => leaf,
         });
-        self.planes[node.planes()].iter().flat_map(|plane| match plane.backing {
+        &self.planes[node.planes()]
+    }
+
+    /// The slots in [`Self::planes_of`].
+    pub fn slots(&self, fields: impl Iterator<Item = u32>) -> impl Iterator<Item = usize> {
+        self.planes_of(fields).iter().flat_map(|plane| match plane.backing {
             Backing::Slots(start) => start..start + (plane.count * plane.width) as usize,
             Backing::Memory(..) | Backing::Vectors(..) => 0..0,
         })

@@ -11,6 +11,8 @@ pub struct Sources<'a> {
     pub arguments: &'a [(String, String)],
 }
 
+const FILES: &str = "dx.source.contents";
+
 /// The kinds of section in a SRCI part.
 pub(super) const CONTENTS: u32 = 0;
 pub(super) const NAMES: u32 = 1;
@@ -26,6 +28,14 @@ fn sized<const N: usize>(header: [u32; N], body: &[&[u8]]) -> Vec<u8> {
     bytes
 }
 
+/// The names and texts of the files that a module with debug information was compiled from, the main one first.
+pub fn embedded_files(module: &Module) -> impl Iterator<Item = (&str, &str)> {
+    module.named(FILES).iter().filter_map(|&node| match *module.md_operands(node)? {
+        [Some(name), Some(text)] => Some((module.md_as_str(name)?, module.md_as_str(text)?)),
+        _ => None,
+    })
+}
+
 impl Sources<'_> {
     /// Writes them into the metadata of a module that has debug information.
     pub fn embed(&self, module: &mut Module) {
@@ -39,7 +49,7 @@ impl Sources<'_> {
         };
         let options: Vec<_> = self.arguments.iter().map(|(name, value)| (format!("-{name}"), value.as_str())).collect();
         let words = options.iter().flat_map(|(option, value)| [option, *value]).filter(|word| !word.is_empty());
-        set("dx.source.contents", self.files.iter().map(|&(name, text)| vec![name, text]).collect());
+        set(FILES, self.files.iter().map(|&(name, text)| vec![name, text]).collect());
         set("dx.source.defines", vec![self.defines.iter().map(String::as_str).collect()]);
         set("dx.source.mainFileName", vec![self.files.iter().take(1).map(|&(name, _)| name).collect()]);
         set("dx.source.args", vec![words.collect()]);

@@ -139,6 +139,7 @@ pub mod attachment {
     pub const NON_UNIFORM: &str = "dx.nonuniform";
     pub const CONTROL_FLOW_HINTS: &str = "dx.controlflow.hints";
     pub const LOOP: &str = "llvm.loop";
+    pub const VARIABLE_LAYOUT: &str = "dx.dbg.varlayout";
 }
 
 pub type Operands = SmallVec<[Value; 4]>;

@@ -34,6 +34,20 @@ impl Metadata {
         });
         operands.iter().flatten().copied().chain(nodes)
     }
+
+    /// The same for changing them, with the nulls.
+    pub fn references_mut(&mut self) -> impl Iterator<Item = &mut Option<MetadataId>> {
+        let (operands, fields): (&mut [_], &mut [_]) = match self {
+            Metadata::Node { operands, .. } => (operands, &mut []),
+            Metadata::Debug { fields, .. } => (&mut [], fields),
+            Metadata::String(_) | Metadata::Value(_) => (&mut [], &mut []),
+        };
+        let nodes = fields.iter_mut().filter_map(|field| match field {
+            DebugField::Node(node) => Some(node),
+            DebugField::Number(_) => None,
+        });
+        operands.iter_mut().chain(nodes)
+    }
 }
 
 /// A place in the source, for debuggers.

@@ -52,7 +52,8 @@ LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line, LLVMMetada
   return wrap(DILocation::getDistinct(c, line, 0, scope));
 }
 
-void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned line, LLVMValueRef value) {
+void hlslc_describe(LLVMBasicBlockRef block, LLVMValueRef before, LLVMMetadataRef location, unsigned line,
+                    LLVMValueRef value) {
   auto *at = unwrap<DILocation>(location);
   LLVMContext &c = at->getContext();
   // InstCombine asks the type for its sign without checking that there is one.
@@ -60,7 +61,8 @@ void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned 
   auto *variable =
       DILocalVariable::get(c, at->getScope(), StringRef(), nullptr, line, type, 0, DINode::FlagZero, 0, nullptr);
   auto *record = DbgVariableRecord::createDbgVariableRecord(unwrap(value), variable, DIExpression::get(c, {}), at);
-  unwrap(block)->insertDbgRecordBefore(record, unwrap(block)->end());
+  auto position = before ? unwrap<Instruction>(before)->getIterator() : unwrap(block)->end();
+  unwrap(block)->insertDbgRecordBefore(record, position);
 }
 
 LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record) {

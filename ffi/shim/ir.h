@@ -24,8 +24,10 @@ HlslcMemory hlslc_memory(LLVMValueRef function);
 
 // A debug location that holds nothing but `line`. It shares the scope of `other`, which may be null.
 LLVMMetadataRef hlslc_location(LLVMContextRef context, unsigned line, LLVMMetadataRef other);
-// Appends a debug record: from here on, the variable that is nothing but `line` holds `value`.
-void hlslc_describe(LLVMBasicBlockRef block, LLVMMetadataRef location, unsigned line, LLVMValueRef value);
+// Adds a debug record before an instruction, or at the end if that is null: from there on, the variable that is
+// nothing but `line` holds `value`.
+void hlslc_describe(LLVMBasicBlockRef block, LLVMValueRef before, LLVMMetadataRef location, unsigned line,
+                    LLVMValueRef value);
 // The value that such a record gives its variable, or null if it is lost or would have to be computed.
 LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record);
 

@@ -2,9 +2,11 @@
 //!
 //! The program is written before this runs, so `-Zi` cannot change it.
 
+mod linked;
+mod pieces;
 mod types;
 
-use dxil::debug::{VariableValue, dwarf};
+use dxil::debug::dwarf;
 use dxil::debug_node;
 use dxil::ir::{self, DebugLocation, InstructionId, MetadataId};
 use hlsl::hir::{self, LocalId};
@@ -14,6 +16,7 @@ use hlsl::{SourceMap, Span};
 use rustc_hash::FxHashMap;
 
 use crate::codegen::Locations;
+pub use linked::add_linked_debug_information;
 
 /// `DIFlagPrototyped`
 const PROTOTYPED: u64 = 1 << 8;
@@ -95,11 +98,19 @@ pub fn add_debug_information(
         variables: FxHashMap::default(),
     };
     for id in functions {
-        let own = notes.partition_point(|note| note.function < id)..notes.partition_point(|note| note.function <= id);
-        describer.function(id, &notes[own]);
+        describer.function(id, notes_of(notes, id));
     }
     let subprograms = describer.subprograms;
-    let (subprograms, none) = (module.md_node(subprograms), module.md_node([None; 0]));
+    add_compile_unit(module, main_file, subprograms, is_optimized);
+}
+
+fn notes_of(notes: &[Note], id: ir::FunctionId) -> &[Note] {
+    &notes[notes.partition_point(|note| note.function < id)..notes.partition_point(|note| note.function <= id)]
+}
+
+fn add_compile_unit(module: &mut ir::Module, main_file: MetadataId, subprograms: Vec<MetadataId>, is_optimized: bool) {
+    let subprograms = module.md_node(subprograms);
+    let none = module.md_node([None; 0]);
     let unit = debug_node!(
         module,
         CompileUnit {
@@ -145,7 +156,7 @@ impl Describer<'_> {
             });
             self.module[id].instructions[index].location = Some(new);
         }
-        let values: Vec<_> = notes.iter().map(|note| self.variable_value(note)).collect();
+        let values = self.variable_values(notes);
         self.module.describe_values(id, &values);
     }
 
@@ -216,30 +227,11 @@ impl Describer<'_> {
         DebugLocation { line, column, scope, inlined_at: frame.inlined_at }
     }
 
-    fn variable_value(&mut self, note: &Note) -> VariableValue {
-        let piece = &self.locations.pieces[note.piece as usize];
-        let function = &self.source[self.locations.scopes[piece.scope as usize].function];
-        let (variable, location) = self.variable(piece.scope, function, piece.local);
-        let value = match note.value {
-            Noted::Computed(value) => value,
-            Noted::Int { width, bits } => {
-                let ty = self.module.types.intern(ir::Type::Int(width));
-                self.module.int(ty, bits)
-            }
-            Noted::Float { width, bits } => {
-                let ty = [ir::TypeId::F16, ir::TypeId::F32, ir::TypeId::F64][width as usize / 32];
-                self.module.constant(ty, ir::ConstantKind::Float(bits))
-            }
-            Noted::OptimizedAway => self.module.undef(ir::TypeId::I32),
-        };
-        let part = self.part(function.locals[piece.local.0 as usize].ty, piece);
-        VariableValue { before: note.before, value, variable, part, location }
-    }
-
-    fn variable(&mut self, scope: u32, function: &hir::Function, id: LocalId) -> (MetadataId, u32) {
+    fn variable(&mut self, scope: u32, id: LocalId) -> (MetadataId, u32) {
         if let Some(&known) = self.variables.get(&(scope, id)) {
             return known;
         }
+        let function = &self.source[self.locations.scopes[scope as usize].function];
         let local = &function.locals[id.0 as usize];
         let (frame, (file, line, _), ty) = (self.frame(Some(scope)), self.place(local.span), self.ty(local.ty));
         let is_parameter = (id.0 as usize) < function.parameters.len();

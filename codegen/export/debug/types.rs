@@ -7,30 +7,18 @@ use hlsl::layout::{Packing, scalar_size};
 use hlsl::types::{Scalar, ScalarClass, Type, TypeId};
 
 use super::Describer;
-use crate::codegen::Piece;
 use crate::codegen::describe::type_spelling;
 
 /// `DIFlagPublic`
 const PUBLIC: u64 = 3;
 
-fn bits(bytes: u32) -> u64 {
+pub(super) fn bits(bytes: u32) -> u64 {
     8 * u64::from(bytes)
 }
 
 impl Describer<'_> {
-    fn size(&self, ty: TypeId) -> u64 {
+    pub(super) fn size(&self, ty: TypeId) -> u64 {
         bits(self.layouts.size(&self.source.types, ty, Packing::Natural))
-    }
-
-    /// The offset and size in bits of a piece in its variable, unless it is all of that.
-    pub(super) fn part(&self, variable: TypeId, piece: &Piece) -> Option<[u64; 2]> {
-        let (types, mut ty, mut offset) = (&self.source.types, variable, 0);
-        for &field in &piece.fields {
-            offset += bits(self.layouts.fields(types, ty, Packing::Natural).offsets[field as usize]);
-            ty = types.fields(ty)[field as usize].ty;
-        }
-        let size = bits(scalar_size(types.numeric(ty)?.0));
-        (size < self.size(variable)).then_some([offset + size * u64::from(piece.component), size])
     }
 
     /// `None` stands for `void`.
