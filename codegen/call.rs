@@ -76,6 +76,10 @@ impl Codegen<'_> {
                     self.place(argument)?
                 }
                 Direction::In => Place::of(self.value(argument)?, ty),
+                _ if matches!(program[argument].kind, ExprKind::List(_)) => {
+                    let value = self.place(argument)?;
+                    self.new_copy(&value)?
+                }
                 _ => self.place(output_place(program, argument))?,
             });
         }

@@ -390,7 +390,7 @@ pub enum ExprKind {
     /// converted to the element of the result that it lands on. Without operands, it makes a new object.
     List(Box<[ExprId]>),
     /// An `In` argument has its parameter's type. Any other is a place of its own type, converted when it
-    /// is copied in and out. Default arguments are filled in.
+    /// is copied in and out, or for a method a value that is not copied back to. Default arguments are filled in.
     Call {
         function: FunctionId,
         this: Option<ExprId>,

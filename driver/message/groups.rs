@@ -84,6 +84,7 @@ pub(super) const GROUPS: &[Group] = &[
     on("literal-conversion"),
     on("logical-op-parentheses").only(Scope::OutsideMacros),
     on("macro-redefined"),
+    off("matrix-bounds", Analyses::empty()),
     on("misplaced-attributes"),
     on("packoffset-mix"),
     on("parameter-usage").found_by(Analyses::OUT_PARAMETERS),
@@ -126,7 +127,7 @@ const SUBGROUPS: &[(&str, &[&str])] = &[
     ("endif-labels", &["extra-tokens"]),
     ("extra", &["sign-compare", "unused-parameter"]),
     ("hlsl-202x-extensions", &["hlsl-groupshared-202x"]),
-    ("most", &["return-type", "uninitialized", "unknown-pragmas", "unused"]),
+    ("most", &["matrix-bounds", "return-type", "uninitialized", "unknown-pragmas", "unused"]),
     ("non-gcc", &["conversion", "sign-compare"]),
     ("parentheses", &["bitwise-op-parentheses", "logical-op-parentheses", "shift-op-parentheses"]),
     (

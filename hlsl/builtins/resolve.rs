@@ -326,7 +326,8 @@ impl<'a> Binding<'a> {
         }
         for (parameter, argument) in signature.parameters.iter().zip(self.call.arguments) {
             let Term::Word(word @ ("U" | "struct" | "attributes")) = parameter.term else { continue };
-            if !is_data(argument.ty, self.types) {
+            // With a stated type the argument is converted, as a `ConstantBuffer<T>` is to its `T`.
+            if self.call.template_arguments.is_empty() && !is_data(argument.ty, self.types) {
                 return Err(format!("the value given to `{name}` can hold only numbers, not objects"));
             }
             if word != "U" && any_leaf(argument.ty, self.types, |ty| matches!(ty, Type::Vector(_, 5..))) {

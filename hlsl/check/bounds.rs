@@ -4,7 +4,7 @@
 //! constant conditions. So it is noted where it stands, and forgiven when what is around it turns out to be dead.
 
 use super::Checker;
-use crate::hir::{ExprId, Stmt};
+use crate::hir::{ExprId, ExprKind, Stmt};
 use crate::types::{Type, TypeId};
 use crate::{Diagnostic, Version};
 
@@ -29,6 +29,19 @@ impl Checker<'_> {
             true => self.report(diagnostic),
             false if self.context.is_unevaluated => {}
             false => self.context.body.out_of_bounds.push(diagnostic),
+        }
+    }
+
+    /// DXC overlooks a row past the end under a swizzle or a run-time index, so there it is only a warning.
+    pub(super) fn tolerate_row(&mut self, row: ExprId) {
+        let ExprKind::Index(whole, index) = self.program[row].kind else { return };
+        if self.context.body.out_of_bounds.is_empty() || !matches!(self.kind(self.type_of(whole)), Type::Matrix { .. })
+        {
+            return;
+        }
+        let span = self.span_of(index);
+        if let Some(noted) = self.context.body.out_of_bounds.iter_mut().rfind(|noted| noted.span == span) {
+            *noted = Diagnostic::warning("matrix-bounds", span, std::mem::take(&mut noted.message));
         }
     }
 

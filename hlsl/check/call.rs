@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::expression::Operands;
 use super::intrinsic::Target;
 use super::overload::{CallShape, OverloadId};
-use super::scope::{Entity, Want};
+use super::scope::{Entity, Namespace, Want};
 use super::{Checked, Checker};
 use crate::Span;
 use crate::ast::{self, ExprKind as Syntax, Ident, Name, Segment};
@@ -59,8 +59,11 @@ impl<'a> Checker<'a> {
         }
         let mut overloads: SmallVec<[_; 4]> =
             set.iter().flat_map(|&set| self.overloads[set].visible_at(ident.position)).collect();
-        if looks_by_argument && set.is_none_or(|set| !self.overloads[set].are_members) {
+        if looks_by_argument && set.is_none_or(|set| !self.overloads[set].hides_associated) {
             builtin = self.add_associated(ident, &arguments, &mut overloads).map(Target::Function).or(builtin);
+        }
+        if builtin.is_none() && name.qualifiers.is_empty() && self.sees_dx_function(ident) {
+            builtin = Some(Target::Function(Namespace::Dx));
         }
         if let Some(set) = set.filter(|_| name.qualifiers.iter().all(|it| it.ident.symbol == crate::sym::EMPTY)) {
             builtin = builtin.or(self.overloads[set].builtin.map(Target::Function));
@@ -180,6 +183,12 @@ impl<'a> Checker<'a> {
     /// An argument that a parameter of type `ty` is copied back to.
     fn output_argument(&mut self, argument: ExprId, ty: TypeId) -> Checked<ExprId> {
         let (given, span) = (self.type_of(argument), self.span_of(argument));
+        // What a method writes to a constant is lost, as in DXC. A `const` variable that is no constant keeps it.
+        let is_variable = matches!(self.program[self.root(argument)].kind, ExprKind::Local(_))
+            && self.evaluate(self.root(argument)).is_none();
+        if self.output_writability(argument).is_err() && !is_variable {
+            return Ok(self.node(ExprKind::List(Box::new([argument])), given, span));
+        }
         match (self.numeric(given), self.numeric(ty)) {
             (Some((_, shape)), Some((_, written))) if written.count() < shape.count() => {
                 let (given, ty) = (self.type_name(given), self.type_name(ty));

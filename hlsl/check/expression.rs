@@ -111,6 +111,11 @@ impl<'a> Checker<'a> {
             Entity::Error => return Err(Reported),
             Entity::Unknown(ty) => (ExprKind::Error, ty),
             Entity::Local(local) => (ExprKind::Local(local), self.context.body.locals[local.0 as usize].ty),
+            // A static member may have been declared with a struct that was never defined.
+            Entity::Global(global) if self.is_undefined(self.program[global].ty) => {
+                self.require_complete(self.program[global].ty, name.span)?;
+                (ExprKind::Global(global), self.program[global].ty)
+            }
             Entity::Global(global) => (ExprKind::Global(global), self.program[global].ty),
             Entity::Constant(ty, value) => (ExprKind::Literal(value), ty),
             Entity::Field { .. } if self.context.body.this.is_some() || self.context.is_generic => {

@@ -9,6 +9,7 @@ use super::overload::{Overload, OverloadId, OverloadSet};
 use super::record::Waiting;
 use super::scope::{Binding, Entity, Namespace, ScopeId, ScopeKind, Want};
 use super::template::TemplateId;
+use super::term::Term;
 use super::{Checked, Checker, Reported, check_all};
 use crate::ast::{self, BaseType, Ident};
 use crate::builtins::{self, ObjectKind};
@@ -114,6 +115,7 @@ impl<'a> Checker<'a> {
         let function = self.within(namespace, |checker| checker.declare_function(syntax));
         let function = Overload::Function(function.inspect_err(|_| self.bind(name, Entity::Error))?);
         let set = self.overload_set(name)?;
+        self.overloads[set].hides_associated = true;
         if self.overloads[set].all().all(|known| known != function) {
             self.overloads[set].add(function, name.position);
         }
@@ -173,7 +175,12 @@ impl<'a> Checker<'a> {
         let are_members = self.is_in_record();
         let builtin = Some(Namespace::Global)
             .filter(|namespace| !are_members && builtins::is_callable(namespace.receiver(), self.text(name.symbol)));
-        self.overloads.push(OverloadSet { are_members, builtin, ..OverloadSet::default() });
+        self.overloads.push(OverloadSet {
+            are_members,
+            hides_associated: are_members,
+            builtin,
+            ..OverloadSet::default()
+        });
         self.declare(name, Entity::Functions(self.overloads.len() - 1));
         Ok(self.overloads.len() - 1)
     }
@@ -421,8 +428,17 @@ impl<'a> Checker<'a> {
         let result = self.program[id].result;
         match self.kind(result) {
             Type::Void => Ok(result),
+            Type::Array(..) if self.context.trial.is_some() && self.has_substituted_result(id) => Err(Reported),
             _ => self.require_complete(result, span).map(|()| result),
         }
+    }
+
+    /// In DXC a template's parameter cannot make a function return an array. Such a call compiles here, but a trait
+    /// that tries it must get DXC's answer. The `const` array of a string literal is a reference there, and passes.
+    fn has_substituted_result(&self, id: FunctionId) -> bool {
+        let form = self.callees[id.0 as usize].template.and_then(|template| self.template(template).form.as_ref());
+        let is_dependent = |term: &Term| matches!(term, Term::Function(result, _) if result.is_open_after(0));
+        form.is_some_and(|form| is_dependent(&form.term)) && !self.program[id].modifiers.contains(Modifiers::CONST)
     }
 
     /// Checks a function's body, if it has one that is not checked yet.

@@ -162,6 +162,14 @@ impl Checker<'_> {
         builtin
     }
 
+    /// As in DXC, the program's own functions do not hide those that `using namespace dx` brings in.
+    pub(super) fn sees_dx_function(&self, name: Ident) -> bool {
+        let nesting = &self.scopes.nesting;
+        let nominates_dx = |scope| nesting.nominated(scope, name.position, |_| false).contains(&ScopeId::DX);
+        builtins::is_callable(Receiver::Dx, self.text(name.symbol))
+            && nesting.chain(self.context.scope).any(nominates_dx)
+    }
+
     /// A call whose arguments depend on a template's parameters also finds, through them, functions declared after it.
     fn horizon_of_call(&self, name: Ident) -> Position {
         if self.definitions.bound_calls.contains(&name.position) { name.position } else { Position::END }

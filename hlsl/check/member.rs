@@ -20,6 +20,7 @@ impl<'a> Checker<'a> {
     pub(super) fn member(&mut self, base: ExprId, name: &Name<'a>) -> Checked<ExprId> {
         let (ty, ident) = (self.type_of(base), name.last.ident);
         if let Some((scalar, shape)) = self.numeric(ty) {
+            self.tolerate_row(base);
             return self.swizzle(base, scalar, shape, ident);
         }
         match (self.struct_in(ty), self.kind(ty)) {
@@ -149,6 +150,9 @@ impl<'a> Checker<'a> {
             _ => return self.object_subscript(base, "[]", &[index], span),
         };
         let index = self.position(index, self.type_of(base), length)?;
+        if !self.context.body.out_of_bounds.is_empty() && self.evaluate(index).is_none() {
+            self.tolerate_row(base);
+        }
         Ok(self.node(ExprKind::Index(base, index), element, span))
     }
 

@@ -221,7 +221,7 @@ impl<'a> Checker<'a> {
     fn is_news(&mut self, diagnostic: &Diagnostic) -> bool {
         let errors = &mut self.definitions.errors;
         match self.context.is_generic {
-            true => diagnostic.is_error() && diagnostic.group.is_none() && errors.insert(diagnostic.span),
+            true => diagnostic.is_error() && errors.insert(diagnostic.span),
             false => self.context.instance.is_none() || !errors.contains(&diagnostic.span),
         }
     }

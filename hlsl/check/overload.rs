@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::convert::Style;
 use super::deduce::most_specialized;
+use super::place::ReadOnly;
 use super::scope::Namespace;
 use super::template::TemplateId;
 use super::{Checked, Checker};
@@ -28,6 +29,8 @@ pub(super) struct OverloadSet {
     /// Each with the position from which on the scope has it.
     pub members: SmallVec<[(Overload, Position); 2]>,
     pub are_members: bool,
+    /// Whether finding them turns off argument-dependent lookup, as methods and a block's own declarations do.
+    pub hides_associated: bool,
     /// Where a built-in function has the name too.
     pub builtin: Option<Namespace>,
 }
@@ -204,7 +207,7 @@ impl<'a> Checker<'a> {
                 Direction::Place if !self.is_group_shared(argument) => return Err(Unfit::NotGroupShared(position)),
                 Direction::Place if !self.is_same_type(given, wanted) => return Err(Unfit::Type(position)),
                 Direction::Place => {}
-                _ if self.output_writability(argument).is_err() => return Err(Unfit::NotWritable(position)),
+                _ if !self.can_be_output(argument, function) => return Err(Unfit::NotWritable(position)),
                 _ => {}
             }
             let is_base = self.struct_in(wanted).is_some_and(|base| self.derives_from(given, base));
@@ -216,6 +219,17 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(total)
+    }
+
+    /// As in DXC, a method also takes a constant or a temporary struct or array for an output.
+    fn can_be_output(&self, argument: ExprId, function: FunctionId) -> bool {
+        let is_method = self.callees[function.0 as usize].owner.is_some();
+        match self.output_writability(argument) {
+            Ok(()) => true,
+            Err(ReadOnly::Const(_)) => is_method,
+            Err(ReadOnly::Temporary) => is_method && self.is_aggregate(self.type_of(argument)),
+            Err(_) => false,
+        }
     }
 
     /// The cost of an implicit conversion, if there is one.

@@ -3,7 +3,6 @@
 use super::{Checked, Checker};
 use crate::builtins::Yields;
 use crate::hir::{ExprId, ExprKind, GlobalKind, Modifiers};
-use crate::types::Type;
 use crate::{Span, Symbol};
 
 /// Why an expression cannot be written.
@@ -35,10 +34,12 @@ impl Checker<'_> {
             ExprKind::This if self.context.body.is_const => Err(ReadOnly::ConstMethod),
             ExprKind::Error | ExprKind::This | ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } => Ok(()),
             ExprKind::Step { is_prefix: true, .. } => Ok(()),
-            ExprKind::Field(base, _) | ExprKind::BitField { base, .. } => match self.kind(self.type_of(base)) {
-                Type::Object(_) => Err(ReadOnly::Resource),
-                _ => self.writability(base),
-            },
+            ExprKind::Field(base, field) | ExprKind::BitField { base, field, .. } => {
+                // Only a template's argument can make a field `const`.
+                let field =
+                    self.program.types.fields(self.type_of(base)).get(field as usize).ok_or(ReadOnly::Resource)?;
+                self.writability(base).and(unless_const(field.modifiers, field.name))
+            }
             ExprKind::Index(base, _) | ExprKind::Comma(_, base) => self.writability(base),
             ExprKind::Swizzle(base, ref positions) => {
                 let repeats = (1..positions.len()).any(|last| positions[..last].contains(&positions[last]));

@@ -24,7 +24,7 @@ pub(super) struct Record<'a> {
     pub origin: Option<Origin>,
     /// The definition of a struct in an instance, which waits until the struct is needed.
     pub deferred: Option<&'a ast::Record<'a>>,
-    /// Where it was made the element of a buffer before its closing brace.
+    /// Where it was made the element of a buffer before it was complete.
     early_use: Option<Span>,
 }
 
@@ -190,20 +190,25 @@ impl<'a> Checker<'a> {
         record.is_some_and(|id| self.records[id.0 as usize].state == State::Open)
     }
 
-    /// Whether a type, or its element, is a struct whose closing brace is yet to come.
-    pub(super) fn is_open_record(&self, ty: TypeId) -> bool {
-        matches!(self.element_kind(ty), Type::Struct(id) if self.records[id.0 as usize].state == State::Open)
+    /// Makes sure that an object's element is complete. As in DXC, that of a structured buffer can be defined later,
+    /// so a struct can name a buffer of itself.
+    pub(super) fn require_element(&mut self, kind: ObjectKind, element: TypeId, span: Span) -> Checked<()> {
+        if let Type::Struct(id) = self.element_kind(element)
+            && kind.is_structured()
+            && !self.try_complete(id, span)?
+        {
+            self.records[id.0 as usize].early_use.get_or_insert(span);
+            return Ok(());
+        }
+        self.require_complete(element, span)
     }
 
-    /// Makes sure that an object's element is complete. As in DXC, a struct can name a structured buffer of itself.
-    pub(super) fn require_element(&mut self, kind: ObjectKind, element: TypeId, span: Span) -> Checked<()> {
-        match self.element_kind(element) {
-            Type::Struct(id) if kind.is_structured() && self.is_open_record(element) => {
-                self.records[id.0 as usize].early_use.get_or_insert(span);
-                Ok(())
-            }
-            _ => self.require_complete(element, span),
+    /// Instantiates a struct if that can be done, and tells whether its closing brace has been seen.
+    pub(super) fn try_complete(&mut self, id: StructId, span: Span) -> Checked<bool> {
+        if self.records[id.0 as usize].state == State::Declared {
+            self.instantiate_class(id, span)?;
         }
+        Ok(matches!(self.records[id.0 as usize].state, State::Complete | State::Broken))
     }
 
     pub(super) fn define_record(&mut self, id: StructId, syntax: &ast::Record<'a>) {
@@ -356,9 +361,7 @@ impl<'a> Checker<'a> {
 
     /// Makes sure that a struct is defined, instantiating it if need be.
     pub(super) fn complete_record(&mut self, id: StructId, span: Span) -> Checked<()> {
-        if self.records[id.0 as usize].state == State::Declared {
-            self.instantiate_class(id, span)?;
-        }
+        self.try_complete(id, span)?;
         let problem = match self.records[id.0 as usize].state {
             State::Complete => return Ok(()),
             State::Broken => return Err(Reported),

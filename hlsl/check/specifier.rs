@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::query::Shape;
+use super::record::State;
 use super::scope::{Entity, Want};
 use super::{Checked, Checker, check_all};
 use crate::ast::{self, BaseType, Dimensions, Ident, Segment, Specifier, TypeName};
@@ -162,6 +163,9 @@ impl<'a> Checker<'a> {
     pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         match self.element_kind(ty) {
             Type::Struct(id) => self.complete_record(id, span)?,
+            Type::Object(Object { element: Some(element), .. }) if self.is_undefined(element) => {
+                self.require_complete(element, span)?;
+            }
             Type::Void => return self.fail(span, "`void` has no values"),
             Type::Function(_) => return self.fail(span, "the type of a function has no values"),
             _ => {}
@@ -171,6 +175,11 @@ impl<'a> Checker<'a> {
             return self.fail(span, format!("`{name}` is larger than the limit of {most} numbers in one object"));
         }
         Ok(())
+    }
+
+    /// Whether a type, or its element, is a struct that is only declared so far.
+    pub(super) fn is_undefined(&self, ty: TypeId) -> bool {
+        matches!(self.element_kind(ty), Type::Struct(id) if self.records[id.0 as usize].state == State::Declared)
     }
 
     pub(super) fn predeclared_type(&mut self, predeclared: Predeclared, name: Ident) -> Checked<Entity> {

@@ -81,8 +81,12 @@ impl<'a> Checker<'a> {
             self.require_complete(ty, span)?;
             return Ok((self.qualified(ty.into(), specifier)?, Some(self.coerce(init, ty))));
         };
-        // A static member can have the type of its own struct, and is then defined outside it.
-        if declarator.init.is_some() || !self.is_in_record() || !self.is_open_record(declared.ty) {
+        // A static member that is defined outside its struct can have a type that is not complete yet, such as that one.
+        let is_early = match self.element_kind(declared.ty) {
+            Type::Struct(id) if declarator.init.is_none() && self.is_in_record() => !self.try_complete(id, span)?,
+            _ => false,
+        };
+        if !is_early {
             self.require_complete(declared.ty, span)?;
         }
         match (self.kind(declared.ty), declarator.init) {

@@ -120,9 +120,10 @@ impl<'a> Parser<'a, '_> {
                 self.names.nominate(scope);
             }
             Decl::UsingNamespace(self.alloc(name))
-        } else if self.peek(1).kind == TokenKind::Equal {
+        } else if matches!(self.peek(1).kind, TokenKind::Equal | TokenKind::LeftBracket) {
             let name = self.ident()?;
-            self.advance();
+            self.cxx_attributes()?;
+            self.expect(TokenKind::Equal)?;
             let (ty, meaning) = self.any_type_name()?;
             self.names.declare(name.symbol, if is_template { Meaning::TypeTemplate(meaning.scope()) } else { meaning });
             Decl::Alias(name, ty)

@@ -38,7 +38,7 @@ template <class T> uint defaulted(T, uint extra = 4);
 template <class U> uint defaulted(U unused, uint renamed) { return renamed; }
 
 template <class T> using Triple = vector<T, 3>;
-template <class U> using Triple = vector<U, 3>;
+template <class U> using Triple [[maybe_unused]] = vector<U, 3>;
 template <class T> uint sum(Triple<T> v) { return v.x + v.y + v.z; }
 
 [numthreads(1, 1, 1)]

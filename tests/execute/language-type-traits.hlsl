@@ -1,6 +1,6 @@
 // Templates tell `const T` from `T`, and take function types and `decltype`.
 // run: -T cs_6_0
-// expect u0: 0 1 1 1 0 1, 11 2, 2 0 1 1 0, 3 5, 13
+// expect u0: 0 1 1 1 0 1, 11 2, 2 0 1 1 0, 3 5, 13, 1 0
 RWStructuredBuffer<uint> result : register(u0);
 
 template <class A, class B> struct Same { static const bool value = false; };
@@ -32,6 +32,11 @@ template <class T> uint comparisons() {
     return Bit<T::value < 6>::value + Bit<T::value < 5>::value * 2 + Bit<sizeof(int) < 8>::value * 4 + Bit<1 << 1 == 2>::value * 8;
 }
 
+// As in DXC, a trait finds that no template can be made to return an array.
+template <class T> T make();
+template <class T, class = void> struct CanMake { static const bool value = false; };
+template <class T> struct CanMake<T, __decltype((void)make<T>())> { static const bool value = true; };
+
 static const int fixed = 1;
 static int changing;
 
@@ -58,4 +63,7 @@ void main() {
     result[14] = Five::value;
 
     result[15] = comparisons<Five>();
+
+    result[16] = CanMake<int>::value;
+    result[17] = CanMake<int[2]>::value;
 }
