@@ -70,14 +70,6 @@ impl WarningOptions {
     ) -> Option<Severity> {
         let Some(group) = diagnostic.group else { return Some(diagnostic.severity) };
         let facts = groups::find(group);
-        let is_out_of_scope = match facts.scope {
-            Scope::Everywhere => false,
-            Scope::OutsideMacros => sources.is_in_macro(diagnostic.span),
-            Scope::MainFile => sources.include_chain(diagnostic.span).next().is_some(),
-        };
-        if is_out_of_scope {
-            return None;
-        }
         let mut treatment = self.treatment(&facts, diagnostic.is_error());
         let position = if pragmas.is_empty() { Vec::new() } else { sources.reading_order(diagnostic.span) };
         let mut pushed = Vec::new();
@@ -101,7 +93,12 @@ impl WarningOptions {
         };
         let is_error = treatment.is_error.unwrap_or_else(all_are_errors);
         let severity = if is_error { Severity::Error } else { Severity::Warning };
-        (treatment.enabled && (is_error || !self.silent)).then_some(severity)
+        let is_in_scope = || match facts.scope {
+            Scope::Everywhere => true,
+            Scope::OutsideMacros => !sources.is_in_macro(diagnostic.span),
+            Scope::MainFile => sources.include_chain(diagnostic.span).next().is_none(),
+        };
+        (treatment.enabled && (is_error || !self.silent) && is_in_scope()).then_some(severity)
     }
 
     fn treatment(&self, group: &Group, is_error: bool) -> Treatment {

@@ -3,8 +3,8 @@
 //! It gives up certainty to avoid false alarms: a loop is taken to run at least once, a write at a run-time index sets
 //! every element, and passing a variable as `inout` or calling its method sets all of it.
 
-use std::collections::BTreeSet;
 use std::mem::take;
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,8 +17,29 @@ use crate::{Diagnostic, Span};
 /// Larger variables are not followed.
 const MOST_SCALARS: u32 = 1024;
 
-/// The scalars that some path to a point leaves unset. It is empty where no path leads.
-type Unset = BTreeSet<(LocalId, u32)>;
+/// Nor is a variable that would bring those in scope above this many scalars, so that a branch takes bounded time.
+const MOST_SCALARS_IN_SCOPE: u32 = 16_384;
+
+/// The scalars that some path to a point leaves unset, a bit for each. It is empty where no path leads.
+#[derive(Clone, Default)]
+struct Unset(Vec<u64>);
+
+impl Unset {
+    fn contains(&self, bit: u32) -> bool {
+        self.0.get(bit as usize / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
+    }
+
+    fn put(&mut self, bit: u32, is_unset: bool) {
+        let index = bit as usize / 64;
+        self.0.resize(self.0.len().max(index + 1), 0);
+        self.0[index] = self.0[index] & !(1 << (bit % 64)) | u64::from(is_unset) << (bit % 64);
+    }
+
+    fn join(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), 0);
+        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
+    }
+}
 
 /// Warns once for each variable of an accepted program that can be read before it is set.
 pub(super) fn warn(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
@@ -30,9 +51,11 @@ pub(super) fn warn(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
             function,
             diagnostics,
             sizes: &mut sizes,
-            unset: Unset::new(),
-            at_breaks: Unset::new(),
-            at_continues: Unset::new(),
+            unset: Unset::default(),
+            at_breaks: Unset::default(),
+            at_continues: Unset::default(),
+            bits: FxHashMap::default(),
+            next_bit: 0,
             reported: FxHashSet::default(),
         };
         walk.outputs().into_iter().for_each(|parameter| walk.declare(parameter));
@@ -44,7 +67,7 @@ pub(super) fn warn(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
 /// Part of a local variable.
 struct Place {
     local: LocalId,
-    /// The scalars that it covers, once for each value of its run-time indices.
+    /// The bits of the scalars that it covers, once for each value of its run-time indices.
     choices: Vec<Vec<u32>>,
 }
 
@@ -66,6 +89,9 @@ struct Walk<'a> {
     unset: Unset,
     at_breaks: Unset,
     at_continues: Unset,
+    /// Those of each variable that is followed. The end of its block frees them.
+    bits: FxHashMap<LocalId, Range<u32>>,
+    next_bit: u32,
     reported: FxHashSet<LocalId>,
 }
 
@@ -97,26 +123,31 @@ impl Walk<'_> {
         size
     }
 
-    fn scalars_of(&mut self, local: LocalId) -> std::ops::Range<u32> {
-        let size = self.size(self.function.locals[local.0 as usize].ty);
-        0..if size > MOST_SCALARS { 0 } else { size }
-    }
-
     fn declare(&mut self, local: LocalId) {
-        let scalars = self.scalars_of(local);
-        self.unset.extend(scalars.map(|scalar| (local, scalar)));
+        let size = self.size(self.function.locals[local.0 as usize].ty);
+        if size <= MOST_SCALARS && self.next_bit + size <= MOST_SCALARS_IN_SCOPE {
+            let bits = self.next_bit..self.next_bit + size;
+            self.next_bit = bits.end;
+            bits.clone().for_each(|bit| self.unset.put(bit, true));
+            self.bits.insert(local, bits);
+        }
     }
 
     fn statement(&mut self, statement: &Stmt) {
+        let first_free_bit = self.next_bit;
         match &statement.kind {
-            StmtKind::Block(statements) => statements.iter().for_each(|inner| self.statement(inner)),
+            StmtKind::Block(statements) => {
+                statements.iter().for_each(|inner| self.statement(inner));
+                self.next_bit = first_free_bit;
+            }
             StmtKind::Expr(expr) => drop(self.place(*expr)),
-            &StmtKind::Declare(local, value) => {
+            &StmtKind::Declare(local, None) => self.declare(local),
+            // Only its own initializer can find it unset.
+            &StmtKind::Declare(local, Some(value)) => {
                 self.declare(local);
-                if let Some(value) = value {
-                    self.read(value);
-                    self.unset.retain(|(other, _)| *other != local);
-                }
+                self.read(value);
+                self.bits.remove(&local);
+                self.next_bit = first_free_bit;
             }
             StmtKind::If { condition, then, otherwise, .. } => self.branch(
                 *condition,
@@ -125,13 +156,13 @@ impl Walk<'_> {
             ),
             StmtKind::Loop(inner) => self.first_iteration(inner),
             StmtKind::Switch { selector, cases, .. } => self.switch(*selector, cases),
-            StmtKind::Break => self.at_breaks.append(&mut self.unset),
-            StmtKind::Continue => self.at_continues.append(&mut self.unset),
+            StmtKind::Break => self.at_breaks.join(&take(&mut self.unset)),
+            StmtKind::Continue => self.at_continues.join(&take(&mut self.unset)),
             StmtKind::Return(value) => {
                 value.iter().for_each(|&value| self.read(value));
                 self.leave(statement.span);
             }
-            StmtKind::Discard => self.unset.clear(),
+            StmtKind::Discard => self.unset = Unset::default(),
             StmtKind::DeclareStatic(_) => {}
         }
     }
@@ -155,7 +186,7 @@ impl Walk<'_> {
                 then(self);
                 let after_then = std::mem::replace(&mut self.unset, before);
                 otherwise(self);
-                self.unset.extend(after_then);
+                self.unset.join(&after_then);
             }
         }
     }
@@ -165,12 +196,12 @@ impl Walk<'_> {
         let outer = (take(&mut self.at_breaks), take(&mut self.at_continues));
         condition.iter().filter(|_| *tests_first).for_each(|&condition| self.read(condition));
         self.statement(body);
-        self.unset.append(&mut self.at_continues);
+        self.unset.join(&take(&mut self.at_continues));
         step.iter().chain(condition).for_each(|&expr| self.read(expr));
         if condition.is_none_or(|condition| self.constant(condition).is_some_and(|value| value != 0)) {
-            self.unset.clear();
+            self.unset = Unset::default();
         }
-        self.unset.append(&mut self.at_breaks);
+        self.unset.join(&take(&mut self.at_breaks));
         (self.at_breaks, self.at_continues) = outer;
     }
 
@@ -178,13 +209,13 @@ impl Walk<'_> {
         self.read(selector);
         let (outer_breaks, before) = (take(&mut self.at_breaks), take(&mut self.unset));
         for case in cases {
-            self.unset.extend(&before);
+            self.unset.join(&before);
             case.body.iter().for_each(|statement| self.statement(statement));
         }
         if !cases.iter().any(|case| case.labels.contains(&None)) {
-            self.unset.extend(before);
+            self.unset.join(&before);
         }
-        self.unset.append(&mut self.at_breaks);
+        self.unset.join(&take(&mut self.at_breaks));
         self.at_breaks = outer_breaks;
     }
 
@@ -192,25 +223,23 @@ impl Walk<'_> {
     fn leave(&mut self, span: Span) {
         let unset = take(&mut self.unset);
         for parameter in self.outputs() {
-            if let Some(&(_, scalar)) = unset.iter().find(|(local, _)| *local == parameter) {
-                self.report(parameter, scalar, span, "may not be set when the function returns here");
+            if let Some(bit) = self.bits.get(&parameter).and_then(|bits| bits.clone().find(|&bit| unset.contains(bit)))
+            {
+                self.report(parameter, bit, span, "may not be set when the function returns here");
             }
         }
     }
 
     fn read(&mut self, expr: ExprId) {
         let Some(Place { local, choices }) = self.place(expr) else { return };
-        let first_unset = |scalars: &Vec<u32>| scalars.iter().copied().find(|&at| self.unset.contains(&(local, at)));
+        let first_unset = |scalars: &Vec<u32>| scalars.iter().copied().find(|&at| self.unset.contains(at));
         if let Some([scalar, ..]) = choices.iter().map(first_unset).collect::<Option<Vec<_>>>().as_deref() {
             self.report(local, *scalar, self.program[expr].span, "may be read here before it is set");
         }
     }
 
     fn write(&mut self, place: Option<Place>) {
-        let Some(Place { local, choices }) = place else { return };
-        for scalar in choices.into_iter().flatten() {
-            self.unset.remove(&(local, scalar));
-        }
+        place.into_iter().flat_map(|place| place.choices).flatten().for_each(|bit| self.unset.put(bit, false));
     }
 
     /// Evaluates an expression. If it is part of a local variable, that part is returned without being read.
@@ -218,11 +247,11 @@ impl Walk<'_> {
         let program = self.program;
         let ty = program[expr].ty;
         match program[expr].kind {
-            ExprKind::Local(local) => Some(Place { local, choices: vec![self.scalars_of(local).collect()] }),
+            ExprKind::Local(local) => Some(Place { local, choices: vec![self.bits.get(&local)?.clone().collect()] }),
             ExprKind::Field(base, field) | ExprKind::BitField { base, field, .. } => {
+                let place = self.place(base)?;
                 let fields = program.types.fields(program[base].ty).iter().take(field as usize + 1);
                 let sizes: Vec<u32> = fields.map(|field| self.size(field.ty)).collect();
-                let place = self.place(base)?;
                 let (&length, earlier) = sizes.split_last()?;
                 Some(place.slice(earlier.iter().copied().fold(0, u32::saturating_add), length))
             }
@@ -298,8 +327,9 @@ impl Walk<'_> {
         written.into_iter().for_each(|place| self.write(place));
     }
 
-    fn report(&mut self, local: LocalId, scalar: u32, span: Span, problem: &str) {
+    fn report(&mut self, local: LocalId, bit: u32, span: Span, problem: &str) {
         if self.reported.insert(local) {
+            let scalar = bit - self.bits[&local].start;
             let variable = &self.function.locals[local.0 as usize];
             let message =
                 format!("`{}{}` {problem}", &self.program.names[variable.name], self.path(variable.ty, scalar));
