@@ -1,5 +1,6 @@
 //! Which scopes a name is looked for in, and in what order. The parser and the checker must agree on this.
 
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use crate::ast::Position;
@@ -86,7 +87,11 @@ impl Nesting {
         lookup: Lookup,
         mut find: impl FnMut(ScopeId) -> Option<T>,
     ) -> Option<T> {
+        /// A search through fewer scopes than this does not pay for remembering them.
+        const FEW: usize = 8;
         let mut scopes: ScopeList = smallvec![scope];
+        // The parser takes a template and its specializations for one scope, so its bases can form a cycle.
+        let mut seen = FxHashSet::default();
         let mut next = 0;
         while let Some(&scope) = scopes.get(next) {
             if let found @ Some(_) = find(scope) {
@@ -95,7 +100,8 @@ impl Nesting {
             // The bases of a base are searched whatever they depend on, since that base is a known type.
             let skips_dependent = next == 0 && lookup == Lookup::Unqualified;
             for part in &self.node(scope).parts {
-                if !(part.is_dependent && skips_dependent || scopes.contains(&part.scope)) {
+                let is_skipped = part.is_dependent && skips_dependent;
+                if !is_skipped && (scopes.len() < FEW || seen.insert(part.scope)) {
                     scopes.push(part.scope);
                 }
             }
@@ -118,7 +124,7 @@ impl Nesting {
     /// of a namespace for which `is_end` holds are not followed.
     pub fn nominated(&self, scope: ScopeId, position: Position, is_end: impl Fn(ScopeId) -> bool) -> ScopeList {
         let mut found = ScopeList::new();
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let mut open: ScopeList = smallvec![scope];
         while let Some(current) = open.pop() {
             for &(namespace, declared) in &self.node(current).directives {

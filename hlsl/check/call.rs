@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         let mut overloads: SmallVec<[_; 4]> =
             set.iter().flat_map(|&set| self.overloads[set].visible_at(ident.position)).collect();
         if looks_by_argument && set.is_none_or(|set| !self.overloads[set].hides_associated) {
-            builtin = self.add_associated(ident, &arguments, &mut overloads).map(Target::Function).or(builtin);
+            builtin = self.add_associated(ident, &arguments, set, &mut overloads).map(Target::Function).or(builtin);
         }
         if builtin.is_none() && name.qualifiers.is_empty() && self.sees_dx_function(ident) {
             builtin = Some(Target::Function(Namespace::Dx));

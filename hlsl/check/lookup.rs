@@ -1,5 +1,6 @@
 //! Finds what a name stands for, by the rules of C++.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Checker;
@@ -141,18 +142,25 @@ impl Checker<'_> {
         })
     }
 
-    /// Argument-dependent lookup: adds the functions from the namespaces of the arguments' types. Gives the namespace
-    /// of the built-in functions that it finds.
+    /// Argument-dependent lookup: adds the functions from the namespaces of the arguments' types to those `found` in
+    /// the set `ordinary`. Gives the namespace of the built-in functions that it finds.
     pub(super) fn add_associated(
-        &mut self,
+        &self,
         name: Ident,
         arguments: &[ExprId],
+        ordinary: Option<OverloadId>,
         found: &mut SmallVec<[Overload; 4]>,
     ) -> Option<Namespace> {
         let mut builtin = None;
         for namespace in self.associated_namespaces(arguments) {
             match self.scopes.find(namespace, name.symbol, Want::Any).map(|binding| binding.entity) {
-                Some(Entity::Functions(set)) => self.add_visible(set, self.horizon_of_call(name), found),
+                // Nearly always, both lookups find the same.
+                Some(Entity::Functions(set)) if ordinary == Some(set) && self.context.instance.is_none() => {}
+                Some(Entity::Functions(set)) => {
+                    let known: FxHashSet<_> = found.iter().copied().collect();
+                    let visible = self.overloads[set].visible_at(self.horizon_of_call(name));
+                    found.extend(visible.filter(|overload| !known.contains(overload)));
+                }
                 _ if namespace == ScopeId::DX && builtins::is_callable(Receiver::Dx, self.text(name.symbol)) => {
                     builtin = Some(Namespace::Dx);
                 }
@@ -173,15 +181,6 @@ impl Checker<'_> {
     /// A call whose arguments depend on a template's parameters also finds, through them, functions declared after it.
     fn horizon_of_call(&self, name: Ident) -> Position {
         if self.definitions.bound_calls.contains(&name.position) { name.position } else { Position::END }
-    }
-
-    fn add_visible(&self, set: OverloadId, position: Position, found: &mut SmallVec<[Overload; 4]>) {
-        let known = found.len();
-        for overload in self.overloads[set].visible_at(position) {
-            if !found[..known].contains(&overload) {
-                found.push(overload);
-            }
-        }
     }
 
     /// The namespaces of some values' types, of their bases and of their template arguments.

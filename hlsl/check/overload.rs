@@ -14,7 +14,7 @@ use crate::builtins::common_scalar;
 use crate::hir::{Direction, ExprId, FunctionId};
 use crate::types::{Scalar, TemplateArgument, Type, TypeId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Overload {
     Function(FunctionId),
     Template(TemplateId),
