@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::function::Body;
+use super::body::Body;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind};
 use super::specifier::Declared;
 use super::template::{Partial, Pattern, TemplateId};
