@@ -16,6 +16,9 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use dxil::ShaderModel;
+use dxil::container::{Container, Part};
+
 use super::options::HandOver;
 use super::paths::{folder_of, is_same_file, resolve};
 
@@ -30,6 +33,17 @@ const HANDED_OVER: &str = "HLSLC_HANDED_OVER";
 pub fn reason<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Option<String> {
     let arguments: Vec<String> = arguments.into_iter().map(|argument| argument.as_ref().to_owned()).collect();
     HandOver::reason(&arguments)
+}
+
+/// What makes a container one for the original to read, which is a shader model that is newer than ours.
+pub fn reason_of_container(bytes: &[u8]) -> Option<String> {
+    let parts = Container::locate_parts(bytes).ok()?;
+    let modules = parts.iter().filter(|(part, _)| Part::MODULES.contains(part));
+    // The minor version is in the low bits of a module's header.
+    let mut minors = modules.filter_map(|(_, data)| Some(data.first()? & 0xf));
+    minors
+        .find(|&minor| minor > ShaderModel::LATEST_MINOR && minor != ShaderModel::OFFLINE_MINOR)
+        .map(HandOver::model_name)
 }
 
 /// The absolute path of the original `dxcompiler` library. `ours` is the file of the library or program that asks.

@@ -77,15 +77,18 @@ impl HandedJob<'_> {
             if let Some(listed) = self.listed_inputs() {
                 let place = |path: &String| Place::of(&self.files.directory.join(path));
                 let known: HashSet<Place> = files.record().found().iter().map(place).collect();
-                // Those that are not on the disk are built into the original.
-                let further = listed.iter().filter(|path| !known.contains(&place(path)));
-                is_foreseen = further.filter(|path| !matches!(files.load(path), Ok(None))).count() == 0;
+                is_foreseen = true;
+                for further in listed.iter().filter(|path| !known.contains(&place(path))) {
+                    // Loading it records it. One that is not on the disk is built into the original.
+                    is_foreseen &= matches!(files.load(further), Ok(None));
+                }
             }
         }
         let container = (self.options.action == Action::Load).then(|| self.options.input());
+        let named = self.options.named_inputs().chain(container).chain(self.hand_over.binding_table.as_deref());
         let found = files.record().found();
         // This fails for a file that another job is still to write, which the original would read as it is now.
-        for path in found.iter().map(String::as_str).chain(container).chain(self.options.named_inputs()) {
+        for path in found.iter().map(String::as_str).chain(named) {
             read(path, files)?;
         }
         Ok(is_foreseen)

@@ -61,7 +61,10 @@ fn run() -> Result<Status, String> {
     match options.action {
         Action::Help => print(help::text().as_bytes()).map(|()| Status::Success),
         Action::Version => print(help::VERSION.as_bytes()).map(|()| Status::Success),
-        _ => compile(options),
+        _ => match input_container(&options).as_deref().and_then(original::reason_of_container) {
+            Some(reason) => Err(hand_over(&reason)),
+            None => compile(options),
+        },
     }
 }
 
@@ -129,11 +132,15 @@ fn deliver(options: &Options, output: &Output) -> Result<(), String> {
     write::write_all(&files, &inputs)
 }
 
+/// The input of `-dumpbin`, if that is a container in a file. A pipe can be read only once.
+fn input_container(options: &Options) -> Option<Vec<u8>> {
+    let input = Some(Path::new(&options.input)).filter(|input| options.action == Action::Load && input.is_file())?;
+    fs::read(input).ok().filter(|bytes| Container::is_container(bytes))
+}
+
 /// `-dumpbin` changes the parts of a container, so the object, and no other output, may replace that on purpose.
 fn may_edit_in_place(options: &Options) -> bool {
-    let input = Path::new(&options.input);
-    let is_container = || input.is_file() && fs::read(input).is_ok_and(|bytes| Container::is_container(&bytes));
-    options.action == Action::Load && !options.edits.extract_root_signature && is_container()
+    !options.edits.extract_root_signature && input_container(options).is_some()
 }
 
 /// Writes to the standard output. A reader that has stopped reading is no error.

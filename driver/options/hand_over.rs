@@ -1,12 +1,11 @@
 //! Tells the command lines that are for the user's original DXC, and reads from them what a build must know.
 
+use dxil::ShaderModel;
+
 use super::parse::{self, Argument};
 use super::resolve::Draft;
 use super::table::{Effect, Flag};
 use super::{Artifact, Options};
-
-/// The first shader model 6.N that is left to the original.
-const FIRST_FOREIGN_MINOR: u8 = 10;
 
 /// A job of a build that the original compiles.
 #[derive(Clone, Debug)]
@@ -14,6 +13,8 @@ pub(crate) struct HandOver {
     pub reason: String,
     /// The arguments, without those that name an output or that the build acts on by itself.
     pub words: Vec<String>,
+    /// The file of `-import-binding-table`, an input that only the original has.
+    pub binding_table: Option<String>,
 }
 
 impl HandOver {
@@ -26,20 +27,27 @@ impl HandOver {
                 _ => {}
             }
         }
-        model.map(|minor| format!("shader model 6.{minor}"))
+        model.map(Self::model_name)
+    }
+
+    pub fn model_name(minor: u8) -> String {
+        format!("shader model 6.{minor}")
     }
 
     /// Options that name the job's inputs and outputs, and under which our preprocessor reads what the original's will.
     /// Judging the arguments is left to the original.
     pub(super) fn options(words: &[String]) -> Option<Options> {
-        let mut hand_over = Self { reason: Self::reason(words)?, words: Vec::new() };
+        let mut hand_over = Self { reason: Self::reason(words)?, words: Vec::new(), binding_table: None };
         let mut draft = Draft { makes_object: true, ..Draft::new() };
         for argument in parse::split(words) {
             match (argument.flag, foreign_model(argument.value())) {
                 (Some(Flag { names: ["spirv"], .. }), _) => draft.options.defines.push("__spirv__".to_owned()),
                 (Some(Flag { names: ["T"], .. }), Some((stage, minor))) => {
-                    let _ = draft.set_profile(&format!("{stage}_6_{}", FIRST_FOREIGN_MINOR - 1));
+                    let _ = draft.set_profile(&format!("{stage}_6_{}", ShaderModel::LATEST_MINOR));
                     draft.options.defines.push(format!("__SHADER_TARGET_MINOR={minor}"));
+                }
+                (Some(Flag { names: ["import-binding-table"], .. }), _) => {
+                    hand_over.binding_table = Some(argument.value().to_owned());
                 }
                 _ => drop(argument.apply(&mut draft)),
             }
@@ -62,7 +70,7 @@ impl HandOver {
 /// The stage and minor version of a profile that is newer than those we compile.
 fn foreign_model(profile: &str) -> Option<(&str, u8)> {
     let (stage, minor) = profile.split_once("_6_")?;
-    Some((stage, minor.parse().ok().filter(|&minor| minor >= FIRST_FOREIGN_MINOR)?))
+    Some((stage, minor.parse().ok().filter(|&minor| minor > ShaderModel::LATEST_MINOR)?))
 }
 
 fn is_for_the_build(argument: &Argument) -> bool {

@@ -62,6 +62,8 @@ impl Part {
     fn rank(self) -> Option<usize> {
         Self::ALL.iter().position(|&known| known == self)
     }
+    /// The parts that hold a module.
+    pub const MODULES: [Self; 3] = [Self::PROGRAM, Self::DEBUG_PROGRAM, Self::REFLECTION];
 }
 
 impl fmt::Display for Part {

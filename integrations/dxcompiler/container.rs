@@ -16,9 +16,6 @@ const BUILDER: Guid = Guid::new(0x334b1f50_2292_4b35_99a1_25588d8c17fe);
 const OPTIONAL_PARTS: [Part; 5] =
     [Part::DEBUG_PROGRAM, Part::DEBUG_NAME, Part::ROOT_SIGNATURE, Part::REFLECTION, Part::PRIVATE];
 
-/// The parts that hold a module.
-pub const MODULE_PARTS: [Part; 3] = [Part::PROGRAM, Part::DEBUG_PROGRAM, Part::REFLECTION];
-
 pub fn in_pdb(bytes: &[u8]) -> Result<Container, Code> {
     dxil::debug::pdb_container(bytes).and_then(|bytes| Container::parse(&bytes)).map_err(|_| Code::INVALID_ARGUMENT)
 }
@@ -106,7 +103,7 @@ impl Reader {
 
     fn part_reflection(&self, index: u32, id: Option<&Guid>, out: Out<Option<Unknown>>) -> Outcome {
         out.set(None)?;
-        if !MODULE_PARTS.contains(&self.kind(index)?) {
+        if !Part::MODULES.contains(&self.kind(index)?) {
             return Err(Code::NOT_IMPLEMENTED);
         }
         reflection::create(&open(self.container()?.bytes())?, id, out)

@@ -2,12 +2,9 @@
 
 use std::sync::OnceLock;
 
-use dxil::ShaderModel;
-use dxil::container::{Container, Part};
 use dxil::debug::CompilerVersion;
 
 use crate::com::original::{Library, OWN_PATH};
-use crate::container::MODULE_PARTS;
 
 /// Only success is remembered, so that a host need not be started again after the folder has been set up.
 static LOADED: OnceLock<Library> = OnceLock::new();
@@ -29,10 +26,5 @@ pub fn library(reason: &str) -> Result<Library, String> {
 
 /// The library, if there is one and `bytes` are a container for a shader model that is newer than ours.
 pub fn for_container(bytes: &[u8]) -> Option<Library> {
-    // The minor version is in the low bits of a module's header.
-    let is_newer = |&(part, data): &(Part, &[u8])| {
-        let minor = data.first().map_or(0, |byte| byte & 0xf);
-        MODULE_PARTS.contains(&part) && minor > ShaderModel::LATEST_MINOR && minor != ShaderModel::OFFLINE_MINOR
-    };
-    Container::locate_parts(bytes).ok()?.iter().any(is_newer).then(|| library("this shader model"))?.ok()
+    library(&hlslc::original::reason_of_container(bytes)?).ok()
 }

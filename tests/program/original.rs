@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use dxil::container::{self, Container};
+use dxil::container::{self, Container, Part};
 use serde_json::json;
 
 use crate::project::{HLSLC, PIXEL_SHADER, Project, Run, run};
@@ -62,6 +62,16 @@ fn the_original_gets_the_arguments_and_gives_the_streams_and_status() {
             assert_eq!((ended.code, ended.stderr.as_str()), (Some(7), "complaint\n"));
         }
     }
+}
+
+#[test]
+fn a_container_of_a_newer_model_is_read_by_the_original() {
+    let project = Project::new(&[("a.hlsl", PIXEL_SHADER)]);
+    install(&project, "ms/dxc", ECHO);
+    project.compile("-T ps_6_9 a.hlsl");
+    run(&mut with_original(&project, "-dumpbin compiled.dxil")).succeeds();
+    project.write("newer.dxil", Container::of_part(Part::PROGRAM, vec![0x6a, 0, 0, 0]).to_bytes());
+    assert_eq!(run(&mut with_original(&project, "-dumpbin newer.dxil")).stdout, "[-dumpbin][newer.dxil]");
 }
 
 #[test]
@@ -125,6 +135,15 @@ fn a_file_that_only_the_original_reads_is_a_dependency_and_prevents_reuse() {
     build(&project, "").succeeds();
     build(&project, "").succeeds().says("1 compiled");
     assert_eq!(project.index()[0]["dependencies"], json!(["a.hlsl", "second/vulkan.h", "newer.h"]));
+}
+
+#[test]
+fn a_binding_table_is_a_dependency() {
+    let project = project_to_build();
+    for table in ["first", "second"] {
+        project.write("table.csv", table);
+        build(&project, "-import-binding-table table.csv").succeeds().says("1 compiled");
+    }
 }
 
 #[test]
