@@ -84,9 +84,9 @@ impl HandedJob<'_> {
                 }
             }
         }
+        let found = files.record().found();
         let container = (self.options.action == Action::Load).then(|| self.options.input());
         let named = self.options.named_inputs().chain(container).chain(self.hand_over.binding_table.as_deref());
-        let found = files.record().found();
         // This fails for a file that another job is still to write, which the original would read as it is now.
         for path in found.iter().map(String::as_str).chain(named) {
             read(path, files)?;
