@@ -215,6 +215,9 @@ impl Compiler {
             )
         };
         let job = if pdb.is_wanted() { Job::of(&line) } else { Job::embedding_debug(line) };
+        if let Job::Refused(result) = &job {
+            give_pdb(result, pdb_name, pdb)?;
+        }
         job.finish(out, ours, hand_over)
     }
 }

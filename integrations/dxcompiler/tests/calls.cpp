@@ -275,6 +275,15 @@ static void linking() {
   link("Link with a function missing", {names[1]}, {});
   link("Link of an unknown name", {L"unknown"}, {});
   link("Link of nothing", {}, {});
+
+  LPCWSTR described = L"described";
+  linker->RegisterLibrary(described, output(compile(HELPER + USER, {L"-T", L"lib_6_3", L"-Zi", L"-Qembed_debug"})));
+  link("Link of debug information", {described}, {L"-Zi"});
+  for (LPCWSTR word : {L"-Zi", L"-O3", L"-Qstrip_debug"}) {
+    Result result;
+    linker->Link(L"main", L"ps_6_3", &described, 1, &word, 1, &result);
+    say("Link keeps debug information with " + shown(word), yes(part(output(result), DXC_PART_PDB).size()));
+  }
 }
 
 static void validation() {

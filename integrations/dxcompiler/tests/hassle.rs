@@ -87,6 +87,12 @@ fn gives_a_pdb_or_else_embeds_debug_information() {
 }
 
 #[test]
+fn a_refused_option_leaves_a_pdb_to_take() {
+    let Host { source, compiler, .. } = &Host::new();
+    assert!(compiler.compile_with_debug(source, "fill.hlsl", "fill", "cs_6_0", &["-no-such"], None, DEFINES).is_err());
+}
+
+#[test]
 fn stands_in_for_the_signing_library() {
     let host = Host::new();
     let dxil = Dxil::new(Some(library_path())).unwrap();

@@ -82,6 +82,8 @@ using BSTR = wchar_t *;
 #define DECLARE_INTERFACE_(Interface, Base) struct Interface : Base
 #define MIDL_INTERFACE(text) struct
 #define DEFINE_GUID(name, a, b, c, ...) constexpr GUID name{a, b, c, {__VA_ARGS__}}
+#define DECLSPEC_UUID(text)
+#define COM_NO_WINDOWS_H
 #define THIS
 #define THIS_
 #define PURE = 0
