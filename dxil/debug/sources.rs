@@ -11,7 +11,7 @@ pub struct Sources<'a> {
     pub arguments: &'a [(String, String)],
 }
 
-const FILES: &str = "dx.source.contents";
+pub(super) const FILES: &str = "dx.source.contents";
 
 /// The kinds of section in a SRCI part.
 pub(super) const CONTENTS: u32 = 0;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::sources::{ARGUMENTS, CONTENTS, NAMES};
+use super::sources::{ARGUMENTS, CONTENTS, FILES, NAMES};
 use crate::container::{Container, Part, Reader};
 use crate::ir::MetadataId;
 use crate::metadata::Malformed;
@@ -83,7 +83,7 @@ impl StoredSources {
             let operands = module.md_operands(tuple).unwrap_or_default().iter().flatten();
             operands.filter_map(|&it| module.md_as_bytes(it)).map(|bytes| String::from_utf8_lossy(bytes).into_owned())
         };
-        let files = module.named("dx.source.contents").iter().map(strings);
+        let files = module.named(FILES).iter().map(strings);
         Self {
             files: files.filter_map(|mut file| file.next().zip(file.next())).collect(),
             pairs: Vec::new(),

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::Mutex;
 
-use dxil::container::Container;
+use dxil::container::{Container, Part};
 use widestring::WideCString;
 
 use crate::arguments::CommandLine;
 use crate::com::{
     Array, BlobRef, Borrowed, Class, Code, Guid, Interface, Out, Outcome, Unknown, WideText, interface, lock, original,
 };
-use crate::job::{self, Job};
+use crate::job::{self, Job, has_option};
 use crate::result::{OperationResult, kind};
 
 pub const ID: Guid = Guid::new(0xf1b5be2a_62dd_4327_a1c2_42ac1e1e78e6);
@@ -66,9 +66,20 @@ impl Linker {
             linker.link(entry, profile, names, name_count, words, count, out)
         };
         let line = CommandLine(vec!["-link".to_owned()]).add(words, count)?;
-        let job = Job::embedding_debug(line.target(Some(inputs.join(";")), entry.get(), profile.get()));
+        let mut line = line.target(Some(inputs.join(";")), entry.get(), profile.get());
+        // DXC's linker keeps the libraries' debug information without being asked.
+        let is_described = given.iter().filter_map(library).any(|library| has_debug_module(&library));
+        if is_described && matches!(Job::of(&line), Job::Ours(options) if !has_option(&options, "Zs")) {
+            line.0.push("-Zi".to_owned());
+        }
+        let job = Job::embedding_debug(line);
         job.finish(out, |options| Ok(as_of_linker(job::run(options, None, read))), hand_over)
     }
+}
+
+fn has_debug_module(library: &BlobRef) -> bool {
+    Container::locate_parts(library.bytes())
+        .is_ok_and(|parts| parts.iter().any(|&(part, _)| part == Part::DEBUG_PROGRAM))
 }
 
 /// DXC's linker gives no remarks, and after a failure no object.
