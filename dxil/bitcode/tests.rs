@@ -114,9 +114,15 @@ fn debug_information() -> Module {
     let variable = debug_node!(module, LocalVariable { tag: dwarf::TAG_LOCAL, name: "i", scope: scope });
     module.locations = [4, 70_000].map(|line| Some(DebugLocation { line, column: 5, scope, inlined_at })).into();
     (0..).zip(&mut module.functions[0].instructions[1..]).for_each(|(index, it)| it.location = Some(index / 3 % 2));
-    let values = [(3, Value::Instruction(InstructionId(2))), (12, module.i32(5))].map(|(before, value)| {
-        VariableValue { before: InstructionId(before), value, variable, part: Some([32, 32]), location: 0 }
-    });
+    let values =
+        [(3, Value::Instruction(InstructionId(2))), (12, module.i32(5))].map(|(before, value)| VariableValue {
+            before: InstructionId(before),
+            value,
+            variable,
+            part: Some([32, 32]),
+            memory: None,
+            location: 0,
+        });
     module.describe_values(FunctionId(0), &values);
     let unit = debug_node!(module, CompileUnit { language: dwarf::C_PLUS_PLUS, file: file });
     module.set_compile_unit(unit);
