@@ -132,6 +132,7 @@ impl<'a> Request<'a> {
         match named.strip_prefix("error=").or(named.strip_prefix("error-")) {
             Some(named) => Self::Deny(named, wanted),
             None if named == "error" || named.starts_with("fatal-errors") => Self::Other,
+            None if named.is_empty() => Self::Show("extra", wanted),
             None => Self::Show(named, wanted),
         }
     }

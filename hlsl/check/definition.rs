@@ -123,6 +123,7 @@ impl<'a> Checker<'a> {
             {
                 self.bind(declarator.name.last.ident, Entity::Unknown(ty));
             }
+            self.payload_access(declarator.annotations);
             declarator.bit_width.into_iter().chain(declarator.init).for_each(|value| self.check_operands(value));
         }
     }
@@ -176,6 +177,7 @@ impl<'a> Checker<'a> {
         }
         self.definitions.open_classes += 1;
         self.within_definition(scope, |checker| {
+            checker.attributes(record.attributes);
             record.bases.iter().for_each(|base| checker.generic_base(base));
             checker.bind(name, Entity::Error);
             members.iter().for_each(|&member| checker.generic_member(member));

@@ -307,6 +307,6 @@ fn an_option_that_names_no_group() {
     for options in ["-Wshadwo", "-Wno-shadwo", "-Werror=shadwo"] {
         assert!(compile(options).contains("there is no warning group `shadwo`"), "{options}");
     }
-    assert_eq!(compile("-Wno-c++11-long-long -Wno-error=pedantic -Wfatal-errors -Wno-everything"), "");
+    assert_eq!(compile("-Wno-c++11-long-long -Wno-error=pedantic -Wfatal-errors -W -Wno-everything"), "");
     assert_eq!(compile("-Wshadwo -Wno-unknown-warning-option"), "");
 }

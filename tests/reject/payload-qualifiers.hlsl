@@ -8,3 +8,4 @@ struct [raypayload] Payload {
     float misspelled : write(caller) : read(caller, closest);
     float right : write(anyhit) : read(anyhit);
 };
+template <typename T> struct [raypayload] Unused { T neverWritten : read(miss); };
