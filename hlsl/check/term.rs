@@ -176,14 +176,16 @@ impl<'a> Terms<'_, 'a> {
         self.fuel.checked_sub(amount).inspect(|&rest| *self.fuel = rest).is_some()
     }
 
+    fn of_known(&mut self, written: &ast::TemplateArgument<'a>) -> Option<Term> {
+        let (argument, _) = self.checker.attempt(|checker| checker.template_argument(written))?;
+        Some(self.checker.known(argument))
+    }
+
     fn of_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Term {
-        if let Some((argument, _)) = self.checker.attempt(|checker| checker.template_argument(written)) {
-            return self.checker.known(argument);
-        }
-        match *written {
+        self.of_known(written).unwrap_or_else(|| match *written {
             ast::TemplateArgument::Type(ty) => self.of_dependent_type(ty),
             ast::TemplateArgument::Value(expr) => self.of_expression(expr),
-        }
+        })
     }
 
     fn of_type(&mut self, ty: &TypeName<'a>) -> Term {
@@ -287,9 +289,10 @@ impl<'a> Terms<'_, 'a> {
         has_fuel.then(|| self.checker.with_terms(pattern, arguments, self.fuel, make))
     }
 
-    fn of_expression(&mut self, expr: &ast::Expr<'a>) -> Term {
+    fn of_expression(&mut self, expr: &'a ast::Expr<'a>) -> Term {
         if let Some(name) = expr.as_name() {
-            return self.of_name(&name);
+            // Declarations can have different names for one constant, such as a parameter of their class.
+            return self.of_known(&ast::TemplateArgument::Value(expr)).unwrap_or_else(|| self.of_name(&name));
         }
         let mut operands = Vec::new();
         let (spelling, values) = match expr.kind {

@@ -1,5 +1,5 @@
 // run: -T cs_6_0
-// expect u0: 1 2 3 4 0, 2 1 2 3 4, 12 8, 2 4 6
+// expect u0: 1 2 3 4 0, 2 1 2 3 4, 12 8, 2 4 6, 20
 RWStructuredBuffer<uint> result : register(u0);
 
 // The most specialized one that fits is taken.
@@ -27,6 +27,12 @@ template <class A> template <class B> uint Outer<A>::declared(B) { return 4; }
 template <class A> template <class B> struct Outer<A>::Pair { uint size(); };
 template <class A> template <class B> uint Outer<A>::Pair<B>::size() { return sizeof(A) + sizeof(B); }
 template <class Renamed> struct Outer<Renamed>::Node { Renamed first, second; };
+
+template <int N> struct Row {
+    template <int M> Row<N + M> join(Row<M> other);
+    uint cells[N];
+};
+template <int A> template <int B> Row<A + B> Row<A>::join(Row<B> other) { return (Row<A + B>)1; }
 
 // A declaration is enough to come before the first use.
 template <class T> uint version() { return 1; }
@@ -64,4 +70,7 @@ void main() {
     result[12] = early();
     result[13] = defaulted(1);
     result[14] = sum(uint3(1, 2, 3));
+
+    Row<2> two;
+    result[15] = sizeof(two.join((Row<3>)0)) * two.join((Row<3>)0).cells[4];
 }
