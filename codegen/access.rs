@@ -215,7 +215,7 @@ impl Codegen<'_> {
         }
     }
 
-    /// The value of something that was never set.
+    /// What stands for a value that the program does not give: zeros, and unset objects.
     pub fn uninitialized(&mut self, ty: TypeId) -> Rvalue {
         match self.types.get(ty) {
             Type::Struct(_) => {
@@ -226,12 +226,22 @@ impl Codegen<'_> {
         }
     }
 
+    /// Like [`Self::uninitialized`], but a number is reported where DXC refuses one that was never set.
+    pub fn unset(&mut self, ty: TypeId) -> Rvalue {
+        if is_aggregate(self.types, ty) { self.uninitialized(ty) } else { Rvalue::Parts(self.unset_parts(ty)) }
+    }
+
+    pub fn unset_parts(&mut self, ty: TypeId) -> Parts {
+        match self.types.numeric(ty) {
+            Some((scalar, count)) => Parts::from_elem(self.b.unset(scalar), count as usize),
+            None => self.uninitialized_parts(ty),
+        }
+    }
+
     pub fn uninitialized_parts(&mut self, ty: TypeId) -> Parts {
         match (self.types.get(ty), self.types.numeric(ty)) {
             (Type::Object(object), _) => intrinsics::unset_object(self, object),
-            (_, Some((scalar, count))) => {
-                Parts::from_elem(self.b.llvm.uninitialized(self.b.ty(scalar)), count as usize)
-            }
+            (_, Some((scalar, count))) => Parts::from_elem(self.b.ty(scalar).zero(), count as usize),
             _ => Parts::new(),
         }
     }

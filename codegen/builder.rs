@@ -6,7 +6,7 @@ use dxil::Op;
 use hlsl::hir::{self, BinaryOp, Literal};
 use hlsl::types::{Scalar, ScalarClass};
 
-use crate::ffi::{self, Block, Context, FloatPredicate, IntPredicate, Opcode, Type, Value};
+use crate::ffi::{self, Block, Context, FloatPredicate, Function, IntPredicate, Opcode, Type, Value};
 use crate::passes::vocabulary::BranchHint;
 
 /// How many `&&` and `||` are searched for the comparisons under a `!`.
@@ -26,6 +26,8 @@ pub struct Builder {
     pub shortest_whole: u32,
     anchors: RefCell<Vec<Anchor>>,
     at_anchor: Cell<bool>,
+    /// The current function's marker of an unset value, for each type so far.
+    unset: RefCell<Vec<Value>>,
 }
 
 impl Builder {
@@ -37,6 +39,7 @@ impl Builder {
             shortest_whole,
             anchors: RefCell::default(),
             at_anchor: Cell::new(false),
+            unset: RefCell::default(),
         }
     }
 
@@ -78,6 +81,35 @@ impl Builder {
             (ScalarClass::Float, Literal::Float(value)) => self.ty(scalar).const_float(value),
             (_, Literal::Float(value)) => self.convert(self.context.f64().const_float(value), Scalar::F64, scalar),
         }
+    }
+
+    /// The value of a local variable before anything is assigned to it. One marker serves a whole function.
+    pub fn unset(&self, scalar: Scalar) -> Value {
+        let ty = self.ty(scalar);
+        let mut markers = self.unset.borrow_mut();
+        markers.iter().copied().find(|marker| marker.ty() == ty).unwrap_or_else(|| {
+            let marker = self.llvm.elsewhere(|| {
+                let entry = self.llvm.function().entry();
+                match entry.instructions().find(|instruction| !instruction.is(Opcode::Alloca)) {
+                    Some(first) => self.llvm.position_before(first),
+                    None => self.llvm.position_at_end(entry),
+                }
+                self.llvm.unset(ty)
+            });
+            markers.push(marker);
+            marker
+        })
+    }
+
+    /// Whether a value is certain to be that of a variable that nothing has set.
+    pub fn is_unset(&self, value: Value) -> bool {
+        self.unset.borrow().contains(&value)
+    }
+
+    /// Starts the body of a function.
+    pub fn begin(&self, function: Function) {
+        self.unset.take();
+        self.llvm.position_at_end(function.append_block());
     }
 
     /// An operator on two values of type `scalar`. Comparisons give an `i1`.

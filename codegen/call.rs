@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::convert::is_same_value;
 use super::effects::{Effects, Named};
 use super::flow::Edge;
+use super::limits::{DEEPEST_CALLS, MOST_CALLS, too_many_nested_calls};
 use super::place::{Place, Root};
 use super::record::{is_thread_record, may_overlap};
 use super::statement::Breakable;
@@ -19,11 +20,6 @@ use super::syntax::{is_host_data, is_in_local, may_write, root};
 use super::value::{Rvalue, component_count, has_precise_fields, is_aggregate};
 use super::watch::Watched;
 use super::{Codegen, Result, intrinsics, stages};
-
-/// The most calls inside one another.
-const DEEPEST_CALLS: usize = 8192;
-/// The most calls in a compile once calls are inlined and loops unrolled.
-const MOST_CALLS: usize = 1 << 18;
 
 /// A call whose body is being emitted.
 pub struct Frame {
@@ -52,7 +48,7 @@ impl Codegen<'_> {
         let (bound, function) = (frame.locals[index].clone(), frame.function);
         bound.unwrap_or_else(|| {
             let ty = self.program[function].locals[index].ty;
-            Place::of(self.uninitialized(ty), ty)
+            Place::of(self.unset(ty), ty)
         })
     }
 
@@ -152,12 +148,15 @@ impl Codegen<'_> {
             return Err(Box::new(error.with_label(self.span, "it is called again here")));
         }
         if self.frames.len() >= DEEPEST_CALLS {
-            return Err(self.error(format!("calls exceed the limit of {DEEPEST_CALLS} inside one another")));
+            return Err(self.error(too_many_nested_calls()));
         }
         if self.locations.scopes.len() >= MOST_CALLS {
             return Err(self.error(format!("inlining exceeds the limit of {MOST_CALLS} calls in one shader")));
         }
         let (effects, live, caller) = (self.effects.of_function(id), self.slots.len(), self.enter_scope(id));
+        if let Some(excess) = self.effects.excess.clone() {
+            return Err(excess.into());
+        }
         let mut locals = vec![None; function.locals.len()];
         self.frames.push(Frame {
             function: id,

@@ -151,7 +151,6 @@ impl Codegen<'_> {
 
     /// Visits each number, vector, matrix, object and named bit-field in a `ty`, in order.
     fn for_each_leaf(&mut self, place: &Place, ty: TypeId, visit: &mut VisitLeaf) -> Result<()> {
-        self.count_work(1)?;
         if is_aggregate(self.types, ty) {
             for i in 0..self.member_count(ty)? {
                 let member = self.nth_member(place, i)?;
@@ -170,6 +169,7 @@ impl Codegen<'_> {
     }
 
     fn unflatten(&mut self, ty: TypeId, items: &mut dyn Iterator<Item = Item>) -> Result<Rvalue> {
+        self.count_member()?;
         Ok(match self.types.get(ty) {
             Type::Array(element, length) => {
                 let elements =

@@ -6,11 +6,15 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use hlsl::Diagnostic;
 use hlsl::hir::{
-    Direction, ExprId, ExprKind, FunctionId, GlobalId, GlobalKind, LocalId, Loop, Modifiers, Program, Stmt, StmtKind,
+    Direction, ExprId, ExprKind, Function, FunctionId, GlobalId, GlobalKind, LocalId, Loop, Modifiers, Program, Stmt,
+    StmtKind,
 };
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::limits::{DEEPEST_CALLS, DEEPEST_NESTING, too_deeply_nested, too_many_nested_calls, with_stack};
 use super::syntax::{for_each_operand, root};
 
 /// A variable that code can name.
@@ -70,11 +74,18 @@ impl Effects {
 pub struct Analysis<'a> {
     program: &'a Program,
     functions: Vec<Option<Rc<Effects>>>,
+    waits: FxHashMap<GlobalId, bool>,
+    /// How many calls, and how many statements and expressions, the walk is inside of.
+    calls: usize,
+    nesting: u32,
+    /// The limit at which a walk has stopped. No answer can be trusted then.
+    pub excess: Option<Diagnostic>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Self { program, functions: vec![None; program.functions.len()] }
+        let functions = vec![None; program.functions.len()];
+        Self { program, functions, waits: FxHashMap::default(), calls: 0, nesting: 0, excess: None }
     }
 
     pub fn of_function(&mut self, id: FunctionId) -> Rc<Effects> {
@@ -84,14 +95,14 @@ impl<'a> Analysis<'a> {
         // Ends the walk of a recursive function, which is refused when it is inlined.
         self.functions[id.0 as usize] = Some(Rc::default());
         let function = &self.program[id];
-        let effects = Rc::new(self.walk(|walker| match &function.body {
-            Some(body) => walker.statement(body),
-            None => {
-                let outputs = function.parameters.iter().zip(0..).filter(|(p, _)| p.direction != Direction::In);
-                let outputs = outputs.map(|(_, i)| Named::Local(LocalId(i))).chain([Named::This]);
-                walker.effects.writes.extend(outputs.map(|named| (named, Fields::new())));
-            }
-        }));
+        if self.calls == DEEPEST_CALLS || self.nesting >= DEEPEST_NESTING {
+            let message = if self.calls == DEEPEST_CALLS { too_many_nested_calls() } else { too_deeply_nested() };
+            self.excess.get_or_insert(Diagnostic::error(function.span, message));
+            return Rc::default();
+        }
+        self.calls += 1;
+        let effects = Rc::new(with_stack(|| self.walk(|walker| walker.function(function))));
+        self.calls -= 1;
         self.functions[id.0 as usize] = Some(effects.clone());
         effects
     }
@@ -108,6 +119,9 @@ impl<'a> Analysis<'a> {
     pub fn waits_for_declaration(&mut self, id: GlobalId) -> bool {
         let program = self.program;
         let Some(init) = program[id].init.filter(|_| program[id].kind == GlobalKind::StaticLocal) else { return false };
+        if let Some(&known) = self.waits.get(&id) {
+            return known;
+        }
         let effects = self.of_expression(init);
         let may_change = |other: GlobalId| match program[other].kind {
             GlobalKind::Uniform(_) | GlobalKind::Subobject => false,
@@ -115,7 +129,9 @@ impl<'a> Analysis<'a> {
                 other >= id || !program[other].modifiers.contains(Modifiers::CONST) || self.waits_for_declaration(other)
             }
         };
-        effects.names_locals || effects.calls_methods || effects.globals.iter().copied().any(may_change)
+        let waits = effects.names_locals || effects.calls_methods || effects.globals.iter().copied().any(may_change);
+        self.waits.insert(id, waits);
+        waits
     }
 
     fn walk(&mut self, visit: impl FnOnce(&mut Walker<'_, 'a>)) -> Effects {
@@ -135,7 +151,19 @@ struct Walker<'w, 'a> {
 }
 
 impl Walker<'_, '_> {
+    fn function(&mut self, function: &Function) {
+        match &function.body {
+            Some(body) => self.statement(body),
+            None => {
+                let outputs = function.parameters.iter().zip(0..).filter(|(p, _)| p.direction != Direction::In);
+                let outputs = outputs.map(|(_, i)| Named::Local(LocalId(i))).chain([Named::This]);
+                self.effects.writes.extend(outputs.map(|named| (named, Fields::new())));
+            }
+        }
+    }
+
     fn statement(&mut self, statement: &Stmt) {
+        self.analysis.nesting += 1;
         match &statement.kind {
             StmtKind::Block(statements) => statements.iter().for_each(|inner| self.statement(inner)),
             StmtKind::Expr(value) => self.expression(*value),
@@ -173,6 +201,7 @@ impl Walker<'_, '_> {
             StmtKind::Break => self.effects.has_exits = true,
             StmtKind::Continue | StmtKind::Discard => {}
         }
+        self.analysis.nesting -= 1;
     }
 
     fn repeated(&mut self, repeated: &Loop) {
@@ -217,7 +246,9 @@ impl Walker<'_, '_> {
             }
             _ => {}
         }
+        self.analysis.nesting += 1;
         for_each_operand(&program[id].kind, |operand| self.expression(operand));
+        self.analysis.nesting -= 1;
     }
 
     fn call(&mut self, function: FunctionId, this: Option<ExprId>, arguments: &[ExprId]) {

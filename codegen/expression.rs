@@ -10,9 +10,6 @@ use super::variable::MOST_COMPONENTS_IN_SLOTS;
 use super::{Codegen, Result};
 use crate::ffi::Value;
 
-/// The most expressions in a compile once calls are inlined and loops unrolled.
-const MOST_EXPRESSIONS: u32 = 4_000_000;
-
 impl Codegen<'_> {
     /// The value of an expression, unaffected by what runs later.
     pub fn value(&mut self, id: ExprId) -> Result<Rvalue> {
@@ -29,6 +26,10 @@ impl Codegen<'_> {
 
     /// The components of a numeric expression, or the parts of an object.
     pub fn parts(&mut self, id: ExprId) -> Result<Parts> {
+        self.nested(|cx| cx.compute(id))
+    }
+
+    fn compute(&mut self, id: ExprId) -> Result<Parts> {
         let (b, expr) = (self.b, &self.program[id]);
         Ok(match expr.kind {
             ExprKind::Literal(literal) => {
@@ -57,9 +58,13 @@ impl Codegen<'_> {
 
     /// Evaluates an expression without loading the place that it may be.
     pub fn place(&mut self, id: ExprId) -> Result<Place> {
+        self.nested(|cx| cx.evaluate(id))
+    }
+
+    fn evaluate(&mut self, id: ExprId) -> Result<Place> {
         let expr = &self.program[id];
         self.span = expr.span;
-        self.count_work(1)?;
+        self.count_expression()?;
         let value = match expr.kind {
             ExprKind::Local(local) => return Ok(self.local(local)),
             ExprKind::Global(global) => return self.global(global),
@@ -70,7 +75,7 @@ impl Codegen<'_> {
                 let bits = Some(self.types.fields(base.ty)[field as usize].bit_fields[index as usize]);
                 return Ok(Place { bits, ..self.field(base, field)? });
             }
-            ExprKind::Index(base, index) => return self.index(base, index),
+            ExprKind::Index(base, index) => return self.index(base, index, expr.ty),
             ExprKind::Swizzle(base, ref positions) => {
                 let base = self.lanes_place(base)?;
                 let shape = self.shape_of(base.ty);
@@ -121,17 +126,6 @@ impl Codegen<'_> {
         Ok(Place::of(value, expr.ty))
     }
 
-    /// Bounds the growth that inlining and unrolling cause.
-    pub fn count_work(&mut self, expressions: u32) -> Result<()> {
-        self.expressions += expressions;
-        if self.expressions > MOST_EXPRESSIONS {
-            return Err(self.error(format!(
-                "inlining and unrolling exceed the limit of {MOST_EXPRESSIONS} expressions in one shader"
-            )));
-        }
-        Ok(())
-    }
-
     /// A struct, or the contents of a `ConstantBuffer<T>`.
     fn struct_place(&mut self, id: ExprId) -> Result<Place> {
         let place = self.place(id)?;
@@ -144,7 +138,7 @@ impl Codegen<'_> {
         if place.bits.is_some() { Ok(Place::of(self.read(&place)?, self.program[id].ty)) } else { Ok(place) }
     }
 
-    fn index(&mut self, base: ExprId, index: ExprId) -> Result<Place> {
+    fn index(&mut self, base: ExprId, index: ExprId, ty: TypeId) -> Result<Place> {
         // As in DXC, an index is evaluated before its array, but after its vector or matrix.
         if matches!(self.types.get(self.program[base].ty), Type::Array(..)) {
             let (position, array) = (self.position(index)?, self.place(base)?);
@@ -159,6 +153,10 @@ impl Codegen<'_> {
             Type::Matrix { rows, columns, .. } => (rows, columns),
             _ => (self.shape_of(self.program[base].ty).count(), 1),
         };
+        if position.as_fixed().is_some_and(|fixed| fixed >= runs.0) {
+            self.span = self.program[index].span;
+            return Ok(self.past_the_end(&place, ty));
+        }
         let shape = self.shape_of(place.ty);
         Ok(place.run(self.b, shape, runs, position))
     }

@@ -3,6 +3,7 @@
 //! The current value of every variable is in [`Slots`]. A way out of a construct is an [`Edge`]: a block that
 //! has no terminator yet, with the slots as they were there. Joining edges makes the phis.
 
+use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
@@ -21,23 +22,49 @@ const MOST_PHIS_FOR_A_VALUE: u64 = 256;
 
 /// The values of the variables in scope, innermost last. Copies share them until one is written.
 #[derive(Clone, Default)]
-pub struct Slots(Rc<Vec<Value>>);
+pub struct Slots(Rc<Values>);
+
+#[derive(Default)]
+struct Values {
+    list: Vec<Value>,
+    /// The length with which this copy was made, and the sum of those of all copies that exist.
+    copied: usize,
+    all_copied: Rc<Cell<usize>>,
+}
+
+impl Clone for Values {
+    fn clone(&self) -> Self {
+        self.all_copied.set(self.all_copied.get() + self.list.len());
+        Self { list: self.list.clone(), copied: self.list.len(), all_copied: self.all_copied.clone() }
+    }
+}
+
+impl Drop for Values {
+    fn drop(&mut self) {
+        self.all_copied.set(self.all_copied.get() - self.copied);
+    }
+}
 
 impl Deref for Slots {
     type Target = Vec<Value>;
 
     fn deref(&self) -> &Vec<Value> {
-        &self.0
+        &self.0.list
     }
 }
 
 impl DerefMut for Slots {
     fn deref_mut(&mut self) -> &mut Vec<Value> {
-        Rc::make_mut(&mut self.0)
+        &mut Rc::make_mut(&mut self.0).list
     }
 }
 
 impl Slots {
+    /// About how many values these slots and those of all waiting edges hold together.
+    pub fn kept_values(&self) -> usize {
+        self.0.all_copied.get() + self.len()
+    }
+
     /// Ends the variables that were declared since there were `live` slots.
     pub fn release(&mut self, live: usize) {
         if self.len() > live {

@@ -12,6 +12,7 @@ use super::copy_out::CopyOut;
 use super::effects::Analysis;
 use super::flow::Slots;
 use super::globals::Globals;
+use super::limits::Work;
 use super::location::{Location, Locations};
 use super::memory::Memory;
 use super::range::{Range, RangeSource, Ranges};
@@ -66,7 +67,7 @@ pub fn generate(program: &Program, settings: &Settings, diagnostics: &mut Vec<Di
         is_being_inlined: vec![false; program.functions.len()],
         slots: Slots::default(),
         is_reachable: false,
-        expressions: 0,
+        work: Work::default(),
     };
     let described = stages::emit(&mut cx).map_err(|error| cx.report(*error));
     let offsets = |range: &Range| match range.source {
@@ -114,8 +115,7 @@ pub struct Codegen<'a> {
     pub(super) slots: Slots,
     /// False after a jump, until some edge is resumed.
     pub(super) is_reachable: bool,
-    /// How many have been emitted.
-    pub(super) expressions: u32,
+    pub(super) work: Work,
 }
 
 impl<'a> Codegen<'a> {
@@ -123,7 +123,7 @@ impl<'a> Codegen<'a> {
     ///
     /// `statics_in_memory` is for the functions of a library that call, or are called by, others.
     pub fn begin_function(&mut self, function: Function, roots: &[FunctionId], statics_in_memory: bool) -> Result<()> {
-        self.b.llvm.position_at_end(function.append_block());
+        self.b.begin(function);
         self.slots = Slots::default();
         self.pending_copies.clear();
         self.is_reachable = true;

@@ -4,12 +4,12 @@ use hlsl::Span;
 use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, Literal, Loop, LoopHint};
 
 use super::effects::Named;
-use super::syntax::is_cheap;
+use super::syntax::{has_branch, is_cheap};
 
 use super::statement::Breakable;
 use super::{Codegen, Result};
 use crate::ffi;
-use crate::passes::vocabulary::MOST_TRIPS;
+use crate::passes::vocabulary::{MOST_TRIPS, OPTIONAL_UNROLL};
 
 /// The most iterations of an unrolled loop whose condition is known each time.
 const MOST_COUNTED_ITERATIONS: u32 = 1 << 17;
@@ -151,11 +151,7 @@ impl Codegen<'_> {
         }
 
         self.locate(span);
-        let token = b.llvm.begin_loop(match repeated.hint {
-            LoopHint::None | LoopHint::FastOpt => None,
-            LoopHint::Loop => Some(ffi::LoopHint::DontUnroll),
-            LoopHint::Unroll(count) => Some(count.map_or(ffi::LoopHint::Unroll, ffi::LoopHint::UnrollCount)),
-        });
+        let token = self.mark_header(repeated);
         self.frame().breakables.push(Breakable { is_loop: true, token: Some(token), ..Breakable::default() });
         if let Some(condition) = repeated.condition.filter(|_| tests_first) {
             let condition = self.scalar(condition)?;
@@ -189,6 +185,28 @@ impl Codegen<'_> {
         }
         self.join(exits, live);
         Ok(())
+    }
+
+    /// Tells the passes what the source asks of a loop that is still rolled, and gives its token.
+    fn mark_header(&self, repeated: &Loop) -> ffi::Value {
+        let token = self.b.llvm.begin_loop(match repeated.hint {
+            LoopHint::None | LoopHint::FastOpt => None,
+            LoopHint::Loop => Some(ffi::LoopHint::DontUnroll),
+            LoopHint::Unroll(count) => Some(count.map_or(ffi::LoopHint::Unroll, ffi::LoopHint::UnrollCount)),
+        });
+        if matches!(repeated.hint, LoopHint::Unroll(_)) && !self.has_plain_test(repeated) {
+            token.set_tag(OPTIONAL_UNROLL, 1);
+        }
+        token
+    }
+
+    /// Whether the test is at the bottom, or so short that DXC is sure to move it there. Only then does DXC report an
+    /// `[unroll]` that cannot be met; otherwise it leaves the loop as it is.
+    fn has_plain_test(&self, repeated: &Loop) -> bool {
+        let condition = repeated.condition.filter(|&condition| self.literal_bool(condition).is_none());
+        condition.is_some_and(|condition| {
+            !repeated.tests_first || is_cheap(self.program, condition) && !has_branch(self.program, condition)
+        })
     }
 
     fn slots_written_by(&mut self, repeated: &Loop) -> Vec<usize> {

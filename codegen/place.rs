@@ -8,7 +8,7 @@ use hlsl::hir::Modifiers;
 use hlsl::types::{BitField, Type, TypeId, Types};
 
 use super::builder::{Anchor, Builder};
-use super::value::{Index, Lane, Members, Parts, Rvalue, Shape, holds_objects, is_aggregate};
+use super::value::{Index, Lane, Members, Parts, Rvalue, Shape, component_count, holds_objects, is_aggregate};
 use super::variable::Variable;
 use super::{Codegen, Result};
 use crate::ffi::Value;
@@ -243,6 +243,7 @@ impl Codegen<'_> {
     }
 
     fn member(&mut self, mut place: Place, step: Step) -> Result<Place> {
+        self.count_member()?;
         let ty = member_type(self.types, place.ty, step);
         let Root::Value(value) = &place.root else {
             if matches!(step, Step::Element(index) if index.dynamic.is_some()) {
@@ -261,7 +262,7 @@ impl Codegen<'_> {
             },
             (Rvalue::Members(members), Step::Field(field)) => members.items[field as usize].clone(),
             (Rvalue::Members(members), Step::Element(index)) => match index.as_fixed() {
-                Some(i) => members.items.get(i as usize).cloned().unwrap_or_else(|| self.uninitialized(ty)),
+                Some(i) => members.items.get(i as usize).cloned().unwrap_or_else(|| self.unset(ty)),
                 None if holds_objects(self.types, ty) => self.choose_element(members, ty, index)?,
                 None => {
                     let spilled = self.spill(members, place.ty)?;
@@ -275,6 +276,7 @@ impl Codegen<'_> {
 
     /// Objects cannot lie in memory, so an array of them is indexed by selection.
     fn choose_element(&mut self, members: &Members, ty: TypeId, index: Index) -> Result<Rvalue> {
+        self.check_choice(members.items.len() as u64 * component_count(self.types, ty))?;
         let items = members.items.iter().map(|item| self.all_parts(&Place::of(item.clone(), ty)));
         let items = items.collect::<Result<Vec<_>>>()?;
         let width = items.first().map_or(0, Vec::len);

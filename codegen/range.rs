@@ -32,6 +32,8 @@ pub enum RangeSource {
     Buffer(BufferId),
     /// A descriptor heap. The type says which, whichever the source named: no sampler is in the heap of resources.
     Heap,
+    /// Any resource of the type that one function of a `lib_6_x` library passes to another.
+    Passed,
 }
 
 /// The ranges in use, numbered as they are met.

@@ -2,11 +2,13 @@
 //!
 //! Payloads, hit attributes, node records and the arguments of library functions are records.
 
+use dxil::op::Slot;
 use hlsl::types::{Orientation, Scalar, Type, TypeId};
 
 use super::describe::type_symbol;
 
 use super::place::{Access, Place, Step, Storage};
+use super::range::RangeSource;
 use super::value::{Lane, Parts};
 use super::{Codegen, Result};
 use crate::ffi::{self, TypeKind, Value};
@@ -32,7 +34,7 @@ pub struct Record {
 }
 
 impl Codegen<'_> {
-    /// The type of a ray-tracing record. `ty` holds no objects.
+    /// The type of a ray-tracing record. Only in `lib_6_x` may `ty` hold objects, and only resources.
     pub fn record_type(&mut self, ty: TypeId) -> ffi::Type {
         self.type_in_form(ty, Form::Vectors)
     }
@@ -68,6 +70,7 @@ impl Codegen<'_> {
             (Type::Vector(..) | Type::Matrix { .. }, Form::Arrays) => {
                 b.memory_ty(self.scalar_of(ty)).array(self.shape_of(ty).count().into())
             }
+            (Type::Object(_), _) => b.context.slot_type(Slot::Handle, b.context.void()),
             _ => b.memory_ty(self.scalar_of(ty)),
         };
         self.record_types.insert((ty, form), lowered);
@@ -126,6 +129,10 @@ impl Record {
 
 impl Storage for Record {
     fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+        if matches!(cx.types.get(access.ty), Type::Object(_)) {
+            let range = cx.ranges.number(RangeSource::Passed, Some(access.ty), cx.span);
+            return Ok(Parts::from_slice(&[cx.b.i32(range), cx.b.llvm.load_resource(self.address(cx, access.path))]));
+        }
         let (b, base, scalar) = (cx.b, self.address(cx, access.path), cx.scalar_of(access.ty));
         if self.form == Form::Vectors && cx.is_whole(access) {
             return Ok(b.load_vector(base, scalar, access.lanes.len() as u32));
@@ -141,6 +148,13 @@ impl Storage for Record {
     fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
         if self.is_read_only {
             return Err(cx.error("this is an input and cannot be assigned"));
+        }
+        if matches!(cx.types.get(access.ty), Type::Object(_)) {
+            // A resource that was never set leaves the record as it is.
+            if !values[0].is_undef() {
+                cx.b.llvm.store_resource(self.address(cx, access.path), cx.b.handle(values));
+            }
+            return Ok(());
         }
         let (b, base, scalar) = (cx.b, self.address(cx, access.path), cx.scalar_of(access.ty));
         if self.form == Form::Vectors && cx.is_whole(access) {

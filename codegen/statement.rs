@@ -27,6 +27,10 @@ impl Codegen<'_> {
         if !self.is_reachable {
             return Ok(());
         }
+        self.nested(|cx| cx.reached_statement(statement))
+    }
+
+    fn reached_statement(&mut self, statement: &Stmt) -> Result<()> {
         self.begin(statement);
         match &statement.kind {
             StmtKind::Block(statements) => statements.iter().try_for_each(|inner| self.statement(inner))?,

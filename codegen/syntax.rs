@@ -105,6 +105,14 @@ fn fits(program: &Program, id: ExprId, budget: &mut i32) -> bool {
     fine
 }
 
+/// Whether an expression holds a `&&`, `||` or `?:` that skips an operand.
+pub fn has_branch(program: &Program, id: ExprId) -> bool {
+    let kind = &program[id].kind;
+    let mut branches = matches!(kind, ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Conditional(..));
+    for_each_operand(kind, |operand| branches = branches || has_branch(program, operand));
+    branches
+}
+
 /// Whether evaluating an expression may change a variable.
 pub fn may_write(program: &Program, id: ExprId) -> bool {
     let kind = &program[id].kind;

@@ -77,6 +77,10 @@ impl Codegen<'_> {
     }
 }
 
+pub fn is_in_constant_buffer(place: &Place) -> bool {
+    place.storage::<Uniform>().is_some() || place.storage::<Rows>().is_some()
+}
+
 impl Storage for Uniform {
     fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
         if !matches!(cx.types.get(access.ty), Type::Object(_)) {
@@ -94,6 +98,9 @@ impl Storage for Uniform {
         if arrays.iter().any(|(_, step)| matches!(step, Step::Field(_))) {
             return Err(cx.error("an unbounded array of structs cannot hold resources"));
         }
+        let indexed = apart.iter().filter(|(_, step)| matches!(step, Step::Element(index) if index.dynamic.is_some()));
+        let lengths = indexed.map(|&(array, _)| u64::from(cx.member_count(array).unwrap_or(1)));
+        cx.check_choice(lengths.fold(1, u64::saturating_mul))?;
         let mut index = Index::default();
         for &(array, step) in arrays {
             if let (Type::Array(_, length), Step::Element(element)) = (cx.types.get(array), step) {

@@ -72,6 +72,13 @@ impl Codegen<'_> {
     /// component.
     pub fn each(&self, ty: TypeId, operands: &[&[Value]], mut apply: impl FnMut(&[Value]) -> Value) -> Parts {
         let count = operands.iter().map(|lanes| lanes.len()).max().unwrap_or(0);
+        // DXC computes on whole vectors here, and so does not see a component that was never set.
+        let hides_unset = self.b.has_vectors() && matches!(self.types.get(ty), Type::Vector(..));
+        if hides_unset && operands.iter().copied().flatten().any(|&lane| self.b.is_unset(lane)) {
+            let defined = |&lane: &Value| if self.b.is_unset(lane) { lane.ty().zero() } else { lane };
+            let operands: Vec<Parts> = operands.iter().map(|lanes| lanes.iter().map(defined).collect()).collect();
+            return each_alone(&Vec::from_iter(operands.iter().map(Parts::as_slice)), apply);
+        }
         match self.whole_operands(ty, operands) {
             Some(wholes) => self.b.components(apply(&wholes), count),
             None => each_alone(operands, apply),

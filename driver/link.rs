@@ -61,8 +61,14 @@ pub(super) fn run(
     let optimize = settings.optimizes();
     let variables = ranges.iter().map(link::Range::variables).collect();
     let min_precision = !module_options.native_16bit;
-    let pass_options =
-        passes::Options { optimize, vectors: model.at_least(9), min_precision, variables, ..Default::default() };
+    let pass_options = passes::Options {
+        optimize,
+        vectors: model.at_least(9),
+        min_precision,
+        is_for_linker: model.is_offline(),
+        variables,
+        ..Default::default()
+    };
     passes::run(&llvm, &pass_options).map_err(|failure| {
         if failure.is_bug { Failure::Bug(failure.message) } else { Failure::Rejected(failure.message) }
     })?;

@@ -166,6 +166,7 @@ impl Sequence<'_> {
             optimize: self.options.settings.optimizes(),
             vectors: program.model.at_least(9),
             min_precision: !program.options.native_16bit,
+            is_for_linker: program.model.is_offline(),
             must_unroll: self.options.settings.language != hlsl::Version::V2016,
             notes_ranges,
             variables: variables.clone(),

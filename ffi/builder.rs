@@ -24,6 +24,7 @@ pub struct Builder {
     /// An id that takes the place of `location` once an instruction needs it, which most never do.
     next_location: Cell<Option<u32>>,
     fast: Cell<bool>,
+    instruction_count: Cell<u64>,
 }
 
 /// Defines one method for each binary opcode.
@@ -46,6 +47,7 @@ impl Builder {
             location: Cell::new(null_mut()),
             next_location: Cell::new(None),
             fast: Cell::new(true),
+            instruction_count: Cell::new(0),
         }
     }
 
@@ -162,9 +164,15 @@ impl Builder {
         self.fast.replace(fast)
     }
 
+    /// How many instructions this builder has made.
+    pub fn instruction_count(&self) -> u64 {
+        self.instruction_count.get()
+    }
+
     fn finish(&self, raw: LLVMValueRef) -> Value {
         let value = Value(raw);
         if value.is_instruction() {
+            self.instruction_count.set(self.instruction_count.get() + 1);
             unsafe { LLVMInstructionSetDebugLoc(raw, self.location()) };
             if self.fast.get() {
                 value.set_fast(true);

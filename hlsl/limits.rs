@@ -21,5 +21,11 @@ pub(crate) const TEMPLATE_INSTANCES: usize = 100_000;
 /// Numbers in one array or struct. Even at one to a 16-byte row, its size fits in 32 bits.
 pub(crate) const OBJECT_SCALARS: u64 = 1 << 26;
 
+/// Fields in one struct, with those of the structs inside it. Each is handled by itself, even an empty one.
+pub(crate) const FIELDS: u64 = 1 << 18;
+
+/// Structs and arrays inside one another.
+pub(crate) const TYPE_DEPTH: u32 = 250;
+
 /// Components of a vector from shader model 6.9 on.
 pub(crate) const LONG_VECTOR: u32 = 1024;

@@ -43,6 +43,19 @@ pub fn add_conditions(
     }
 }
 
+/// Whether a value plainly depends on an input or a resource. It looks only a few instructions deep.
+pub fn is_computed_at_run_time(value: Value) -> bool {
+    const DEPTH: u32 = 4;
+    fn reads_outside(value: Value, depth: u32) -> bool {
+        match value.opcode() {
+            Some(Opcode::Phi | Opcode::Select | Opcode::Load) | None => false,
+            Some(Opcode::Call) if value.operation().is_some() && !value.is_speculatable() => true,
+            _ => depth > 0 && value.operands().any(|operand| reads_outside(operand, depth - 1)),
+        }
+    }
+    reads_outside(value, DEPTH)
+}
+
 /// What a value may be.
 pub struct Alternatives {
     /// The phis and selects that it comes through.

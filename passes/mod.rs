@@ -36,6 +36,8 @@ pub struct Options {
     pub vectors: bool,
     /// Whether 16 bits stand for "at least 16".
     pub min_precision: bool,
+    /// Whether the result is a `lib_6_x` library, which only a linker reads.
+    pub is_for_linker: bool,
     /// Whether an `[unroll]` that cannot be met is an error, as it is from HLSL 2017.
     pub must_unroll: bool,
     /// Whether to report the ranges of resources that the code would use without optimisation.
@@ -78,6 +80,7 @@ type Result<T> = std::result::Result<T, Failure>;
 struct Target {
     /// Whether export follows. Otherwise the result is for LLVM's own tools.
     exports: bool,
+    optimizes: bool,
     vectors: bool,
     /// Whether the module came with integers of these widths, which not all hardware has.
     has_i16: bool,
@@ -91,6 +94,7 @@ impl Target {
         let contents: Contents = contents.collect();
         Self {
             exports: false,
+            optimizes: false,
             vectors: false,
             has_i16: contents.contains(Contents::I16),
             has_i64: contents.contains(Contents::I64),

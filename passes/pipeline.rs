@@ -15,7 +15,8 @@ pub fn run(module: &Module, options: &Options) -> Result<Report> {
     if cfg!(debug_assertions) {
         module.verify().map_err(|message| Failure { location: None, message, labels: Vec::new(), is_bug: true })?;
     }
-    let target = Target { exports: true, vectors: options.vectors, has_i16: true, has_i64: true };
+    let target =
+        Target { exports: true, optimizes: options.optimize, vectors: options.vectors, has_i16: true, has_i64: true };
     Runner::drive(module, options, target, |runner| {
         runner.register(ExtensionPoint::Peephole, &legalize::REFINE_TYPES);
         runner.register(ExtensionPoint::PreScalarizer, &legalize::MEMORY);
@@ -40,12 +41,13 @@ impl Pipeline<'_> {
         self.ours(&meaning::NON_UNIFORM)?;
         self.ours(&meaning::PRECISE)?;
         self.ours(&legalize::GUARD_RESOURCES)?;
+        self.ours(&meaning::DEFINE_UNSET)?;
 
         self.ours(&optimize::DEAD)?;
         self.simplify()?;
         self.runner.fit_target(self.function);
         self.promote_arrays()?;
-        while self.ours(&optimize::UNROLL)? {
+        while self.unroll()? {
             self.simplify()?;
             self.promote_arrays()?;
         }
@@ -53,7 +55,11 @@ impl Pipeline<'_> {
             Err(failure) if !self.options.must_unroll => self.runner.warn(failure),
             outcome => drop(outcome?),
         }
+        self.ours(&meaning::EVALUATE_INPUTS)?;
         self.ours(&legalize::SETTLE_RESOURCES)?;
+        if self.options.is_for_linker {
+            self.ours(&legalize::CHOOSE_HANDLES)?;
+        }
         self.ours(&optimize::JOIN_VECTORS)?;
         if self.options.optimize {
             if self.options.notes_ranges {
@@ -69,6 +75,7 @@ impl Pipeline<'_> {
 
         self.ours(&optimize::DEAD)?;
         self.ours(&optimize::FLOW)?;
+        self.ours(&meaning::CHECK_UNSET)?;
         self.legalize()
     }
 
@@ -76,6 +83,11 @@ impl Pipeline<'_> {
     fn simplify(&self) -> Result<()> {
         self.ours(if self.shares { &optimize::SHARE } else { &optimize::FOLD })?;
         self.ours(&optimize::FLOW).map(drop)
+    }
+
+    fn unroll(&self) -> Result<bool> {
+        self.ours(&optimize::COUNT_TRIPS)?;
+        self.ours(&optimize::UNROLL)
     }
 
     /// Moves to registers the arrays that have only constant indices. Their values may be the indices of others.

@@ -44,7 +44,7 @@ impl Declaration {
     /// None for a descriptor heap.
     pub fn of(program: &Program, number: usize, range: &Range, properties: ResourceProperties) -> Option<Self> {
         let mut declaration = match &range.source {
-            RangeSource::Heap => return None,
+            RangeSource::Heap | RangeSource::Passed => return None,
             &RangeSource::Buffer(buffer) => Self::of_buffer(program, buffer),
             RangeSource::Global { global, path } => Self::of_global(program, *global, path, number, properties.class),
         };

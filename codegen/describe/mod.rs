@@ -18,7 +18,7 @@ use dxil::root_signature::RootSignature;
 use hlsl::{Diagnostic, Span, hir};
 use rustc_hash::FxHashSet;
 
-use super::range::Range;
+use super::range::{Range, RangeSource};
 use crate::driver::options::Settings;
 use contents::Contents;
 pub use contents::component_type;
@@ -40,8 +40,10 @@ pub struct RangeUse {
 #[derive(Clone, Copy, Debug)]
 pub struct Described {
     pub properties: ResourceProperties,
-    /// The resource's ID in its class; none for a descriptor heap.
+    /// The resource's ID in its class; none for a descriptor heap, and for a resource that is passed.
     pub id: Option<u32>,
+    /// Whether it comes from another function of a `lib_6_x` library.
+    pub is_passed: bool,
     /// Where the resource is declared.
     pub span: Span,
 }
@@ -62,7 +64,12 @@ pub fn resources(
     for (number, (range, usage)) in ranges.iter().zip(uses).enumerate().filter(|(_, (_, usage))| usage.live) {
         let Some(mut properties) = properties::of_range(&contents, range) else { continue };
         properties.has_counter = usage.counter;
-        described[number] = Some(Described { properties, id: None, span: Span::default() });
+        described[number] = Some(Described {
+            properties,
+            id: None,
+            is_passed: range.source == RangeSource::Passed,
+            span: Span::default(),
+        });
         let declaration = Declaration::of(source, number, range, properties);
         declared.extend(declaration.map(|declaration| (number, declaration, properties)));
     }
@@ -83,7 +90,7 @@ pub fn resources(
         let global = program.model.is_library().then_some(symbol);
         let resource = Resource { name, binding, properties, global, dimensions, type_name, contents, atomic64: false };
         let id = Some(program.resources.push(resource));
-        described[number] = Some(Described { properties, id, span });
+        described[number] = Some(Described { properties, id, is_passed: false, span });
         spans[properties.class as usize].push(span);
     }
     distinguish_structs(&mut program.resources);

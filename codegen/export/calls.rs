@@ -14,6 +14,7 @@ pub(super) enum Target {
     Operation(Op, FunctionId),
     Function(FunctionId),
     Handle,
+    PassedResource,
 }
 
 impl Exporter<'_> {
@@ -29,7 +30,7 @@ impl Exporter<'_> {
                 Target::Operation(op, self.module.declare_op(op, overload))
             }
             Some(Callee::Marker(Marker::Handle)) => Target::Handle,
-
+            Some(Callee::Marker(Marker::LoadResource | Marker::StoreResource)) => Target::PassedResource,
             None if !callee.name().starts_with("llvm.") => Target::Function(self.declare(callee)?),
             _ => return Err(illegal("DXIL has no such function", call)),
         };
@@ -55,6 +56,7 @@ impl FunctionExporter<'_, '_> {
     pub fn call(&mut self, call: ffi::Value) -> Result<Option<Value>> {
         let (op, callee) = match self.exporter.target(call)? {
             Target::Handle => return self.handle(call),
+            Target::PassedResource => return self.passed_resource(call),
             Target::Operation(op, callee) => (Some(op), callee),
             Target::Function(callee) => (None, callee),
         };

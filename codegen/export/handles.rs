@@ -73,13 +73,26 @@ impl<'b> FunctionExporter<'_, 'b> {
         (call.is_used() && self.results.get(call).is_none()).then(|| self.create_handle(call)).transpose()
     }
 
+    /// Exports a call of `LoadResource` or `StoreResource`.
+    pub fn passed_resource(&mut self, call: ffi::Value) -> Result<Option<Value>> {
+        let context = call.context();
+        let pointer = self.pointer_to(call.operand(0), context.slot_type(Slot::Handle, context.void()))?;
+        if call.marker() == Some(Marker::LoadResource) {
+            let ty = self.module().slot_type(Slot::Handle, TypeId::VOID);
+            return Ok(Some(self.push(Opcode::Load { align: 4, volatile: false }, ty, [pointer])));
+        }
+        let handle = self.value(call.operand(1))?;
+        self.push(Opcode::Store { align: 4, volatile: false }, TypeId::VOID, [pointer, handle]);
+        Ok(None)
+    }
+
     fn range(&self, call: ffi::Value) -> Result<&'b Described> {
         let range = call.operand(0).as_int().and_then(|range| self.exporter.ranges.get(range as usize)?.as_ref());
         range.ok_or_else(|| illegal("a handle's resource is not known", call))
     }
 
     fn create_handle(&mut self, call: ffi::Value) -> Result<Value> {
-        let (program, Described { properties, id, .. }) = (self.exporter.program, self.range(call)?);
+        let (program, Described { properties, id, is_passed, .. }) = (self.exporter.program, self.range(call)?);
         let resource = id.map(|id| (id, &program.resources[properties.class][id as usize]));
         let fixed = fixed_index(call.operand(1), resource.map(|(_, resource)| resource));
         let index = match fixed {
@@ -90,6 +103,10 @@ impl<'b> FunctionExporter<'_, 'b> {
         let non_uniform_flag = self.module().int(TypeId::I1, non_uniform.into());
         let annotates = program.model.at_least(ANNOTATED_HANDLES);
         let handle = match resource {
+            None if *is_passed => {
+                let ty = self.type_of(index);
+                self.operation(Op::CreateHandleForLib, ty, &[index])
+            }
             None => {
                 let is_sampler = self.module().int(TypeId::I1, u64::from(properties.class == ResourceClass::Sampler));
                 self.operation(Op::CreateHandleFromHeap, TypeId::VOID, &[index, is_sampler, non_uniform_flag])

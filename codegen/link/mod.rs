@@ -115,7 +115,7 @@ pub fn describe(ranges: Vec<Range>, uses: &[RangeUse], program: &mut Program) ->
                 (resource.properties, Some(program.resources.push(resource)))
             }
         };
-        Some(Described { properties, id, span: hlsl::Span::default() })
+        Some(Described { properties, id, is_passed: false, span: hlsl::Span::default() })
     });
     let described = described.collect();
     distinguish_structs(&mut program.resources);

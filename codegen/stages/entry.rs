@@ -204,6 +204,9 @@ fn pixel(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StageProperties
         body.function.add_string_attribute("waveops-include-helper-lanes", "");
     }
     body.run_plainly(cx)?;
+    if !cx.model.is_library() {
+        unwritten::check_targets(cx);
+    }
     Ok(StageProperties::Pixel { early_depth_stencil: attributes.has("earlydepthstencil") })
 }
 

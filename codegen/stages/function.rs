@@ -1,6 +1,6 @@
 //! The functions of a library that stay functions, and the calls of them.
 //!
-//! As in DXC, numbers and vectors are passed by value. Structs, arrays and outputs are passed by address, after
+//! As in DXC, numbers and vectors are passed by value. Structs, arrays, resources and outputs are passed by address, after
 //! the addresses of an aggregate result and of `this`. Unlike in DXC, a matrix's value is one vector.
 
 use std::collections::{BTreeSet, VecDeque};
@@ -37,21 +37,28 @@ struct Passed {
 /// Whether the first parameter is the result, and all parameters.
 fn convention(cx: &Codegen, id: FunctionId) -> (bool, Vec<Passed>) {
     let function = &cx.program[id];
-    let result = is_aggregate(cx.types, function.result).then_some((function.result, Direction::Out));
+    let is_in_memory = |ty| is_aggregate(cx.types, ty) || holds_objects(cx.types, ty);
+    let result = is_in_memory(function.result).then_some((function.result, Direction::Out));
     let this = function.this.map(|this| (this, Direction::InOut));
     let all = result.into_iter().chain(this).chain(parameters(cx, id).into_iter().map(|it| (it.ty, it.direction)));
-    let passed = all.map(|(ty, direction)| Passed {
-        ty,
-        direction,
-        is_address: direction != Direction::In || is_aggregate(cx.types, ty),
-    });
+    let passed =
+        all.map(|(ty, direction)| Passed { ty, direction, is_address: direction != Direction::In || is_in_memory(ty) });
     (result.is_some(), passed.collect())
 }
 
-/// Whether the function's parameters and result are plain data.
+/// Whether the function's parameters and result are plain data, or in a library for the linker alone also resources.
 pub fn has_convention(cx: &Codegen, id: FunctionId) -> bool {
-    let is_data = |passed: &Passed| !holds_objects(cx.types, passed.ty) && passed.direction != Direction::Place;
-    !holds_objects(cx.types, cx.program[id].result) && convention(cx, id).1.iter().all(is_data)
+    convention(cx, id).1.iter().all(|passed| can_be_passed(cx, passed.ty) && passed.direction != Direction::Place)
+}
+
+fn can_be_passed(cx: &Codegen, ty: TypeId) -> bool {
+    match cx.types.get(ty) {
+        Type::Object(object) => cx.model.is_offline() && object.kind.class().is_some(),
+        Type::Array(element, length) => {
+            can_be_passed(cx, element) && (length.is_some() || !holds_objects(cx.types, ty))
+        }
+        _ => cx.types.fields(ty).iter().all(|field| can_be_passed(cx, field.ty)),
+    }
 }
 
 pub fn has_long_vector(cx: &Codegen, ty: TypeId) -> bool {
@@ -83,7 +90,8 @@ pub fn declare(cx: &mut Codegen, id: FunctionId, name: &str, linkage: Linkage) -
     let declared = &cx.program[id];
     if !has_convention(cx, id) {
         let name = cx.name(declared.name);
-        return fail(declared.span, format!("`{name}` is exported or external, so it cannot take or return an object"));
+        let what = if cx.model.is_offline() { "an object other than a resource" } else { "an object" };
+        return fail(declared.span, format!("`{name}` is exported or external, so it cannot take or return {what}"));
     }
     let (_, passed) = convention(cx, id);
     let types: Vec<_> =

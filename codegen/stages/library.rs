@@ -2,7 +2,7 @@
 
 use hlsl::Diagnostic;
 use hlsl::hir::{Function, FunctionId, GlobalKind, Modifiers};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::Attributes;
 use super::exports::Exports;
@@ -70,6 +70,7 @@ fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
         .filter_map(|function| Attributes::of(cx, function).find("patchconstantfunc")?.string().ok())
         .collect();
     let (mut exports, mut spans) = (vec![], FxHashMap::default());
+    let mut repeated = FxHashSet::default();
     for (id, function) in (0..).map(FunctionId).zip(&program.functions).filter(|(_, it)| it.body.is_some()) {
         let (attributes, name) = (Attributes::of(cx, function), cx.name(function.name));
         let stage = attributes.stage()?.map(|(stage, _)| stage);
@@ -95,7 +96,10 @@ fn exports(cx: &mut Codegen) -> Result<Vec<Export>> {
             let key = if stage.is_some() { name.clone() } else { symbol.clone() };
             if let Some(other) = spans.insert(key, function.span) {
                 let error = Diagnostic::error(function.span, format!("two functions are exported as `{name}`"));
-                cx.report(error.with_label(other, "the other is here"));
+                // Once for each name, so that a macro which repeats one does not crowd out other errors.
+                if repeated.insert(name) {
+                    cx.report(error.with_label(other, "the other is here"));
+                }
                 continue;
             }
             exports.push(Export { id, stage, symbol });
@@ -119,12 +123,15 @@ fn exports_by_default(cx: &Codegen) -> bool {
     cx.settings.external_linkage.unwrap_or(cx.model.is_offline())
 }
 
-/// In a library for the linker alone, DXC lets functions take objects. Here those stay internal.
+/// In a library for the linker alone, DXC lets functions take any object. Here only resources can be passed.
 fn can_export(cx: &mut Codegen, id: FunctionId) -> bool {
     let stays_internal = cx.model.is_offline() && !function::has_convention(cx, id);
     if stays_internal {
         let function = &cx.program[id];
-        let message = format!("`{}` is not exported, since it takes or returns an object", cx.name(function.name));
+        let message = format!(
+            "`{}` is not exported, since it takes or returns an object that is no resource",
+            cx.name(function.name)
+        );
         cx.report(Diagnostic::warning("unexported-function", function.span, message));
     }
     !stays_internal

@@ -127,7 +127,7 @@ pub fn check_attributes(parameter: &Parameter, kind: Option<NodeKind>, launch: N
 }
 
 /// The position among the outputs of the one that `[MaxRecordsSharedWith]` names.
-fn budget_owner(cx: &Codegen, parameter: &Parameter, all: &[Parameter]) -> Result<Option<u32>> {
+fn budget_owner(cx: &mut Codegen, parameter: &Parameter, all: &[Parameter]) -> Result<Option<u32>> {
     let Some(attribute) = parameter.attributes.find("MaxRecordsSharedWith") else { return Ok(None) };
     let message = "an output has either `[MaxRecords]` or `[MaxRecordsSharedWith]`";
     require(!parameter.attributes.has("MaxRecords"), attribute.span, message)?;
@@ -140,7 +140,9 @@ fn budget_owner(cx: &Codegen, parameter: &Parameter, all: &[Parameter]) -> Resul
         }
         _ => None,
     };
-    require(position.is_some(), attribute.span, "`[MaxRecordsSharedWith]` takes the name of another output")?;
+    if position.is_none() {
+        cx.report(Diagnostic::error(attribute.span, "`[MaxRecordsSharedWith]` takes the name of another output"));
+    }
     Ok(position.map(|position| position as u32))
 }
 

@@ -16,6 +16,8 @@ const LONGEST_NAME: usize = 64;
 pub struct Declared {
     pub element: SignatureElement,
     pub span: Span,
+    /// The columns of an output that are given a value which was set.
+    pub written: u8,
 }
 
 /// The signatures of the entry point being emitted.
@@ -86,8 +88,12 @@ impl Interface {
             }
         }
         let signature = &mut self.signatures[signature_of(point)];
-        signature.push(Declared { element, span });
+        signature.push(Declared { element, span, written: 0 });
         Ok(signature.len() as u32 - 1)
+    }
+
+    pub fn note_written(&mut self, point: SignaturePoint, element: u32, columns: u8) {
+        self.signatures[signature_of(point)][element as usize].written |= columns;
     }
 
     /// The ID of the hull shader's element that a patch constant function declares again.
@@ -193,7 +199,7 @@ pub fn finish(cx: &Codegen, stage: Stage) -> Result<Signatures> {
         match pack(&mut elements, point, packing, cx.settings.module.native_16bit) {
             Ok(()) => Ok(elements),
             Err(unplaced) => {
-                let Declared { element, span } = &declared[unplaced];
+                let Declared { element, span, .. } = &declared[unplaced];
                 let room = match element.kind.interpretation(point) {
                     Some(Interpretation::ClipOrCull) => "two registers for clip and cull distances",
                     _ => "32 registers of the signature",

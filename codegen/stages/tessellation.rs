@@ -198,7 +198,13 @@ pub fn declare_patch<'a>(
         *patch_slot(cx, patch.kind) = Some(varying::declare(cx, &control_point, point, Direction::In)?);
         return Ok(Place::of(Rvalue::Parts(super::unset_object(cx, patch)), parameter.ty));
     };
-    Err(cx.stage.shader.interface.error(parameter.span, problem))
+    let error = cx.stage.shader.interface.error(parameter.span, problem);
+    if patch_slot(cx, patch.kind).is_none() {
+        return Err(error);
+    }
+    // The first patch can stand for this one while the rest is searched for more mistakes.
+    cx.report(*error);
+    Ok(Place::of(Rvalue::Parts(super::unset_object(cx, patch)), parameter.ty))
 }
 
 pub fn control_point(cx: &mut Codegen, call: &Call) -> Result<Place> {

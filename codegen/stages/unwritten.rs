@@ -3,12 +3,44 @@
 //! The signature then says that they are not written, as DXC's does, and the validator refuses a system value that
 //! must be. An output that is assigned only in part, or on some paths, is 0 elsewhere.
 
+use dxil::program::SemanticKind;
+use dxil::signature::SignaturePoint;
+use hlsl::Diagnostic;
 use hlsl::hir::{ExprKind, FunctionId, LocalId, Program, Stmt, StmtKind};
 use hlsl::types::Type;
 
+use super::signature::Declared;
 use super::{Codegen, Result};
 use crate::codegen::effects::{Fields, Named};
 use crate::codegen::place::Place;
+use crate::ffi::{Opcode, Value};
+use crate::passes::storage::accesses;
+
+/// Warns of each render target that has a component which is never set.
+pub fn check_targets(cx: &mut Codegen) {
+    for Declared { element, span, written } in cx.stage.shader.interface.at(SignaturePoint::PixelOut).to_vec() {
+        if element.kind == SemanticKind::Target && written.count_ones() < element.columns.into() {
+            let message = format!("the output `{}{}` is not fully written", element.name, element.indices[0]);
+            // DXC puts the warnings of its back end in this group.
+            cx.report(Diagnostic::warning("inline-asm", span, message));
+        }
+    }
+}
+
+/// Whether a value is loaded from an element of a local array that no code so far writes.
+pub fn is_unwritten_element(value: Value) -> bool {
+    if !value.is(Opcode::Load) {
+        return false;
+    }
+    let layout = value.block().function().layout();
+    let element = value.operand(0).address(layout);
+    let writes_another = |store: Value| {
+        let other = store.operand(1).address(layout);
+        other.terms.is_empty() && other.offset != element.offset
+    };
+    let leaves_it = |access: Value| access.is(Opcode::Load) || access.is(Opcode::Store) && writes_another(access);
+    element.base.is(Opcode::Alloca) && element.terms.is_empty() && accesses(element.base).all(leaves_it)
+}
 
 /// The local that every `return` of a function gives, if there is one and it has no initialiser.
 pub fn returned_local(program: &Program, id: FunctionId) -> Option<LocalId> {

@@ -11,6 +11,7 @@ use hlsl::types::{Scalar, Type, TypeId};
 
 use super::entry::Parameter;
 use super::flatten::{Flattened, Leaf, Node, flatten, is_transposed, stored_shape};
+use super::unwritten::is_unwritten_element;
 use super::{Codegen, Result};
 use crate::codegen::builder::Anchor;
 use crate::codegen::place::{Access, Place, Step, Storage};
@@ -119,7 +120,14 @@ impl Varyings {
         })
     }
 
-    fn store_component(&self, cx: &Codegen, target: &Target, row: Index, column: u32, value: Value) {
+    /// Whether an output that was never set is not written at all. Any other is 0.
+    fn leaves_out_unset(&self, kind: SemanticKind) -> bool {
+        let is_mesh = matches!(self.point, SignaturePoint::MeshVertexOut | SignaturePoint::MeshPrimitiveOut);
+        !is_mesh && !matches!(kind, SemanticKind::Arbitrary | SemanticKind::Target)
+    }
+
+    /// Gives the element's ID.
+    fn store_component(&self, cx: &Codegen, target: &Target, row: Index, column: u32, value: Value) -> u32 {
         let (b, first) = (cx.b, target.leaf.element.expect("every output has an element"));
         let (element, row) = match row.as_fixed() {
             Some(row) if target.leaf.kind == SemanticKind::Target => (first - row, b.i32(0)),
@@ -133,6 +141,7 @@ impl Varyings {
         };
         let operands = [b.i32(element), row, b.context.const_i8(column as u8), value].into_iter().chain(target.vertex);
         b.dx(op, value.ty(), &operands.collect::<Vec<_>>());
+        element
     }
 }
 
@@ -180,12 +189,19 @@ impl Storage for Varyings {
         }
         let columns = stored_shape(cx, access.ty).1;
         for (&lane, &value) in access.lanes.iter().zip(values) {
+            // The validator then refuses a system value that must be whole, as it does DXC's.
+            let is_set =
+                !b.is_unset(value) && !(target.leaf.kind == SemanticKind::Target && is_unwritten_element(value));
+            if !is_set && self.leaves_out_unset(target.leaf.kind) {
+                continue;
+            }
             let value = b.to_memory(if target.leaf.is_precise { b.precise(value) } else { value }, scalar);
             let (row, column) = target.row_and_column(cx, access.ty, lane);
             // DXIL's column is a constant.
             for candidate in 0..columns {
                 cx.when(column.equals(b, candidate), |cx| {
-                    self.store_component(cx, &target, row, candidate, value);
+                    let element = self.store_component(cx, &target, row, candidate, value);
+                    cx.stage.shader.interface.note_written(self.point, element, u8::from(is_set) << candidate);
                     Ok(())
                 })?;
             }

@@ -76,12 +76,15 @@ impl Codegen<'_> {
                 if let Some(value) = blueprint.init {
                     self.collect_field(value, blueprint.ty, fields, init.insert(Vec::new()))?;
                 }
+                if matches!(self.types.get(ty), Type::Object(_)) {
+                    self.check_choice(count.unwrap_or(1).into())?;
+                }
                 let in_memory = |shape: &Shape| {
                     count.is_some() || blueprint.home != Home::Thread || shape.count() > MOST_COMPONENTS_IN_SLOTS
                 };
                 match Shape::of(self.types, ty).filter(in_memory) {
                     Some(_) => self.add_memory_planes(blueprint, ty, count.unwrap_or(1), init, planes),
-                    None => planes.push(self.slot_plane(ty, count.unwrap_or(1), init)),
+                    None => planes.push(self.slot_plane(blueprint, ty, count.unwrap_or(1), init)),
                 }
                 Ok(Node::Leaf(first..planes.len()))
             }
@@ -112,8 +115,10 @@ impl Codegen<'_> {
         Ok(())
     }
 
-    fn slot_plane(&mut self, ty: TypeId, count: u32, init: Option<Vec<Value>>) -> Plane {
-        let (start, unset) = (self.slots.len(), self.uninitialized_parts(ty));
+    fn slot_plane(&mut self, blueprint: &Blueprint, ty: TypeId, count: u32, init: Option<Vec<Value>>) -> Plane {
+        let start = self.slots.len();
+        // A static starts as zero.
+        let unset = if blueprint.global.is_some() { self.uninitialized_parts(ty) } else { self.unset_parts(ty) };
         match init {
             Some(parts) => self.slots.extend(parts),
             None => (0..count).for_each(|_| self.slots.extend_from_slice(&unset)),

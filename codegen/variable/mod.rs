@@ -159,7 +159,7 @@ impl Variable {
         let (b, shape) = (cx.b, Shape::of(cx.types, access.ty));
         let [plane, ..] = planes else { unreachable!("a leaf without planes") };
         if element.as_fixed().unwrap_or(0) >= plane.count {
-            let unset = cx.uninitialized_parts(access.ty);
+            let unset = if self.is_shared() { cx.uninitialized_parts(access.ty) } else { cx.unset_parts(access.ty) };
             return if shape.is_some() { Parts::from_elem(unset[0], access.lanes.len()) } else { unset };
         }
         match (plane.backing, shape) {

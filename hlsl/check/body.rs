@@ -25,6 +25,8 @@ pub(super) struct Body {
     pub block_start: usize,
     pub is_in_loop: bool,
     pub is_in_switch: bool,
+    /// The labels of the innermost `switch` so far.
+    pub labels: super::switch::Labels,
     /// Before HLSL 2021, what a `for` declares belongs to the block around it.
     pub is_in_leaking_loop_start: bool,
     /// The constant indices that are [out of bounds](super::bounds), in code that may yet turn out to be dead.

@@ -57,6 +57,7 @@ pub(super) struct Contents {
     pub has_long_vector: bool,
     /// Whether an object in it is neither a resource nor a sampler.
     pub has_unbound_object: bool,
+    pub bulk: super::bulk::Bulk,
 }
 
 impl Contents {
@@ -84,6 +85,7 @@ impl Contents {
             has_enum: self.has_enum || other.has_enum,
             has_long_vector: self.has_long_vector || other.has_long_vector,
             has_unbound_object: self.has_unbound_object || other.has_unbound_object,
+            bulk: self.bulk.and(other.bulk),
         }
     }
 }
@@ -141,9 +143,14 @@ impl Checker<'_> {
             (Type::Array(element, length), _) => {
                 let (each, length) = (self.contents(element), u64::from(length.unwrap_or(1)));
                 let (numbers, objects) = (each.numbers.saturating_mul(length), each.objects.saturating_mul(length));
-                Contents { numbers, objects, padding: each.padding.saturating_mul(length), ..each }
+                let bulk = each.bulk.in_array(length);
+                Contents { numbers, objects, padding: each.padding.saturating_mul(length), bulk, ..each }
             }
-            (Type::Struct(id), _) => self.records[id.0 as usize].contents,
+            (Type::Struct(id), _) => {
+                let mut contents = self.records[id.0 as usize].contents;
+                contents.bulk = contents.bulk.in_struct();
+                contents
+            }
             (Type::Object(object), _) => {
                 Contents { objects: 1, has_unbound_object: object.kind.class().is_none(), ..Contents::default() }
             }

@@ -170,11 +170,7 @@ impl<'a> Checker<'a> {
             Type::Function(_) => return self.fail(span, "the type of a function has no values"),
             _ => {}
         }
-        if self.is_aggregate(ty) && self.contents(ty).numbers > limits::OBJECT_SCALARS {
-            let (name, most) = (self.type_name(ty), limits::OBJECT_SCALARS);
-            return self.fail(span, format!("`{name}` is larger than the limit of {most} numbers in one object"));
-        }
-        Ok(())
+        if self.is_aggregate(ty) { self.require_within_limits(ty, span) } else { Ok(()) }
     }
 
     /// Whether a type, or its element, is a struct that is only declared so far.

@@ -75,9 +75,7 @@ impl<'a> Checker<'a> {
                 });
                 switch
             }
-            Syntax::Case(_) if body.is_in_switch => {
-                return self.fail(span, "a label inside a branch or loop of its `switch` is not supported");
-            }
+            Syntax::Case(value) if body.is_in_switch => self.inner_label(value, span)?,
             Syntax::Case(_) => return self.fail(span, "this label is outside any `switch`"),
             Syntax::Break if body.is_in_loop || body.is_in_switch => StmtKind::Break,
             Syntax::Break => return self.fail(span, "this `break` is outside any loop or `switch`"),

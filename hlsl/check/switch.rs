@@ -3,18 +3,20 @@
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{cast, integer};
+use super::inner_label::InnerLabels;
 use super::{Checked, Checker};
 use crate::ast::{self, Condition, StmtKind as Syntax};
 use crate::hir::{BranchHint, Case, ExprId, Literal, Stmt, StmtKind};
 use crate::types::{Scalar, Type};
 use crate::{Diagnostic, Span};
 
-/// The cases of a switch so far.
-struct Cases {
+/// The labels of a switch so far.
+#[derive(Default)]
+pub(super) struct Labels {
     /// The selector's element, unless it was reported.
     scalar: Option<Scalar>,
-    list: Vec<Case>,
-    labels: FxHashMap<Option<u64>, Span>,
+    spans: FxHashMap<Option<u64>, Span>,
+    pub inner: InnerLabels,
 }
 
 impl<'a> Checker<'a> {
@@ -27,12 +29,15 @@ impl<'a> Checker<'a> {
     ) -> Checked<StmtKind> {
         let selector = self.header(selector, out).and_then(|selector| self.selector(selector));
         let scalar = selector.ok().and_then(|selector| Some(self.numeric(self.type_of(selector))?.0));
-        let mut cases = Cases { scalar, list: Vec::new(), labels: FxHashMap::default() };
+        let mut cases = Vec::new();
+        let outer = std::mem::replace(&mut self.context.body.labels, Labels { scalar, ..Labels::default() });
         let was_in_switch = std::mem::replace(&mut self.context.body.is_in_switch, true);
         self.case_statements(std::slice::from_ref(body), &mut cases);
         self.context.body.is_in_switch = was_in_switch;
-        self.lint_switch(selector?, &cases.list);
-        Ok(StmtKind::Switch { selector: selector?, cases: cases.list, hint })
+        let labels = std::mem::replace(&mut self.context.body.labels, outer);
+        self.lint_switch(selector?, &cases);
+        let selector = self.note_destination(selector?, &cases, &labels.inner, out);
+        Ok(StmtKind::Switch { selector, cases, hint })
     }
 
     fn selector(&mut self, value: ExprId) -> Checked<ExprId> {
@@ -51,39 +56,52 @@ impl<'a> Checker<'a> {
     }
 
     /// Plain blocks are opened, since labels may stand in them.
-    fn case_statements(&mut self, statements: &[ast::Stmt<'a>], cases: &mut Cases) {
+    fn case_statements(&mut self, statements: &[ast::Stmt<'a>], cases: &mut Vec<Case>) {
         for statement in statements {
             match statement.kind {
                 Syntax::Block(inner) => self.in_block(|checker| checker.case_statements(inner, cases)),
-                Syntax::Case(value) => {
-                    self.context.body.is_incomplete |= self.label(value, statement.span, cases).is_err()
-                }
-                _ => {
-                    if cases.list.is_empty() {
-                        cases.list.push(Case { labels: Vec::new(), span: statement.span, body: Vec::new() });
-                    }
-                    let last = cases.list.len() - 1;
-                    self.statement(statement, &mut cases.list[last].body);
-                }
+                Syntax::Case(value) => match self.label(value, statement.span) {
+                    Ok(label) => empty_case(cases, statement.span).labels.push(label),
+                    Err(_) => self.context.body.is_incomplete = true,
+                },
+                _ => self.case_statement(statement, cases),
             }
         }
     }
 
-    fn label(&mut self, value: Option<&ast::Expr<'a>>, span: Span, cases: &mut Cases) -> Checked<()> {
+    fn case_statement(&mut self, statement: &ast::Stmt<'a>, cases: &mut Vec<Case>) {
+        let known = self.context.body.labels.inner.list.len();
+        let mut checked = Vec::new();
+        self.statement(statement, &mut checked);
+        let labels: Vec<_> = self.context.body.labels.inner.list[known..].to_vec();
+        if !labels.is_empty() {
+            checked = self.open_to_jumps(checked);
+        }
+        if !labels.is_empty() || cases.is_empty() {
+            empty_case(cases, statement.span).labels.extend(labels);
+        }
+        cases.last_mut().expect("there is a case now").body.extend(checked);
+    }
+
+    pub(super) fn label(&mut self, value: Option<&ast::Expr<'a>>, span: Span) -> Checked<Option<u64>> {
         let value = value.map(|value| self.constant_integer(value, "the value of a `case`")).transpose()?;
-        let scalar = cases.scalar.unwrap_or(Scalar::I64);
-        let label = value.map(|value| label_bits(value, scalar));
-        if let Some(earlier) = cases.labels.insert(label, span) {
+        let labels = &mut self.context.body.labels;
+        let label = value.map(|value| label_bits(value, labels.scalar.unwrap_or(Scalar::I64)));
+        if let Some(earlier) = labels.spans.insert(label, span) {
             let what = value.map_or("a `default`".to_owned(), |value| format!("a case for {value}"));
             let error = Diagnostic::error(span, format!("this `switch` already has {what}"));
             return self.fail_with(error.with_label(earlier, "the first is here"));
         }
-        match cases.list.last_mut().filter(|last| last.body.is_empty()) {
-            Some(last) => last.labels.push(label),
-            None => cases.list.push(Case { labels: vec![label], span, body: Vec::new() }),
-        }
-        Ok(())
+        Ok(label)
     }
+}
+
+/// The last case if it has no statement yet, and otherwise a new one.
+fn empty_case(cases: &mut Vec<Case>, span: Span) -> &mut Case {
+    if cases.last().is_none_or(|last| !last.body.is_empty()) {
+        cases.push(Case { labels: Vec::new(), body: Vec::new(), span });
+    }
+    cases.last_mut().expect("there is a case now")
 }
 
 /// A label as the typed tree holds it.

@@ -6,6 +6,7 @@ mod instructions;
 mod integers;
 mod intrinsics;
 pub(super) mod memory;
+mod open_choices;
 mod pointers;
 mod refine_types;
 mod resources;
@@ -17,6 +18,7 @@ pub(super) use instructions::is_dead_end;
 use super::{Contents, Pass};
 
 pub const AGGREGATES: Pass = Pass::new("legalize-aggregates", aggregates::run).only_for(Contents::AGGREGATES);
+pub const CHOOSE_HANDLES: Pass = Pass::new("choose-handles", open_choices::run);
 pub const GUARD_RESOURCES: Pass = Pass::new("guard-resources", resources::guard);
 pub const INSTRUCTIONS: Pass = Pass::new("legalize-instructions", instructions::run);
 pub const INTEGERS: Pass =
@@ -46,4 +48,4 @@ pub const PASSES: &[&Pass] = &[
 ];
 
 /// Those that rely on the markers of code generation, and so are no part of `legalize`.
-pub const COMPILE_PASSES: &[&Pass] = &[&SETTLE_RESOURCES, &WIDEN];
+pub const COMPILE_PASSES: &[&Pass] = &[&CHOOSE_HANDLES, &SETTLE_RESOURCES, &WIDEN];

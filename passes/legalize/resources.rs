@@ -11,6 +11,8 @@ use crate::passes::{Failure, Result, Scope};
 /// The range of a resource variable that is certain to be used although it was not set.
 pub(super) const NO_RANGE: u32 = u32::MAX;
 
+pub(super) const AMBIGUOUS: &str = "local resource not guaranteed to map to unique global resource";
+
 /// `guard-resources`. LLVM reads a choice between a range and `undef` as that range, which suits a variable that is
 /// set and used under the same condition. Where the use follows the choice without any, this keeps the fault in sight.
 pub fn guard(function: Function, _: Scope) -> Result<Change> {
@@ -38,8 +40,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
                 changed |= only != range;
             }
             _ => {
-                let message = "local resource not guaranteed to map to unique global resource";
-                let failure = failure.get_or_insert_with(|| Failure::rejected(handle, message));
+                let failure = failure.get_or_insert_with(|| Failure::rejected(handle, AMBIGUOUS));
                 // InstCombine computes a choice between two numbers from its condition.
                 let computed = sources.iter().copied().filter(|source| source.is_instruction());
                 let places = choices.into_iter().chain(computed).filter_map(|choice| place_of(choice, analyses));

@@ -1,13 +1,13 @@
 //! `lower-markers`: turns the markers that hid something from LLVM into what they stand for.
 //!
-//! None of LLVM's passes may follow. Leaves no marker but `Handle`.
+//! None of LLVM's passes may follow. Leaves no marker but those of resources.
 
 use crate::ffi::{Builder, Change, Function, IntPredicate, Linkage, Value};
 use crate::passes::vocabulary::{BREAK_TABLE, Callee, Marker, fold_marker};
 use crate::passes::{Failure, Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let calls = function.calls_of(|callee| matches!(callee, Callee::Marker(marker) if marker != Marker::Handle));
+    let calls = function.calls_of(|callee| matches!(callee, Callee::Marker(marker) if !marker.is_exported()));
     let (builder, mut always) = (Builder::new(function.context()), None);
     for &call in &calls {
         builder.take_place_of(call);

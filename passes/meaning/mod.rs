@@ -1,12 +1,14 @@
 //! The passes that keep LLVM from changing what a shader means.
 
 mod fields;
+mod inputs;
 mod loops;
 mod lower_markers;
 mod non_uniform;
 mod precise;
 mod precision;
 mod undefined;
+mod unset;
 
 use super::{Contents, Pass};
 
@@ -18,7 +20,21 @@ pub const GUARD_LOADS: Pass =
 pub const GUARD_FIELDS: Pass = Pass::new("guard-fields", fields::run).only_for(Contents::MEMORY).adding_nothing();
 pub const GUARD_PRECISION: Pass = Pass::new("guard-precision", precision::run).only_for(Contents::I16);
 pub const DEFINE_VALUES: Pass = Pass::new("define-values", undefined::define_values).adding_nothing();
+pub const DEFINE_UNSET: Pass = Pass::new("define-unset", unset::define).adding_nothing();
+pub const CHECK_UNSET: Pass = Pass::new("check-unset", unset::check).adding_nothing();
+pub const EVALUATE_INPUTS: Pass = Pass::new("evaluate-inputs", inputs::run).adding_nothing();
 pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run).adding_nothing();
 
-pub const PASSES: &[&Pass] =
-    &[&LOOPS, &NON_UNIFORM, &PRECISE, &GUARD_LOADS, &GUARD_FIELDS, &GUARD_PRECISION, &DEFINE_VALUES, &LOWER_MARKERS];
+pub const PASSES: &[&Pass] = &[
+    &LOOPS,
+    &NON_UNIFORM,
+    &PRECISE,
+    &GUARD_LOADS,
+    &GUARD_FIELDS,
+    &GUARD_PRECISION,
+    &DEFINE_VALUES,
+    &DEFINE_UNSET,
+    &CHECK_UNSET,
+    &EVALUATE_INPUTS,
+    &LOWER_MARKERS,
+];

@@ -33,9 +33,14 @@ pub(super) fn freeze(builder: &Builder, load: Value) -> bool {
 }
 
 /// Runs after SROA. Guarantees that no `undef` flows to where a load was, and that only loads are frozen.
-pub fn define_values(function: Function, _: Scope) -> Result<Change> {
+pub fn define_values(function: Function, scope: Scope) -> Result<Change> {
     let promoted = |it: &Value| it.is(Opcode::Freeze) && !is_local_load(it.operand(0));
     let freezes: Vec<Value> = function.instructions().filter(promoted).collect();
+    // An element that no path has written is like any other variable that was never set.
+    // DXC does not see that where it leaves the array in memory, or from shader model 6.9 in a whole vector.
+    let is_reported = scope.target.optimizes && !scope.target.vectors;
+    let never_written = freezes.iter().filter(|freeze| is_reported && freeze.operand(0).is_undef());
+    let unset: Vec<Value> = never_written.map(|&freeze| mark_unset(freeze)).collect();
     let (mut pending, mut seen) = (freezes.clone(), FxHashSet::default());
     while let Some(instruction) = pending.pop() {
         for (index, operand) in (0..).zip(instruction.operands()) {
@@ -47,7 +52,14 @@ pub fn define_values(function: Function, _: Scope) -> Result<Change> {
         }
     }
     freezes.iter().for_each(|freeze| freeze.replace_with(freeze.operand(0)));
+    unset.into_iter().for_each(|marker| super::unset::define_one(marker, scope));
     Ok(Change::Instructions.when(!freezes.is_empty()))
+}
+
+fn mark_unset(freeze: Value) -> Value {
+    let marker = Builder::before(freeze).unset(freeze.ty());
+    freeze.set_operand(0, marker);
+    marker
 }
 
 /// Whether SROA may have made this instruction of a store and a load.

@@ -16,7 +16,7 @@ const MOST_SOURCES: usize = 32;
 /// Gives their headers.
 pub fn loops_worth_unrolling(function: Function, analyses: Analyses) -> FxHashSet<Block> {
     let mut headers = FxHashSet::default();
-    let short_nest = |gep: Value| loops_behind(gep, analyses).filter(|nest| is_short(nest, analyses));
+    let short_nest = |gep: Value| loops_behind(gep, analyses).filter(|nest| is_short(nest, MOST_WEIGHT, analyses));
     for local in function.allocas() {
         let nests: Option<Vec<_>> = variable_addresses(local).map(short_nest).collect();
         headers.extend(nests.into_iter().flatten().flatten());
@@ -52,7 +52,12 @@ fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Block>> {
     counted.iter().all(|header| nest.contains(header)).then_some(nest)
 }
 
-fn is_short(nest: &[Block], analyses: Analyses) -> bool {
+/// Whether DXC unrolls a loop without being asked, although [`weight`] only estimates its costs.
+pub fn is_surely_unrolled(header: Block, analyses: Analyses) -> bool {
+    is_short(&[header], MOST_WEIGHT / 2, analyses)
+}
+
+fn is_short(nest: &[Block], most_weight: u64, analyses: Analyses) -> bool {
     let is_refused = |header: &Block| {
         header.predecessors().filter_map(Block::terminator).any(|edge| edge.loop_hint() == Some(LoopHint::DontUnroll))
     };
@@ -65,7 +70,7 @@ fn is_short(nest: &[Block], analyses: Analyses) -> bool {
             block.instructions().map(move |instruction| copies?.checked_mul(weight(instruction)))
         });
         weights
-            .try_fold(0u64, |total, weight| total.checked_add(weight?).filter(|&total| total <= MOST_WEIGHT))
+            .try_fold(0u64, |total, weight| total.checked_add(weight?).filter(|&total| total <= most_weight))
             .is_some()
     };
     let trips = |header: Block| {

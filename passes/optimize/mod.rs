@@ -14,14 +14,17 @@ mod loads;
 mod narrow_loads;
 mod share;
 mod tables;
+mod trips;
 mod unroll;
 
+pub use array_loops::is_surely_unrolled;
 pub use arrays::has_fixed_local;
 
 use super::{Contents, Pass};
 
 pub const ARRAYS: Pass = Pass::new("simplify-arrays", arrays::run).only_for(Contents::MEMORY);
 pub const CHECK_UNROLLED: Pass = Pass::new("check-unrolled", unroll::check);
+pub const COUNT_TRIPS: Pass = Pass::new("count-trips", trips::run).adding_nothing();
 pub const DEAD: Pass = Pass::new("remove-dead-code", dead::run).adding_nothing();
 pub const FLATTEN: Pass = Pass::new("flatten", flatten::run).adding_nothing();
 pub const FLOW: Pass = Pass::new("simplify-flow", flow::run).adding_nothing();
@@ -36,6 +39,7 @@ pub const UNROLL: Pass = Pass::new("unroll", unroll::run);
 pub const PASSES: &[&Pass] = &[
     &ARRAYS,
     &CHECK_UNROLLED,
+    &COUNT_TRIPS,
     &DEAD,
     &FLATTEN,
     &FLOW,

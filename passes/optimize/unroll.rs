@@ -8,12 +8,12 @@ use dxil::Op;
 use rustc_hash::FxHashSet;
 
 use super::array_loops::loops_worth_unrolling;
-use crate::ffi::{Analyses, Block, Builder, Change, Function, IntPredicate, Opcode, Value};
+use crate::ffi::{Analyses, Block, Builder, Change, Function, IntPredicate, LoopHint, Opcode, Value};
 use crate::passes::dependence::add_conditions;
 use crate::passes::graph::Graph;
 use crate::passes::legalize::is_dead_end;
 use crate::passes::storage::accesses;
-use crate::passes::vocabulary::{Callee, MOST_TRIPS, Marker};
+use crate::passes::vocabulary::{Callee, MOST_TRIPS, Marker, OPTIONAL_UNROLL};
 use crate::passes::{Failure, Result, Scope};
 
 const MOST_INSTRUCTIONS: usize = 1 << 20;
@@ -24,7 +24,10 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     }
     let phis = sources_of_constants(function, analyses).into_iter().filter(|source| source.is(Opcode::Phi));
     let needed: FxHashSet<Block> = phis.map(Value::block).collect();
-    let asked: FxHashSet<Block> = function.markers(Marker::Loop).into_iter().map(Value::block).collect();
+    let markers = function.markers(Marker::Loop);
+    let asked: FxHashSet<Block> = markers.iter().map(|marker| marker.block()).collect();
+    let has_count = |marker: &Value| matches!(LoopHint::of_marker(*marker), Some(LoopHint::UnrollCount(_)));
+    let counted: FxHashSet<Block> = markers.into_iter().filter(has_count).map(Value::block).collect();
     let tests = function.blocks().filter(|block| asked.contains(block)).filter_map(test_of);
     let bounds: Vec<Value> = tests.flat_map(bound_divisions).collect();
     let worthwhile = loops_worth_unrolling(function, analyses);
@@ -39,7 +42,8 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
         if outdated.contains(&header) {
             continue;
         }
-        let bound_will_do = needed.contains(&header) || asked.contains(&header) && has_plain_bound(header);
+        let bound_will_do =
+            needed.contains(&header) || counted.contains(&header) || asked.contains(&header) && has_plain_bound(header);
         let bound = || analyses.max_trip_count(header).filter(|_| bound_will_do);
         if let Some(count) = analyses.trip_count(header).or_else(bound).filter(|&count| fits(header, count, analyses)) {
             outdated.extend(analyses.loops_around(header));
@@ -154,7 +158,14 @@ pub fn check(function: Function, _: Scope) -> Result<Change> {
         "could not unroll loop: no end is known at compile time within the limit of {MOST_TRIPS} iterations; \
          use `[unroll(n)]` to give a count"
     );
-    let failure = markers.first().map(|&marker| Failure::rejected(marker, message));
+    let unmet = markers.iter().find(|marker| marker.tag(OPTIONAL_UNROLL).is_none());
+    let failure = unmet.map(|&marker| {
+        let body = marker.block().successors().next().and_then(|body| body.instructions().find_map(Value::location));
+        let labels = Vec::from_iter(
+            body.filter(|&body| Some(body) != marker.location()).map(|body| (body, "this would be repeated")),
+        );
+        Failure { labels, ..Failure::rejected(marker, message) }
+    });
     markers.into_iter().for_each(Value::erase);
     failure.map_or(Ok(Change::None), Err)
 }

@@ -1,12 +1,15 @@
 //! The markers: calls that hide undefined behaviour from LLVM, or carry what the source said to a pass.
 
-use dxil::op::Slot;
+use dxil::op::{Op, Slot};
 
 use super::{fold_marker, push_type_name};
 use crate::ffi::{Attribute, Builder, Linkage, LoopHint, Memory, Opcode, Type, Value};
 
 /// The tag of a branch or switch that has a [`BranchHint`].
 pub const BRANCH_HINT: &str = "dx.controlflow.hints";
+
+/// The tag of a [`Marker::Loop`] whose `[unroll]` is dropped without a word if it cannot be met.
+pub const OPTIONAL_UNROLL: &str = "hl.unroll.optional";
 
 /// What [`Marker::Break`] is read from. Drivers know the name, and keep the branches on it until they have found the
 /// loops.
@@ -29,6 +32,11 @@ pub enum BranchHint {
 pub enum Marker {
     /// `(range, index, non_uniform) -> handle`. At export the range and the flag are constants.
     Handle,
+    /// `(pointer) -> i32`: reads a resource that a function of a `lib_6_x` library is passed. The result stands for it
+    /// as the index of a handle.
+    LoadResource,
+    /// `(pointer, handle)`: writes a resource that is passed to another function.
+    StoreResource,
     /// Gives its operand: `NonUniformResourceIndex`.
     NonUniform,
     /// Gives its operand, which is to be computed without fast math.
@@ -37,6 +45,12 @@ pub enum Marker {
     Guarded(Opcode),
     /// Gives its operand, a condition or an index that LLVM is to learn nothing from.
     Opaque,
+    /// `() -> T`: the value of a variable that nothing has set.
+    Unset,
+    /// `() -> T`: a component past the end of a vector in a constant buffer, which nothing may use.
+    PastTheEnd,
+    /// `(value, opcode, x, y) -> T`: an operation such as `EvalCentroid` on the input that the value comes from.
+    Evaluate,
 
     /// `(hint) -> token`, in the header of a loop.
     Loop,
@@ -48,6 +62,8 @@ pub enum Marker {
 
 const NAMES: &[(Marker, &str)] = &[
     (Marker::Handle, "handle"),
+    (Marker::LoadResource, "load_resource"),
+    (Marker::StoreResource, "store_resource"),
     (Marker::NonUniform, "nonuniform"),
     (Marker::Precise, "precise"),
     (Marker::Guarded(Opcode::UDiv), "udiv"),
@@ -62,6 +78,9 @@ const NAMES: &[(Marker, &str)] = &[
     (Marker::Guarded(Opcode::ZExt), "zext"),
     (Marker::Guarded(Opcode::SExt), "sext"),
     (Marker::Opaque, "opaque"),
+    (Marker::Unset, "unset"),
+    (Marker::PastTheEnd, "past_the_end"),
+    (Marker::Evaluate, "evaluate"),
     (Marker::Loop, "loop"),
     (Marker::Leave, "leave"),
     (Marker::Break, "break"),
@@ -72,16 +91,23 @@ impl Marker {
         NAMES.iter().find(|row| row.1 == name).map(|row| row.0)
     }
 
+    /// Whether export gives it its meaning. The passes remove all others.
+    pub fn is_exported(self) -> bool {
+        matches!(self, Self::Handle | Self::LoadResource | Self::StoreResource)
+    }
+
     fn name(self) -> &'static str {
         NAMES.iter().find(|row| row.0 == self).expect("only divisions and conversions are guarded").1
     }
 
     fn attributes(self) -> (Memory, Option<Attribute>) {
         match self {
-            Self::Handle => (Memory::None, None),
-            Self::NonUniform | Self::Precise | Self::Guarded(_) | Self::Opaque => {
+            Self::Handle | Self::Evaluate | Self::PastTheEnd => (Memory::None, None),
+            Self::NonUniform | Self::Precise | Self::Guarded(_) | Self::Opaque | Self::Unset => {
                 (Memory::None, Some(Attribute::Speculatable))
             }
+            Self::LoadResource => (Memory::Read, None),
+            Self::StoreResource => (Memory::ArgumentsAndHidden, None),
             Self::Loop | Self::Leave | Self::Break => (Memory::Hidden, None),
         }
     }
@@ -96,6 +122,11 @@ impl LoopHint {
             Some(Self::Unroll) => 2,
             Some(Self::UnrollCount(count)) => count.saturating_add(3),
         }
+    }
+
+    /// Replaces the hint of a call of [`Marker::Loop`].
+    pub fn give_to_marker(self, call: Value) {
+        call.set_operand(0, call.context().const_i32(Self::encode(Some(self))));
     }
 
     /// The hint of a call of [`Marker::Loop`].
@@ -117,10 +148,10 @@ impl Builder {
         }
         let mut name = String::with_capacity(32);
         name.extend(["hl.", marker.name()]);
-        if matches!(marker, Marker::NonUniform | Marker::Precise | Marker::Guarded(_) | Marker::Opaque) {
+        if !marker.is_exported() && !matches!(marker, Marker::Loop | Marker::Leave | Marker::Break) {
             push_type_name(&mut name, result);
-            if arguments[0].ty() != result {
-                push_type_name(&mut name, arguments[0].ty());
+            if let Some(source) = arguments.first().map(|first| first.ty()).filter(|&source| source != result) {
+                push_type_name(&mut name, source);
             }
         }
         let module = self.module();
@@ -147,6 +178,14 @@ impl Builder {
             context.slot_type(Slot::Handle, context.void()),
             &[range, index, context.const_bool(false)],
         )
+    }
+
+    pub fn load_resource(&self, pointer: Value) -> Value {
+        self.mark(Marker::LoadResource, self.context().i32(), &[pointer])
+    }
+
+    pub fn store_resource(&self, pointer: Value, handle: Value) {
+        self.mark(Marker::StoreResource, self.context().void(), &[pointer, handle]);
     }
 
     /// `NonUniformResourceIndex`, of a scalar of any type.
@@ -188,9 +227,21 @@ impl Builder {
         }
     }
 
-    /// The value of a variable that nothing has written. LLVM deletes code that branches on `undef`, so it is zero.
-    pub fn uninitialized(&self, ty: Type) -> Value {
-        ty.zero()
+    /// The value of a variable that nothing has set. LLVM deletes code that branches on `undef`, so it is none.
+    pub fn unset(&self, ty: Type) -> Value {
+        self.mark(Marker::Unset, ty, &[])
+    }
+
+    /// A value that is an error if it is still used once dead code has gone.
+    pub fn past_the_end(&self, ty: Type) -> Value {
+        self.mark(Marker::PastTheEnd, ty, &[])
+    }
+
+    /// `op` on the input of a pixel shader that `value` comes from. `position` has the `i32`s that `op` takes beside it.
+    pub fn evaluate_input(&self, op: Op, value: Value, position: &[Value]) -> Value {
+        let context = self.context();
+        let [x, y] = [0, 1].map(|index| position.get(index).copied().unwrap_or(context.const_i32(0)));
+        self.mark(Marker::Evaluate, value.ty(), &[value, context.const_i32(op as u32), x, y])
     }
 
     /// Call this in the header of every loop, at the loop's location. It gives the token for [`Builder::leave_loop`].

@@ -1,7 +1,7 @@
 //! The functions that code generation may call: DXIL operations, and markers that keep LLVM from changing a meaning.
 //!
 //! An operation is `dx.<Name>.<overload>`, without its opcode operand, so that each has attributes of its own. A marker
-//! is `hl.<name>.<types>`. The pipeline removes every marker but [`Marker::Handle`]. The methods that this module adds
+//! is `hl.<name>.<types>`. The pipeline removes every marker but those of resources. The methods that this module adds
 //! to the builder are the only way to call either, and they fold constants on the spot.
 
 mod fold;
@@ -11,7 +11,7 @@ mod vectors;
 
 use dxil::Op;
 pub use fold::{fold_marker, fold_operation};
-pub use markers::{BRANCH_HINT, BREAK_TABLE, BranchHint, MOST_TRIPS, Marker};
+pub use markers::{BRANCH_HINT, BREAK_TABLE, BranchHint, MOST_TRIPS, Marker, OPTIONAL_UNROLL};
 pub use operations::{Access, WIDEST_ACCESS, pointee_of};
 
 use smallvec::SmallVec;

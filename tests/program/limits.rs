@@ -58,19 +58,33 @@ limits! {
          template <int N> struct T<0, N> {};",
         "T<17, 0> tree",
     );
-    type_size: "Numbers in one array" at "a.hlsl:2:" => execute("uint4 table[1 << 28]");
+    type_size: "Numbers in one array" at "a.hlsl:2:" => execute("uint4 table[1 << 28]"),
+        compile("struct E {};", "E table[1 << 20][1 << 20]");
+    fields: "Fields" at "a.hlsl:1:" => compile(&structs(30, "a, b"), "");
+    type_depth: "Structs and arrays" at "a.hlsl:1:" => compile(&structs(300, "a"), "");
     variable_size: "Numbers in one local" at "a.hlsl:2:" => execute("uint table[1 << 25]; table[x] = 1; x = table[x + 1]");
 
     call_depth: "Calls inside" at "a.hlsl:" => compile(&callers("void", 8200, 1), "f8200()");
     calls: "Calls in one shader" at "a.hlsl:" => compile(&callers("void", 40, 2), "f40()");
     expressions: "Expressions" at "a.hlsl:2:" =>
         execute(&format!("[unroll] for (uint i = 0; i < 100000; ++i) {{ {} }}", "(void)x;".repeat(1000)));
+    inlined_nesting: "Statements and expressions" at "a.hlsl:" => nest_through_calls();
+    members: "Accesses" at "a.hlsl:2:" =>
+        compile(&structs(15, "a, b"), "S15 p, q; [unroll] for (uint i = 0; i < 1000; ++i) p = q");
+    instructions: "Instructions that" at "a.hlsl:2:" =>
+        execute("uint4x4 m = x; [unroll] for (uint i = 0; i < 100000; ++i) m = m * m + m * m"),
+        execute("Texture2D many[1 << 23]"),
+        compile("struct S { Buffer<uint> b; } all[1 << 24];", "x = all[x].b[0]");
+    kept_values: "Values of variables" at "a.hlsl:2:" => compile(
+        "struct S { Texture2D many[1 << 17]; };",
+        "S s; [unroll(1000)] for (uint i = 0; x > i; ++i) x ^= i",
+    );
     counted_iterations: "Iterations of an `[unroll]` loop whose bounds" at "a.hlsl:2:" =>
         execute("[unroll] for (uint i = 0; i < 1000000000; ++i) {}");
     searched_iterations: "Iterations of an `[unroll]` loop whose end" at "a.hlsl:2:" =>
         execute("uint i = 0; [unroll] while (x != i) { x = 3 * x + 1; if (++i == 2000) break; }");
     linked_call_depth: "Linked calls" at "hlslc: error: inlining" => link(300, 1, 0);
-    linked_instructions: "Instructions" at "hlslc: error: inlining" => link(7, 2, 40_000);
+    linked_instructions: "Instructions in" at "hlslc: error: inlining" => link(7, 2, 40_000);
 
     errors: "Errors" at "a.hlsl:2:" => execute(&"absent;".repeat(101));
     response_files: "Response files" at "error: `loop`" => Project::new(&[("loop", "@loop")]).hlslc("@loop");
@@ -101,6 +115,17 @@ fn nested(open: &str, inner: &str, close: &str, depth: usize) -> String {
 fn callers(prefix: &str, last: usize, calls: usize) -> String {
     let caller = |n: usize| format!("{prefix} f{}() {{ {} }}\n", n + 1, format!("f{n}();").repeat(calls));
     format!("{prefix} f0() {{}}\n{}", (0..last).map(caller).collect::<String>())
+}
+
+/// On one line, the structs `S0` to `S{last}`, of which each has these fields of the one before it.
+fn structs(last: usize, fields: &str) -> String {
+    (0..last).fold("struct S0 {};".to_owned(), |text, n| text + &format!("struct S{} {{ S{n} {fields}; }};", n + 1))
+}
+
+/// Within the limits on calls and on prefix operators, but not on both together.
+fn nest_through_calls() -> Run {
+    let caller = |n| format!("uint f{}(uint x) {{ return {}f{n}(x); }}\n", n + 1, "~".repeat(1000));
+    compile(&format!("uint f0(uint x) {{ return x; }}\n{}", (0..300).map(caller).collect::<String>()), "x = f300(x)")
 }
 
 fn include_much() -> Run {

@@ -79,6 +79,47 @@ fn libraries_link_to_a_shader_of_any_model() {
 }
 
 #[test]
+fn libraries_for_the_linker_pass_resources() {
+    let header = "#pragma once
+        struct Source { uint scale; ByteAddressBuffer data; };
+        ByteAddressBuffer choose(bool is_first, ByteAddressBuffer first, ByteAddressBuffer second);
+        void find(out Source source);
+        void copy(Source source, RWStructuredBuffer<uint> targets[2], uint at);
+        ByteAddressBuffer spare : register(t3);";
+    let helpers = r#"#include "header.hlsli"
+        ByteAddressBuffer choose(bool is_first, ByteAddressBuffer first, ByteAddressBuffer second) {
+            if (is_first) return first;
+            return second;
+        }
+        void find(out Source source) { source.scale = 3; source.data = spare; }
+        void copy(Source source, RWStructuredBuffer<uint> targets[2], uint at) {
+            ByteAddressBuffer data = source.data;
+            for (uint i = 7; i < source.scale; i++) data = spare;
+            targets[1][at] = source.scale * data.Load(4 * at);
+        }"#;
+    let shader = r#"#include "header.hlsli"
+        ByteAddressBuffer left : register(t0), right : register(t1);
+        RWStructuredBuffer<uint> targets[2] : register(u0);
+        [shader("compute")] [numthreads(2, 1, 1)] void main(uint lane : SV_GroupIndex) {
+            Source source;
+            find(source);
+            copy(source, targets, lane);
+            source.data = choose(false, left, right);
+            copy(source, targets, lane + 2);
+        }"#;
+    let whole = "#include \"helpers.hlsl\"\n#include \"main.hlsl\"\n";
+    let files = [("header.hlsli", header), ("helpers.hlsl", helpers), ("main.hlsl", shader), ("whole.hlsl", whole)];
+    let project = Project::new(&files);
+    for level in ["-O3", "-Od"] {
+        for name in ["helpers", "main"] {
+            project.hlslc(&format!("-T lib_6_x {level} -WX {name}.hlsl -Fo {name}.lib")).succeeds();
+        }
+        let linked = project.compile("-T cs_6_0 -link main.lib;helpers.lib");
+        assert_same_results(&linked, &project.compile("-T cs_6_0 whole.hlsl"));
+    }
+}
+
+#[test]
 fn libraries_link_to_a_library_that_links_again() {
     let project = project("lib_6_3");
     project.hlslc("-T lib_6_6 -link main.lib -exports step=main -Fo renamed.lib").succeeds();

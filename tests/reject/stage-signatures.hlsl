@@ -13,5 +13,3 @@ struct Bare { float value; };
 [shader("pixel")] float4 ninth_target() : SV_Target8 { return 0; }
 [shader("pixel")] void integer(linear int a : A) {}
 [shader("pixel")] float bounded(float4 position : SV_Position) : SV_DepthLessEqual { return 0; }
-[shader("pixel")] float changed(float a : A) : SV_Target { return EvaluateAttributeCentroid(a * 2); }
-[shader("pixel")] float interpolated(float a : A) : SV_Target { return GetAttributeAtVertex(a, 0); }

@@ -1,0 +1,9 @@
+// run: -T cs_6_0
+RWStructuredBuffer<uint> counts;
+
+[numthreads(1, 1, 1)]
+void main() {
+    uint totals[2];
+    totals[0] = counts[0];
+    counts[1] = totals[0] + totals[1];
+}

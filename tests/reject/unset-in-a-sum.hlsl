@@ -1,0 +1,9 @@
+// run: -T ps_6_0
+StructuredBuffer<float> weights;
+
+float main() : SV_Target {
+    float sum;
+    for (uint i = 0; i < 3; i++)
+        sum += weights[i];
+    return sum;
+}

@@ -1,0 +1,9 @@
+// run: -T ps_6_0 -WX
+struct Targets { float4 colour : SV_Target0; float2 extra[2] : SV_Target1; };
+
+Targets main(float3 colour : COLOUR) {
+    Targets targets;
+    targets.colour.rgb = colour;
+    targets.extra[0] = 1;
+    return targets;
+}
