@@ -4,6 +4,7 @@ use dxil::ir::{self, ConstantKind, Global, Linkage, TypeId, address_space};
 
 use super::{Exporter, Illegal, Result, illegal};
 use crate::ffi::{self, TypeKind, ValueKind};
+use crate::passes::vocabulary::BREAK_TABLE;
 
 pub(super) fn linkage(linkage: ffi::Linkage) -> Linkage {
     match linkage {
@@ -95,7 +96,9 @@ impl Exporter<'_> {
         if global.address_space != address_space::GROUP_SHARED || self.program.model.is_library() {
             global.linkage = linkage(variable.linkage());
             global.constant = variable.is_read_only();
-            global.unnamed_address = global.constant && global.linkage == Linkage::Internal;
+            // Drivers know the table of `dx.break.cond` by its name.
+            global.unnamed_address =
+                global.constant && global.linkage == Linkage::Internal && global.name != BREAK_TABLE;
             global.initializer = variable.initializer().map(|initializer| self.constant(initializer)).transpose()?;
         }
         Ok(ir::Value::Global(self.module.add_global(global)))

@@ -92,7 +92,7 @@ impl Texel {
     }
 
     fn fetch(&self, b: &Builder, scalar: Scalar) -> (Words, Value) {
-        let (words, coordinates) = (Words::typed(scalar), self.coordinates(b));
+        let (words, coordinates) = (Words::loaded(scalar), self.coordinates(b));
         let Some(dimension) = self.resource.object.kind.dimension() else {
             return (words, self.resource.load(b, Op::BufferLoad, b.ty(words.word), &coordinates[..2]));
         };

@@ -26,11 +26,16 @@ impl Words {
     /// In a structured or byte-address buffer, where a minimum precision takes 32 bits.
     pub fn raw(cx: &Codegen, scalar: Scalar) -> Self {
         match scalar.bits() {
-            16 if scalar.is_min_precision() => {
-                Self { scalar, word: if scalar.is_float() { Scalar::F32 } else { Scalar::U32 } }
-            }
             64 if cx.model.at_least(3) => Self { scalar, word: scalar },
-            _ => Self::typed(scalar),
+            _ => Self::loaded(scalar),
+        }
+    }
+
+    /// In a load from a texture or a typed buffer. DXC loads a minimum precision as 32 bits, though it stores 16.
+    pub fn loaded(scalar: Scalar) -> Self {
+        match scalar.is_min_precision() {
+            true => Self { scalar, word: if scalar.is_float() { Scalar::F32 } else { Scalar::U32 } },
+            false => Self::typed(scalar),
         }
     }
 
