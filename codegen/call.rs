@@ -144,8 +144,7 @@ impl Codegen<'_> {
             return Err(self.error(format!("`{name}` is called but never defined")));
         };
         if std::mem::replace(&mut self.is_being_inlined[id.0 as usize], true) {
-            let error = Diagnostic::error(function.span, format!("`{name}` calls itself, and shaders cannot recurse"));
-            return Err(Box::new(error.with_label(self.span, "it is called again here")));
+            return Err(Box::new(self.recursion_error(id).with_label(self.span, "it is called again here")));
         }
         if self.frames.len() >= DEEPEST_CALLS {
             return Err(self.error(too_many_nested_calls()));
@@ -201,6 +200,14 @@ impl Codegen<'_> {
         self.is_being_inlined[id.0 as usize] = false;
         self.leave_scope(caller);
         Ok(result)
+    }
+
+    pub fn recursion_error(&self, id: FunctionId) -> Diagnostic {
+        let function = &self.program[id];
+        Diagnostic::error(
+            function.span,
+            format!("`{}` calls itself, and shaders cannot recurse", self.name(function.name)),
+        )
     }
 
     pub fn intrinsic(&mut self, call: &IntrinsicCall, expr: &Expr) -> Result<Place> {

@@ -30,7 +30,7 @@ impl Codegen<'_> {
                 self.b.llvm.past_the_end(self.b.ty(scalar))
             }
             // Without optimisation, DXC reads it from memory.
-            _ if is_private && !self.settings.module.disable_optimizations => self.b.unset(scalar),
+            _ if is_private && self.settings.optimizes() => self.b.unset(scalar),
             _ => self.b.ty(scalar).zero(),
         };
         Place::in_storage(Nowhere(value), ty)

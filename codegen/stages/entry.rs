@@ -64,6 +64,15 @@ pub fn object_of(cx: &Codegen, ty: TypeId) -> Option<Object> {
 
 /// Emits a function as an entry point, under the name that it has in the module.
 pub fn emit(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Result<Entry> {
+    let entry = emit_stage(cx, id, stage, name);
+    // Inlining finds recursion, but a mistake in the interface ends the entry point before that.
+    if entry.is_err() && cx.frames.is_empty() {
+        function::report_recursion(cx, id);
+    }
+    entry
+}
+
+fn emit_stage(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Result<Entry> {
     let (attributes, model) = (Attributes::of(cx, &cx.program[id]), cx.model);
     cx.span = attributes.span;
     if let Some((declared, span)) = attributes.stage()? {

@@ -125,6 +125,14 @@ pub fn reachable(cx: &mut Codegen, id: FunctionId) -> BTreeSet<FunctionId> {
     found
 }
 
+/// Reports the first function that calls itself directly among those that `id` calls.
+pub fn report_recursion(cx: &mut Codegen, id: FunctionId) {
+    let callees = reachable(cx, id);
+    if let Some(recursive) = callees.into_iter().find(|&it| cx.effects.of_function(it).calls.contains(&it)) {
+        cx.report(cx.recursion_error(recursive));
+    }
+}
+
 /// Starts the body of a function that stands for `id`. `is_called` is false for an entry point.
 pub fn begin(cx: &mut Codegen, function: Function, id: FunctionId, is_called: bool) -> Result<()> {
     if let Some(mode) = cx.settings.denormals {

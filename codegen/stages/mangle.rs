@@ -186,7 +186,9 @@ impl<'p> Mangler<'p> {
     }
 
     fn builtin(&mut self, name: &str, arguments: &[Argument]) {
-        self.text.push(if arguments.is_empty() { 'U' } else { 'V' });
+        // `U` is a struct and `V` a class. DXC declares its templates as classes, but for these two.
+        let is_struct = arguments.is_empty() || matches!(name, "ConstantBuffer" | "TextureBuffer");
+        self.text.push(if is_struct { 'U' } else { 'V' });
         self.segment(name, arguments);
         self.text.push('@');
     }
