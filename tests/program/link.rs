@@ -120,6 +120,17 @@ fn libraries_for_the_linker_pass_resources() {
 }
 
 #[test]
+fn a_resource_is_passed_as_dxc_passes_it() {
+    let source = "struct Factors { float gain; };
+        export float scale(ConstantBuffer<Factors> factors, Buffer<float> values) { return factors.gain * values[0]; }";
+    Project::new(&[("a.hlsl", source)])
+        .hlslc("-T lib_6_x a.hlsl")
+        .succeeds()
+        .says(r#"?scale@@YAMU?$ConstantBuffer@UFactors@@@@V?$Buffer@M@@@Z"(%dx.types.Handle*, %dx.types.Handle*)"#)
+        .says("load %dx.types.Handle, %dx.types.Handle* %1");
+}
+
+#[test]
 fn libraries_link_to_a_library_that_links_again() {
     let project = project("lib_6_3");
     project.hlslc("-T lib_6_6 -link main.lib -exports step=main -Fo renamed.lib").succeeds();
