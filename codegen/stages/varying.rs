@@ -189,10 +189,10 @@ impl Storage for Varyings {
         }
         let columns = stored_shape(cx, access.ty).1;
         for (&lane, &value) in access.lanes.iter().zip(values) {
+            let is_target = target.leaf.kind == SemanticKind::Target;
+            let is_unset = b.is_unset(value) || is_target && is_unwritten_element(value);
             // The validator then refuses a system value that must be whole, as it does DXC's.
-            let is_set =
-                !b.is_unset(value) && !(target.leaf.kind == SemanticKind::Target && is_unwritten_element(value));
-            if !is_set && self.leaves_out_unset(target.leaf.kind) {
+            if is_unset && self.leaves_out_unset(target.leaf.kind) {
                 continue;
             }
             let value = b.to_memory(if target.leaf.is_precise { b.precise(value) } else { value }, scalar);
@@ -201,7 +201,7 @@ impl Storage for Varyings {
             for candidate in 0..columns {
                 cx.when(column.equals(b, candidate), |cx| {
                     let element = self.store_component(cx, &target, row, candidate, value);
-                    cx.stage.shader.interface.note_written(self.point, element, u8::from(is_set) << candidate);
+                    cx.stage.shader.interface.note_written(self.point, element, u8::from(!is_unset) << candidate);
                     Ok(())
                 })?;
             }
