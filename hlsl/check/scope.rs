@@ -206,6 +206,8 @@ impl Scopes {
     pub fn bind(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {
         match self.members.insert((scope, name), binding) {
             None => self.list[scope.0 as usize].names.push(name),
+            // A dependent method joins the overloads that `using` brought in, which makes them all dependent.
+            Some(_) if self.list[scope.0 as usize].kind == ScopeKind::Generic => {}
             Some(earlier) if earlier.entity.is_type_like() && !binding.entity.is_type_like() => {
                 self.hidden_types.insert((scope, name), earlier);
             }

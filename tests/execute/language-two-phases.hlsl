@@ -18,7 +18,11 @@ template <class Base> struct OverAny : Base {
 };
 template <class Other> uint OverAny<Other>::outside() { return level(); }
 template <class T> struct OverTyped : Typed<T> { uint less() { return (rank) - 1; } };
-template <class T> struct OverKnown : Ranked { uint get() { return rank; } };
+template <class T> struct OverKnown : Ranked {
+    using Ranked::level;
+    uint level(uint given) { return given; }
+    uint get() { return level(rank); }
+};
 
 static const uint step = 3;
 struct Limits { static const uint most = 1; };
