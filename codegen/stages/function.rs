@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use hlsl::hir::{Direction, FunctionId};
-use hlsl::types::{Type, TypeId};
+use hlsl::types::{Type, TypeId, Types};
 use rustc_hash::FxHashMap;
 
 use super::attributes::Attributes;
@@ -189,7 +189,18 @@ pub fn stays_a_call(cx: &mut Codegen, id: FunctionId) -> bool {
         && (function.body.is_none()
             || Attributes::of(cx, function).has("noinline")
                 && has_convention(cx, id)
+                && !passes_narrow_grid(cx.types, function)
                 && !reachable(cx, id).contains(&id))
+}
+
+/// Whether a parameter or the result is an array of arrays of minimum precision. No caller can make one: variables
+/// have one dimension, and the address of such numbers cannot be cast.
+fn passes_narrow_grid(types: &Types, function: &hlsl::hir::Function) -> bool {
+    let parameters = function.locals[..function.parameters.len()].iter().map(|local| local.ty);
+    parameters.chain([function.result]).any(|ty| {
+        let is_nested = matches!(types.get(ty), Type::Array(row, _) if matches!(types.get(row), Type::Array(..)));
+        is_nested && matches!(types.get(types.without_arrays(ty)), Type::Scalar(scalar) if scalar.is_min_precision())
+    })
 }
 
 pub fn call(cx: &mut Codegen, id: FunctionId, this: Option<Place>, arguments: Vec<Place>) -> Result<Rvalue> {
