@@ -71,7 +71,7 @@ install_runner_tools() { install_packages g++ cmake make libclang1-22 libclang-c
 build_runner() {
     [ -z "${HLSLC_RUNNER:-}" ] || return 0
     install_vulkan
-    (cd "$root/tests/runner" && cargo build --release --target-dir "$cache/runner")
+    (cd "$root/tools/runner" && cargo build --release --target-dir "$cache/runner")
     export HLSLC_RUNNER=$cache/runner/release/hlslc-runner
 }
 
@@ -101,12 +101,12 @@ install_bazel() {
     [ ! -e "$bazel/bin/bazel" ] || export PATH=$PATH:$bazel/bin JAVA_HOME=$bazel/lib/jvm
 }
 
-# Runs one target of fuzz/ for 15 minutes; later arguments are libFuzzer's. The parsers hold no unsafe code, so
+# Runs one target of tools/fuzz for 15 minutes; later arguments are libFuzzer's. The parsers hold no unsafe code, so
 # they need no sanitizer and no nightly toolchain.
 fuzz_parser() {
     has cargo-fuzz || cargo install --locked cargo-fuzz
-    cargo run --manifest-path "$root/fuzz/Cargo.toml" --example seed -- "$1" "$HLSLC"
-    cargo fuzz run --fuzz-dir "$root/fuzz" --sanitizer none --codegen-units 16 --debug-assertions --release "$1" -- \
+    cargo run --manifest-path "$root/tools/fuzz/Cargo.toml" --example seed -- "$1" "$HLSLC"
+    cargo fuzz run --fuzz-dir "$root/tools/fuzz" --sanitizer none --codegen-units 16 --debug-assertions --release "$1" -- \
         -max_total_time=900 -timeout=20 -max_len=16384 "${@:2}"
 }
 
@@ -114,8 +114,8 @@ fuzz() {
     [ -n "${HLSLC:-}" ] || build_compiler
     export HLSLC=${HLSLC:-$target/release/hlslc}
     case ${1:-programs} in
-    programs) workspace run --release -p hlslc-programs -- "${@:2}" ;;
-    -*) workspace run --release -p hlslc-programs -- "$@" ;;
+    programs) workspace run --release -p hlslc-generator -- "${@:2}" ;;
+    -*) workspace run --release -p hlslc-generator -- "$@" ;;
     *) fuzz_parser "$@" ;;
     esac
 }
@@ -165,11 +165,11 @@ lint)
     install_build_tools
     install_runner_tools
     workspace fmt --all --check
-    cargo fmt --manifest-path "$root/tests/runner/Cargo.toml" --check
+    cargo fmt --manifest-path "$root/tools/runner/Cargo.toml" --check
     workspace clippy --workspace --all-targets --test acceptance -- -D warnings
-    (cd "$root/tests/runner" && cargo clippy --release --target-dir "$cache/runner" -- -D warnings)
-    cargo fmt --manifest-path "$root/fuzz/Cargo.toml" --check
-    cargo clippy --manifest-path "$root/fuzz/Cargo.toml" --all-targets --target-dir "$target" -- -D warnings
+    (cd "$root/tools/runner" && cargo clippy --release --target-dir "$cache/runner" -- -D warnings)
+    cargo fmt --manifest-path "$root/tools/fuzz/Cargo.toml" --check
+    cargo clippy --manifest-path "$root/tools/fuzz/Cargo.toml" --all-targets --target-dir "$target" -- -D warnings
     RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
     ;;
 bench | compare)

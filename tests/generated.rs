@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hlslc_programs::{Checker, Family};
+use hlslc_generator::{Checker, Family};
 
 fn check(family: Family, count: u64) {
     let checker = Checker {

@@ -2,7 +2,7 @@
 //! comments expect: values from running it, or text in its disassembly. The files in `tests/reject`
 //! must be refused. See `docs/testing.md`.
 
-#[path = "../runner/job.rs"]
+#[path = "../../tools/runner/job.rs"]
 mod job;
 mod script;
 mod snapshot;

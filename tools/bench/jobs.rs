@@ -39,7 +39,7 @@ pub fn of_lists(lists: &[PathBuf], sources: &Path) -> Result<Vec<Job>> {
 pub fn of_project() -> Result<Vec<Job>> {
     let mut jobs = vec![];
     for group in ["execute", "inspect"] {
-        for file in shaders_in(&Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests").join(group))? {
+        for file in shaders_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests").join(group))? {
             let text = fs::read_to_string(&file)?;
             for (number, arguments) in text.lines().filter_map(|line| line.strip_prefix("// run:")).enumerate() {
                 jobs.push(of_file(format!("{group}/{}-{number}", stem(&file)), arguments, &file)?);

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clap::Parser;
-use hlslc_programs::{Checker, Family};
+use hlslc_generator::{Checker, Family};
 
 /// Compiles generated programs at -Od and -O3, runs them, and compares with the values that they must give.
 #[derive(Parser)]

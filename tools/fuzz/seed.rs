@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let fuzz = Path::new(env!("CARGO_MANIFEST_DIR"));
     let corpus = fuzz.join("corpus").join(target);
     fs::create_dir_all(&corpus)?;
-    for path in files(&fuzz.join("..")) {
+    for path in files(&fuzz.join("../..")) {
         let text = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
         let seeds: Vec<Vec<u8>> = match target.as_str() {
             "preprocessor" | "hlsl" if path.extension() != Some("rs".as_ref()) => vec![text.into_bytes()],
