@@ -3,9 +3,12 @@
 //! What a job reads shows only as it runs. So all are started, and one that comes to a file which another is still to
 //! write gives up, and is started again after that one. A job that would replace a file of unknown origin is held back
 //! until it is known that no other job reads it.
+//!
+//! Jobs run in rounds, and see only what earlier rounds made. So what a job does never depends on the threads' timing.
 
 use std::collections::HashSet;
 use std::num::NonZero;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -20,8 +23,9 @@ pub(super) fn run(worker: &Worker, progress: &Progress) -> Result<(), String> {
     let mut ready: Vec<usize> = (0..worker.plan.jobs.len()).collect();
     let mut unfinished: Vec<Attempt> = Vec::new();
     while !ready.is_empty() || !unfinished.is_empty() {
+        let earlier_rounds: Vec<_> = worker.finished.iter().map(OnceLock::get).collect();
         let attempts = worker.build.in_parallel(&ready, |&index| {
-            let attempt = worker.attempt(index);
+            let attempt = worker.attempt(index, &earlier_rounds);
             if attempt.waits_for.is_some() || attempt.is_held_back() {
                 return Some(attempt);
             }

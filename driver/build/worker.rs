@@ -127,10 +127,11 @@ impl Attempt {
 }
 
 impl Worker<'_> {
-    pub fn attempt(&self, index: usize) -> Attempt {
+    /// `earlier_rounds` has the result of each job that finished before this round began.
+    pub fn attempt(&self, index: usize, earlier_rounds: &[Option<&Finished>]) -> Attempt {
         let start = Instant::now();
         let waits_for = Cell::new(None);
-        let admit = |path: &Path| self.admit(index, path, &waits_for);
+        let admit = |path: &Path| self.admit(index, path, earlier_rounds, &waits_for);
         let files = View { admit: &admit, ..self.sources.within(&self.plan.jobs[index].directory) };
         let mut attempt = Attempt { index, ..Attempt::default() };
         let options = self.plan.options[index].as_ref().map_err(String::clone);
@@ -188,9 +189,15 @@ impl Worker<'_> {
     }
 
     /// Whether the job `reader` may read `path` now. It may not get the old version of a file that the build makes.
-    fn admit(&self, reader: usize, path: &Path, waits_for: &Cell<Option<usize>>) -> io::Result<()> {
+    fn admit(
+        &self,
+        reader: usize,
+        path: &Path,
+        earlier_rounds: &[Option<&Finished>],
+        waits_for: &Cell<Option<usize>>,
+    ) -> io::Result<()> {
         let Some(&(maker, ref file)) = self.plan.maker(path) else { return Ok(()) };
-        let result = self.finished[maker].get();
+        let result = earlier_rounds[maker];
         let is_foreign = || fs::read(path).is_ok_and(|contents| !self.folder.is_generated(file, &contents));
         if result.is_some_and(Finished::has_succeeded) || write::is_stream(path) || is_foreign() {
             return Ok(());
