@@ -50,14 +50,15 @@ pub fn exact(n: Numbers, function: Math, operands: &[Parts], follows_fxc: bool) 
     let x = known(0)?;
     let value = match function {
         Math::Round if follows_fxc => x.round(),
-        Math::Atan2 => x.atan2(known(1)?),
-        Math::Exp => x.exp(),
-        Math::Log => x.ln(),
-        Math::Log10 => x.log10(),
-        Math::Pow => x.powf(known(1)?),
+        Math::Atan2 => libm::atan2(x, known(1)?),
+        Math::Exp => libm::exp(x),
+        Math::Log => libm::log(x),
+        Math::Log10 => libm::log10(x),
+        Math::Pow => libm::pow(x, known(1)?),
         _ => return None,
     };
-    Some(n.constant(value))
+    // The sign of a NaN that arithmetic makes depends on the host's processor.
+    Some(n.constant(if value.is_nan() { f64::NAN } else { value }))
 }
 
 pub fn apply(n: Numbers, function: Math, operands: &[Value]) -> Value {

@@ -1,5 +1,7 @@
 //! Arithmetic on constants, as the GPU would do it.
 
+use half::f16;
+
 use crate::builtins::Math;
 use crate::hir::{BinaryOp, Literal, UnaryOp};
 use crate::types::{Scalar, ScalarClass};
@@ -47,10 +49,26 @@ fn wrap(value: i128, scalar: Scalar) -> Literal {
 
 fn round(value: f64, scalar: Scalar) -> Literal {
     Literal::Float(match scalar.bits() {
-        16 => half::f16::from_f64(value).to_f64(),
+        16 => round_to_half(value),
         32 => (value as f32).into(),
         _ => value,
     })
+}
+
+/// `f16::from_f64` alone rounds twice on some processors, so it is given only what it can hold or what overflows.
+fn round_to_half(value: f64) -> f64 {
+    let exponent = libm::ilogb(value).clamp(f16::MIN_EXP - 1, f16::MAX_EXP - 1);
+    let step = libm::ldexp(f16::EPSILON.to_f64(), exponent);
+    f16::from_f64((value / step).round_ties_even() * step).to_f64()
+}
+
+/// Of two zeros this takes the first, as DXC does. `f64::min` leaves that to the host's processor.
+fn min(x: f64, y: f64) -> f64 {
+    if y < x || x.is_nan() { y } else { x }
+}
+
+fn max(x: f64, y: f64) -> f64 {
+    if y > x || x.is_nan() { y } else { x }
 }
 
 /// The sign of a NaN that arithmetic makes depends on the host's processor.
@@ -130,36 +148,60 @@ pub(super) fn math(function: Math, arguments: &[Literal], scalar: Scalar) -> Opt
         (Math::BitCast, &[Int(x)]) => wrap(x.into(), scalar),
         (Math::BitCast, &[Float(x)]) if !x.is_nan() => Int((x as f32).to_bits().into()),
         (Math::Clamp, &[Int(x), Int(low), Int(high)]) => Int(x.max(low).min(high)),
-        (Math::Min, &[Float(x), Float(y)]) => Float(x.min(y)),
-        (Math::Max, &[Float(x), Float(y)]) => Float(x.max(y)),
-        (Math::Pow, &[Float(x), Float(y)]) if x > 0.0 => Float(x.powf(y)),
-        (Math::Atan2, &[Float(y), Float(x)]) => Float(y.atan2(x)),
-        (Math::Clamp, &[Float(x), Float(low), Float(high)]) => Float(x.max(low).min(high)),
+        (Math::Min, &[Float(x), Float(y)]) => Float(min(x, y)),
+        (Math::Max, &[Float(x), Float(y)]) => Float(max(x, y)),
+        (Math::Pow, &[Float(x), Float(y)]) if x > 0.0 => Float(libm::pow(x, y)),
+        (Math::Atan2, &[Float(y), Float(x)]) => Float(libm::atan2(y, x)),
+        (Math::Clamp, &[Float(x), Float(low), Float(high)]) => Float(min(max(x, low), high)),
         (_, &[Float(x)]) => Float(with_plain_nan(match function {
             Math::Abs => x.abs(),
-            Math::Acos => x.acos(),
-            Math::Asin => x.asin(),
-            Math::Atan => x.atan(),
+            Math::Acos => libm::acos(x),
+            Math::Asin => libm::asin(x),
+            Math::Atan => libm::atan(x),
             Math::Ceil => x.ceil(),
-            Math::Cos => x.cos(),
-            Math::Cosh => x.cosh(),
-            Math::Exp => x.exp(),
-            Math::Exp2 => x.exp2(),
+            Math::Cos => libm::cos(x),
+            Math::Cosh => libm::cosh(x),
+            Math::Exp => libm::exp(x),
+            Math::Exp2 => libm::exp2(x),
             Math::Floor => x.floor(),
             Math::Frac => x - x.floor(),
-            Math::Log => x.ln(),
-            Math::Log10 => x.log10(),
-            Math::Log2 => x.log2(),
+            Math::Log => libm::log(x),
+            Math::Log10 => libm::log10(x),
+            Math::Log2 => libm::log2(x),
             Math::Rcp => x.recip(),
             Math::Rsqrt => x.sqrt().recip(),
-            Math::Sin => x.sin(),
-            Math::Sinh => x.sinh(),
+            Math::Sin => libm::sin(x),
+            Math::Sinh => libm::sinh(x),
             Math::Sqrt => x.sqrt(),
-            Math::Tan => x.tan(),
-            Math::Tanh => x.tanh(),
+            Math::Tan => libm::tan(x),
+            Math::Tanh => libm::tanh(x),
             Math::Trunc => x.trunc(),
             _ => return None,
         })),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_half_is_rounded_once() {
+        let halfway = 1.0 + 1.0 / 2048.0;
+        assert_eq!(round_to_half(halfway), 1.0);
+        assert_eq!(round_to_half(halfway + 1e-12), 1.0 + 1.0 / 1024.0);
+        assert_eq!(round_to_half(65519.9999), 65504.0);
+        assert_eq!(round_to_half(65520.0), f64::INFINITY);
+        assert_eq!(round_to_half(4e-8), 1.0 / 16_777_216.0);
+        assert_eq!(round_to_half(-0.0).to_bits(), (-0.0f64).to_bits());
+    }
+
+    #[test]
+    fn of_two_zeros_the_first_is_taken() {
+        for choose in [min, max] {
+            assert!(choose(0.0, -0.0).is_sign_positive());
+            assert!(choose(-0.0, 0.0).is_sign_negative());
+        }
+    }
 }

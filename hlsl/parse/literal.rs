@@ -114,7 +114,7 @@ fn hexadecimal_float(text: &str) -> Result<ExprKind<'static>, &'static str> {
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let mut digits = whole.chars().chain(fraction.chars());
     let value = digits.try_fold(0.0, |value, digit| Some(value * 16.0 + f64::from(digit.to_digit(16)?)));
-    let scale = (f64::from(exponent) - 4.0 * fraction.len() as f64).exp2();
+    let scale = libm::exp2(f64::from(exponent) - 4.0 * fraction.len() as f64);
     Ok(ExprKind::Float(value.ok_or(MALFORMED)? * scale, suffix))
 }
 

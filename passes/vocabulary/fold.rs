@@ -45,8 +45,10 @@ fn fold_floats(op: Op, ty: Type, numbers: &[f64]) -> Option<Value> {
         Op::FAbs => x.abs(),
         Op::Saturate if x > 0.0 => x.min(1.0),
         Op::Saturate => 0.0,
-        Op::FMax => x.max(numbers[1]),
-        Op::FMin => x.min(numbers[1]),
+        // Of two zeros these take the first, as DXC does. `f64::max` leaves that to the host's processor.
+        Op::FMax if numbers[1] > x || x.is_nan() => numbers[1],
+        Op::FMin if numbers[1] < x || x.is_nan() => numbers[1],
+        Op::FMax | Op::FMin => x,
         Op::Round_ne => x.round_ties_even(),
         Op::Round_ni => x.floor(),
         Op::Round_pi => x.ceil(),
@@ -66,22 +68,22 @@ fn approximate(op: Op, ty: Type, numbers: &[f64]) -> Option<f64> {
     let round = |number: f64| ty.const_float(number).as_float().unwrap_or(number);
     let x = numbers[0];
     Some(match op {
-        Op::Cos => x.cos(),
-        Op::Sin => x.sin(),
-        Op::Tan => x.tan(),
-        Op::Acos => x.acos(),
-        Op::Asin => x.asin(),
-        Op::Atan => x.atan(),
-        Op::Hcos => x.cosh(),
-        Op::Hsin => x.sinh(),
-        Op::Htan => x.tanh(),
-        Op::Exp => x.exp2(),
-        Op::Log => x.log2(),
+        Op::Cos => libm::cos(x),
+        Op::Sin => libm::sin(x),
+        Op::Tan => libm::tan(x),
+        Op::Acos => libm::acos(x),
+        Op::Asin => libm::asin(x),
+        Op::Atan => libm::atan(x),
+        Op::Hcos => libm::cosh(x),
+        Op::Hsin => libm::sinh(x),
+        Op::Htan => libm::tanh(x),
+        Op::Exp => libm::exp2(x),
+        Op::Log => libm::log2(x),
         Op::Sqrt => x.sqrt(),
         Op::Rsqrt => x.sqrt().recip(),
         Op::Frc => x - x.floor(),
         Op::FMad => round(x * numbers[1]) + numbers[2],
-        Op::Fma => x.mul_add(numbers[1], numbers[2]),
+        Op::Fma => libm::fma(x, numbers[1], numbers[2]),
         Op::Dot2 | Op::Dot3 | Op::Dot4 => {
             let (left, right) = numbers.split_at(numbers.len() / 2);
             left.iter().zip(right).map(|(a, b)| round(a * b)).reduce(|sum, product| round(sum + product))?
