@@ -6,7 +6,7 @@ use dxil::analysis::Counters;
 use dxil::container::{Container, Part};
 use dxil::root_signature::{self, Scope};
 use hlsl::types::Orientation;
-use hlsl::{CheckOptions, Diagnostic, hir};
+use hlsl::{CheckOptions, Diagnostic, Group, hir};
 
 use super::compile::Failure;
 use super::options::{Action, Target};
@@ -179,7 +179,7 @@ impl Sequence<'_> {
         })?;
         for warning in &report.warnings {
             self.unit.diagnostics.push(Diagnostic::warning(
-                "unroll",
+                Group::Unroll,
                 locations.error(warning.location, "").span,
                 &warning.message,
             ));

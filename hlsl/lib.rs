@@ -21,12 +21,12 @@ mod token;
 pub mod types;
 
 pub use check::check;
-pub use diagnostic::{Analyses, Diagnostic, Severity};
+pub use diagnostic::{Analyses, Diagnostic, Group, GroupFacts, Severity, Shown};
 pub use options::{CheckOptions, Version};
 pub use preprocess::{
     FileLoader, PreprocessOptions, Preprocessed, WarningControl, WarningPragma, normalize_path, preprocess,
     print_tokens,
 };
-pub use source::{Expansion, FileId, FileRange, Location, SourceMap, SourceText, Span};
+pub use source::{Expansion, FileId, FileRange, Location, MacroUses, SourceMap, SourceText, Span};
 pub use symbol::{Interner, Symbol, sym};
 pub use token::{Token, TokenFlags, TokenKind};

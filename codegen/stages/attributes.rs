@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use dxil::Stage;
 use dxil::program::WaveSize;
 use hlsl::hir::{self, AttributeArgument, Function};
-use hlsl::{Diagnostic, Interner, Span};
+use hlsl::{Diagnostic, Group, Interner, Span};
 
 use super::{Codegen, Result, fail, require};
 
@@ -128,7 +128,7 @@ impl<'a> Attributes<'a> {
                 format!("`[{name}]` is for {} shaders, not for {} shaders", stages.join(" or "), stage.name());
             match misplaced {
                 Misplaced::ErrorAlone | Misplaced::Warning if in_library => {}
-                Misplaced::Warning => cx.report(Diagnostic::warning("ignored-attributes", attribute.span, message)),
+                Misplaced::Warning => cx.report(Diagnostic::warning(Group::IgnoredAttributes, attribute.span, message)),
                 _ => cx.report(Diagnostic::error(attribute.span, message)),
             }
         }
@@ -138,7 +138,7 @@ impl<'a> Attributes<'a> {
     pub fn warn_without_stage(self, cx: &mut Codegen) {
         for attribute in STAGE_ATTRIBUTES.iter().filter_map(|row| self.find(row.0)) {
             let message = format!("`[{}]` is ignored, since the function has no `[shader]`", attribute.name);
-            cx.report(Diagnostic::warning("misplaced-attributes", attribute.span, message));
+            cx.report(Diagnostic::warning(Group::MisplacedAttributes, attribute.span, message));
         }
     }
 

@@ -9,7 +9,7 @@ use dxil::program::{ComponentType, Interpolation, SemanticKind, SignatureElement
 use dxil::signature::{Interpretation, SignaturePoint, split_semantic};
 use hlsl::hir::{Direction, Modifiers, Semantic};
 use hlsl::types::{Normalized, Orientation, Type, TypeId};
-use hlsl::{Diagnostic, Span};
+use hlsl::{Diagnostic, Group, Span};
 
 use super::entry::Parameter;
 use super::{Codegen, Result};
@@ -121,7 +121,8 @@ impl<'a> Flattener<'_, 'a> {
             let message = format!("`{}` is overridden by the semantic of the whole struct", self.cx.name(name));
             // DXC reports this through the channel that LLVM has for inline assembly.
             self.cx.report(
-                Diagnostic::warning("inline-asm", span, message).with_label(self.semantics[outer].2, "that semantic"),
+                Diagnostic::warning(Group::InlineAsm, span, message)
+                    .with_label(self.semantics[outer].2, "that semantic"),
             );
         } else if let Some(Semantic { name, span }) = semantic {
             let text = self.cx.name(name);
@@ -148,7 +149,7 @@ impl<'a> Flattener<'_, 'a> {
         ];
         let renamed = RENAMED.iter().find(|(point, old, _)| *point == self.point && old.eq_ignore_ascii_case(name));
         let Some((.., kind)) = renamed.filter(|_| self.cx.settings.backward_compatible) else { return name };
-        self.cx.report(Diagnostic::warning("deprecated", span, format!("`{name}` is taken as `{}`", kind.name())));
+        self.cx.report(Diagnostic::warning(Group::Deprecated, span, format!("`{name}` is taken as `{}`", kind.name())));
         kind.name()
     }
 

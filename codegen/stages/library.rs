@@ -1,7 +1,7 @@
 //! Libraries: which functions they export, and under which names.
 
-use hlsl::Diagnostic;
 use hlsl::hir::{Function, FunctionId, GlobalKind, Modifiers};
+use hlsl::{Diagnostic, Group};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::Attributes;
@@ -132,7 +132,7 @@ fn can_export(cx: &mut Codegen, id: FunctionId) -> bool {
             "`{}` is not exported, since it takes or returns an object that is no resource",
             cx.name(function.name)
         );
-        cx.report(Diagnostic::warning("unexported-function", function.span, message));
+        cx.report(Diagnostic::warning(Group::UnexportedFunction, function.span, message));
     }
     !stays_internal
 }

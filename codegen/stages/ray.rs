@@ -2,10 +2,10 @@
 
 use dxil::Stage;
 use dxil::program::{PayloadAccess, StageProperties};
-use hlsl::Diagnostic;
 use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, PayloadStage};
 use hlsl::layout::Packing;
 use hlsl::types::{Field, Type, TypeId};
+use hlsl::{Diagnostic, Group};
 
 use super::attributes::Attributes;
 use super::entry::{Parameter, parameters};
@@ -93,7 +93,7 @@ pub fn payloads(cx: &mut Codegen) -> Vec<PayloadAccess> {
             let message =
                 "payload qualifiers are ignored; they need lib_6_7, or lib_6_6 and -enable-payload-qualifiers";
             cx.report(Diagnostic::warning(
-                "payload-access-qualifier",
+                Group::PayloadAccessQualifier,
                 cx.types.structs[first.0 as usize].span,
                 message,
             ));

@@ -5,9 +5,9 @@
 
 use dxil::program::SemanticKind;
 use dxil::signature::SignaturePoint;
-use hlsl::Diagnostic;
 use hlsl::hir::{ExprKind, FunctionId, LocalId, Program, Stmt, StmtKind};
 use hlsl::types::Type;
+use hlsl::{Diagnostic, Group};
 
 use super::signature::Declared;
 use super::{Codegen, Result};
@@ -22,7 +22,7 @@ pub fn check_targets(cx: &mut Codegen) {
         if element.kind == SemanticKind::Target && written.count_ones() < element.columns.into() {
             let message = format!("the output `{}{}` is not fully written", element.name, element.indices[0]);
             // DXC puts the warnings of its back end in this group.
-            cx.report(Diagnostic::warning("inline-asm", span, message));
+            cx.report(Diagnostic::warning(Group::InlineAsm, span, message));
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Errors and warnings as users see them.
 
 mod clang;
-mod groups;
 mod snippet;
 mod warnings;
 
@@ -132,14 +131,16 @@ pub(crate) struct Reporter<'a> {
 impl Reporter<'_> {
     /// Whether any of `diagnostics` ends up as an error.
     pub fn has_error(&self, diagnostics: &[Diagnostic]) -> bool {
-        diagnostics.iter().any(|diagnostic| self.severity(diagnostic) == Some(Severity::Error))
+        let mut severity = self.severities();
+        diagnostics.iter().any(|diagnostic| severity(diagnostic) == Some(Severity::Error))
     }
 
     /// The messages to show, each once and in the order of the source, up to the limit on errors.
     pub fn messages(&self, diagnostics: &[Diagnostic]) -> Vec<Message> {
         let mut seen = FxHashSet::default();
         let distinct = diagnostics.iter().filter(|diagnostic| seen.insert((diagnostic.span, &diagnostic.message)));
-        let mut shown: Vec<_> = distinct.filter_map(|it| Some((it, self.severity(it)?))).collect();
+        let mut severity = self.severities();
+        let mut shown: Vec<_> = distinct.filter_map(|it| Some((it, severity(it)?))).collect();
         shown.sort_by_cached_key(|(diagnostic, _)| {
             // An error without a place, such as a missing entry point, is about the whole source and follows the rest.
             let is_last = diagnostic.span.is_nowhere() && diagnostic.is_error();
@@ -158,11 +159,13 @@ impl Reporter<'_> {
         messages
     }
 
-    fn severity(&self, diagnostic: &Diagnostic) -> Option<Severity> {
-        Some(match self.warnings.severity(diagnostic, self.pragmas, self.sources)? {
-            hlsl::Severity::Warning => Severity::Warning,
-            hlsl::Severity::Error => Severity::Error,
-        })
+    /// Tells how a diagnostic is shown, if at all.
+    fn severities(&self) -> impl FnMut(&Diagnostic) -> Option<Severity> {
+        let mut filter = warnings::Filter::new(self.warnings, self.pragmas, self.sources);
+        move |diagnostic| match filter.severity(diagnostic)? {
+            hlsl::Severity::Warning => Some(Severity::Warning),
+            hlsl::Severity::Error => Some(Severity::Error),
+        }
     }
 
     fn message(&self, diagnostic: &Diagnostic, severity: Severity) -> Message {
@@ -182,7 +185,7 @@ impl Reporter<'_> {
         let mut message = Message {
             severity,
             text: diagnostic.message.clone(),
-            group: diagnostic.group.filter(|_| self.style.show_groups).map(str::to_owned),
+            group: diagnostic.group.filter(|_| self.style.show_groups).map(|group| group.facts().name.to_owned()),
             location: self.location(diagnostic.span),
             notes: labels.iter().map(|(span, text)| note(*span, text)).chain(footnotes.iter().cloned()).collect(),
             rendered: String::new(),

@@ -9,7 +9,7 @@ use crate::builtins::ObjectKind;
 use crate::hir::{PayloadAccess, PayloadStage, Register, Semantic};
 use crate::layout::{ROW_SIZE, stored_size};
 use crate::types::{Type, TypeId};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Group, Span};
 
 /// A `read(…)` or `write(…)`, if there is one.
 type Qualifier = Option<(PayloadStage, Span)>;
@@ -52,7 +52,7 @@ impl Checker<'_> {
         if matches!(self.numeric(ty), Some((scalar, Shape::Scalar)) if !scalar.is_float()) {
             let text = self.text(name.symbol);
             let message = format!("`{text}` is taken as a semantic, and not as the variable of that name");
-            let warning = Diagnostic::warning("semantic-identifier-collision", name.span, message);
+            let warning = Diagnostic::warning(Group::SemanticIdentifierCollision, name.span, message);
             self.report(warning.with_note(format!("for the width of a bit-field, write `({text})`")));
         }
     }

@@ -3,6 +3,7 @@
 use super::arithmetic::{integer, real};
 use super::scope::Want;
 use super::{Checked, Checker, Reported};
+use crate::Group;
 use crate::ast::{self, ExprKind as Syntax, Ident, StmtKind};
 use crate::hir::{Attribute, AttributeArgument, BranchHint, LoopHint};
 use crate::types::Scalar;
@@ -51,9 +52,9 @@ impl<'a> Checker<'a> {
         if name == "payload" {
             self.error(attribute.span, "`payload` is no attribute; a ray payload is marked `[raypayload]`");
         } else if self.is_among(attribute, OF_STATEMENTS) || self.is_among(attribute, OF_DECLARATIONS) {
-            self.warn("attribute-statement", attribute.span, format!("`[{name}]` does not apply to {place}"));
+            self.warn(Group::AttributeStatement, attribute.span, format!("`[{name}]` does not apply to {place}"));
         } else {
-            self.warn("unknown-attributes", attribute.span, format!("unknown attribute `{name}` is ignored"));
+            self.warn(Group::UnknownAttributes, attribute.span, format!("unknown attribute `{name}` is ignored"));
         }
     }
 

@@ -7,10 +7,10 @@ use super::function::{Progress, Source};
 use super::instance::InstanceId;
 use super::record::Waiting;
 use super::scope::Entity;
-use crate::Diagnostic;
 use crate::ast::{self, Ident};
 use crate::hir::{ExprId, Function, FunctionId, Local, LocalId, Modifiers, Stmt, StmtKind};
 use crate::types::{Type, TypeId};
+use crate::{Diagnostic, Group};
 
 /// The function whose body is being checked.
 #[derive(Default)]
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
             _ => {
                 let message =
                     format!("`{}` can reach its end without returning a value", self.text(syntax.name.symbol()));
-                self.report(Diagnostic::error(block.end, message).in_group("return-type"));
+                self.report(Diagnostic::error(block.end, message).in_group(Group::ReturnType));
             }
         }
         let function = &mut self.program.functions[id.0 as usize];

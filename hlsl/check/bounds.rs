@@ -6,7 +6,7 @@
 use super::Checker;
 use crate::hir::{ExprId, ExprKind, Stmt};
 use crate::types::{Type, TypeId};
-use crate::{Diagnostic, Version};
+use crate::{Diagnostic, Group, Version};
 
 /// How many indices had been noted at some point.
 #[derive(Clone, Copy)]
@@ -21,8 +21,8 @@ impl Checker<'_> {
         let span = self.span_of(index);
         let message = format!("index {value} is out of bounds for `{}`", self.type_name(whole));
         let diagnostic = match self.options.version == Version::V2016 && self.is_aggregate(whole) {
-            true => Diagnostic::warning("array-bounds", span, message),
-            false => Diagnostic::error(span, message).in_group("array-bounds"),
+            true => Diagnostic::warning(Group::ArrayBounds, span, message),
+            false => Diagnostic::error(span, message).in_group(Group::ArrayBounds),
         };
         let is_final = self.context.body.function.is_none() || matches!(self.kind(whole), Type::Vector(..));
         match is_final {
@@ -41,7 +41,7 @@ impl Checker<'_> {
         }
         let span = self.span_of(index);
         if let Some(noted) = self.context.body.out_of_bounds.iter_mut().rfind(|noted| noted.span == span) {
-            *noted = Diagnostic::warning("matrix-bounds", span, std::mem::take(&mut noted.message));
+            *noted = Diagnostic::warning(Group::MatrixBounds, span, std::mem::take(&mut noted.message));
         }
     }
 

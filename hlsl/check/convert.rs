@@ -6,7 +6,7 @@ use super::{Checked, Checker};
 use crate::builtins::ObjectKind;
 use crate::hir::{ExprId, ExprKind, Literal};
 use crate::types::{Scalar, StructId, Type, TypeId};
-use crate::{Diagnostic, Span, Version};
+use crate::{Diagnostic, Group, Span, Version};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
@@ -206,12 +206,12 @@ impl Checker<'_> {
             _ if kept.count() < shape.count() => self.warn_of_truncation(self.type_of(expr), to, self.span_of(expr)),
             ExprKind::Literal(_) if source.is_literal() && kept != Shape::Scalar => {}
             ExprKind::Literal(Literal::Float(value)) if target.is_integer() && value.fract() != 0.0 => {
-                self.warn_of_change("literal-conversion", expr, to, "drops the fraction");
+                self.warn_of_change(Group::LiteralConversion, expr, to, "drops the fraction");
             }
             ExprKind::Literal(Literal::Int(value))
                 if source.is_literal() && target.is_integer() && !matches!(value >> target.bits().min(63), -1 | 0) =>
             {
-                self.warn_of_change("constant-conversion", expr, to, "changes the value");
+                self.warn_of_change(Group::ConstantConversion, expr, to, "changes the value");
             }
             _ => self.warn_of_narrowing(expr, to),
         }
@@ -219,7 +219,7 @@ impl Checker<'_> {
 
     pub(super) fn warn_of_truncation(&mut self, from: TypeId, to: TypeId, span: Span) {
         let (from, to) = (self.type_name(from), self.type_name(to));
-        self.warn("conversion", span, format!("converting `{from}` to `{to}` drops components"));
+        self.warn(Group::Conversion, span, format!("converting `{from}` to `{to}` drops components"));
     }
 
     pub(super) fn warn_of_narrowing(&mut self, expr: ExprId, to: TypeId) {
@@ -227,11 +227,11 @@ impl Checker<'_> {
             return;
         };
         if is_narrowing(source, target) && !self.fits(expr, source, target) {
-            self.warn_of_change("conversion", expr, to, "may lose data");
+            self.warn_of_change(Group::Conversion, expr, to, "may lose data");
         }
     }
 
-    fn warn_of_change(&mut self, group: &'static str, expr: ExprId, to: TypeId, change: &str) {
+    fn warn_of_change(&mut self, group: Group, expr: ExprId, to: TypeId, change: &str) {
         let (from, to) = (self.type_name(self.type_of(expr)), self.type_name(to));
         self.warn(group, self.span_of(expr), format!("converting `{from}` to `{to}` {change}"));
     }

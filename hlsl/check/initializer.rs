@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::query::{Contents, Shape};
 use super::{Checked, Checker, check_all};
-use crate::Span;
 use crate::ast::{self, ExprKind as Syntax};
 use crate::builtins::{ObjectKind, SubobjectKind};
 use crate::hir::{ExprId, ExprKind};
 use crate::types::{Object, Type, TypeId};
+use crate::{Group, Span};
 
 impl<'a> Checker<'a> {
     /// The value that a variable of type `ty` starts with. It has a length even if `ty` is an array without one.
@@ -24,7 +24,7 @@ impl<'a> Checker<'a> {
             };
         }
         if let Syntax::Parenthesized(ast::Expr { kind: Syntax::Infix(ast::Infix::Comma, ..), span }) = init.kind {
-            self.warn("comma-in-init", *span, "only the last of these values is used; is a constructor missing?");
+            self.warn(Group::CommaInInit, *span, "only the last of these values is used; is a constructor missing?");
         }
         let value = self.expression(init)?;
         match (self.kind(ty), self.kind(self.type_of(value))) {

@@ -2,9 +2,9 @@
 
 use super::Checker;
 use super::specifier::Declared;
-use crate::Version;
 use crate::ast::Specifier;
 use crate::hir::Modifiers;
+use crate::{Group, Version};
 
 /// What a declaration declares.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +95,11 @@ impl Checker<'_> {
         }
         let is_shared_parameter = place == Place::Parameter && specifier.keywords.contains(Modifiers::GROUPSHARED);
         if is_shared_parameter && self.options.version < Version::V202x {
-            self.warn("hlsl-groupshared-202x", specifier.span, "a `groupshared` parameter is an HLSL 202x extension");
+            self.warn(
+                Group::HlslGroupshared202x,
+                specifier.span,
+                "a `groupshared` parameter is an HLSL 202x extension",
+            );
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::builtins::Intrinsic;
 use crate::hir::{BinaryOp, BufferId, Case, Direction, ExprId, ExprKind};
 use crate::layout::element_in_rows;
 use crate::types::{Coherence, Scalar, ScalarClass, Type, TypeId};
-use crate::{Analyses, Diagnostic};
+use crate::{Analyses, Diagnostic, Group};
 
 fn is_comparison(op: Infix) -> bool {
     use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
@@ -28,7 +28,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn lint_condition(&mut self, condition: &ast::Expr<'a>) {
         if let Syntax::Assign(None, ..) = condition.kind {
-            let warning = Diagnostic::warning("parentheses", condition.span, "this condition is an assignment");
+            let warning = Diagnostic::warning(Group::Parentheses, condition.span, "this condition is an assignment");
             self.lint(warning.with_note("compare with `==`, or put the assignment in parentheses"));
         }
     }
@@ -43,11 +43,11 @@ impl<'a> Checker<'a> {
             let Syntax::Infix(inner, left, right) = operand.kind else { continue };
             let group = match (outer, inner) {
                 // `a == b & c == d` is a common way to write `&&` for vectors.
-                _ if is_bitwise(outer) && is_comparison(inner) && operator(other).is_none() => "parentheses",
-                (Infix::Binary(ShiftLeft | ShiftRight), Infix::Binary(Add | Subtract)) => "shift-op-parentheses",
-                (Infix::Binary(BitOr), Infix::Binary(BitAnd)) => "bitwise-op-parentheses",
+                _ if is_bitwise(outer) && is_comparison(inner) && operator(other).is_none() => Group::Parentheses,
+                (Infix::Binary(ShiftLeft | ShiftRight), Infix::Binary(Add | Subtract)) => Group::ShiftOpParentheses,
+                (Infix::Binary(BitOr), Infix::Binary(BitAnd)) => Group::BitwiseOpParentheses,
                 (Infix::Or, Infix::And) if ![left, right, other].into_iter().any(is_literal) => {
-                    "logical-op-parentheses"
+                    Group::LogicalOpParentheses
                 }
                 _ => continue,
             };
@@ -60,13 +60,13 @@ impl<'a> Checker<'a> {
     pub(super) fn lint_discarded(&mut self, written: &ast::Expr<'a>, value: ExprId) {
         let group = match (written.kind, &self.program[value].kind) {
             (_, ExprKind::Call { .. }) => return,
-            (Syntax::Infix(op, ..), _) if is_comparison(op) => "unused-comparison",
-            (Syntax::Infix(Infix::Binary(_), ..) | Syntax::Unary(..) | Syntax::Construct(..), _) => "unused-value",
+            (Syntax::Infix(op, ..), _) if is_comparison(op) => Group::UnusedComparison,
+            (Syntax::Infix(Infix::Binary(_), ..) | Syntax::Unary(..) | Syntax::Construct(..), _) => Group::UnusedValue,
             (Syntax::Call(..), ExprKind::Intrinsic(call))
                 if matches!(call.intrinsic, Intrinsic::Math(_))
                     && call.arguments.iter().all(|argument| argument.direction == Direction::In) =>
             {
-                "unused-value"
+                Group::UnusedValue
             }
             _ => return,
         };
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
             && let Some(missing) = values.find(|&&value| !labels.contains(&Some(label_bits(value, scalar))))
         {
             let message = format!("this `switch` has no case for the value {missing} of `{}`", self.type_name(ty));
-            self.lint(Diagnostic::warning("switch", self.span_of(selector), message));
+            self.lint(Diagnostic::warning(Group::Switch, self.span_of(selector), message));
         }
     }
 
@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
             && target.coherence == Coherence::None
         {
             let message = format!("converting to `{}` drops the resource's coherence", self.type_name(to));
-            self.lint(Diagnostic::warning("conversion", self.span_of(resource), message));
+            self.lint(Diagnostic::warning(Group::Conversion, self.span_of(resource), message));
         }
     }
 
@@ -111,7 +111,7 @@ impl<'a> Checker<'a> {
             _ => return,
         };
         let message = format!("`{}` hides another variable", self.text(name.symbol));
-        self.report(Diagnostic::warning("shadow", name.span, message).with_label(hidden, "that is declared here"));
+        self.report(Diagnostic::warning(Group::Shadow, name.span, message).with_label(hidden, "that is declared here"));
     }
 
     /// The element of a scalar whose value is not known.
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         if self.may_use_sign_bit(operand) {
             let message =
                 format!("this `{}` is compared as `{}`, even if it is negative", source.name(), target.name());
-            self.warn("sign-compare", self.span_of(operand), message);
+            self.warn(Group::SignCompare, self.span_of(operand), message);
         }
         self.coerce(operand, ty)
     }
@@ -158,12 +158,12 @@ impl<'a> Checker<'a> {
             return;
         };
         let (group, change) = match (source.class(), target.class()) {
-            (Float, Signed | Unsigned) => ("float-conversion", "drops the fraction"),
-            (Float, Float) if source == Scalar::F32 && target == Scalar::F64 => ("double-promotion", "is slow"),
+            (Float, Signed | Unsigned) => (Group::FloatConversion, "drops the fraction"),
+            (Float, Float) if source == Scalar::F32 && target == Scalar::F64 => (Group::DoublePromotion, "is slow"),
             (Signed, Unsigned) | (Unsigned, Signed)
                 if source.bits() == target.bits() && self.may_use_sign_bit(expr) =>
             {
-                ("sign-conversion", "may change the sign")
+                (Group::SignConversion, "may change the sign")
             }
             _ => return,
         };
@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
             && let Some(unplaced) = members().find(|member| member.pack_offset.is_none())
         {
             let message = "this has no `packoffset`, although other members of its buffer do";
-            self.lint(Diagnostic::warning("packoffset-mix", unplaced.span, message));
+            self.lint(Diagnostic::warning(Group::PackoffsetMix, unplaced.span, message));
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::hir::{ExprId, Literal};
 use crate::nesting::{Levels, Lookup, ScopeList};
 use crate::predeclared::{self, Predeclared};
 use crate::types::{Scalar, TemplateArgument, Type, TypeId};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Group, Span};
 
 impl Checker<'_> {
     /// An unqualified name. One that is ambiguous is reported.
@@ -135,7 +135,7 @@ impl Checker<'_> {
             BuiltinValue::Uint { value, since_minor } => {
                 if self.options.shader_model_minor < since_minor {
                     let message = format!("`{text}` needs shader model 6.{since_minor}");
-                    self.warn("hlsl-availability-constant", name.span, message);
+                    self.warn(Group::HlslAvailabilityConstant, name.span, message);
                 }
                 Entity::Constant(self.intern(Type::Scalar(Scalar::U32)), Literal::Int(value.into()))
             }

@@ -11,7 +11,7 @@ use crate::builtins::{self, ObjectKind, Receiver};
 use crate::hir::{ExprId, ExprKind, Literal};
 use crate::nesting::Lookup;
 use crate::types::{Object, Scalar, StructId, Type, TypeId};
-use crate::{Diagnostic, Span, Version, sym};
+use crate::{Diagnostic, Group, Span, Version, sym};
 
 type Positions = SmallVec<[u8; 4]>;
 
@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
                 if self.options.version > Version::V2016 {
                     return self.fail(ident.span, "the `Length` of an array exists only in HLSL 2016");
                 }
-                self.warn("deprecated-declarations", ident.span, "`Length` is deprecated");
+                self.warn(Group::DeprecatedDeclarations, ident.span, "`Length` is deprecated");
                 Ok(self.literal(Literal::Int(length.into()), Scalar::U32, ident.span))
             }
             (

@@ -55,7 +55,7 @@ use rustc_hash::FxHashMap;
 use crate::hir::{Buffer, BufferId, Expr, ExprId, ExprKind, Program};
 use crate::layout::LayoutOptions;
 use crate::types::{Orientation, Type, TypeId, Types};
-use crate::{CheckOptions, Diagnostic, Interner, Span, Symbol, Token, limits, parse};
+use crate::{CheckOptions, Diagnostic, Group, Interner, Span, Symbol, Token, limits, parse};
 use body::Body;
 use function::Callee;
 use instance::{InstanceId, Instances};
@@ -248,7 +248,7 @@ impl<'a> Checker<'a> {
         Err(Reported)
     }
 
-    fn warn(&mut self, group: &'static str, span: Span, message: impl Into<String>) {
+    fn warn(&mut self, group: Group, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::warning(group, span, message));
     }
 

@@ -7,7 +7,7 @@ use crate::ast::Infix;
 use crate::builtins::common_scalar;
 use crate::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
 use crate::types::{Scalar, Type, TypeId};
-use crate::{Diagnostic, Span, Version};
+use crate::{Diagnostic, Group, Span, Version};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Family {
@@ -140,7 +140,7 @@ impl Checker<'_> {
         let scalar = match (family, a, b) {
             (Family::Shift, Scalar::LiteralInt, _) if b != a => {
                 self.warn(
-                    "ambig-lit-shift",
+                    Group::AmbigLitShift,
                     span,
                     "the type of this shift is not clear; give the literal a suffix or a cast",
                 );

@@ -11,7 +11,7 @@ use crate::builtins::{NodeKind, ObjectKind, ResourceClass};
 use crate::hir::Modifiers;
 use crate::predeclared::Predeclared;
 use crate::types::{Coherence, Normalized, Object, Orientation, Scalar, TemplateArgument, Type, TypeId};
-use crate::{Span, limits};
+use crate::{Group, Span, limits};
 
 /// A type with what a typedef carries besides.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -186,7 +186,11 @@ impl<'a> Checker<'a> {
             Predeclared::Numeric { element, sizes } => {
                 let scalar = element.scalar(self.options).or_else(|message| self.fail(name.span, message))?;
                 if let Some(wider) = element.promotion(self.options) {
-                    self.warn("conversion", name.span, format!("`{}` is compiled as `{}`", element.name, wider.name()));
+                    self.warn(
+                        Group::Conversion,
+                        name.span,
+                        format!("`{}` is compiled as `{}`", element.name, wider.name()),
+                    );
                 }
                 let shape = match sizes {
                     [Some(rows), Some(columns)] => Shape::Matrix(rows, columns),

@@ -6,6 +6,7 @@ use super::overload::Overload;
 use super::scope::{Entity, ScopeId, ScopeKind, Want};
 use super::term::{Form, Term};
 use super::{Checked, Checker, Reported};
+use crate::Group;
 use crate::ast::{self, BaseType, Decl, Ident, Name, Segment, TemplateParameter};
 use crate::types::Type;
 
@@ -230,7 +231,7 @@ impl<'a> Checker<'a> {
             }
         }
         if pattern.record().is_none() && matches!(pattern.declaration, Decl::Variables(_)) {
-            self.warn("c++14-extensions", name.span, "a variable template is an extension");
+            self.warn(Group::Cxx14Extensions, name.span, "a variable template is an extension");
         }
         let template = self.add_template(name, pattern, None);
         self.declare(name, Entity::Template(template));

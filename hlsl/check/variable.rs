@@ -9,7 +9,7 @@ use crate::builtins::{self, BuiltinValue, ObjectKind};
 use crate::hir::{BufferId, ExprId, ExprKind, Global, GlobalId, GlobalKind, Local, LocalId, Modifiers, Stmt, StmtKind};
 use crate::layout::element_in_rows;
 use crate::types::{Object, PathSegment, Type, TypeId};
-use crate::{Span, Version};
+use crate::{Group, Span, Version};
 
 /// A variable whose type is known.
 #[derive(Clone, Copy)]
@@ -40,7 +40,11 @@ impl<'a> Checker<'a> {
         let is_local = self.context.body.function.is_some();
         match self.element_kind(declared.ty) {
             Type::Object(Object { kind: ObjectKind::Effect, .. }) => {
-                self.warn("effects-syntax", name.span, "this effect object is ignored; effect syntax is deprecated");
+                self.warn(
+                    Group::EffectsSyntax,
+                    name.span,
+                    "this effect object is ignored; effect syntax is deprecated",
+                );
                 return Ok(());
             }
             Type::String | Type::Object(Object { kind: ObjectKind::Subobject(_), .. })
@@ -74,7 +78,7 @@ impl<'a> Checker<'a> {
                 return self.fail(span, "`auto` needs an initializer to take its type from, and no array lengths");
             };
             if self.options.version < Version::V202x {
-                self.warn("c++11-extensions", specifier.span, "`auto` is an HLSL 202x extension");
+                self.warn(Group::Cxx11Extensions, specifier.span, "`auto` is an HLSL 202x extension");
             }
             let init = self.expression(init)?;
             let ty = self.canonical(self.type_of(init));
@@ -131,7 +135,7 @@ impl<'a> Checker<'a> {
         self.context.body.locals.push(Local { name: name.symbol, span: name.span, ty: declared.ty, modifiers });
         if self.context.body.is_in_leaking_loop_start && self.declared_here(name.symbol, Want::Any).is_some() {
             let message = format!("`{}` hides an earlier variable of this block", self.text(name.symbol));
-            self.warn("for-redefinition", name.span, message);
+            self.warn(Group::ForRedefinition, name.span, message);
             self.bind(name, Entity::Local(local));
         } else {
             self.lint_shadow(name);
@@ -202,7 +206,7 @@ impl<'a> Checker<'a> {
             (GlobalKind::Subobject, None) => return self.fail(name.span, "a subobject needs an initializer"),
             (GlobalKind::Uniform(Some(BufferId(1..))), _) => {}
             (GlobalKind::Uniform(_) | GlobalKind::GroupShared, Some(_)) => {
-                self.warn("ignored-initializer", name.span, "only a `static` global takes its initializer's value");
+                self.warn(Group::IgnoredInitializer, name.span, "only a `static` global takes its initializer's value");
             }
             _ => self.program.globals[id.0 as usize].init = init,
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Parsed, Parser};
 use crate::ast::{Annotation, Attribute, Ident, Register};
-use crate::{Span, TokenKind, sym};
+use crate::{Group, Span, TokenKind, sym};
 
 /// Splits `t12` into `t` and 12.
 fn numbered(text: &str) -> (&str, Option<u32>) {
@@ -31,9 +31,9 @@ impl<'a> Parser<'a, '_> {
                     attributes.push(Attribute { name: Ident::implied(first.symbol, first.span), arguments: &[] })
                 }
                 "" | "deprecated" | "noreturn" | "clang" => {}
-                "vk" => self.warn("ignored-attributes", first.span, "Vulkan attributes have no effect on DXIL"),
+                "vk" => self.warn(Group::IgnoredAttributes, first.span, "Vulkan attributes have no effect on DXIL"),
                 other if self.peek(3).kind == TokenKind::ColonColon => {
-                    self.warn("unknown-attributes", first.span, format!("the attributes of `{other}` are ignored"));
+                    self.warn(Group::UnknownAttributes, first.span, format!("the attributes of `{other}` are ignored"));
                 }
                 _ => {
                     self.seek(self.position + 2);
@@ -152,7 +152,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Skips a piece of the effects framework's syntax, which DXC tolerates and ignores.
     pub(super) fn skip_effect(&mut self, what: &str, open: TokenKind, close: TokenKind) -> Parsed<()> {
-        self.warn("effects-syntax", self.token.span, format!("{what} is ignored; effect syntax is deprecated"));
+        self.warn(Group::EffectsSyntax, self.token.span, format!("{what} is ignored; effect syntax is deprecated"));
         self.skip_balanced(open, close)
     }
 

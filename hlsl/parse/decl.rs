@@ -3,7 +3,7 @@
 use super::meaning::Meaning;
 use super::{Parsed, Parser, is_name};
 use crate::ast::{Attribute, Buffer, Decl, Position, Takes, Template, TemplateParameter};
-use crate::{TokenKind, Version, sym};
+use crate::{Group, TokenKind, Version, sym};
 
 /// Where a declaration stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,7 +112,7 @@ impl<'a> Parser<'a, '_> {
     fn using(&mut self, is_template: bool) -> Parsed<Decl<'a>> {
         let span = self.advance().span;
         if self.options.version < Version::V2021 {
-            self.warn("hlsl-2021-extensions", span, "`using` is an HLSL 2021 feature");
+            self.warn(Group::Hlsl2021Extensions, span, "`using` is an HLSL 2021 feature");
         }
         let declaration = if self.eat_word(sym::NAMESPACE) {
             let (name, meaning) = self.name(false)?;

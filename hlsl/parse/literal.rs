@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::ast::{ExprKind, FloatSuffix, IntLiteral};
-use crate::{TokenKind, Version};
+use crate::{Group, TokenKind, Version};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn number(&mut self) -> ExprKind<'a> {
@@ -22,7 +22,7 @@ impl<'a> Parser<'a, '_> {
             if suffix == FloatSuffix::Half && !self.options.native_16_bit_types {
                 self.error(token.span, "the suffix `f16` needs `-enable-16bit-types`");
             } else if self.options.version < Version::V202x {
-                self.warn("hlsl-202x-extensions", token.span, "a suffix with a size is an HLSL 202x extension");
+                self.warn(Group::Hlsl202xExtensions, token.span, "a suffix with a size is an HLSL 202x extension");
             }
         }
         literal

@@ -13,7 +13,7 @@ mod stmt;
 use bumpalo::Bump;
 
 use crate::ast::{Decl, Ident, Position};
-use crate::{CheckOptions, Diagnostic, Interner, Span, Symbol, Token, TokenKind, limits, sym};
+use crate::{CheckOptions, Diagnostic, Group, Interner, Span, Symbol, Token, TokenKind, limits, sym};
 use meaning::Names;
 
 /// A declaration at file scope, with what the parser has to say about it.
@@ -193,7 +193,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn warn(&mut self, group: &'static str, span: Span, message: impl Into<String>) {
+    fn warn(&mut self, group: Group, span: Span, message: impl Into<String>) {
         self.diagnostics.push(Diagnostic::warning(group, span, message));
     }
 

@@ -7,7 +7,7 @@ use crate::ast::{Base, BaseType, Dimensions, Enum, Ident, Name, Position, Record
 use crate::hir::Modifiers;
 use crate::nesting::Part;
 use crate::types::Orientation;
-use crate::{Symbol, TokenFlags, TokenKind, Version, sym};
+use crate::{Group, Symbol, TokenFlags, TokenKind, Version, sym};
 
 fn keyword(word: Symbol) -> Option<Modifiers> {
     Some(match word {
@@ -174,10 +174,10 @@ impl<'a> Parser<'a, '_> {
                 match keyword {
                     _ if keyword.intersects(Modifiers::IN | Modifiers::OUT) => self.error(token.span, message),
                     Modifiers::CONST | Modifiers::STATIC | Modifiers::INLINE | Modifiers::EXTERN => {
-                        self.warn("duplicate-decl-specifier", token.span, message);
+                        self.warn(Group::DuplicateDeclSpecifier, token.span, message);
                     }
                     Modifiers::PRECISE | Modifiers::UNIFORM | Modifiers::GROUPSHARED | Modifiers::EXPORT => {}
-                    _ => self.warn("ignored-attributes", token.span, message),
+                    _ => self.warn(Group::IgnoredAttributes, token.span, message),
                 }
             }
             *keywords |= keyword;

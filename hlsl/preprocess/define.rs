@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{OpenFile, Preprocessor, make_token};
 use crate::lexer::Lexeme;
-use crate::{Diagnostic, FileId, Span, Symbol, Token, TokenFlags, TokenKind, sym};
+use crate::{Diagnostic, FileId, Group, Span, Symbol, Token, TokenFlags, TokenKind, sym};
 
 #[derive(Debug, Default)]
 pub(super) struct Macro {
@@ -198,7 +198,7 @@ impl Preprocessor<'_> {
         if let Some(previous) = self.macro_slot(name.symbol).replace(definition.clone())
             && !self.are_same(&previous, &definition)
         {
-            let group = if previous.builtin.is_some() { "builtin-macro-redefined" } else { "macro-redefined" };
+            let group = if previous.builtin.is_some() { Group::BuiltinMacroRedefined } else { Group::MacroRedefined };
             let message = format!("macro `{}` is redefined", &self.interner[name.symbol]);
             self.report(
                 Diagnostic::warning(group, name.span, message).with_label(previous.span, "it was defined here"),

@@ -1,7 +1,7 @@
 //! Tells directives apart, and handles conditionals and `#line`.
 
 use super::{Preprocessor, unquote};
-use crate::{Diagnostic, Span, Token, TokenKind, sym};
+use crate::{Diagnostic, Group, Span, Token, TokenKind, sym};
 
 /// An `#if` whose `#endif` is still to come.
 pub(super) struct Conditional {
@@ -49,7 +49,7 @@ impl Preprocessor<'_> {
             sym::INCLUDE => self.include(word, rest),
             sym::PRAGMA => self.pragma(word.span, rest),
             sym::ERROR => self.error(word.span, format!("#{}", self.spell(line))),
-            sym::WARNING => self.report(Diagnostic::warning("#warnings", word.span, self.spell(rest))),
+            sym::WARNING => self.report(Diagnostic::warning(Group::WarningDirective, word.span, self.spell(rest))),
             sym::LINE => {
                 let operands = self.expand_all(rest);
                 self.renumber(line, &operands);
@@ -94,7 +94,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn expect_end_of_line(&mut self, rest: &[Token]) {
         if let Some(extra) = rest.first() {
-            self.report(Diagnostic::warning("extra-tokens", extra.span, "the rest of this directive is ignored"));
+            self.report(Diagnostic::warning(Group::ExtraTokens, extra.span, "the rest of this directive is ignored"));
         }
     }
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::define::{Builtin, Macro};
 use super::{Preprocessor, end_token, quote, unquote};
 use crate::lexer::{self, MAX_TOKEN_LENGTH};
-use crate::{Diagnostic, Span, Token, TokenFlags, TokenKind, sym};
+use crate::{Diagnostic, Group, Span, Token, TokenFlags, TokenKind, sym};
 
 const LAYOUT: TokenFlags = TokenFlags::LINE_START.union(TokenFlags::SPACE_BEFORE);
 
@@ -234,7 +234,7 @@ impl Preprocessor<'_> {
         let pasted = self.token_from_text(&text, Token { span, ..left });
         if pasted.is_none() {
             let error = Diagnostic::error(span, format!("pasting makes `{text}`, which is not one token"));
-            self.report(error.in_group("invalid-token-paste"));
+            self.report(error.in_group(Group::InvalidTokenPaste));
         }
         pasted
     }

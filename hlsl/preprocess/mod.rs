@@ -25,7 +25,9 @@ pub use print::print_tokens;
 use self::define::Macro;
 use self::directive::Conditional;
 use crate::lexer::{Lexeme, MAX_TOKEN_LENGTH, SectionKind};
-use crate::{Diagnostic, FileId, Interner, SourceMap, SourceText, Span, Symbol, Token, TokenFlags, TokenKind, sym};
+use crate::{
+    Diagnostic, FileId, Group, Interner, SourceMap, SourceText, Span, Symbol, Token, TokenFlags, TokenKind, sym,
+};
 
 /// The most tokens that one compile may read from files and make by expanding macros.
 const MAX_TOKENS: usize = 1 << 23;
@@ -218,7 +220,7 @@ impl Preprocessor<'_> {
         for &at in backslashes {
             let message =
                 "this comment swallows the next line, because it is not UTF-8 and its last byte is a backslash";
-            let warning = Diagnostic::warning("invalid-source-encoding", whole.slice(at..at + 1), message);
+            let warning = Diagnostic::warning(Group::InvalidSourceEncoding, whole.slice(at..at + 1), message);
             self.report(warning.with_note("save the file as UTF-8, or as UTF-16 with a byte order mark"));
         }
     }

@@ -1,7 +1,7 @@
 //! The pragmas that DXC knows. Like DXC, this ignores all others, `#pragma warning` among them.
 
 use super::{Preprocessor, make_token, unquote};
-use crate::{Diagnostic, Span, Token, TokenFlags, TokenKind, lexer, sym};
+use crate::{Diagnostic, Group, Span, Token, TokenFlags, TokenKind, lexer, sym};
 
 /// A `#pragma dxc diagnostic`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Preprocessor<'_> {
                 let tokens = self.expand_all(operands);
                 let strings = tokens.iter().filter(|token| token.kind == TokenKind::String);
                 let message: String = strings.map(|token| unquote(&self.interner[token.symbol])).collect();
-                self.report(Diagnostic::warning("#pragma-messages", word.span, message));
+                self.report(Diagnostic::warning(Group::PragmaMessages, word.span, message));
             }
             _ => {}
         }
@@ -61,7 +61,7 @@ impl Preprocessor<'_> {
             [(LeftParen, _), (Identifier, sym::COLUMN_MAJOR), (RightParen, _)] => TokenFlags::PACK_COLUMN_MAJOR,
             [(LeftParen, _), (Identifier, sym::ROW_MAJOR | sym::COLUMN_MAJOR), (RightParen, _), ..] => {
                 let message = "this pragma is ignored, because something follows its `)`";
-                return self.report(Diagnostic::warning("ignored-pragmas", operands[3].span, message));
+                return self.report(Diagnostic::warning(Group::IgnoredPragmas, operands[3].span, message));
             }
             _ => return self.error(span, "expected pack_matrix(row_major) or pack_matrix(column_major)"),
         };
@@ -83,7 +83,7 @@ impl Preprocessor<'_> {
             Some(control) => self.output.warning_pragmas.push(WarningPragma { span, control }),
             None => {
                 let message = "expected push, pop, or one of ignored, warning, error and fatal with a \"-W\" option";
-                self.report(Diagnostic::warning("unknown-pragmas", span, message));
+                self.report(Diagnostic::warning(Group::UnknownPragmas, span, message));
             }
         }
     }

@@ -181,10 +181,20 @@ impl SourceMap {
         chain
     }
 
-    /// Whether a span starts in the body or in an argument of a macro. This looks at every expansion.
-    pub fn is_in_macro(&self, span: Span) -> bool {
-        let is_in_use = |(_, origin): &(u32, Origin)| matches!(origin, Origin::Macro { used_at, .. } if (used_at.start..used_at.end).contains(&span.start));
-        matches!(self.region(span.start), Some((_, Origin::Macro { .. }))) || self.regions.iter().any(is_in_use)
+    /// An index of the places that are in macros. Making it looks at every expansion.
+    pub fn macro_uses(&self) -> MacroUses<'_> {
+        let use_of = |&(_, origin): &(u32, Origin)| match origin {
+            Origin::Macro { used_at, .. } => Some(used_at),
+            Origin::File(_) => None,
+        };
+        let mut uses: Vec<Span> = self.regions.iter().filter_map(use_of).collect();
+        uses.sort_unstable_by_key(|used_at| used_at.start);
+        let mut furthest = 0;
+        for used_at in &mut uses {
+            furthest = furthest.max(used_at.end);
+            used_at.end = furthest;
+        }
+        MacroUses { sources: self, uses }
     }
 
     /// The `#include` lines that lead to a span, innermost first.
@@ -200,5 +210,21 @@ impl SourceMap {
             ranges.map(|range| self.files[range.file.0 as usize].start + range.bytes.start as u32).collect();
         key.reverse();
         key
+    }
+}
+
+/// The text that the uses of macros cover.
+pub struct MacroUses<'a> {
+    sources: &'a SourceMap,
+    /// By their starts. Each is stretched to the end of any use around it, so the last that starts before a place decides.
+    uses: Vec<Span>,
+}
+
+impl MacroUses<'_> {
+    /// Whether a span starts in the body or in an argument of a macro.
+    pub fn contains(&self, span: Span) -> bool {
+        let is_in_body = matches!(self.sources.region(span.start), Some((_, Origin::Macro { .. })));
+        let started = self.uses.partition_point(|used_at| used_at.start <= span.start);
+        is_in_body || self.uses[..started].last().is_some_and(|used_at| span.start < used_at.end)
     }
 }

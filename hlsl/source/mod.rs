@@ -4,7 +4,7 @@ mod map;
 
 use std::sync::OnceLock;
 
-pub use map::{Expansion, FileId, FileRange, Location, SourceMap};
+pub use map::{Expansion, FileId, FileRange, Location, MacroUses, SourceMap};
 
 use crate::lexer::Outline;
 

@@ -9,7 +9,7 @@ use super::graph::{Access, BlockId, Cause, ENTRY, EXIT, Graph, Heading, Mask, Po
 use crate::check::Checker;
 use crate::hir::{Direction, ExprKind, FunctionId, LocalId, Program, Stmt};
 use crate::types::Type;
-use crate::{Diagnostic, Span, Version, sym};
+use crate::{Diagnostic, Group, Span, Version, sym};
 
 /// The most parameters of a function that are followed, and the most uses of each that are traced back to a branch.
 /// Each takes a walk of the graph.
@@ -59,7 +59,7 @@ impl Checker<'_> {
             }
         }
         for span in copied {
-            self.warn("parameter-usage", span, "`inout` copies this; a `groupshared` parameter would share it");
+            self.warn(Group::ParameterUsage, span, "`inout` copies this; a `groupshared` parameter would share it");
         }
     }
 }
@@ -123,7 +123,7 @@ impl<'g> Output<'g> {
     fn warnings(&self, checker: &Checker, may_be_unused: bool) -> Vec<Diagnostic> {
         let declared = &checker.context.body.locals[self.parameter.0 as usize];
         let name = checker.text(declared.name);
-        let warning = |span, message: String| Diagnostic::warning("parameter-usage", span, message);
+        let warning = |span, message: String| Diagnostic::warning(Group::ParameterUsage, span, message);
         let is_excused = |found: &&Use| may_be_unused && found.is_return && found.is_certain;
         let uses = || self.uses.iter().filter(|found| !is_excused(found));
         if let Some(found) = uses().find(|found| found.is_certain) {

@@ -11,7 +11,7 @@ use crate::check::Checker;
 use crate::hir::{
     AttributeArgument, Direction, ExprId, ExprKind, Function, FunctionId, LocalId, Modifiers, PayloadStage, Program,
 };
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Group, Span};
 
 /// The most calls and the most traced rays of one function that are looked at. Each takes walks of its graph.
 const MOST_CALLS: usize = 64;
@@ -74,7 +74,7 @@ struct Analysis<'c, 'a> {
 
 impl Analysis<'_, '_> {
     /// Warns of each field in `mask`, whose name starts the message.
-    fn warn(&mut self, group: &'static str, span: Span, fields: &Fields, mask: Mask, problem: &str) {
+    fn warn(&mut self, group: Group, span: Span, fields: &Fields, mask: Mask, problem: &str) {
         for &(.., field) in members(mask).filter_map(|index| fields.list.get(index)) {
             let warning = Diagnostic::warning(group, span, format!("`{}` {problem}", &self.program.names[field.name]));
             self.warnings.push(warning.with_label(field.span, "its qualifiers are here"));
@@ -121,7 +121,7 @@ impl Analysis<'_, '_> {
         let problem =
             format!("may lose its value: it is `write({0})` without `read({0})`, and not always written", stage.name());
         let span = self.program[holder.function].locals[0].span;
-        self.warn("payload-access-shader", span, fields, unwritten, &problem);
+        self.warn(Group::PayloadAccessShader, span, fields, unwritten, &problem);
     }
 
     /// Checks a function that has the payload of a shader as a parameter.
@@ -139,7 +139,7 @@ impl Analysis<'_, '_> {
         for (point, (call, function, payload)) in followed_calls(self.program, &graph, holder.payload) {
             if self.program[function].body.is_none() {
                 let message = "this function is defined elsewhere, where the payload may have other qualifiers";
-                self.warnings.push(Diagnostic::warning("payload-access-call", self.program[call].span, message));
+                self.warnings.push(Diagnostic::warning(Group::PayloadAccessCall, self.program[call].span, message));
                 continue;
             }
             let to_read = self.unwritten_at(holder, &graph, point, wrong.to_read);
@@ -156,7 +156,7 @@ impl Analysis<'_, '_> {
         let is_live = graph.reached(ENTRY, |_| true);
         graph.flow(Point::END, Heading::Backward, mask, |point, step, mask| {
             let effect = if is_live[point.block] { self.effect(step, holder) } else { Effect::default() };
-            self.warn("payload-access-shader", self.span(step), holder.fields, effect.plain_writes & mask, &problem);
+            self.warn(Group::PayloadAccessShader, self.span(step), holder.fields, effect.plain_writes & mask, &problem);
             mask & !effect.writes
         });
     }
@@ -166,7 +166,7 @@ impl Analysis<'_, '_> {
         let problem = format!("is not `read({})`, so its value is undefined here", stage.name());
         graph.flow(Point::START, Heading::Forward, mask, |_, step, mask| {
             let effect = self.effect(step, holder);
-            self.warn("payload-access-shader", self.span(step), holder.fields, effect.plain_reads & mask, &problem);
+            self.warn(Group::PayloadAccessShader, self.span(step), holder.fields, effect.plain_reads & mask, &problem);
             mask & !effect.writes & !effect.plain_reads
         });
     }
@@ -192,9 +192,9 @@ impl Analysis<'_, '_> {
         let before = self.effects_from(holder, graph, trace, Heading::Backward);
         let after = self.effects_from(holder, graph, trace.next(), Heading::Forward);
         let unsent = "is `write(caller)`, but is not written before this call";
-        self.warn("payload-access-trace", span, fields, sent & !before.writes, unsent);
+        self.warn(Group::PayloadAccessTrace, span, fields, sent & !before.writes, unsent);
         let unread = "is `read(caller)`, but is not read after this call, which costs time";
-        self.warn("payload-access-perf", span, fields, returned & !after.reads, unread);
+        self.warn(Group::PayloadAccessPerf, span, fields, returned & !after.reads, unread);
 
         // In a loop, DXC takes the rest of the call's block to come only after it, and other blocks only before it.
         let is_later_in_block = |point: Point| point.block == trace.block && point.step > trace.step;
@@ -209,7 +209,7 @@ impl Analysis<'_, '_> {
             mask
         });
         let dropped = "is not `write(caller)`, so the value that it was given is undefined in this call";
-        self.warn("payload-access-trace", span, fields, !sent & written, dropped);
+        self.warn(Group::PayloadAccessTrace, span, fields, !sent & written, dropped);
 
         let is_later = graph.reached(trace.block, |block| earlier[block] == 0);
         graph.flow(trace.next(), Heading::Forward, !returned, |point, step, mask| {
@@ -218,7 +218,7 @@ impl Analysis<'_, '_> {
             }
             let effect = self.effect(step, holder);
             let undefined = "is not `read(caller)`, so its value is undefined after the ray is traced";
-            self.warn("payload-access-trace", self.span(step), fields, effect.plain_reads & mask, undefined);
+            self.warn(Group::PayloadAccessTrace, self.span(step), fields, effect.plain_reads & mask, undefined);
             mask & !effect.writes
         });
     }

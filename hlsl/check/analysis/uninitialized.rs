@@ -12,7 +12,7 @@ use crate::hir::{
     Case, Direction, ExprId, ExprKind, Function, Literal, LocalId, Loop, Modifiers, Program, Stmt, StmtKind,
 };
 use crate::types::{Type, TypeId};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Group, Span};
 
 /// Larger variables are not followed.
 const MOST_SCALARS: u32 = 1024;
@@ -333,7 +333,7 @@ impl Walk<'_> {
             let variable = &self.function.locals[local.0 as usize];
             let message =
                 format!("`{}{}` {problem}", &self.program.names[variable.name], self.path(variable.ty, scalar));
-            let warning = Diagnostic::warning("uninitialized", span, message);
+            let warning = Diagnostic::warning(Group::Uninitialized, span, message);
             self.diagnostics.push(warning.with_label(variable.span, "it is declared here"));
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::check::Checker;
 use crate::hir::{ExprKind, FunctionId, GlobalKind, Modifiers};
-use crate::{Diagnostic, sym};
+use crate::{Diagnostic, Group, sym};
 
 impl Checker<'_> {
     /// Every use of a name leaves a node in the list of expressions, even if the typed tree has only its value.
@@ -21,11 +21,11 @@ impl Checker<'_> {
         let unused = locals.iter().enumerate().filter(|&(index, local)| !is_used[index] && local.name != sym::EMPTY);
         let warnings = unused.filter_map(|(index, local)| {
             let (group, kind) = match parameters.get(index) {
-                None => ("unused-variable", "variable"),
+                None => (Group::UnusedVariable, "variable"),
                 Some(parameter) if parameter.attributes.iter().any(|it| self.text(it.name) == "maybe_unused") => {
                     return None;
                 }
-                Some(_) => ("unused-parameter", "parameter"),
+                Some(_) => (Group::UnusedParameter, "parameter"),
             };
             let message = format!("the {kind} `{}` is not used", self.text(local.name));
             Some(Diagnostic::warning(group, local.span, message))
@@ -52,10 +52,10 @@ impl Checker<'_> {
         for (global, _) in program.globals.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
             let is_static = global.kind == GlobalKind::Static && global.modifiers.contains(Modifiers::STATIC);
             let group = match global.modifiers.contains(Modifiers::CONST) {
-                _ if global.kind == GlobalKind::StaticLocal => "unused-variable",
+                _ if global.kind == GlobalKind::StaticLocal => Group::UnusedVariable,
                 _ if !is_static || !global.scope.segments.is_empty() => continue,
-                true => "unused-const-variable",
-                false => "unused-static-variable",
+                true => Group::UnusedConstVariable,
+                false => Group::UnusedStaticVariable,
             };
             warn(group, "variable", global.name, global.span);
         }
@@ -63,7 +63,7 @@ impl Checker<'_> {
             let is_static = function.modifiers & (Modifiers::STATIC | Modifiers::INLINE) == Modifiers::STATIC;
             // A call in a template that has no instance may leave no node.
             if is_static && function.scope.segments.is_empty() && self.templates.is_empty() {
-                warn("unused-function", "function", function.name, function.span);
+                warn(Group::UnusedFunction, "function", function.name, function.span);
             }
         }
     }

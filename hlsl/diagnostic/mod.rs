@@ -1,5 +1,9 @@
 //! Errors and warnings, as data. The driver filters and renders them.
 
+mod groups;
+
+pub use groups::{Group, GroupFacts, Shown};
+
 use crate::Span;
 
 /// Whether a diagnostic stops the compile.
@@ -11,13 +15,12 @@ pub enum Severity {
 
 /// A message about the user's program.
 ///
-/// Stages report every warning they find; `-W` options and pragmas are applied afterwards, by group. The driver's
-/// table of groups must have each one.
+/// Stages report every warning they find; `-W` options and pragmas are applied afterwards, by group.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// DXC's name for the warning, without `-W`. An error that has one can be turned off like a warning.
-    pub group: Option<&'static str>,
+    /// What `-W` options call it. An error that has one can be turned off like a warning.
+    pub group: Option<Group>,
     /// Where it is; `Span::default()` if it is about no place in the source.
     pub span: Span,
     pub message: String,
@@ -35,12 +38,12 @@ impl Diagnostic {
     }
 
     /// A warning at `span` that `-Wno-<group>` turns off.
-    pub fn warning(group: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn warning(group: Group, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(span, message).in_group(group) }
     }
 
     /// Puts the diagnostic under the control of `-W<group>`.
-    pub fn in_group(mut self, group: &'static str) -> Self {
+    pub fn in_group(mut self, group: Group) -> Self {
         self.group = Some(group);
         self
     }
