@@ -15,6 +15,9 @@ pub struct Locations {
     pub scopes: Vec<Scope>,
     /// The scalars of variables that debug information describes.
     pub pieces: Vec<Piece>,
+    /// The entry point, and the elements of its three signatures by their IDs. Of a library, the last one's.
+    pub entry: Span,
+    pub elements: [Vec<Span>; 3],
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

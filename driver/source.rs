@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use dxil::program::ResourceClass;
 use dxil::{ShaderModel, Stage};
-use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceText};
+use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceText, Span};
 
 use super::compile::Failure;
 use super::message::Reporter;
@@ -68,6 +69,19 @@ pub(crate) struct Unit {
     pub front_end_diagnostics: usize,
     /// How long preprocessing took.
     pub time: Duration,
+    /// Filled in once the program is translated.
+    pub declarations: Declarations,
+}
+
+/// Where the source declares the interface of a shader. The errors of a checked pipeline point there.
+#[derive(Default)]
+#[expect(dead_code, reason = "checked pipelines read it")]
+pub(crate) struct Declarations {
+    pub entry: Span,
+    /// The elements of the input, output, and patch or primitive signature, by their IDs.
+    pub elements: [Vec<Span>; 3],
+    /// The resources in use, with their classes and IDs.
+    pub resources: Vec<(ResourceClass, u32, Span)>,
 }
 
 impl Unit {
@@ -92,7 +106,8 @@ impl Unit {
         let preprocessed =
             hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);
         diagnostics.extend(options.warnings.unknown_groups(&preprocessed.warning_pragmas));
-        Self { preprocessed, interner, diagnostics, front_end_diagnostics: 0, time: start.elapsed() }
+        let declarations = Declarations::default();
+        Self { preprocessed, interner, diagnostics, front_end_diagnostics: 0, time: start.elapsed(), declarations }
     }
 
     pub fn reporter<'a>(&'a self, options: &'a Options) -> Reporter<'a> {

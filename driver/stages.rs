@@ -11,7 +11,7 @@ use hlsl::{CheckOptions, Diagnostic, Group, hir};
 use super::compile::Failure;
 use super::options::{Action, Target};
 use super::package::{assemble, package};
-use super::source::Unit;
+use super::source::{Declarations, Unit};
 use super::validation::Origins;
 use super::{Artifact, FileLoader, Options, Output, debug};
 use crate::codegen::{self, Generated, Locations, describe, export};
@@ -120,6 +120,9 @@ impl Sequence<'_> {
         let Generated { module: llvm, mut program, ranges, locations, .. } = generated;
         let described = describe::resources(source, settings, &ranges, &uses, &mut program, &mut self.unit.diagnostics);
         self.stop_after_errors()?;
+        let bound = described.iter().flatten().filter_map(|it| Some((it.properties.class, it.id?, it.span)));
+        self.unit.declarations =
+            Declarations { entry: locations.entry, elements: locations.elements.clone(), resources: bound.collect() };
         let (mut module, notes) = export::export(&llvm, &program, &described)
             .map_err(|illegal| self.bug_at(&locations, illegal.location, illegal.message))?;
         self.options.release(llvm);

@@ -102,6 +102,8 @@ fn emit_stage(cx: &mut Codegen, id: FunctionId, stage: Stage, name: &str) -> Res
         _ => ray::emit(cx, id, stage, name)?,
     };
     let signatures = signature::finish(cx, stage)?;
+    cx.locations.entry = attributes.span;
+    cx.locations.elements = cx.stage.shader.interface.spans();
     cx.stage.shader = Shader::default();
     let root_signature = attributes
         .find("RootSignature")

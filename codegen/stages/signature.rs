@@ -54,6 +54,11 @@ impl Interface {
         &self.signatures[signature_of(point)]
     }
 
+    /// Where the elements of each signature are declared.
+    pub fn spans(&self) -> [Vec<Span>; 3] {
+        self.signatures.each_ref().map(|signature| signature.iter().map(|declared| declared.span).collect())
+    }
+
     /// The number of components in a signature.
     pub fn scalars(&self, point: SignaturePoint) -> u32 {
         self.at(point).iter().map(|it| it.element.rows() * u32::from(it.element.columns)).sum()

@@ -111,6 +111,17 @@ impl RootSignature {
         Ok(())
     }
 
+    /// Whether `RootFlags` has the flag of this name.
+    pub fn has_flag(&self, name: &str) -> bool {
+        keywords::ROOT_FLAGS.find(name).is_some_and(|flag| self.flags & flag != 0)
+    }
+
+    /// Whether all stages get one and the same descriptor at a register.
+    pub fn is_shared(&self, class: ResourceClass, space: u32, register: u32) -> bool {
+        let is_there = |claim: &Claim| (claim.class, claim.binding.space) == (class, space) && claim.covers(register);
+        self.claims().iter().any(|claim| claim.visibility == VISIBLE_TO_ALL && is_there(claim))
+    }
+
     /// Checks that a shader of `stage` can reach a resource through this root signature.
     pub fn check_resource(&self, stage: Stage, resource: &Resource) -> Result<(), String> {
         let Resource { binding, properties, .. } = *resource;
