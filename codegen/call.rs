@@ -72,7 +72,7 @@ impl Codegen<'_> {
                     self.place(argument)?
                 }
                 Direction::In => Place::of(self.value(argument)?, ty),
-                _ if matches!(program[argument].kind, ExprKind::List(_)) => {
+                _ if matches!(program[argument].kind, ExprKind::Temporary(_)) => {
                     let value = self.place(argument)?;
                     self.new_copy(&value)?
                 }

@@ -110,6 +110,7 @@ impl Codegen<'_> {
             ExprKind::Intrinsic(ref call) => return self.intrinsic(call, expr),
             ExprKind::Call { function, this, ref arguments } => self.call(function, this, arguments, expr.span)?,
             ExprKind::List(ref items) => self.list(items, expr.ty)?,
+            ExprKind::Temporary(operand) => self.list(&[operand], expr.ty)?,
             ExprKind::Conditional(condition, yes, no) => self.conditional(condition, [yes, no], expr.ty)?,
             ExprKind::Select(condition, yes, no) => {
                 let condition = self.parts(condition)?;

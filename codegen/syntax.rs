@@ -54,6 +54,7 @@ pub fn for_each_operand(kind: &ExprKind, mut visit: impl FnMut(ExprId)) {
         | E::Swizzle(a, _)
         | E::Unary(_, a)
         | E::Convert(a)
+        | E::Temporary(a)
         | E::Step { target: a, .. } => visit(a),
         E::Index(a, b)
         | E::Binary(_, a, b)

@@ -45,8 +45,8 @@ impl Program {
                 }
                 name
             }
-            Type::Struct(id) => self.spell_path(&self.types.structs[id.0 as usize].path, depth),
-            Type::Enum(id) => self.spell_path(&self.types.enums[id.0 as usize].path, depth),
+            Type::Struct(id) => self.spell_path(&self.types.structs[id].path, depth),
+            Type::Enum(id) => self.spell_path(&self.types.enums[id].path, depth),
             Type::Object(object) => {
                 let values = object.values.iter().filter(|&&value| value != 0);
                 let values = values.map(|&value| TemplateArgument::Value(ty, value.into()));

@@ -8,14 +8,17 @@
 use std::ops::Index;
 
 use crate::builtins::{Intrinsic, Yields};
+use crate::id::indexes;
 use crate::types::{Normalized, Path, TypeId, Types};
 use crate::{Interner, Span, Symbol};
 
 macro_rules! ids {
-    ($($id:ident => $field:ident: $item:ty),* $(,)?) => {$(
+    ($($id:ident => $field:ident: $item:ident),* $(,)?) => {$(
         #[doc = concat!("An index into [`Program::", stringify!($field), "`].")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $id(pub u32);
+
+        indexes!($id => $item);
 
         impl Index<$id> for Program {
             type Output = $item;
@@ -37,6 +40,8 @@ ids! {
 /// An index into [`Function::locals`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LocalId(pub u32);
+
+indexes!(LocalId => Local);
 
 /// A translation unit. Every list is in order of declaration.
 #[derive(Default)]
@@ -389,8 +394,10 @@ pub enum ExprKind {
     /// A constructor or initialiser list: the operands are flattened to scalars and objects, and each is
     /// converted to the element of the result that it lands on. Without operands, it makes a new object.
     List(Box<[ExprId]>),
+    /// A copy of a constant, which a method gets for an output. What the method writes to it is lost, as in DXC.
+    Temporary(ExprId),
     /// An `In` argument has its parameter's type. Any other is a place of its own type, converted when it
-    /// is copied in and out, or for a method a value that is not copied back to. Default arguments are filled in.
+    /// is copied in and out, or for a method a [`Self::Temporary`]. Default arguments are filled in.
     Call {
         function: FunctionId,
         this: Option<ExprId>,

@@ -3,10 +3,12 @@
 mod ast;
 pub mod builtins;
 mod check;
+mod constant;
 mod diagnostic;
 mod display;
 mod headers;
 pub mod hir;
+mod id;
 pub mod layout;
 mod lexer;
 mod limits;

@@ -34,6 +34,8 @@ struct Node {
     directives: Vec<(ScopeId, Position)>,
 }
 
+crate::id::indexes!(ScopeId => Node);
+
 /// How scopes enclose, inherit and nominate one another.
 #[derive(Default)]
 pub(crate) struct Nesting {
@@ -47,7 +49,7 @@ impl Nesting {
     }
 
     fn node(&self, scope: ScopeId) -> &Node {
-        &self.nodes[scope.0 as usize]
+        &self.nodes[scope]
     }
 
     pub fn parent(&self, scope: ScopeId) -> Option<ScopeId> {
@@ -55,7 +57,7 @@ impl Nesting {
     }
 
     pub fn set_parent(&mut self, scope: ScopeId, parent: ScopeId) {
-        self.nodes[scope.0 as usize].parent = Some(parent);
+        self.nodes[scope].parent = Some(parent);
     }
 
     pub fn is_namespace(&self, scope: ScopeId) -> bool {
@@ -64,12 +66,12 @@ impl Nesting {
 
     /// Adds a part, which hides those that were added before.
     pub fn add_part(&mut self, scope: ScopeId, part: Part) {
-        self.nodes[scope.0 as usize].parts.insert(0, part);
+        self.nodes[scope].parts.insert(0, part);
     }
 
     /// `using namespace`
     pub fn nominate(&mut self, scope: ScopeId, namespace: ScopeId, position: Position) {
-        let directives = &mut self.nodes[scope.0 as usize].directives;
+        let directives = &mut self.nodes[scope].directives;
         if directives.iter().all(|&(known, _)| known != namespace) {
             directives.push((namespace, position));
         }

@@ -282,7 +282,7 @@ impl<'a> Binding<'a> {
         match (word, ty) {
             ("T" | "U", _) | ("struct" | "attributes", Type::Struct(_)) => true,
             ("status", _) => ty == Type::Scalar(Scalar::U32),
-            ("RayDesc", Type::Struct(id)) => match &self.types.structs[id.0 as usize].path.segments[..] {
+            ("RayDesc", Type::Struct(id)) => match &self.types.structs[id].path.segments[..] {
                 [only] => only.name.is_some_and(|name| self.names.resolve(name) == word),
                 _ => false,
             },
@@ -371,7 +371,7 @@ impl<'a> Binding<'a> {
 
     fn tracks_sharing(&self, record: TypeId) -> bool {
         let Type::Struct(id) = self.types.get(record) else { return false };
-        let attributes = &self.types.structs[id.0 as usize].attributes;
+        let attributes = &self.types.structs[id].attributes;
         attributes.iter().any(|attribute| self.names.resolve(attribute.name) == "nodetrackrwinputsharing")
     }
 

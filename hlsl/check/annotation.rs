@@ -2,13 +2,12 @@
 
 use super::Checker;
 use super::keywords::Place;
-use super::query::Shape;
 use super::scope::{Entity, Want};
 use crate::ast::{self, Annotation, Ident};
 use crate::builtins::ObjectKind;
 use crate::hir::{PayloadAccess, PayloadStage, Register, Semantic};
 use crate::layout::{ROW_SIZE, stored_size};
-use crate::types::{Type, TypeId};
+use crate::types::{Shape, Type, TypeId};
 use crate::{Diagnostic, Group, Span};
 
 /// A `read(…)` or `write(…)`, if there is one.
@@ -46,7 +45,7 @@ impl Checker<'_> {
     fn warn_of_semantic_like_width(&mut self, name: Ident) {
         let ty = match self.attempt(|checker| Ok(checker.lookup(name, Want::Any))).flatten() {
             Some(Entity::Global(global)) => self.program[global].ty,
-            Some(Entity::Local(local)) => self.context.body.locals[local.0 as usize].ty,
+            Some(Entity::Local(local)) => self.context.body.locals[local].ty,
             _ => return,
         };
         if matches!(self.numeric(ty), Some((scalar, Shape::Scalar)) if !scalar.is_float()) {
@@ -117,7 +116,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_register_classes(&mut self, registers: &[Register], ty: TypeId) {
-        let letters = match self.element_kind(ty) {
+        let letters = match self.program.types.element_kind(ty) {
             // DXC lets these two pass each other's registers, as the effects framework did.
             Type::Object(object) => match (object.kind, object.kind.class()) {
                 (ObjectKind::Texture(..), Some(class)) if class.letter() == b't' => vec![b't', b's'],

@@ -1,10 +1,10 @@
 //! Attributes in square brackets.
 
-use super::arithmetic::{integer, real};
 use super::scope::Want;
 use super::{Checked, Checker, Reported};
 use crate::Group;
 use crate::ast::{self, ExprKind as Syntax, Ident, StmtKind};
+use crate::constant::arithmetic::{integer, real};
 use crate::hir::{Attribute, AttributeArgument, BranchHint, LoopHint};
 use crate::types::Scalar;
 
@@ -72,7 +72,7 @@ impl<'a> Checker<'a> {
         if let Some(text) = self.string_value(value) {
             return Ok(AttributeArgument::String(text.to_owned(), self.span_of(value)));
         }
-        Ok(match self.evaluate_scalar(value).zip(self.numeric(self.type_of(value))) {
+        Ok(match self.constants().scalar(value).zip(self.numeric(self.type_of(value))) {
             Some((value, (scalar, _))) if scalar.is_float() => AttributeArgument::Float(real(value, scalar)),
             Some((value, _)) => AttributeArgument::Int(integer(value)),
             None => AttributeArgument::Expr(value),
@@ -104,9 +104,9 @@ impl<'a> Checker<'a> {
     /// As in DXC, a count that is no constant is left out.
     fn unroll_count(&mut self, arguments: &[&ast::Expr<'a>]) -> Option<u32> {
         let count = arguments.first()?;
-        let (value, integer) = (self.expression(count).ok()?, self.scalar_type(Scalar::I64));
+        let (value, integer) = (self.expression(count).ok()?, self.program.types.scalar_type(Scalar::I64));
         let value = self.cast(value, integer, count.span).ok()?;
-        match u32::try_from(self.evaluate_integer(value)?) {
+        match u32::try_from(self.constants().integer(value)?) {
             Ok(count) => Some(count).filter(|&count| count > 0),
             Err(_) => self.fail(count.span, "the count of `[unroll]` cannot be negative").ok(),
         }

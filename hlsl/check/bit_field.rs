@@ -18,13 +18,13 @@ impl<'a> Checker<'a> {
             }
         };
         let name = Some(field.name).filter(|&name| name != sym::EMPTY);
-        self.records[owner.0 as usize].contents.padding += u64::from(name.is_none());
+        self.program.types.structs[owner].contents.padding += u64::from(name.is_none());
         let (least, most) = (u32::from(name.is_some()), scalar.bits());
         let width = match u32::try_from(self.constant_integer(written, "the width of a bit-field")?) {
             Ok(width) if (least..=most).contains(&width) => width,
             _ => return self.fail(written.span, format!("the width of this bit-field must be from {least} to {most}")),
         };
-        let last = self.program.types.structs[owner.0 as usize].fields.last();
+        let last = self.program.types.structs[owner].fields.last();
         let open = last.filter(|unit| self.numeric(unit.ty).is_some_and(|(unit, _)| unit.bits() == most));
         let end = open.and_then(|unit| unit.bit_fields.last()).map(|bits| bits.offset + bits.width);
         // A width of zero pads to the end of the open field.
@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
             _ => (0, width),
         };
         let bits = BitField { name, ty: field.ty, offset, width };
-        let unit = self.scalar_type(scalar);
+        let unit = self.program.types.scalar_type(scalar);
         match self.fields_of(owner).last_mut().filter(|_| offset > 0) {
             Some(open) => {
                 open.bit_fields.push(bits);

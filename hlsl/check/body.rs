@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::flow::Flow;
 use super::function::{Progress, Source};
 use super::instance::InstanceId;
 use super::record::Waiting;
@@ -48,7 +49,7 @@ impl<'a> Checker<'a> {
 
     /// Checks a function's body, if it has one that is not checked yet.
     pub(super) fn check_body(&mut self, id: FunctionId, instance: Option<InstanceId>) {
-        let callee = &mut self.callees[id.0 as usize];
+        let callee = &mut self.callees[id];
         let Some(Source { syntax, scope }) = callee.source.filter(|_| callee.progress != Progress::Checked) else {
             return;
         };
@@ -83,7 +84,7 @@ impl<'a> Checker<'a> {
             }
         }
         let result = self.program[id].result;
-        if self.is_aggregate(result) {
+        if self.program.types.is_aggregate(result) {
             self.context.body.is_incomplete |= self.require_complete(result, syntax.name.span()).is_err();
         }
         let first_expr = self.program.exprs.len();
@@ -92,14 +93,14 @@ impl<'a> Checker<'a> {
         self.analyze_function(id, &body, first_expr, block.end);
         match self.kind(self.program[id].result) {
             Type::Void => {}
-            _ if self.context.body.is_incomplete || !self.can_reach_end(&body) => {}
+            _ if self.context.body.is_incomplete || !Flow(self.constants()).can_reach_end(&body) => {}
             _ => {
                 let message =
                     format!("`{}` can reach its end without returning a value", self.text(syntax.name.symbol()));
                 self.report(Diagnostic::error(block.end, message).in_group(Group::ReturnType));
             }
         }
-        let function = &mut self.program.functions[id.0 as usize];
+        let function = &mut self.program.functions[id];
         (function.locals, function.body) = (std::mem::take(&mut self.context.body.locals), Some(body));
     }
 

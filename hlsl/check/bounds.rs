@@ -4,6 +4,7 @@
 //! constant conditions. So it is noted where it stands, and forgiven when what is around it turns out to be dead.
 
 use super::Checker;
+use super::flow::Flow;
 use crate::hir::{ExprId, ExprKind, Stmt};
 use crate::types::{Type, TypeId};
 use crate::{Diagnostic, Group, Version};
@@ -15,12 +16,12 @@ pub(super) struct Noted(usize);
 impl Checker<'_> {
     /// Checks an index into a `whole` with `length` elements.
     pub(super) fn check_bounds(&mut self, index: ExprId, whole: TypeId, length: u32) {
-        let Some(value) = self.evaluate_integer(index).filter(|value| !(0..length.into()).contains(value)) else {
+        let Some(value) = self.constants().integer(index).filter(|value| !(0..length.into()).contains(value)) else {
             return;
         };
         let span = self.span_of(index);
         let message = format!("index {value} is out of bounds for `{}`", self.type_name(whole));
-        let diagnostic = match self.options.version == Version::V2016 && self.is_aggregate(whole) {
+        let diagnostic = match self.options.version == Version::V2016 && self.program.types.is_aggregate(whole) {
             true => Diagnostic::warning(Group::ArrayBounds, span, message),
             false => Diagnostic::error(span, message).in_group(Group::ArrayBounds),
         };
@@ -65,13 +66,13 @@ impl Checker<'_> {
     ) -> T {
         let since = self.noted_indices();
         let result = check(self);
-        self.forgive_indices(since, |checker| condition.and_then(|it| checker.truth(it)) == Some(!wanted));
+        self.forgive_indices(since, |checker| condition.and_then(|it| checker.constants().truth(it)) == Some(!wanted));
         result
     }
 
     /// Forgets the indices noted `since` some point, if the statements before them never end.
     pub(super) fn forgive_indices_after(&mut self, since: Noted, earlier: &[Stmt]) {
-        self.forgive_indices(since, |checker| !checker.can_run_through(earlier));
+        self.forgive_indices(since, |checker| !Flow(checker.constants()).can_run_through(earlier));
     }
 
     /// Reports the indices that remain at the end of a function.

@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
     /// A method that does not exist is reported whatever its arguments are.
     fn method_call(&mut self, object: ExprId, name: &Name<'a>, arguments: Checked<Operands>) -> Checked<ExprId> {
         let (ty, ident) = (self.type_of(object), name.last.ident);
-        let Some(id) = self.struct_in(ty) else {
+        let Some(id) = self.program.types.struct_in(ty) else {
             if !matches!(self.kind(ty), Type::Object(_)) {
                 return self
                     .fail(ident.span, format!("`{}` has no method `{}`", self.type_name(ty), self.text(ident.symbol)));
@@ -117,7 +117,8 @@ impl<'a> Checker<'a> {
         let overloads: SmallVec<[_; 4]> = self.overloads[set].all().collect();
         let explicit = self.explicit_arguments(name)?;
         let arguments = &arguments.iter().map(|&argument| self.spelled_out(argument)).collect::<Operands>();
-        let is_const = self.writability(object).is_err_and(|reason| reason != super::place::ReadOnly::Temporary);
+        let is_const =
+            self.places().writability(object).is_err_and(|reason| reason != super::place::ReadOnly::Temporary);
         let shape =
             CallShape { name: name.ident, explicit: name.arguments.map(|_| &explicit[..]), arguments, is_const };
         let function = self.choose_overload(&overloads, &shape)?;
@@ -138,7 +139,7 @@ impl<'a> Checker<'a> {
         arguments: &[ExprId],
         span: Span,
     ) -> Option<Checked<ExprId>> {
-        let scope = self.records[self.struct_in(self.type_of(object))?.0 as usize].scope;
+        let scope = self.records[self.program.types.struct_in(self.type_of(object))?.0 as usize].scope;
         let ident = Ident::implied(self.program.names.get(&format!("operator{spelling}"))?, span);
         let Entity::Functions(set) = self.lookup_member(scope, ident, Want::Any)? else { return None };
         Some(self.call_method_set(set, object, Segment { ident, arguments: None }, arguments))
@@ -152,7 +153,7 @@ impl<'a> Checker<'a> {
         given: &[ExprId],
         name: Ident,
     ) -> Checked<ExprId> {
-        let this = match (self.program[function].this.and_then(|ty| self.struct_in(ty)), object) {
+        let this = match (self.program[function].this.and_then(|ty| self.program.types.struct_in(ty)), object) {
             (None, _) => None,
             (Some(owner), Some(object)) => Some(self.require_part(object, owner, name)?),
             (Some(owner), None) if self.context.body.this.is_some() || self.context.is_generic => {
@@ -176,18 +177,16 @@ impl<'a> Checker<'a> {
         let result = self.use_function(function, name.span)?;
         let call = self.node(ExprKind::Call { function, this, arguments }, result, name.span);
         // A static method's object is still evaluated.
-        let ignored = object.filter(|&object| this.is_none() && self.writability(object).is_err());
+        let ignored = object.filter(|&object| this.is_none() && self.places().writability(object).is_err());
         Ok(ignored.map_or(call, |object| self.node(ExprKind::Comma(object, call), result, name.span)))
     }
 
     /// An argument that a parameter of type `ty` is copied back to.
     fn output_argument(&mut self, argument: ExprId, ty: TypeId) -> Checked<ExprId> {
-        let (given, span) = (self.type_of(argument), self.span_of(argument));
-        // What a method writes to a constant is lost, as in DXC. A `const` variable that is no constant keeps it.
-        let is_variable = matches!(self.program[self.root(argument)].kind, ExprKind::Local(_))
-            && self.evaluate(self.root(argument)).is_none();
-        if self.output_writability(argument).is_err() && !is_variable {
-            return Ok(self.node(ExprKind::List(Box::new([argument])), given, span));
+        let given = self.type_of(argument);
+        let span = self.span_of(argument);
+        if self.places().output_writability(argument).is_err() && !self.is_in_variable(argument) {
+            return Ok(self.node(ExprKind::Temporary(argument), given, span));
         }
         match (self.numeric(given), self.numeric(ty)) {
             (Some((_, shape)), Some((_, written))) if written.count() < shape.count() => {
@@ -197,12 +196,24 @@ impl<'a> Checker<'a> {
             (Some((_, shape)), Some((_, written))) if written.count() > shape.count() => {
                 self.warn_of_truncation(ty, given, span)
             }
-            (None, _) if self.struct_in(ty).is_some_and(|base| self.derives_from(given, base)) => {
+            (None, _)
+                if self
+                    .program
+                    .types
+                    .struct_in(ty)
+                    .is_some_and(|base| self.program.types.derives_from(given, base)) =>
+            {
                 return Ok(self.coerce(argument, ty));
             }
             _ => {}
         }
         Ok(argument)
+    }
+
+    /// Whether an expression lies in a local that is no constant. In DXC a method can write to that even if it is `const`.
+    fn is_in_variable(&self, expr: ExprId) -> bool {
+        let root = self.places().root(expr);
+        matches!(self.program[root].kind, ExprKind::Local(_)) && self.constants().value(root).is_none()
     }
 
     /// The types of some arguments, for a message.

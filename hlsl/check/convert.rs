@@ -1,27 +1,20 @@
-//! Which conversions exist, and the nodes that perform them.
+//! The nodes that perform conversions, and the warnings about them.
 
-use super::arithmetic::{cast, range, real, wide};
-use super::query::Shape;
 use super::{Checked, Checker};
-use crate::builtins::ObjectKind;
+use crate::constant::arithmetic::{cast, range, real, wide};
 use crate::hir::{ExprId, ExprKind, Literal};
-use crate::types::{Scalar, StructId, Type, TypeId};
-use crate::{Diagnostic, Group, Span, Version};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
-    Implicit,
-    /// A cast.
-    Explicit,
-}
-
-/// Equal leaves in a row of a flattened type: a scalar or object type, and how many.
-pub(super) type Run = (TypeId, u64);
-
-/// Flattened types are compared over at most this many runs, and beyond that by their counts alone.
-const MOST_RUNS: usize = 4096;
+use crate::types::{Conversions, Scalar, Shape, Style, Type, TypeId};
+use crate::{Diagnostic, Group, Span};
 
 impl Checker<'_> {
+    pub(super) fn conversions(&mut self) -> Conversions<'_> {
+        Conversions { types: &mut self.program.types, version: self.options.version }
+    }
+
+    pub(super) fn can_convert(&mut self, from: TypeId, to: TypeId, style: Style) -> bool {
+        self.conversions().can_convert(from, to, style)
+    }
+
     /// Converts implicitly, with the warnings that it deserves.
     pub(super) fn convert(&mut self, expr: ExprId, to: TypeId) -> Checked<ExprId> {
         let (from, span) = (self.type_of(expr), self.span_of(expr));
@@ -56,109 +49,10 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn can_convert(&mut self, from: TypeId, to: TypeId, style: Style) -> bool {
-        if self.is_same_type(from, to) {
-            return true;
-        }
-        if let (Some((_, source)), Some((_, target))) = (self.numeric(from), self.numeric(to)) {
-            let needs_cast = self.is_scoped_enum(from) || matches!(self.kind(to), Type::Enum(_));
-            return source.converts_to(target) && (style == Style::Explicit || !needs_cast);
-        }
-        match (self.kind(from), self.kind(to)) {
-            (_, Type::Void) => style == Style::Explicit,
-            (Type::Void | Type::String, _) | (_, Type::String) => false,
-            (Type::Object(source), Type::Object(target)) => {
-                matches!(source.kind, ObjectKind::HeapEntry { .. }) && target.kind.class().is_some()
-            }
-            (Type::Array(source, _), Type::Array(target, None))
-            | (Type::Array(source, None), Type::Array(target, _)) => self.is_same_type(source, target),
-            (_, Type::Struct(base)) if self.derives_from(from, base) => true,
-            (Type::Object(_), Type::Struct(_)) if self.struct_in(from).is_some() => false,
-            _ => self.can_flatten(from, to, style),
-        }
-    }
-
-    pub(super) fn derives_from(&self, ty: TypeId, base: StructId) -> bool {
-        self.struct_in(ty).is_some_and(|id| self.lineage(id).any(|ancestor| ancestor == base))
-    }
-
-    /// Whether a conversion that involves an array or a struct exists, leaf by leaf.
-    fn can_flatten(&mut self, from: TypeId, to: TypeId, style: Style) -> bool {
-        let (source, target) = (self.contents(from), self.contents(to));
-        if style == Style::Explicit {
-            let is_splat = self.numeric(from).is_some() && source.count() == 1;
-            return (self.is_aggregate(from) || self.is_aggregate(to))
-                && if is_splat {
-                    target.objects == 0
-                } else {
-                    source.count() >= target.count() && self.leaves_convert(&[from], to)
-                };
-        }
-        let is_named_struct = |ty| matches!(self.kind(ty), Type::Struct(id) if self.record_name(id).is_some());
-        let is_strict = self.options.version >= Version::V2021
-            && (is_named_struct(to) || is_named_struct(from) && !matches!(self.kind(to), Type::Struct(_)));
-        self.is_aggregate(from)
-            && self.is_aggregate(to)
-            && !is_strict
-            && source.count() == target.count()
-            && self.runs(&[from]) == self.runs(&[to])
-    }
-
-    /// Whether each leaf of `to` can be set from the leaf of `sources` at its position.
-    pub(super) fn leaves_convert(&mut self, sources: &[TypeId], to: TypeId) -> bool {
-        if sources.iter().chain([&to]).all(|&ty| self.contents(ty).objects == 0) {
-            return true;
-        }
-        let (mut given, mut left) = (self.runs(sources).into_iter(), None);
-        for (target, mut needed) in self.runs(&[to]) {
-            while needed > 0 {
-                let Some((source, count)) = left.take().or_else(|| given.next()) else { return true };
-                if !self.can_convert(source, target, Style::Explicit) {
-                    return false;
-                }
-                left = (count > needed).then(|| (source, count - needed));
-                needed = needed.saturating_sub(count);
-            }
-        }
-        true
-    }
-
-    pub(super) fn runs(&mut self, types: &[TypeId]) -> Vec<Run> {
-        let mut runs = Vec::new();
-        types.iter().for_each(|&ty| self.push_runs(ty, 1, &mut runs));
-        runs
-    }
-
-    fn push_runs(&mut self, ty: TypeId, times: u64, runs: &mut Vec<Run>) {
-        let contents = self.contents(ty);
-        let (leaf, count) = match (self.kind(ty), contents.only_scalar()) {
-            _ if contents.count() == 0 || runs.len() > MOST_RUNS => return,
-            (_, Some(scalar)) if contents.objects == 0 => {
-                (self.scalar_type(scalar), contents.numbers.saturating_mul(times))
-            }
-            (Type::Array(element, length), _) => {
-                return self.push_runs(element, times.saturating_mul(length.unwrap_or(1).into()), runs);
-            }
-            (Type::Struct(_), _) => {
-                let fields = self.program.types.fields(ty).iter();
-                let fields: Vec<_> = fields.map(|field| (field.ty, field.bit_fields.len().max(1) as u64)).collect();
-                for _ in 0..times.min(MOST_RUNS as u64) {
-                    fields.iter().for_each(|&(field, count)| self.push_runs(field, count, runs));
-                }
-                return;
-            }
-            _ => (self.canonical(ty), times),
-        };
-        match runs.last_mut() {
-            Some((last, known)) if *last == leaf => *known = known.saturating_add(count),
-            _ => runs.push((leaf, count)),
-        }
-    }
-
     /// Makes the nodes for a conversion that is known to exist.
     pub(super) fn coerce(&mut self, expr: ExprId, to: TypeId) -> ExprId {
         let (from, span) = (self.type_of(expr), self.span_of(expr));
-        if self.is_same_type(from, to) {
+        if self.program.types.is_same_type(from, to) {
             return expr;
         }
         let operand = match (self.numeric(from), self.numeric(to), &self.program[expr].kind) {
@@ -167,7 +61,7 @@ impl Checker<'_> {
             }
             (Some(_), Some((Scalar::Bool, _)), &ExprKind::Convert(inner))
                 if self.type_of(inner) == to
-                    && self.contents(from).numbers == self.contents(to).numbers
+                    && self.program.types.contents(from).numbers == self.program.types.contents(to).numbers
                     && matches!(self.program[inner].kind, ExprKind::Binary(..)) =>
             {
                 return inner;
@@ -176,9 +70,12 @@ impl Checker<'_> {
                 let settled = self.settle(expr, target);
                 return self.coerce(settled, to);
             }
-            (Some(_), None, _) => self.operand_for(expr, self.contents(to).only_scalar()),
+            (Some(_), None, _) => self.operand_for(expr, self.program.types.contents(to).only_scalar()),
             _ => match self.kind(to) {
-                Type::Struct(base) if self.derives_from(from, base) && self.struct_in(from) != Some(base) => {
+                Type::Struct(base)
+                    if self.program.types.derives_from(from, base)
+                        && self.program.types.struct_in(from) != Some(base) =>
+                {
                     return self.enclosing_part(expr, base).unwrap_or(expr);
                 }
                 _ => expr,
@@ -243,7 +140,7 @@ impl Checker<'_> {
             _ if target.is_float() => real(value, source).abs() <= f32::MAX.into(),
             _ => range(target).contains(&wide(value, source)),
         };
-        self.evaluate(expr).is_some_and(|values| values.iter().all(fits))
+        self.constants().value(expr).is_some_and(|values| values.iter().all(fits))
     }
 }
 

@@ -1,12 +1,12 @@
 //! Declarations: the dispatch, namespaces, buffers and aliases.
 
-use super::arithmetic::is_true;
 use super::keywords::Place;
 use super::overload::OverloadSet;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
 use crate::ast::{self, BaseType, Decl, Ident, Name, Variables};
+use crate::constant::arithmetic::is_true;
 use crate::hir::{Buffer, BufferId, Modifiers, Stmt};
 use crate::types::PathSegment;
 use crate::{Diagnostic, sym};
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
 
     fn alias(&mut self, name: Ident, declared: Checked<Declared>) -> Checked<()> {
         match (declared, self.declared_here(name.symbol, Want::Type).map(|earlier| earlier.entity)) {
-            (Ok(new), Some(Entity::Type(earlier))) if self.is_same_type(new.ty, earlier.ty) => {}
+            (Ok(new), Some(Entity::Type(earlier))) if self.program.types.is_same_type(new.ty, earlier.ty) => {}
             _ => self.declare(name, declared.map_or(Entity::Error, Entity::Type)),
         }
         self.name_anonymous_record(declared?.ty, name.symbol);
@@ -161,8 +161,7 @@ impl<'a> Checker<'a> {
             // A copy, since later overloads of either scope must not join the other's.
             Ok(Entity::Functions(set)) => {
                 let members = self.overloads[set].visible_at(ident.position).map(|it| (it, ident.position)).collect();
-                self.overloads.push(OverloadSet { members, ..self.overloads[set] });
-                Entity::Functions(self.overloads.len() - 1)
+                Entity::Functions(self.add_overload_set(OverloadSet { members, ..self.overloads[set] }))
             }
             found => found.unwrap_or(Entity::Error),
         };
@@ -176,7 +175,7 @@ impl<'a> Checker<'a> {
 
     fn static_assert(&mut self, condition: &ast::Expr<'a>, message: Option<&str>) -> Checked<()> {
         let value = self.expression(condition)?;
-        match (self.evaluate_scalar(value).map(is_true), message) {
+        match (self.constants().scalar(value).map(is_true), message) {
             (Some(true), _) => Ok(()),
             (Some(false), Some(message)) => self.fail(condition.span, format!("static assertion failed: {message}")),
             (Some(false), None) => self.fail(condition.span, "static assertion failed"),

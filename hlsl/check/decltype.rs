@@ -14,7 +14,7 @@ impl<'a> Checker<'a> {
             let value = self.expression(operand)?;
             let is_const = matches!(self.program[value].kind, ExprKind::String(_));
             let value = self.spelled_out(value);
-            return Ok(Declared { is_const, ..self.canonical(self.type_of(value)).into() });
+            return Ok(Declared { is_const, ..self.program.types.canonical(self.type_of(value)).into() });
         };
         match self.resolve(&name, Want::Any)? {
             Entity::Functions(set) => {
@@ -23,24 +23,30 @@ impl<'a> Checker<'a> {
             }
             // No object is needed to name a field here.
             Entity::Field { owner, field, bits } => {
-                let field = &self.program.types.structs[owner.0 as usize].fields[field as usize];
+                let field = &self.program.types.structs[owner].fields[field as usize];
                 let ty = bits.map_or(field.ty, |index| field.bit_fields[index as usize].ty);
-                Ok(Declared { is_const: field.modifiers.contains(Modifiers::CONST), ..self.canonical(ty).into() })
+                Ok(Declared {
+                    is_const: field.modifiers.contains(Modifiers::CONST),
+                    ..self.program.types.canonical(ty).into()
+                })
             }
             entity => {
                 let value = self.value_of(entity, name.last.ident)?;
-                Ok(Declared { is_const: self.is_const_variable(value), ..self.canonical(self.type_of(value)).into() })
+                Ok(Declared {
+                    is_const: self.is_const_variable(value),
+                    ..self.program.types.canonical(self.type_of(value)).into()
+                })
             }
         }
     }
 
     fn is_const_variable(&self, value: ExprId) -> bool {
         match self.program[value].kind {
-            ExprKind::Local(local) => self.context.body.locals[local.0 as usize].modifiers.contains(Modifiers::CONST),
+            ExprKind::Local(local) => self.context.body.locals[local].modifiers.contains(Modifiers::CONST),
             ExprKind::Global(global) => {
                 let global = &self.program[global];
                 let is_in_buffer = matches!(global.kind, GlobalKind::Uniform(_))
-                    && !matches!(self.element_kind(global.ty), Type::Object(_));
+                    && !matches!(self.program.types.element_kind(global.ty), Type::Object(_));
                 is_in_buffer || global.modifiers.contains(Modifiers::CONST)
             }
             _ => false,
@@ -70,9 +76,9 @@ impl<'a> Checker<'a> {
 
     fn function_type(&mut self, result: TypeId, mut parameters: Vec<(Direction, TypeId)>) -> TypeId {
         for (_, ty) in &mut parameters {
-            *ty = self.canonical(*ty);
+            *ty = self.program.types.canonical(*ty);
         }
-        let result = self.canonical(result);
+        let result = self.program.types.canonical(result);
         self.program.types.function(Signature { result, parameters })
     }
 }

@@ -2,148 +2,137 @@
 //!
 //! Deduction only gathers values. Whether they fit is decided afterwards, by substituting them into the pattern.
 
-use super::Checker;
-use super::arithmetic::{cast, integer};
-use super::query::Shape;
-use super::scope::Entity;
-use super::template::TemplateId;
 use super::term::{Form, Term};
-use crate::Span;
-use crate::hir::{FunctionId, Literal};
-use crate::predeclared::Predeclared;
-use crate::types::{Scalar, TemplateArgument, Type, TypeId};
+use crate::constant::arithmetic::{cast, integer};
+use crate::hir::Literal;
+use crate::types::{Scalar, TemplateArgument, Type, TypeId, Types};
 
 /// The values of a template's parameters, as far as they are known.
 pub(super) type Arguments = Vec<Option<TemplateArgument>>;
 
-/// The values found so far for the parameters of a pattern.
-type Deduced = Vec<Option<Term>>;
+/// All that deduction has to know of a program.
+pub(super) trait Classes {
+    fn types(&mut self) -> &mut Types;
 
-fn known_values(deduced: Deduced) -> Arguments {
-    deduced.into_iter().map(|term| if let Some(Term::Known(value)) = term { Some(value) } else { None }).collect()
+    /// The template and the arguments that give `ty` or a base of it. Templates are named as they are
+    /// [passed](super::passed_template), and without a `wanted` one that of `ty` itself is taken.
+    fn as_instance(&mut self, ty: TypeId, wanted: Option<TypeId>) -> Option<(TypeId, Vec<Term>)>;
 }
 
-/// The one candidate that is more specialized than each of the others.
-pub(super) fn most_specialized<T: Copy>(
-    candidates: &[T],
-    mut is_as_specialized: impl FnMut(T, T) -> bool,
-) -> Option<T> {
-    let mut beats = |a: usize, b: usize| {
-        is_as_specialized(candidates[a], candidates[b]) && !is_as_specialized(candidates[b], candidates[a])
-    };
-    let best = (0..candidates.len()).reduce(|best, other| if beats(other, best) { other } else { best })?;
-    (0..candidates.len()).all(|other| other == best || beats(best, other)).then(|| candidates[best])
-}
-
-impl Checker<'_> {
-    /// The instance of a function template for arguments of these types, and for this result if one is given.
-    pub(super) fn deduce_function(
-        &mut self,
-        template: TemplateId,
-        explicit: &[TemplateArgument],
-        types: &[TypeId],
-        result: Option<TypeId>,
-        span: Span,
-    ) -> Option<FunctionId> {
-        let form = self.template(template).form.clone()?;
-        let Term::Function(written_result, parameters) = &form.term else { return None };
-        if parameters.len() < types.len() || form.parameter_count() < explicit.len() {
+/// The values with which a function template may take arguments of these types, and give `result` if there is one.
+pub(super) fn for_function(
+    classes: &mut impl Classes,
+    form: &Form,
+    explicit: &[TemplateArgument],
+    types: &[TypeId],
+    result: Option<TypeId>,
+) -> Option<Arguments> {
+    let Term::Function(written_result, parameters) = &form.term else { return None };
+    if parameters.len() < types.len() || form.parameter_count() < explicit.len() {
+        return None;
+    }
+    let mut deduction = Deduction::new(classes, form);
+    for (value, &argument) in deduction.values.iter_mut().zip(explicit) {
+        *value = Some(Term::known(deduction.classes.types(), argument));
+    }
+    for ((_, parameter), &ty) in parameters.iter().zip(types) {
+        // An argument converts to a parameter that has nothing left to deduce.
+        if parameter.is_open_after(explicit.len()) && !deduction.deduce_from(parameter, TemplateArgument::Type(ty)) {
             return None;
         }
-        let mut deduced: Deduced = explicit.iter().map(|&argument| Some(self.known(argument))).collect();
-        deduced.resize(form.parameter_count(), None);
-        let pairs = parameters.iter().map(|(_, term)| term).zip(types.iter().copied());
-        // An argument converts to a parameter that has nothing left to deduce.
-        for (term, ty) in pairs.filter(|(term, _)| term.is_open_after(explicit.len())) {
-            let actual = self.known(TemplateArgument::Type(ty));
-            self.deduce(&mut deduced, term, &actual).then_some(())?;
+    }
+    if let Some(result) = result {
+        // The caller compares the results, so one that differs in `const` is no failure.
+        deduction.deduce_from(written_result, TemplateArgument::Type(result));
+    }
+    Some(deduction.finish())
+}
+
+/// The values of a specialization's parameters with which it may be the one for `arguments`.
+pub(super) fn for_specialization(
+    classes: &mut impl Classes,
+    form: &Form,
+    arguments: &[TemplateArgument],
+) -> Option<Arguments> {
+    let Term::Instance(_, written) = &form.term else { return None };
+    let mut deduction = Deduction::new(classes, form);
+    let fits = written.iter().zip(arguments).all(|(term, &actual)| match (term, actual) {
+        // What is written has not been converted to the type of the parameter yet.
+        (&Term::Known(TemplateArgument::Value(_, value)), TemplateArgument::Value(ty, wanted)) => {
+            let convert = |(scalar, _)| integer(cast(Literal::Int(value), Scalar::I64, scalar));
+            deduction.classes.types().shape(ty).map(convert) == Some(wanted)
         }
-        if let Some(result) = result {
-            // The caller compares the results, so one that differs in `const` is no failure.
-            let actual = self.known(TemplateArgument::Type(result));
-            self.deduce(&mut deduced, written_result, &actual);
+        _ => deduction.deduce_from(term, actual),
+    });
+    fits.then(|| deduction.finish())
+}
+
+/// Whether `general` fits whatever `special` does. Of functions, only the first `count` parameters are compared.
+pub(super) fn is_as_specialized(classes: &mut impl Classes, special: &Form, general: &Form, count: usize) -> bool {
+    let mut deduction = Deduction::new(classes, general);
+    match (&general.term, &special.term) {
+        (Term::Function(_, open), Term::Function(_, given)) => {
+            let mut pairs = open.iter().zip(given).take(count);
+            pairs.all(|((_, open), (_, given))| deduction.deduce(open, given))
         }
-        self.function_instance(template, known_values(deduced), span)
+        (open, given) => deduction.deduce(open, given),
+    }
+}
+
+/// One-way unification of a template's terms with others.
+struct Deduction<'c, C> {
+    classes: &'c mut C,
+    /// Those found so far, by parameter.
+    values: Vec<Option<Term>>,
+}
+
+impl<'c, C: Classes> Deduction<'c, C> {
+    fn new(classes: &'c mut C, form: &Form) -> Self {
+        Self { classes, values: vec![None; form.parameter_count()] }
     }
 
-    /// The values of a specialization's parameters with which it may be the one for `arguments`.
-    pub(super) fn deduce_arguments(&mut self, form: &Form, arguments: &[TemplateArgument]) -> Option<Arguments> {
-        let Term::Instance(_, written) = &form.term else { return None };
-        let mut deduced = vec![None; form.parameter_count()];
-        let fits = written.iter().zip(arguments).all(|(term, &actual)| match (term, actual) {
-            // What is written has not been converted to the type of the parameter yet.
-            (&Term::Known(TemplateArgument::Value(_, value)), TemplateArgument::Value(ty, wanted)) => {
-                let convert = |(scalar, _)| integer(cast(Literal::Int(value), Scalar::I64, scalar));
-                self.numeric(ty).map(convert) == Some(wanted)
-            }
-            _ => {
-                let actual = self.known(actual);
-                self.deduce(&mut deduced, term, &actual)
-            }
-        });
-        fits.then(|| known_values(deduced))
+    fn finish(self) -> Arguments {
+        let known = |term| if let Some(Term::Known(value)) = term { Some(value) } else { None };
+        self.values.into_iter().map(known).collect()
     }
 
-    /// Whether `general` fits whatever `special` does. Of functions, only the first `count` parameters are compared.
-    pub(super) fn is_as_specialized(&mut self, special: &Form, general: &Form, count: usize) -> bool {
-        let mut deduced = vec![None; general.parameter_count()];
-        match (&general.term, &special.term) {
-            (Term::Function(_, open), Term::Function(_, given)) => {
-                let mut pairs = open.iter().zip(given).take(count);
-                pairs.all(|((_, open), (_, given))| self.deduce(&mut deduced, open, given))
-            }
-            (open, given) => self.deduce(&mut deduced, open, given),
-        }
-    }
-
-    pub(super) fn is_as_specialized_function(
-        &mut self,
-        special: TemplateId,
-        general: TemplateId,
-        count: usize,
-    ) -> bool {
-        let forms = self.template(special).form.clone().zip(self.template(general).form.clone());
-        forms.is_some_and(|(special, general)| self.is_as_specialized(&special, &general, count))
+    fn deduce_from(&mut self, pattern: &Term, argument: TemplateArgument) -> bool {
+        let actual = Term::known(self.classes.types(), argument);
+        self.deduce(pattern, &actual)
     }
 
     /// Whether `pattern` can be `actual`, given the values so far. Adds to them.
-    fn deduce(&mut self, deduced: &mut Deduced, pattern: &Term, actual: &Term) -> bool {
+    fn deduce(&mut self, pattern: &Term, actual: &Term) -> bool {
         match (pattern, actual) {
-            (&Term::Parameter(index), _) => deduced
-                .get_mut(index)
-                .is_some_and(|value| self.is_same_term(value.get_or_insert(actual.clone()), actual)),
+            (&Term::Parameter(index), _) => {
+                let Some(value) = self.values.get_mut(index) else { return false };
+                is_same_term(self.classes.types(), value.get_or_insert(actual.clone()), actual)
+            }
             // Substitution decides. It cannot make every type, though, as the parameter of another template can.
             (Term::Opaque(..), _) => !matches!(actual, Term::Parameter(_)),
-            (Term::Known(_), _) => self.is_same_term(pattern, actual),
+            (Term::Known(_), _) => is_same_term(self.classes.types(), pattern, actual),
             (_, &Term::Known(argument)) => {
-                self.taken_apart(argument, pattern).is_some_and(|parts| self.deduce(deduced, pattern, &parts))
+                self.taken_apart(argument, pattern).is_some_and(|parts| self.deduce(pattern, &parts))
             }
-            (Term::Const(pattern), Term::Const(actual)) => self.deduce(deduced, pattern, actual),
+            (Term::Const(pattern), Term::Const(actual)) => self.deduce(pattern, actual),
             (Term::Array(element, length), Term::Array(actual_element, actual_length)) => {
-                self.deduce(deduced, element, actual_element)
+                self.deduce(element, actual_element)
                     && match (length, actual_length) {
-                        (Some(length), Some(actual)) => self.deduce(deduced, length, actual),
+                        (Some(length), Some(actual)) => self.deduce(length, actual),
                         _ => length.is_none(),
                     }
             }
             (Term::Function(result, parameters), Term::Function(actual_result, actual_parameters)) => {
                 let mut pairs = parameters.iter().zip(actual_parameters);
                 parameters.len() == actual_parameters.len()
-                    && self.deduce(deduced, result, actual_result)
-                    && pairs.all(|(own, actual)| own.0 == actual.0 && self.deduce(deduced, &own.1, &actual.1))
+                    && self.deduce(result, actual_result)
+                    && pairs.all(|(own, actual)| own.0 == actual.0 && self.deduce(&own.1, &actual.1))
             }
             (Term::Instance(template, arguments), Term::Instance(actual_template, actual_arguments)) => {
-                self.deduce(deduced, template, actual_template)
-                    && arguments.iter().zip(actual_arguments).all(|(own, actual)| self.deduce(deduced, own, actual))
+                self.deduce(template, actual_template)
+                    && arguments.iter().zip(actual_arguments).all(|(own, actual)| self.deduce(own, actual))
             }
             _ => false,
-        }
-    }
-
-    fn is_same_term(&self, a: &Term, b: &Term) -> bool {
-        match (a, b) {
-            (&Term::Known(a), &Term::Known(b)) => self.is_same_argument(a, b),
-            _ => a == b,
         }
     }
 
@@ -152,56 +141,33 @@ impl Checker<'_> {
         let ty = argument.as_type()?;
         let is_const = matches!(argument, TemplateArgument::Const(_));
         let plain = |ty| Term::Known(TemplateArgument::Type(ty));
-        Some(match (pattern, self.kind(ty)) {
+        Some(match (pattern, self.classes.types().get(ty)) {
             (Term::Const(_), _) if is_const => Term::Const(Box::new(plain(ty))),
             (Term::Array(..), Type::Array(element, length)) => {
                 let element = if is_const { Term::Known(TemplateArgument::Const(element)) } else { plain(element) };
-                Term::Array(Box::new(element), length.map(|length| Box::new(self.count(length))))
+                Term::Array(Box::new(element), length.map(|length| Box::new(Term::count(self.classes.types(), length))))
             }
             (Term::Function(..), Type::Function(id)) => {
-                let signature = self.program.types.signature(id);
+                let signature = self.classes.types().signature(id);
                 let parameters = signature.parameters.iter().map(|&(direction, ty)| (direction, plain(ty)));
                 Term::Function(Box::new(plain(signature.result)), parameters.collect())
             }
             (Term::Instance(template, _), _) if !is_const => {
-                let template = match **template {
-                    Term::Known(TemplateArgument::Type(passed)) => self.passed_template(passed),
-                    _ => self.template_behind(ty),
-                }?;
-                let arguments = self.arguments_of(template, ty)?;
-                let passed = self.pass_template(template);
-                Term::Instance(Box::new(plain(passed)), arguments)
+                let wanted = match **template {
+                    Term::Known(TemplateArgument::Type(passed)) => Some(passed),
+                    _ => None,
+                };
+                let (template, arguments) = self.classes.as_instance(ty, wanted)?;
+                Term::Instance(Box::new(plain(template)), arguments)
             }
             _ => return None,
         })
     }
+}
 
-    fn count(&mut self, value: u32) -> Term {
-        Term::Known(TemplateArgument::Value(self.scalar_type(Scalar::I64), value.into()))
-    }
-
-    /// The arguments for which `template` gives `ty`, or a base of it.
-    fn arguments_of(&mut self, template: Entity, ty: TypeId) -> Option<Vec<Term>> {
-        let (element, sizes) = match (template, self.kind(ty), self.numeric(ty)) {
-            (Entity::BuiltinTemplate(Predeclared::Vector), _, Some((scalar, Shape::Vector(length)))) => {
-                (Some(self.scalar_type(scalar)), vec![length])
-            }
-            (Entity::BuiltinTemplate(Predeclared::Matrix), _, Some((scalar, Shape::Matrix(rows, columns)))) => {
-                (Some(self.scalar_type(scalar)), vec![rows, columns])
-            }
-            (Entity::BuiltinTemplate(Predeclared::Object(kind)), Type::Object(object), _) if kind == object.kind => {
-                (object.element, object.values.to_vec())
-            }
-            (Entity::Template(template), ..) => {
-                let lineage = self.lineage(self.struct_in(ty)?);
-                let mut origins = lineage.filter_map(|id| self.records[id.0 as usize].origin.as_ref());
-                let arguments = origins.find(|origin| origin.template == template)?.arguments.clone();
-                drop(origins);
-                return Some(arguments.into_iter().map(|argument| self.known(argument)).collect());
-            }
-            _ => return None,
-        };
-        let element = element.map(|element| Term::Known(TemplateArgument::Type(element)));
-        Some(element.into_iter().chain(sizes.into_iter().map(|size| self.count(size))).collect())
+fn is_same_term(types: &Types, a: &Term, b: &Term) -> bool {
+    match (a, b) {
+        (&Term::Known(a), &Term::Known(b)) => types.is_same_argument(a, b),
+        _ => a == b,
     }
 }

@@ -194,7 +194,7 @@ impl<'a> Checker<'a> {
     fn generic_base(&mut self, base: &ast::Base<'a>) {
         match self.specifier(&base.specifier).map(|declared| self.kind(declared.ty)) {
             Ok(Type::Struct(id)) if self.complete_record(id, base.specifier.span).is_ok() => {
-                let part = Part { scope: self.records[id.0 as usize].scope, is_dependent: false };
+                let part = Part { scope: self.records[id].scope, is_dependent: false };
                 self.scopes.nesting.add_part(self.context.scope, part);
             }
             Ok(_) => {}
@@ -238,7 +238,7 @@ impl<'a> Checker<'a> {
             checker.statements(syntax.body.map_or(&[], |block| block.statements));
         });
         // With no name and no body, nothing can refer to it.
-        self.program.functions[function.0 as usize].name = crate::sym::EMPTY;
+        self.program.functions[function].name = crate::sym::EMPTY;
     }
 
     fn generic_parameter(&mut self, parameter: &ast::Parameter<'a>) {

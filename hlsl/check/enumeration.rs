@@ -1,19 +1,14 @@
 //! Enums.
 
-use super::arithmetic::{cast, integer, range};
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::{Checked, Checker, Reported};
 use crate::ast;
+use crate::constant::arithmetic::{cast, integer, range};
 use crate::hir::Literal;
 use crate::sym;
 use crate::types::{Enum, EnumId, PathSegment, Scalar, Type, TypeId};
 
-/// What the checker knows of an enum beyond its type.
-pub(super) struct Enumeration {
-    pub scope: ScopeId,
-    /// The values of its enumerators, once it is defined.
-    pub values: Option<Vec<i64>>,
-}
+crate::id::indexes!(EnumId => ScopeId);
 
 impl<'a> Checker<'a> {
     pub(super) fn enum_specifier(&mut self, syntax: &ast::Enum<'a>) -> Checked<TypeId> {
@@ -33,7 +28,7 @@ impl<'a> Checker<'a> {
             return self.fail(name.span, format!("`{}` is declared, but not as an enum", self.text(name.symbol)));
         };
         match syntax.enumerators {
-            Some(_) if self.enums[id.0 as usize].values.is_some() => {
+            Some(_) if self.program.types.enums[id].values.is_some() => {
                 return self.fail(name.span, format!("`{}` is already defined", self.text(name.symbol)));
             }
             Some(_) => self.define_enum(id, ty, syntax),
@@ -54,18 +49,23 @@ impl<'a> Checker<'a> {
         let segment =
             PathSegment { name: Some(name.symbol).filter(|&it| it != sym::EMPTY), template_arguments: Vec::new() };
         let scope = self.scopes.add(ScopeKind::Enum, Some(self.context.scope), Some(segment));
-        let ty = self.intern(Type::Enum(EnumId(self.enums.len() as u32)));
-        self.program.types.enums.push(Enum { path: self.scopes.path(scope), underlying, is_scoped: syntax.is_scoped });
-        self.enums.push(Enumeration { scope, values: None });
+        let ty = self.intern(Type::Enum(EnumId(self.enum_scopes.len() as u32)));
+        self.program.types.enums.push(Enum {
+            path: self.scopes.path(scope),
+            underlying,
+            is_scoped: syntax.is_scoped,
+            values: None,
+        });
+        self.enum_scopes.push(scope);
         self.declare(name, Entity::Type(ty.into()));
         Ok(ty)
     }
 
     fn define_enum(&mut self, id: EnumId, ty: TypeId, syntax: &ast::Enum<'a>) {
-        let (scope, is_scoped, enumerators) =
-            (self.enums[id.0 as usize].scope, syntax.is_scoped, syntax.enumerators.unwrap_or_default());
-        let fixed =
-            (is_scoped || syntax.underlying.is_some()).then(|| self.program.types.enums[id.0 as usize].underlying);
+        let scope = self.enum_scopes[id];
+        let ast::Enum { is_scoped, enumerators, .. } = *syntax;
+        let enumerators = enumerators.unwrap_or_default();
+        let fixed = (is_scoped || syntax.underlying.is_some()).then(|| self.program.types.enums[id].underlying);
         let outer = std::mem::replace(&mut self.context.scope, scope);
         let mut values: Vec<Literal> = Vec::with_capacity(enumerators.len());
         for &(name, written) in enumerators {
@@ -77,12 +77,12 @@ impl<'a> Checker<'a> {
                 self.redefinition(name, earlier.span);
             }
             // Until the closing brace, an enumerator is a plain integer.
-            let (value, plain) = (cast(value, Scalar::I64, scalar), self.scalar_type(scalar));
+            let (value, plain) = (cast(value, Scalar::I64, scalar), self.program.types.scalar_type(scalar));
             self.scopes.bind(scope, name.symbol, Binding::new(name, Entity::Constant(plain, value)));
             values.push(value);
         }
         let underlying = fixed.unwrap_or_else(|| first_that_holds([Scalar::U32, Scalar::I32], &values));
-        self.program.types.enums[id.0 as usize].underlying = underlying;
+        self.program.types.enums[id].underlying = underlying;
         self.context.scope = outer;
         for (&(name, _), &value) in enumerators.iter().zip(&values) {
             let entity = Entity::Constant(ty, value);
@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
                 self.declare(name, entity);
             }
         }
-        self.enums[id.0 as usize].values = Some(values.into_iter().map(integer).collect());
+        self.program.types.enums[id].values = Some(values.into_iter().map(integer).collect());
     }
 }
 

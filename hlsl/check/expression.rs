@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
         let (kind, ty) = match entity {
             Entity::Error => return Err(Reported),
             Entity::Unknown(ty) => (ExprKind::Error, ty),
-            Entity::Local(local) => (ExprKind::Local(local), self.context.body.locals[local.0 as usize].ty),
+            Entity::Local(local) => (ExprKind::Local(local), self.context.body.locals[local].ty),
             // A static member may have been declared with a struct that was never defined.
             Entity::Global(global) if self.is_undefined(self.program[global].ty) => {
                 self.require_complete(self.program[global].ty, name.span)?;
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
         };
         self.require_complete(ty, span)?;
         let is_literal = self.numeric(ty).is_some_and(|(scalar, _)| scalar.is_literal());
-        if is_literal || self.contents(ty).objects > 0 || matches!(self.kind(ty), Type::Array(_, None)) {
+        if is_literal || self.program.types.contents(ty).objects > 0 || matches!(self.kind(ty), Type::Array(_, None)) {
             return self.fail(span, format!("`{}` has no size", self.type_name(ty)));
         }
         let size = Layouts::default().size(&self.program.types, ty, Packing::Natural);

@@ -28,6 +28,8 @@ pub(super) struct Callee<'a> {
     pub is_specialized: bool,
 }
 
+crate::id::indexes!(FunctionId => Callee<'a>);
+
 /// A function's definition, with what it can see.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -109,7 +111,7 @@ impl<'a> Checker<'a> {
         });
         let id = match earlier {
             // What the class template defines outside itself yields to a specialization.
-            Some(id) if self.context.instance.is_some() && self.callees[id.0 as usize].is_specialized => return Ok(id),
+            Some(id) if self.context.instance.is_some() && self.callees[id].is_specialized => return Ok(id),
             Some(id) => {
                 if is_out_of_line && self.context.instance.is_none() {
                     self.replace_instance(id, name)?;
@@ -141,14 +143,14 @@ impl<'a> Checker<'a> {
         let are_members = self.is_in_record();
         let builtin = Some(Namespace::Global)
             .filter(|namespace| !are_members && builtins::is_callable(namespace.receiver(), self.text(name.symbol)));
-        self.overloads.push(OverloadSet {
+        let set = self.add_overload_set(OverloadSet {
             are_members,
             hides_associated: are_members,
             builtin,
             ..OverloadSet::default()
         });
-        self.declare(name, Entity::Functions(self.overloads.len() - 1));
-        Ok(self.overloads.len() - 1)
+        self.declare(name, Entity::Functions(set));
+        Ok(set)
     }
 
     pub(super) fn check_operator_name(&mut self, name: Ident) -> Checked<()> {
@@ -231,8 +233,8 @@ impl<'a> Checker<'a> {
         let base = self.specifier(specifier)?;
         let declared = self.with_dimensions(base, declarator.dimensions, name.span)?;
         let direction = direction(keywords);
-        match self.element_kind(declared.ty) {
-            Type::Struct(id) if self.records[id.0 as usize].is_interface => {
+        match self.program.types.element_kind(declared.ty) {
+            Type::Struct(id) if self.records[id].is_interface => {
                 return self.fail(name.span, "a parameter cannot be an interface");
             }
             Type::Void | Type::String | Type::Function(_) => {
@@ -259,13 +261,13 @@ impl<'a> Checker<'a> {
     pub(super) fn has_same_parameters(&self, a: &Function, b: &Function) -> bool {
         let is_same = |position: usize| {
             a.parameters[position].direction == b.parameters[position].direction
-                && self.is_same_type(a.locals[position].ty, b.locals[position].ty)
+                && self.program.types.is_same_type(a.locals[position].ty, b.locals[position].ty)
         };
         a.parameters.len() == b.parameters.len() && (0..a.parameters.len()).all(is_same)
     }
 
     fn is_redeclaration(&self, id: FunctionId, function: &Function, is_const: bool) -> bool {
-        let callee = &self.callees[id.0 as usize];
+        let callee = &self.callees[id];
         // A method that `using` brought in from a base is another function.
         callee.is_const == is_const
             && self.has_same_parameters(&self.program[id], function)
@@ -295,7 +297,7 @@ impl<'a> Checker<'a> {
     /// Notes the body and the default arguments that a declaration gives.
     fn record_declaration(&mut self, id: FunctionId, syntax: &'a ast::Function<'a>) {
         let scope = self.context.scope;
-        let callee = &mut self.callees[id.0 as usize];
+        let callee = &mut self.callees[id];
         if syntax.body.is_some() {
             callee.source = Some(Source { syntax, scope });
         }
@@ -318,8 +320,8 @@ impl<'a> Checker<'a> {
         mut new: Function,
         syntax: &'a ast::Function<'a>,
     ) -> Checked<FunctionId> {
-        let (earlier, callee) = (&self.program[id], &self.callees[id.0 as usize]);
-        if !self.is_same_type(earlier.result, new.result) {
+        let (earlier, callee) = (&self.program[id], &self.callees[id]);
+        if !self.program.types.is_same_type(earlier.result, new.result) {
             let message = format!("`{}` differs from an earlier declaration only in its result", self.text(new.name));
             return self.fail_with(Diagnostic::error(new.span, message).with_label(earlier.span, "declared here"));
         }
@@ -327,7 +329,7 @@ impl<'a> Checker<'a> {
             self.redefinition(syntax.name.last.ident, earlier.span);
             return Err(Reported);
         }
-        let earlier = &mut self.program.functions[id.0 as usize];
+        let earlier = &mut self.program.functions[id];
         earlier.attributes.retain(|old| new.attributes.iter().all(|attribute| attribute.name != old.name));
         earlier.attributes.append(&mut new.attributes);
         earlier.modifiers |= new.modifiers;
@@ -345,7 +347,7 @@ impl<'a> Checker<'a> {
     pub(super) fn default_argument(&mut self, id: FunctionId, position: usize) -> Checked<ExprId> {
         // While it is being checked, a default that needs itself fails.
         let failed = Some(DefaultArgument::Checked(Err(Reported)));
-        let value = match std::mem::replace(&mut self.callees[id.0 as usize].defaults[position], failed) {
+        let value = match std::mem::replace(&mut self.callees[id].defaults[position], failed) {
             Some(DefaultArgument::Written(init, scope)) => {
                 let (direction, ty) =
                     (self.program[id].parameters[position].direction, self.program[id].locals[position].ty);
@@ -361,14 +363,14 @@ impl<'a> Checker<'a> {
             Some(DefaultArgument::Checked(value)) => value,
             None => Err(Reported),
         };
-        self.callees[id.0 as usize].defaults[position] = Some(DefaultArgument::Checked(value));
+        self.callees[id].defaults[position] = Some(DefaultArgument::Checked(value));
         value
     }
 
     /// Notes a call, and gives the type of its result.
     pub(super) fn use_function(&mut self, id: FunctionId, span: Span) -> Checked<TypeId> {
         let can_run = self.context.trial.is_none() && !self.context.is_generic && !self.context.is_unevaluated;
-        if can_run && self.callees[id.0 as usize].progress == Progress::Unused {
+        if can_run && self.callees[id].progress == Progress::Unused {
             self.request_body(id, span)?;
         }
         let result = self.program[id].result;
@@ -382,7 +384,7 @@ impl<'a> Checker<'a> {
     /// In DXC a template's parameter cannot make a function return an array. Such a call compiles here, but a trait
     /// that tries it must get DXC's answer. The `const` array of a string literal is a reference there, and passes.
     fn has_substituted_result(&self, id: FunctionId) -> bool {
-        let form = self.callees[id.0 as usize].template.and_then(|template| self.template(template).form.as_ref());
+        let form = self.callees[id].template.and_then(|template| self.template(template).form.as_ref());
         let is_dependent = |term: &Term| matches!(term, Term::Function(result, _) if result.is_open_after(0));
         form.is_some_and(|form| is_dependent(&form.term)) && !self.program[id].modifiers.contains(Modifiers::CONST)
     }

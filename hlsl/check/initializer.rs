@@ -2,12 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::query::{Contents, Shape};
 use super::{Checked, Checker, check_all};
 use crate::ast::{self, ExprKind as Syntax};
 use crate::builtins::{ObjectKind, SubobjectKind};
 use crate::hir::{ExprId, ExprKind};
-use crate::types::{Object, Type, TypeId};
+use crate::types::{Contents, Object, Shape, Type, TypeId};
 use crate::{Group, Span};
 
 impl<'a> Checker<'a> {
@@ -52,7 +51,7 @@ impl<'a> Checker<'a> {
             (None, []) if is_constructed => Ok(self.node(ExprKind::List(Box::default()), ty, span)),
             (_, []) => self.fail(span, format!("`{}()` needs a value to convert", self.type_name(ty))),
             (None, &[only]) => self.cast(only, ty, span),
-            (Some((_, Shape::Scalar)), &[only]) if self.contents(self.type_of(only)).count() == 1 => {
+            (Some((_, Shape::Scalar)), &[only]) if self.program.types.contents(self.type_of(only)).count() == 1 => {
                 self.cast(only, ty, span)
             }
             (Some(_), _) => self.list(operands, ty, span),
@@ -64,20 +63,22 @@ impl<'a> Checker<'a> {
 
     fn list(&mut self, operands: &[ExprId], mut ty: TypeId, span: Span) -> Checked<ExprId> {
         let types: SmallVec<[TypeId; 8]> = operands.iter().map(|&operand| self.type_of(operand)).collect();
-        let given = types.iter().fold(Contents::default(), |all, &ty| all.and(self.contents(ty))).listed();
+        let given =
+            types.iter().fold(Contents::default(), |all, &ty| all.and(self.program.types.contents(ty))).listed();
         if let Type::Array(element, None) = self.kind(ty) {
-            let length = given.div_ceil(self.contents(element).listed().max(1)).clamp(1, u32::MAX.into());
+            let length = given.div_ceil(self.program.types.contents(element).listed().max(1)).clamp(1, u32::MAX.into());
             ty = self.intern(Type::Array(element, Some(length as u32)));
             self.require_complete(ty, span)?;
         }
-        let needed = self.contents(ty);
+        let needed = self.program.types.contents(ty);
         if given != needed.listed() {
             let (name, amount) = (self.type_name(ty), if given < needed.listed() { "few" } else { "many" });
             let message = format!("too {amount} values for `{name}`: it takes {}, not {given}", needed.listed());
             let start = operands.first().map_or(span, |&first| self.span_of(first));
-            return self.fail(if self.is_aggregate(ty) { span } else { start }, message);
+            return self.fail(if self.program.types.is_aggregate(ty) { span } else { start }, message);
         }
-        if !self.leaves_convert(&types, ty) || types.iter().any(|&given| self.is_scoped_enum(given)) && !needed.has_enum
+        if !self.conversions().leaves_convert(&types, ty)
+            || types.iter().any(|&given| self.program.types.is_scoped_enum(given)) && !needed.has_enum
         {
             return self.fail(span, format!("these values do not match the members of `{}`", self.type_name(ty)));
         }
@@ -93,7 +94,7 @@ impl<'a> Checker<'a> {
         let values = operands.iter().zip(fields).map(|(&operand, &field)| {
             let field = self.intern(field);
             let value = self.convert(operand, field)?;
-            match (self.string_value(value).map(Box::from), self.evaluate(value)) {
+            match (self.string_value(value).map(Box::from), self.constants().value(value)) {
                 (Some(text), _) => Ok(self.node(ExprKind::String(text), field, self.span_of(value))),
                 (_, Some(values)) => Ok(self.constant(&values, field, self.span_of(value))),
                 _ => self.fail(self.span_of(value), format!("the values of `{name}` must be constants")),

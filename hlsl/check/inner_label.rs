@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
     pub(super) fn inner_label(&mut self, value: Option<&ast::Expr<'a>>, span: Span) -> Checked<StmtKind> {
         let label = self.label(value, span)?;
         if self.context.body.labels.inner.destination.is_none() {
-            let ty = self.scalar_type(Scalar::U32);
+            let ty = self.program.types.scalar_type(Scalar::U32);
             self.context.body.labels.inner.destination = Some(self.hidden_local("case.destination", ty, span));
         }
         let destination = self.destination(span);
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
     fn compare_destination(&mut self, op: BinaryOp, number: u32, span: Span) -> ExprId {
         let destination = self.destination(span);
         let number = self.literal(Literal::Int(number.into()), Scalar::U32, span);
-        let ty = self.scalar_type(Scalar::Bool);
+        let ty = self.program.types.scalar_type(Scalar::Bool);
         self.node(ExprKind::Binary(op, destination, number), ty, span)
     }
 
@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
     }
 
     fn named(&mut self, local: LocalId, span: Span) -> ExprId {
-        self.node(ExprKind::Local(local), self.context.body.locals[local.0 as usize].ty, span)
+        self.node(ExprKind::Local(local), self.context.body.locals[local].ty, span)
     }
 
     fn hidden_local(&mut self, name: &str, ty: TypeId, span: Span) -> LocalId {

@@ -5,19 +5,22 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::deduce::{Arguments, most_specialized};
+use super::deduce::{self, Arguments};
 use super::function::Progress;
+use super::ranking::most_specialized;
 use super::record::State;
 use super::scope::{Entity, ScopeKind, Want};
 use super::template::{Partial, Pattern, TemplateId};
 use super::{Checked, Checker, Reported};
 use crate::ast::{Decl, Position};
 use crate::hir::{Function, FunctionId};
-use crate::types::{StructId, TemplateArgument, Type};
+use crate::types::{StructId, TemplateArgument, Type, TypeId};
 use crate::{Diagnostic, Span, Symbol, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct InstanceId(u32);
+
+crate::id::indexes!(InstanceId => Cause);
 
 /// Where an instance was needed.
 struct Cause {
@@ -57,7 +60,7 @@ pub(super) struct Instances {
 impl Instances {
     /// Where an instance was needed.
     pub fn place(&self, instance: InstanceId) -> Span {
-        self.causes[instance.0 as usize].span
+        self.causes[instance].span
     }
 }
 
@@ -70,7 +73,7 @@ fn all_given(arguments: &[TemplateArgument]) -> Arguments {
 
 impl<'a> Checker<'a> {
     pub(super) fn with_instances(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let cause = |id: InstanceId| &self.instances.causes[id.0 as usize];
+        let cause = |id: InstanceId| &self.instances.causes[id];
         let causes = std::iter::successors(self.context.instance.map(cause), |inner| inner.parent.map(cause));
         let mut spans: Vec<_> =
             causes.map(|cause| cause.span).filter(|&span| span != diagnostic.span && !span.is_nowhere()).collect();
@@ -81,7 +84,7 @@ impl<'a> Checker<'a> {
 
     fn new_instance(&mut self, span: Span) -> Checked<InstanceId> {
         let parent = self.context.instance;
-        let depth = parent.map_or(1, |parent| self.instances.causes[parent.0 as usize].depth + 1);
+        let depth = parent.map_or(1, |parent| self.instances.causes[parent].depth + 1);
         let message = if depth > limits::TEMPLATE_DEPTH {
             format!("templates instantiate one another deeper than the limit of {} levels", limits::TEMPLATE_DEPTH)
         } else if self.instances.count > limits::TEMPLATE_INSTANCES {
@@ -156,7 +159,7 @@ impl<'a> Checker<'a> {
         }
         let id = self.new_record(self.template(template).name, primary.scope, arguments.clone());
         let origin = Origin { template, arguments, is_specialized: false, partial: None, instantiated_at: span };
-        self.records[id.0 as usize].origin = Some(origin);
+        self.records[id].origin = Some(origin);
         Ok(Entity::Type(self.intern(Type::Struct(id)).into()))
     }
 
@@ -203,7 +206,7 @@ impl<'a> Checker<'a> {
             return Ok((None, all_given(arguments)));
         }
         let fitting: Vec<_> = fitting.iter().collect();
-        match most_specialized(&fitting, |a, b| self.is_as_specialized(&a.1, &b.1, 0)) {
+        match most_specialized(&fitting, |a, b| deduce::is_as_specialized(self, &a.1, &b.1, 0)) {
             Some((index, _, values)) => Ok((Some(*index), values.clone())),
             None => {
                 let name = self.text(self.template(template).name.symbol);
@@ -220,7 +223,7 @@ impl<'a> Checker<'a> {
         arguments: &[TemplateArgument],
         span: Span,
     ) -> Option<Arguments> {
-        let values = self.deduce_arguments(&partial.form, arguments)?;
+        let values = deduce::for_specialization(self, &partial.form, arguments)?;
         let substituted = self.attempt(|checker| {
             checker.instantiating(&partial.pattern, span, |checker| {
                 checker.bind_parameters(&partial.pattern, &values, None, span)?;
@@ -234,20 +237,20 @@ impl<'a> Checker<'a> {
     /// Defines a struct that is an instance, or a member of one, if there is a definition for it.
     pub(super) fn instantiate_class(&mut self, id: StructId, span: Span) -> Checked<()> {
         self.define_from_outside(id);
-        if let Some(syntax) = self.records[id.0 as usize].deferred.take() {
+        if let Some(syntax) = self.records[id].deferred.take() {
             let instance = self.new_instance(span)?;
-            self.within(self.records[id.0 as usize].scope, |checker| {
+            self.within(self.records[id].scope, |checker| {
                 checker.context.instance = Some(instance);
                 checker.context.trial = None;
                 checker.define_record(id, syntax);
             });
         }
-        let origin = self.records[id.0 as usize].origin.clone();
+        let origin = self.records[id].origin.clone();
         let Some(origin) = origin.filter(|origin| !origin.is_specialized) else { return Ok(()) };
         let (partial, values) = self.choose_specialization(origin.template, &origin.arguments, span)?;
         let pattern = self.pattern_of(origin.template, partial);
         let Some(syntax) = pattern.record().filter(|record| record.members.is_some()) else { return Ok(()) };
-        let record = &mut self.records[id.0 as usize];
+        let record = &mut self.records[id];
         if record.state != State::Declared {
             return Ok(());
         }
@@ -256,7 +259,7 @@ impl<'a> Checker<'a> {
         self.instantiating(&pattern, span, |checker| {
             checker.context.trial = None;
             checker.bind_parameters(&pattern, &values, None, span)?;
-            checker.scopes.nesting.set_parent(checker.records[id.0 as usize].scope, checker.context.scope);
+            checker.scopes.nesting.set_parent(checker.records[id].scope, checker.context.scope);
             checker.define_record(id, syntax);
             Ok(())
         })
@@ -264,8 +267,8 @@ impl<'a> Checker<'a> {
 
     /// Brings in the definitions that a struct in an instance has outside the class template.
     fn define_from_outside(&mut self, id: StructId) {
-        let name = self.record_name(id);
-        let around = self.scopes.nesting.chain(self.records[id.0 as usize].scope).skip(1);
+        let name = self.program.types.record_name(id);
+        let around = self.scopes.nesting.chain(self.records[id].scope).skip(1);
         let classes: Vec<_> = around.filter_map(|scope| self.scopes.record(scope)).collect();
         for class in classes.into_iter().rev() {
             self.define_outside_members(class, name);
@@ -275,7 +278,7 @@ impl<'a> Checker<'a> {
     /// Gives an instance the members that are defined outside its template: the structs of one name, since these are
     /// instantiated only if they are needed, or else all that is no struct.
     fn define_outside_members(&mut self, class: StructId, structs_named: Option<Symbol>) {
-        let origin = self.records[class.0 as usize].origin.clone();
+        let origin = self.records[class].origin.clone();
         let Some(origin) = origin.filter(|origin| !origin.is_specialized) else { return };
         let span = Span::default();
         for member in self.template(origin.template).members.clone() {
@@ -296,13 +299,33 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The instance of a function template for the deduced values, unless substituting them fails.
-    pub(super) fn function_instance(
+    /// The instance of a function template for arguments of these types, and for this result if one is given.
+    pub(super) fn deduce_function(
         &mut self,
         template: TemplateId,
-        values: Arguments,
+        explicit: &[TemplateArgument],
+        types: &[TypeId],
+        result: Option<TypeId>,
         span: Span,
     ) -> Option<FunctionId> {
+        let form = self.template(template).form.clone()?;
+        let values = deduce::for_function(self, &form, explicit, types, result)?;
+        self.function_instance(template, values, span)
+    }
+
+    /// Whether `general` takes whatever `special` does in its first `count` parameters.
+    pub(super) fn is_as_specialized_function(
+        &mut self,
+        special: TemplateId,
+        general: TemplateId,
+        count: usize,
+    ) -> bool {
+        let forms = self.template(special).form.clone().zip(self.template(general).form.clone());
+        forms.is_some_and(|(special, general)| deduce::is_as_specialized(self, &special, &general, count))
+    }
+
+    /// The instance of a function template for the deduced values, unless substituting them fails.
+    fn function_instance(&mut self, template: TemplateId, values: Arguments, span: Span) -> Option<FunctionId> {
         let key = (template, values);
         if let Some(&known) = self.instances.functions.get(&key) {
             return known;
@@ -319,7 +342,7 @@ impl<'a> Checker<'a> {
             }
             let function = Function { template_arguments: arguments, ..checker.signature(syntax)? };
             let id = checker.add_function(function, syntax);
-            checker.callees[id.0 as usize].template = Some(template);
+            checker.callees[id].template = Some(template);
             if checker.context.trial == Some(false) {
                 checker.instances.functions.insert(full_key, Some(id));
             }
@@ -331,7 +354,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn request_body(&mut self, id: FunctionId, span: Span) -> Checked<()> {
-        self.callees[id.0 as usize].progress = Progress::Used(self.new_instance(span)?);
+        self.callees[id].progress = Progress::Used(self.new_instance(span)?);
         self.instances.bodies.push_back(id);
         Ok(())
     }
@@ -344,7 +367,7 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let Some(function) = self.instances.bodies.pop_front() else { return };
-            if let Progress::Used(instance) = self.callees[function.0 as usize].progress
+            if let Progress::Used(instance) = self.callees[function].progress
                 && self.adopt_definition(function, instance).is_ok()
             {
                 self.check_body(function, Some(instance));
@@ -354,14 +377,14 @@ impl<'a> Checker<'a> {
 
     /// Gives an instance the body of its template's definition, where that is not the first declaration.
     fn adopt_definition(&mut self, id: FunctionId, instance: InstanceId) -> Checked<()> {
-        let callee = &self.callees[id.0 as usize];
+        let callee = &self.callees[id];
         let Some(template) = callee.template.filter(|_| !callee.is_specialized) else { return Ok(()) };
         let pattern = self.template(template).primary;
         let Some(syntax) = pattern.function().filter(|function| function.body.is_some()) else { return Ok(()) };
         if callee.source.is_some_and(|source| std::ptr::eq(source.syntax, syntax)) {
             return Ok(());
         }
-        self.callees[id.0 as usize].source = None;
+        self.callees[id].source = None;
         let values = all_given(&self.program[id].template_arguments);
         let span = self.instances.place(instance);
         self.instantiating(&pattern, span, |checker| {

@@ -2,14 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::convert::Style;
 use super::scope::Namespace;
 use super::suggest::with_suggestion;
 use super::{Checked, Checker};
 use crate::ast::Ident;
 use crate::builtins::{self, Argument, CallSite, Intrinsic, Mismatch, Receiver, Resolved};
 use crate::hir::{Direction, ExprId, ExprKind, IntrinsicArgument, IntrinsicCall};
-use crate::types::{Scalar, TemplateArgument, Type, TypeId};
+use crate::types::{Scalar, Style, TemplateArgument, Type, TypeId};
 use crate::{Diagnostic, Symbol};
 
 /// What a built-in name is looked up in.
@@ -121,7 +120,7 @@ impl Checker<'_> {
         if self.kind(self.type_of(argument)) != Type::Scalar(Scalar::LiteralInt) {
             return None;
         }
-        Some(match self.evaluate_integer(argument)? {
+        Some(match self.constants().integer(argument)? {
             0..=0x7fff_ffff => 0,
             0x8000_0000..=0xffff_ffff => u32::MAX.into(),
             -0x8000_0000..0 => -1,
@@ -139,13 +138,16 @@ impl Checker<'_> {
         name: Ident,
     ) -> Checked<ExprId> {
         let span = self.span_of(value);
-        if let Err(reason) = self.output_writability(value) {
-            return self.fail(span, format!("`{}` cannot write to {}", self.text(name.symbol), self.describe(reason)));
+        if let Err(reason) = self.places().output_writability(value) {
+            return self.fail(
+                span,
+                format!("`{}` cannot write to {}", self.text(name.symbol), self.places().describe(reason)),
+            );
         }
         if let (Some((scalar, given)), Some((_, written))) = (self.numeric(self.type_of(value)), self.numeric(ty))
             && given.count() > written.count()
         {
-            let part = self.numeric_type(scalar, written);
+            let part = self.program.types.numeric_type(scalar, written);
             value = self.convert(value, part)?;
         }
         let given = self.type_of(value);

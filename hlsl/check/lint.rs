@@ -3,14 +3,13 @@
 //! Many builds use `-WX`, so each warns in no more places than DXC's warning of the same name.
 
 use super::Checker;
-use super::query::Shape;
 use super::scope::{Entity, Want};
-use super::switch::label_bits;
 use crate::ast::{self, ExprKind as Syntax, Ident, Infix};
 use crate::builtins::Intrinsic;
+use crate::constant::arithmetic::label_bits;
 use crate::hir::{BinaryOp, BufferId, Case, Direction, ExprId, ExprKind};
 use crate::layout::element_in_rows;
-use crate::types::{Coherence, Scalar, ScalarClass, Type, TypeId};
+use crate::types::{Coherence, Scalar, ScalarClass, Shape, Type, TypeId};
 use crate::{Analyses, Diagnostic, Group};
 
 fn is_comparison(op: Infix) -> bool {
@@ -77,7 +76,7 @@ impl<'a> Checker<'a> {
         let ty = self.type_of(selector);
         let (Type::Enum(id), Some((scalar, _))) = (self.kind(ty), self.numeric(ty)) else { return };
         let labels: rustc_hash::FxHashSet<_> = cases.iter().flat_map(|case| case.labels.iter().copied()).collect();
-        let mut values = self.enums[id.0 as usize].values.iter().flatten();
+        let mut values = self.program.types.enums[id].values.iter().flatten();
         if !labels.contains(&None)
             && let Some(missing) = values.find(|&&value| !labels.contains(&Some(label_bits(value, scalar))))
         {
@@ -103,10 +102,10 @@ impl<'a> Checker<'a> {
             return;
         }
         let hidden = match self.attempt(|checker| Ok(checker.lookup(name, Want::Any))).flatten() {
-            Some(Entity::Local(local)) => self.context.body.locals[local.0 as usize].span,
+            Some(Entity::Local(local)) => self.context.body.locals[local].span,
             Some(Entity::Global(global)) => self.program[global].span,
             Some(Entity::Field { owner, field, .. }) if self.context.body.this.is_some() => {
-                self.program.types.structs[owner.0 as usize].fields[field as usize].span
+                self.program.types.structs[owner].fields[field as usize].span
             }
             _ => return,
         };
@@ -117,7 +116,7 @@ impl<'a> Checker<'a> {
     /// The element of a scalar whose value is not known.
     fn variable_scalar(&self, expr: ExprId) -> Option<Scalar> {
         match self.kind(self.type_of(expr)) {
-            Type::Scalar(scalar) if !scalar.is_literal() && self.evaluate(expr).is_none() => Some(scalar),
+            Type::Scalar(scalar) if !scalar.is_literal() && self.constants().value(expr).is_none() => Some(scalar),
             _ => None,
         }
     }

@@ -1,17 +1,16 @@
 //! Literals, and how an expression of a literal type takes a real one from its context.
 
 use super::Checker;
-use super::arithmetic::{self, cast, range, wide};
-use super::constant::Values;
-use super::query::Shape;
 use crate::ast::{FloatSuffix, IntLiteral};
+use crate::constant::Values;
+use crate::constant::arithmetic::{self, cast, range, wide};
 use crate::hir::{ExprId, ExprKind, Literal};
-use crate::types::{Scalar, Type, TypeId};
+use crate::types::{Scalar, Shape, Type, TypeId};
 use crate::{Span, Version};
 
 impl Checker<'_> {
     pub(super) fn literal(&mut self, value: Literal, scalar: Scalar, span: Span) -> ExprId {
-        let ty = self.scalar_type(scalar);
+        let ty = self.program.types.scalar_type(scalar);
         self.node(ExprKind::Literal(value), ty, span)
     }
 
@@ -50,7 +49,7 @@ impl Checker<'_> {
     /// Any other expression stays as it is.
     pub(super) fn spelled_out(&mut self, expr: ExprId) -> ExprId {
         let ExprKind::String(text) = self.program[expr].kind.clone() else { return expr };
-        let (span, code) = (self.span_of(expr), self.scalar_type(Scalar::U32));
+        let (span, code) = (self.span_of(expr), self.program.types.scalar_type(Scalar::U32));
         let codes = text.bytes().chain([0]).map(|byte| self.literal(Literal::Int(byte.into()), Scalar::U32, span));
         let codes: Box<[ExprId]> = codes.collect();
         let ty = self.intern(Type::Array(code, Some(codes.len() as u32)));
@@ -80,11 +79,11 @@ impl Checker<'_> {
     /// its context, so that `c ? 1.0 : 2.0` needs no hardware for doubles.
     pub(super) fn settle(&mut self, expr: ExprId, target: Scalar) -> ExprId {
         let (span, Some((from, shape))) = (self.span_of(expr), self.numeric(self.type_of(expr))) else { return expr };
-        let ty = self.numeric_type(target, shape);
+        let ty = self.program.types.numeric_type(target, shape);
         if !from.is_literal() || matches!(self.program[expr].kind, ExprKind::Literal(_)) {
             return self.coerce(expr, ty);
         }
-        if let Some(values) = self.evaluate(expr) {
+        if let Some(values) = self.constants().value(expr) {
             return self.constant(&values.into_iter().map(|value| cast(value, from, target)).collect(), ty, span);
         }
         let kind = match self.program[expr].kind.clone() {
@@ -124,7 +123,7 @@ impl Checker<'_> {
             }
             _ => ExprKind::Convert(expr),
         };
-        let ty = self.numeric_type(scalar, shape);
+        let ty = self.program.types.numeric_type(scalar, shape);
         self.node(kind, ty, self.span_of(expr))
     }
 

@@ -74,7 +74,7 @@ impl Checker<'_> {
         match (first, second) {
             _ if first == second => Some(first),
             (Entity::Error, _) | (_, Entity::Error) => Some(Entity::Error),
-            (Entity::Type(a), Entity::Type(b)) if self.is_same_type(a.ty, b.ty) => Some(first),
+            (Entity::Type(a), Entity::Type(b)) if self.program.types.is_same_type(a.ty, b.ty) => Some(first),
             (Entity::Functions(a), Entity::Functions(b)) => Some(Entity::Functions(self.merge_overloads(a, b))),
             (Entity::Functions(set), Entity::Intrinsic(namespace))
             | (Entity::Intrinsic(namespace), Entity::Functions(set)) => {
@@ -191,15 +191,15 @@ impl Checker<'_> {
         while let Some(&ty) = types.get(next) {
             next += 1;
             let mut related = SmallVec::<[TypeId; 4]>::new();
-            let scope = match self.element_kind(ty) {
+            let scope = match self.program.types.element_kind(ty) {
                 Type::Struct(id) => {
-                    let record = &self.records[id.0 as usize];
+                    let record = &self.records[id];
                     let arguments = record.origin.iter().flat_map(|origin| &origin.arguments);
                     related.extend(arguments.copied().filter_map(TemplateArgument::as_type));
-                    related.extend(self.base_of(id));
+                    related.extend(self.program.types.base_of(id));
                     record.scope
                 }
-                Type::Enum(id) => self.enums[id.0 as usize].scope,
+                Type::Enum(id) => self.enum_scopes[id],
                 Type::Object(object) if object.kind == ObjectKind::HitObject => ScopeId::DX,
                 Type::Object(object) => {
                     related.extend(object.element);

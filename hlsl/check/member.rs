@@ -3,14 +3,13 @@
 use smallvec::SmallVec;
 
 use super::intrinsic::Target;
-use super::query::Shape;
 use super::scope::{Entity, Want};
 use super::{Checked, Checker};
 use crate::ast::{self, ExprKind as Syntax, Ident, Name};
 use crate::builtins::{self, ObjectKind, Receiver};
 use crate::hir::{ExprId, ExprKind, Literal};
 use crate::nesting::Lookup;
-use crate::types::{Object, Scalar, StructId, Type, TypeId};
+use crate::types::{Object, Scalar, Shape, StructId, Type, TypeId};
 use crate::{Diagnostic, Group, Span, Version, sym};
 
 type Positions = SmallVec<[u8; 4]>;
@@ -23,7 +22,7 @@ impl<'a> Checker<'a> {
             self.tolerate_row(base);
             return self.swizzle(base, scalar, shape, ident);
         }
-        match (self.struct_in(ty), self.kind(ty)) {
+        match (self.program.types.struct_in(ty), self.kind(ty)) {
             (Some(id), _) => {
                 let entity = self.find_member(id, name)?;
                 self.member_value(base, entity, ident)
@@ -57,7 +56,7 @@ impl<'a> Checker<'a> {
         let object = Some(Entity::Type(ty.into()));
         // The `Base` of `object.Base::name` is looked for in the object's struct first.
         let is_own = |first: &ast::Segment| {
-            let scope = self.records[id.0 as usize].scope;
+            let scope = self.records[id].scope;
             self.scopes.find_member(scope, first.ident.symbol, Want::Type, Lookup::Qualified).is_some()
         };
         let outer = object.filter(|_| name.qualifiers.first().is_none_or(is_own));
@@ -70,7 +69,7 @@ impl<'a> Checker<'a> {
     pub(super) fn member_value(&mut self, object: ExprId, member: Entity, name: Ident) -> Checked<ExprId> {
         let Entity::Field { owner, field, bits } = member else { return self.value_of(member, name) };
         let base = self.require_part(object, owner, name)?;
-        let declared = &self.program.types.structs[owner.0 as usize].fields[field as usize];
+        let declared = &self.program.types.structs[owner].fields[field as usize];
         let (kind, ty) = match bits {
             Some(index) => (ExprKind::BitField { base, field, index }, declared.bit_fields[index as usize].ty),
             None => (ExprKind::Field(base, field), declared.ty),
@@ -91,11 +90,11 @@ impl<'a> Checker<'a> {
 
     /// `object` itself if it is an `owner`, or else its base or unnamed member that is one.
     pub(super) fn enclosing_part(&mut self, object: ExprId, owner: StructId) -> Option<ExprId> {
-        let id = self.struct_in(self.type_of(object))?;
+        let id = self.program.types.struct_in(self.type_of(object))?;
         if id == owner {
             return Some(object);
         }
-        let fields = self.program.types.structs[id.0 as usize].fields.iter().zip(0..);
+        let fields = self.program.types.structs[id].fields.iter().zip(0..);
         let parts = fields.filter(|(field, _)| field.is_base || field.name == sym::EMPTY);
         let parts: SmallVec<[_; 2]> = parts.map(|(field, index)| (field.ty, index)).collect();
         parts.into_iter().find_map(|(ty, index)| {
@@ -116,7 +115,7 @@ impl<'a> Checker<'a> {
             self.fail_with(Diagnostic::error(name.span, format!("`{ty}` has no member `{text}`")).with_note(problem))
         })?;
         let shape = if positions.len() == 1 { Shape::Scalar } else { Shape::Vector(positions.len() as u32) };
-        let ty = self.numeric_type(scalar, shape);
+        let ty = self.program.types.numeric_type(scalar, shape);
         Ok(self.folded(ExprKind::Swizzle(base, positions), ty, name.span))
     }
 
@@ -127,7 +126,7 @@ impl<'a> Checker<'a> {
             && matches!(self.text(name.symbol()), "mips" | "sample")
         {
             let (object, indices) = (self.expression(object)?, self.expressions(&[first, index])?);
-            if self.struct_in(self.type_of(object)).is_none() {
+            if self.program.types.struct_in(self.type_of(object)).is_none() {
                 let subscript = format!("{}[][]", self.text(name.symbol()));
                 return self.object_subscript(object, &subscript, &indices, span);
             }
@@ -145,12 +144,12 @@ impl<'a> Checker<'a> {
         }
         let (element, length) = match self.kind(self.type_of(base)) {
             Type::Array(element, length) => (element, length),
-            Type::Vector(scalar, length) => (self.scalar_type(scalar), Some(length)),
+            Type::Vector(scalar, length) => (self.program.types.scalar_type(scalar), Some(length)),
             Type::Matrix { scalar, rows, columns, .. } => (self.intern(Type::Vector(scalar, columns)), Some(rows)),
             _ => return self.object_subscript(base, "[]", &[index], span),
         };
         let index = self.position(index, self.type_of(base), length)?;
-        if !self.context.body.out_of_bounds.is_empty() && self.evaluate(index).is_none() {
+        if !self.context.body.out_of_bounds.is_empty() && self.constants().value(index).is_none() {
             self.tolerate_row(base);
         }
         Ok(self.node(ExprKind::Index(base, index), element, span))
@@ -169,13 +168,17 @@ impl<'a> Checker<'a> {
     fn position(&mut self, index: ExprId, whole: TypeId, length: Option<u32>) -> Checked<ExprId> {
         let (ty, span) = (self.type_of(index), self.span_of(index));
         let scalar = match self.numeric(ty) {
-            Some((scalar, shape)) if !self.is_scoped_enum(ty) && shape.count() == 1 => scalar,
+            Some((scalar, shape)) if !self.program.types.is_scoped_enum(ty) && shape.count() == 1 => scalar,
             _ => return self.fail(span, format!("an index must be a scalar, not `{}`", self.type_name(ty))),
         };
         if let Some(length) = length {
             self.check_bounds(index, whole, length);
         }
-        let ty = self.scalar_type(if scalar.is_integer() && !scalar.is_literal() { scalar } else { Scalar::U32 });
+        let ty = self.program.types.scalar_type(if scalar.is_integer() && !scalar.is_literal() {
+            scalar
+        } else {
+            Scalar::U32
+        });
         self.convert(index, ty)
     }
 }

@@ -5,12 +5,10 @@
 
 mod analysis;
 mod annotation;
-mod arithmetic;
 mod attribute;
 mod bit_field;
 mod body;
 mod bounds;
-mod bulk;
 mod call;
 mod constant;
 mod convert;
@@ -37,7 +35,7 @@ mod overload;
 mod passed_template;
 mod place;
 mod promotion;
-mod query;
+mod ranking;
 mod record;
 mod scope;
 mod specialization;
@@ -54,7 +52,7 @@ use rustc_hash::FxHashMap;
 
 use crate::hir::{Buffer, BufferId, Expr, ExprId, ExprKind, Program};
 use crate::layout::LayoutOptions;
-use crate::types::{Orientation, Type, TypeId, Types};
+use crate::types::{Orientation, Scalar, Shape, Type, TypeId, Types};
 use crate::{CheckOptions, Diagnostic, Group, Interner, Span, Symbol, Token, limits, parse};
 use body::Body;
 use function::Callee;
@@ -114,11 +112,8 @@ struct Checker<'a> {
     context: Context,
     scopes: Scopes,
     blocks: Blocks,
-    /// By `StructId`.
     records: Vec<Record<'a>>,
-    /// By `EnumId`.
-    enums: Vec<enumeration::Enumeration>,
-    /// By `FunctionId`.
+    enum_scopes: Vec<ScopeId>,
     callees: Vec<Callee<'a>>,
     overloads: Vec<OverloadSet>,
     templates: Vec<Template<'a>>,
@@ -171,7 +166,7 @@ impl<'a> Checker<'a> {
             context: Context::default(),
             blocks: Blocks::default(),
             records: Vec::new(),
-            enums: Vec::new(),
+            enum_scopes: Vec::new(),
             callees: Vec::new(),
             overloads: Vec::new(),
             templates: Vec::new(),
@@ -266,6 +261,11 @@ impl<'a> Checker<'a> {
 
     fn kind(&self, ty: TypeId) -> Type {
         self.program.types.get(ty)
+    }
+
+    /// The element and shape of a scalar, vector, matrix or enum.
+    fn numeric(&self, ty: TypeId) -> Option<(Scalar, Shape)> {
+        self.program.types.shape(ty)
     }
 
     fn node(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {

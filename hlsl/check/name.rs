@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
         };
         match self.kind(ty) {
             Type::Struct(id) => self.open_record(id, member.span),
-            Type::Enum(id) => Ok(self.enums[id.0 as usize].scope),
+            Type::Enum(id) => Ok(self.enum_scopes[id]),
             _ => {
                 self.fail(member.span, format!("`{}` has no member `{}`", self.type_name(ty), self.text(member.symbol)))
             }

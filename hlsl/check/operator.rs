@@ -1,12 +1,10 @@
 //! Unary, binary, assignment and conditional operators.
 
-use super::convert::Style;
-use super::query::Shape;
 use super::{Checked, Checker};
 use crate::ast::Infix;
 use crate::builtins::common_scalar;
 use crate::hir::{BinaryOp, ExprId, ExprKind, UnaryOp};
-use crate::types::{Scalar, Type, TypeId};
+use crate::types::{Scalar, Shape, Style, Type, TypeId};
 use crate::{Diagnostic, Group, Span, Version};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,8 +41,8 @@ impl Checker<'_> {
     /// The element and shape of an operand of the built-in operator `spelling`.
     fn operand(&mut self, expr: ExprId, spelling: &str, span: Span) -> Checked<(Scalar, Shape)> {
         let ty = self.type_of(expr);
-        match self.promoted(ty) {
-            Some(numeric) if !self.is_scoped_enum(ty) => Ok(numeric),
+        match self.program.types.operand_shape(ty) {
+            Some(numeric) if !self.program.types.is_scoped_enum(ty) => Ok(numeric),
             _ => self.fail(span, format!("`{spelling}` does not apply to `{}`", self.type_name(ty))),
         }
     }
@@ -62,9 +60,9 @@ impl Checker<'_> {
         }
         let (scalar, shape) = self.operand(operand, spelling, span)?;
         let ty = match (op, scalar) {
-            (Some(UnaryOp::Not), _) => self.numeric_type(Scalar::Bool, shape),
+            (Some(UnaryOp::Not), _) => self.program.types.numeric_type(Scalar::Bool, shape),
             (Some(UnaryOp::BitNot), _) if scalar.is_float() => return self.fail(span, "`~` needs integers"),
-            (_, Scalar::Bool) => self.numeric_type(Scalar::I32, shape),
+            (_, Scalar::Bool) => self.program.types.numeric_type(Scalar::I32, shape),
             _ => self.type_of(operand),
         };
         let operand = self.coerce(operand, ty);
@@ -105,25 +103,30 @@ impl Checker<'_> {
         let compares = matches!(facts(op).1, Family::Equality | Family::Order);
         let left_type = self.type_of(left);
         let is_one_enum = left_type == self.type_of(right) && matches!(self.kind(left_type), Type::Enum(_));
-        let (ty, shape) = if is_one_enum && (facts(op).1 == Family::Equality || !self.is_scoped_enum(left_type)) {
+        let (ty, shape) = if is_one_enum
+            && (facts(op).1 == Family::Equality || !self.program.types.is_scoped_enum(left_type))
+        {
             (left_type, Shape::Scalar)
         } else {
             let (mut scalar, shapes) = self.operation(op, left, right, span)?;
             let shape = self.common_shape(shapes, [left, right], span)?;
-            if compares && scalar.is_literal() && (self.evaluate(left).is_none() || self.evaluate(right).is_none()) {
+            if compares
+                && scalar.is_literal()
+                && (self.constants().value(left).is_none() || self.constants().value(right).is_none())
+            {
                 scalar =
                     common_scalar(self.working_scalar(left, Scalar::Bool), self.working_scalar(right, Scalar::Bool));
             }
-            (self.numeric_type(scalar, shape), shape)
+            (self.program.types.numeric_type(scalar, shape), shape)
         };
         let [left, right] = [left, right].map(|it| if compares { self.lint_compared(it, ty) } else { it });
         let left = self.convert(left, ty)?;
         let right = self.convert_unless_shift(facts(op).1, right, ty)?;
-        let result = if compares { self.numeric_type(Scalar::Bool, shape) } else { ty };
+        let result = if compares { self.program.types.numeric_type(Scalar::Bool, shape) } else { ty };
         let value = self.folded(ExprKind::Binary(op, left, right), result, span);
         if !compares && self.numeric(ty).is_some_and(|(scalar, _)| scalar == Scalar::Bool) {
             // `&`, `|` and `^` of bools give an `int`.
-            let integer = self.numeric_type(Scalar::I32, shape);
+            let integer = self.program.types.numeric_type(Scalar::I32, shape);
             return Ok(self.coerce(value, integer));
         }
         Ok(value)
@@ -182,7 +185,7 @@ impl Checker<'_> {
             return self.fail_with(error.with_note(format!("for vectors and matrices, use `{function}(a, b)`")));
         }
         let shape = self.common_shape(shapes, operands, span)?;
-        let ty = self.numeric_type(Scalar::Bool, shape);
+        let ty = self.program.types.numeric_type(Scalar::Bool, shape);
         let (left, right) = (self.convert(operands[0], ty)?, self.convert(operands[1], ty)?);
         let kind = match (short_circuits, is_and) {
             (true, true) => ExprKind::And(left, right),
@@ -200,7 +203,7 @@ impl Checker<'_> {
         value: ExprId,
         span: Span,
     ) -> Checked<ExprId> {
-        self.require_writable(if op.is_none() { self.under_shortening_cast(target) } else { target }, span)?;
+        self.require_writable(if op.is_none() { self.places().under_shortening_cast(target) } else { target }, span)?;
         let ty = self.type_of(target);
         let Some(op) = op else {
             if !self.can_convert(self.type_of(value), ty, Style::Implicit) {
@@ -214,7 +217,7 @@ impl Checker<'_> {
         if family != Family::Bitwise && self.numeric(ty).is_some_and(|(element, _)| element == Scalar::Bool) {
             return self.fail(span, format!("`{spelling}=` does not apply to `{}`", self.type_name(ty)));
         }
-        let operand = self.numeric_type(scalar, shape);
+        let operand = self.program.types.numeric_type(scalar, shape);
         let value = self.convert_unless_shift(family, value, operand)?;
         self.warn_of_narrowing(value, ty);
         Ok(self.node(ExprKind::CompoundAssign { op, target, value, operand }, ty, span))
@@ -236,7 +239,8 @@ impl Checker<'_> {
             return self.fail_with(error.with_note("for vectors and matrices, use `select(condition, a, b)`"));
         }
         let ty = self.conditional_type(tested, [yes, no], span)?;
-        let boolean = self.numeric_type(Scalar::Bool, if tested.count() == 1 { Shape::Scalar } else { tested });
+        let boolean =
+            self.program.types.numeric_type(Scalar::Bool, if tested.count() == 1 { Shape::Scalar } else { tested });
         let (condition, yes, no) = (self.coerce(condition, boolean), self.convert(yes, ty)?, self.convert(no, ty)?);
         let kind = if short_circuits { ExprKind::Conditional } else { ExprKind::Select };
         Ok(self.node(kind(condition, yes, no), ty, span))
@@ -245,12 +249,14 @@ impl Checker<'_> {
     fn conditional_type(&mut self, tested: Shape, sides: [ExprId; 2], span: Span) -> Checked<TypeId> {
         let [first, second] = sides.map(|side| self.type_of(side));
         if matches!(self.kind(first), Type::Object(_) | Type::Enum(_))
-            && self.is_same_type(first, second)
+            && self.program.types.is_same_type(first, second)
             && tested.count() == 1
         {
             return Ok(first);
         }
-        let (Some((a, left)), Some((b, right))) = (self.promoted(first), self.promoted(second)) else {
+        let (Some((a, left)), Some((b, right))) =
+            (self.program.types.operand_shape(first), self.program.types.operand_shape(second))
+        else {
             let (first, second) = (self.type_name(first), self.type_name(second));
             let error = Diagnostic::error(span, format!("`?:` cannot choose between `{first}` and `{second}`"));
             return self.fail_with(
@@ -267,6 +273,6 @@ impl Checker<'_> {
             (1, length) => Shape::Vector(length),
             (rows, columns) => Shape::Matrix(rows, columns),
         };
-        Ok(self.numeric_type(common_scalar(a, b), shape))
+        Ok(self.program.types.numeric_type(common_scalar(a, b), shape))
     }
 }

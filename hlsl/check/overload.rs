@@ -2,17 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::convert::Style;
-use super::deduce::most_specialized;
 use super::place::ReadOnly;
+use super::ranking::{self, Rank, most_specialized};
 use super::scope::Namespace;
 use super::template::TemplateId;
 use super::{Checked, Checker};
 use crate::Diagnostic;
 use crate::ast::{Ident, Position, Segment};
-use crate::builtins::common_scalar;
 use crate::hir::{Direction, ExprId, FunctionId};
-use crate::types::{Scalar, TemplateArgument, Type, TypeId};
+use crate::types::{TemplateArgument, Type, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Overload {
@@ -21,7 +19,10 @@ pub(super) enum Overload {
 }
 
 /// An index into the checker's overload sets.
-pub(super) type OverloadId = usize;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct OverloadId(u32);
+
+crate::id::indexes!(OverloadId => OverloadSet);
 
 /// The functions of one name in one scope.
 #[derive(Clone, Default)]
@@ -74,26 +75,6 @@ enum Unfit {
     NotGroupShared(usize),
 }
 
-/// What a conversion costs, cheapest first. Any number of cheaper ones is better than a dearer one.
-#[derive(Clone, Copy)]
-enum Cost {
-    Splat,
-    // A conversion is scored in two steps: the argument to the common type, and that to the parameter.
-    PromotionToParameter,
-    PromotionOfArgument,
-    SignToParameter,
-    SignOfArgument,
-    CastToParameter,
-    CastOfArgument,
-    Truncation,
-}
-
-impl Cost {
-    fn score(self) -> u64 {
-        1 << (7 * self as u32)
-    }
-}
-
 /// The most candidates that a message lists.
 const MOST_LISTED: usize = 12;
 
@@ -108,8 +89,12 @@ impl<'a> Checker<'a> {
             }
         }
         merged.builtin = merged.builtin.or(self.overloads[second].builtin);
-        self.overloads.push(merged);
-        self.overloads.len() - 1
+        self.add_overload_set(merged)
+    }
+
+    pub(super) fn add_overload_set(&mut self, set: OverloadSet) -> OverloadId {
+        self.overloads.push(set);
+        OverloadId(self.overloads.len() as u32 - 1)
     }
 
     /// The function that a name stands for where no arguments choose among overloads.
@@ -135,9 +120,11 @@ impl<'a> Checker<'a> {
         for &overload in overloads {
             let Some(function) = self.candidate(overload, call) else { continue };
             let Ok(score) = self.score_call(function, call.arguments) else { continue };
-            // Among equal scores, a function beats a template.
-            let is_template = matches!(overload, Overload::Template(_));
-            let rank = (score, self.callees[function.0 as usize].is_const != call.is_const, is_template);
+            let rank = Rank {
+                cost: score,
+                differs_in_const: self.callees[function].is_const != call.is_const,
+                is_template: matches!(overload, Overload::Template(_)),
+            };
             if best_rank.is_none_or(|best| rank < best) {
                 best_rank = Some(rank);
                 best.clear();
@@ -170,15 +157,16 @@ impl<'a> Checker<'a> {
     /// one, and a struct's own method one that `using` brought in from a base.
     fn is_as_good(&mut self, a: FunctionId, b: FunctionId, count: usize) -> bool {
         let hides = |own: FunctionId, inherited: FunctionId| {
-            let [own_struct, base] = [own, inherited].map(|id| self.callees[id.0 as usize].owner);
-            let is_derived =
-                own_struct.zip(base).is_some_and(|(own, base)| self.lineage(own).skip(1).any(|id| id == base));
+            let [own_struct, base] = [own, inherited].map(|id| self.callees[id].owner);
+            let is_derived = own_struct
+                .zip(base)
+                .is_some_and(|(own, base)| self.program.types.lineage(own).skip(1).any(|id| id == base));
             is_derived && self.has_same_parameters(&self.program[own], &self.program[inherited])
         };
         if hides(a, b) || hides(b, a) {
             return hides(a, b);
         }
-        let templates = self.callees[a.0 as usize].template.zip(self.callees[b.0 as usize].template);
+        let templates = self.callees[a].template.zip(self.callees[b].template);
         templates.is_some_and(|(a, b)| self.is_as_specialized_function(a, b, count))
     }
 
@@ -193,7 +181,7 @@ impl<'a> Checker<'a> {
     }
 
     fn score_call(&mut self, function: FunctionId, arguments: &[ExprId]) -> Result<u64, Unfit> {
-        let defaults = &self.callees[function.0 as usize].defaults;
+        let defaults = &self.callees[function].defaults;
         if defaults.get(arguments.len()..).is_none_or(|rest| rest.iter().any(Option::is_none)) {
             return Err(Unfit::Count);
         }
@@ -204,13 +192,18 @@ impl<'a> Checker<'a> {
             let given = self.type_of(argument);
             match direction {
                 Direction::In => {}
-                Direction::Place if !self.is_group_shared(argument) => return Err(Unfit::NotGroupShared(position)),
-                Direction::Place if !self.is_same_type(given, wanted) => return Err(Unfit::Type(position)),
+                Direction::Place if !self.places().is_group_shared(argument) => {
+                    return Err(Unfit::NotGroupShared(position));
+                }
+                Direction::Place if !self.program.types.is_same_type(given, wanted) => {
+                    return Err(Unfit::Type(position));
+                }
                 Direction::Place => {}
                 _ if !self.can_be_output(argument, function) => return Err(Unfit::NotWritable(position)),
                 _ => {}
             }
-            let is_base = self.struct_in(wanted).is_some_and(|base| self.derives_from(given, base));
+            let is_base =
+                self.program.types.struct_in(wanted).is_some_and(|base| self.program.types.derives_from(given, base));
             if direction != Direction::Out || is_base {
                 total += self.score(given, wanted).ok_or(Unfit::Type(position))?;
             }
@@ -223,11 +216,11 @@ impl<'a> Checker<'a> {
 
     /// As in DXC, a method also takes a constant or a temporary struct or array for an output.
     fn can_be_output(&self, argument: ExprId, function: FunctionId) -> bool {
-        let is_method = self.callees[function.0 as usize].owner.is_some();
-        match self.output_writability(argument) {
+        let is_method = self.callees[function].owner.is_some();
+        match self.places().output_writability(argument) {
             Ok(()) => true,
             Err(ReadOnly::Const(_)) => is_method,
-            Err(ReadOnly::Temporary) => is_method && self.is_aggregate(self.type_of(argument)),
+            Err(ReadOnly::Temporary) => is_method && self.program.types.is_aggregate(self.type_of(argument)),
             Err(_) => false,
         }
     }
@@ -237,26 +230,10 @@ impl<'a> Checker<'a> {
         if from == to {
             return Some(0);
         }
-        if let Type::Struct(id) = self.element_kind(to) {
+        if let Type::Struct(id) = self.program.types.element_kind(to) {
             self.attempt(|checker| checker.complete_record(id, crate::Span::default()));
         }
-        if !self.can_convert(from, to, Style::Implicit) {
-            return None;
-        }
-        let sizes = match self.contents(from).count().cmp(&self.contents(to).count()) {
-            std::cmp::Ordering::Less => Cost::Splat.score(),
-            std::cmp::Ordering::Equal => 0,
-            std::cmp::Ordering::Greater => Cost::Truncation.score(),
-        };
-        let elements = match (self.promoted(from), self.numeric(to)) {
-            _ if self.is_same_type(from, to) => 0,
-            (Some((source, _)), Some((target, _))) => {
-                let leaves_enum = matches!(self.kind(from), Type::Enum(_));
-                score_elements(source, target) + if leaves_enum { Cost::PromotionOfArgument.score() } else { 0 }
-            }
-            _ => Cost::PromotionOfArgument.score(),
-        };
-        Some(sizes + elements)
+        ranking::conversion_cost(self.conversions(), from, to)
     }
 
     fn no_overload<T>(&mut self, overloads: &[Overload], call: &CallShape) -> Checked<T> {
@@ -287,7 +264,11 @@ impl<'a> Checker<'a> {
                 format!("cannot take `{given}` as argument {}", position + 1)
             }
             Unfit::NotWritable(position) => {
-                let reason = self.output_writability(arguments[position]).err().map(|reason| self.describe(reason));
+                let reason = self
+                    .places()
+                    .output_writability(arguments[position])
+                    .err()
+                    .map(|reason| self.places().describe(reason));
                 format!("writes argument {}, but that is {}", position + 1, reason.unwrap_or_default())
             }
             Unfit::NotGroupShared(position) => format!("needs a `groupshared` variable as argument {}", position + 1),
@@ -296,47 +277,11 @@ impl<'a> Checker<'a> {
     }
 
     fn arity(&self, function: FunctionId) -> String {
-        let defaults = &self.callees[function.0 as usize].defaults;
+        let defaults = &self.callees[function].defaults;
         match (defaults.iter().filter(|default| default.is_none()).count(), defaults.len()) {
             (1, 1) => "1 argument".to_owned(),
             (least, most) if least == most => format!("{most} arguments"),
             (least, most) => format!("{least} to {most} arguments"),
         }
-    }
-}
-
-fn score_elements(source: Scalar, target: Scalar) -> u64 {
-    let common = common_scalar(target, source);
-    let step = |narrow, wide, [promotion, sign, cast]: [Cost; 3]| match relation(narrow, wide) {
-        Relation::Same => 0,
-        Relation::Promotion => promotion.score(),
-        Relation::Sign => sign.score(),
-        Relation::Cast => cast.score(),
-    };
-    step(common, target, [Cost::PromotionToParameter, Cost::SignToParameter, Cost::CastToParameter])
-        + step(source, common, [Cost::PromotionOfArgument, Cost::SignOfArgument, Cost::CastOfArgument])
-}
-
-enum Relation {
-    Same,
-    Promotion,
-    Sign,
-    Cast,
-}
-
-fn relation(from: Scalar, to: Scalar) -> Relation {
-    use Scalar::*;
-    const FLOATS: [Scalar; 6] = [Min10Float, Min16Float, F16, Half, F32, F64];
-    let rank = |scalar| FLOATS.iter().position(|&known| known == scalar);
-    let is_plain = |scalar| matches!(scalar, I16 | U16 | I32 | U32 | I64 | U64);
-    match (from, to) {
-        _ if from == to => Relation::Same,
-        (LiteralInt, other) | (other, LiteralInt) if is_plain(other) => Relation::Same,
-        (LiteralFloat, F16 | Half | F32 | F64) => Relation::Same,
-        _ if rank(from).is_some() && rank(from) < rank(to) => Relation::Promotion,
-        (Min12Int, Min16Int) | (Min12Int | Min16Int, I32 | I64) | (Min16Uint, U32 | U64) => Relation::Promotion,
-        _ if is_plain(from) && is_plain(to) && from.bits() < to.bits() => Relation::Promotion,
-        _ if is_plain(from) && is_plain(to) && from.bits() == to.bits() => Relation::Sign,
-        _ => Relation::Cast,
     }
 }

@@ -6,13 +6,14 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::query::Shape;
+use super::deduce::Classes;
 use super::scope::{Entity, ScopeId};
 use super::template::TemplateId;
+use super::term::Term;
 use crate::Span;
 use crate::ast::Ident;
 use crate::predeclared::Predeclared;
-use crate::types::{Type, TypeId};
+use crate::types::{Shape, TemplateArgument, Type, TypeId, Types};
 
 /// The templates that have been passed, and the structs that stand for them.
 #[derive(Default)]
@@ -64,5 +65,52 @@ impl Checker<'_> {
             (Type::Object(object), _) if object.kind.is_template() => Predeclared::Object(object.kind),
             _ => return self.template_of(Entity::Type(ty.into())).map(Entity::Template),
         }))
+    }
+
+    /// The arguments for which `template` gives `ty`, or a base of it.
+    fn arguments_of(&mut self, template: Entity, ty: TypeId) -> Option<Vec<Term>> {
+        let (element, sizes) = match (template, self.kind(ty), self.numeric(ty)) {
+            (Entity::BuiltinTemplate(Predeclared::Vector), _, Some((scalar, Shape::Vector(length)))) => {
+                (Some(self.program.types.scalar_type(scalar)), vec![length])
+            }
+            (Entity::BuiltinTemplate(Predeclared::Matrix), _, Some((scalar, Shape::Matrix(rows, columns)))) => {
+                (Some(self.program.types.scalar_type(scalar)), vec![rows, columns])
+            }
+            (Entity::BuiltinTemplate(Predeclared::Object(kind)), Type::Object(object), _) if kind == object.kind => {
+                (object.element, object.values.to_vec())
+            }
+            (Entity::Template(template), ..) => {
+                let lineage = self.program.types.lineage(self.program.types.struct_in(ty)?);
+                let mut origins = lineage.filter_map(|id| self.records[id].origin.as_ref());
+                let arguments = origins.find(|origin| origin.template == template)?.arguments.clone();
+                drop(origins);
+                return Some(
+                    arguments.into_iter().map(|argument| Term::known(&mut self.program.types, argument)).collect(),
+                );
+            }
+            _ => return None,
+        };
+        let element = element.map(|element| Term::Known(TemplateArgument::Type(element)));
+        Some(
+            element
+                .into_iter()
+                .chain(sizes.into_iter().map(|size| Term::count(&mut self.program.types, size)))
+                .collect(),
+        )
+    }
+}
+
+impl Classes for Checker<'_> {
+    fn types(&mut self) -> &mut Types {
+        &mut self.program.types
+    }
+
+    fn as_instance(&mut self, ty: TypeId, wanted: Option<TypeId>) -> Option<(TypeId, Vec<Term>)> {
+        let template = match wanted {
+            Some(passed) => self.passed_template(passed),
+            None => self.template_behind(ty),
+        }?;
+        let arguments = self.arguments_of(template, ty)?;
+        Some((self.pass_template(template), arguments))
     }
 }

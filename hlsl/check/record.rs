@@ -3,7 +3,6 @@
 use super::annotation::semantic;
 use super::instance::Origin;
 use super::keywords::{Place, modifiers};
-use super::query::Contents;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::template::Pattern;
@@ -12,14 +11,13 @@ use crate::ast::{self, BaseType, Decl, Declarator, Ident, RecordKind, Variables}
 use crate::builtins::{self, ObjectKind};
 use crate::hir::{FunctionId, Literal, Modifiers};
 use crate::nesting::Part;
-use crate::types::{Field, PathSegment, Scalar, Struct, StructId, TemplateArgument, Type, TypeId};
+use crate::types::{Contents, Field, PathSegment, Scalar, Struct, StructId, TemplateArgument, Type, TypeId};
 use crate::{Span, Symbol, sym};
 
 /// What the checker knows of a struct beyond its fields.
 pub(super) struct Record<'a> {
     pub scope: ScopeId,
     pub state: State,
-    pub contents: Contents,
     pub is_interface: bool,
     pub origin: Option<Origin>,
     /// The definition of a struct in an instance, which waits until the struct is needed.
@@ -27,6 +25,8 @@ pub(super) struct Record<'a> {
     /// Where it was made the element of a buffer before it was complete.
     early_use: Option<Span>,
 }
+
+crate::id::indexes!(StructId => Record<'a>);
 
 /// What is checked once the outermost struct is complete, since it can use members that follow it.
 pub(super) enum Waiting<'a> {
@@ -72,11 +72,11 @@ impl<'a> Checker<'a> {
             is_class: false,
             fields: Vec::new(),
             attributes: Vec::new(),
+            contents: Contents::default(),
         });
         self.records.push(Record {
             scope,
             state: State::Declared,
-            contents: Contents::default(),
             is_interface: false,
             origin: None,
             deferred: None,
@@ -107,8 +107,8 @@ impl<'a> Checker<'a> {
         let scope = self.scopes.add(ScopeKind::Block, Some(self.context.scope), None);
         for (name, mut binding) in self.blocks.above(self.context.floor).collect::<Vec<_>>() {
             if let Entity::Local(local) = binding.entity {
-                let ty = self.context.body.locals[local.0 as usize].ty;
-                let value = self.context.body.constants.get(&local).and_then(|&init| self.evaluate_scalar(init));
+                let ty = self.context.body.locals[local].ty;
+                let value = self.context.body.constants.get(&local).and_then(|&init| self.constants().scalar(init));
                 binding.entity = match value {
                     Some(value) => Entity::Constant(ty, value),
                     // It may be a constant in each instance.
@@ -132,7 +132,7 @@ impl<'a> Checker<'a> {
             None => self.declare_record(name),
             Some(Entity::Error) => return Err(Reported),
             Some(Entity::Type(Declared { ty, .. })) if matches!(self.kind(ty), Type::Struct(_)) => {
-                self.struct_in(ty).ok_or(Reported)?
+                self.program.types.struct_in(ty).ok_or(Reported)?
             }
             Some(_) => {
                 return self.fail(name.span, format!("`{}` is declared, but not as a struct", self.text(name.symbol)));
@@ -147,19 +147,19 @@ impl<'a> Checker<'a> {
     fn record_definition(&mut self, id: StructId, syntax: &'a ast::Record<'a>) -> Checked<()> {
         let is_in_instance = self.context.instance.is_some();
         let is_out_of_line = !syntax.name.qualifiers.is_empty();
-        let record = &self.records[id.0 as usize];
+        let record = &self.records[id];
         if record.state != State::Declared || is_in_instance && record.deferred.is_some() {
-            self.redefinition(syntax.name.last.ident, self.program.types.structs[id.0 as usize].span);
+            self.redefinition(syntax.name.last.ident, self.program.types.structs[id].span);
             return Err(Reported);
         }
         if is_in_instance && is_out_of_line {
             // Its definition has names of its own for the parameters.
             let parent = self.definition_scope(&syntax.name)?;
-            self.scopes.nesting.set_parent(self.records[id.0 as usize].scope, parent);
+            self.scopes.nesting.set_parent(self.records[id].scope, parent);
         }
         let is_nested = self.is_in_record();
         let waits = is_in_instance && (is_nested || is_out_of_line) && syntax.name.symbol() != sym::EMPTY;
-        self.records[id.0 as usize].deferred = waits.then_some(syntax);
+        self.records[id].deferred = waits.then_some(syntax);
         if waits {
             return Ok(());
         }
@@ -187,17 +187,17 @@ impl<'a> Checker<'a> {
     /// Whether declarations here stand between the braces of a struct.
     pub(super) fn is_in_open_record(&self) -> bool {
         let record = self.scopes.record(self.owner()).filter(|_| self.context.body.function.is_none());
-        record.is_some_and(|id| self.records[id.0 as usize].state == State::Open)
+        record.is_some_and(|id| self.records[id].state == State::Open)
     }
 
     /// Makes sure that an object's element is complete. As in DXC, that of a structured buffer can be defined later,
     /// so a struct can name a buffer of itself.
     pub(super) fn require_element(&mut self, kind: ObjectKind, element: TypeId, span: Span) -> Checked<()> {
-        if let Type::Struct(id) = self.element_kind(element)
+        if let Type::Struct(id) = self.program.types.element_kind(element)
             && kind.is_structured()
             && !self.try_complete(id, span)?
         {
-            self.records[id.0 as usize].early_use.get_or_insert(span);
+            self.records[id].early_use.get_or_insert(span);
             return Ok(());
         }
         self.require_complete(element, span)
@@ -205,20 +205,20 @@ impl<'a> Checker<'a> {
 
     /// Instantiates a struct if that can be done, and tells whether its closing brace has been seen.
     pub(super) fn try_complete(&mut self, id: StructId, span: Span) -> Checked<bool> {
-        if self.records[id.0 as usize].state == State::Declared {
+        if self.records[id].state == State::Declared {
             self.instantiate_class(id, span)?;
         }
-        Ok(matches!(self.records[id.0 as usize].state, State::Complete | State::Broken))
+        Ok(matches!(self.records[id].state, State::Complete | State::Broken))
     }
 
     pub(super) fn define_record(&mut self, id: StructId, syntax: &ast::Record<'a>) {
         let (name, ty) = (syntax.name.last.ident, self.intern(Type::Struct(id)));
-        let record = &mut self.records[id.0 as usize];
+        let record = &mut self.records[id];
         (record.state, record.is_interface) = (State::Open, syntax.kind == RecordKind::Interface);
         let scope = record.scope;
         let is_sound = self.within(scope, |checker| {
             let attributes = checker.attributes(syntax.attributes);
-            let defined = &mut checker.program.types.structs[id.0 as usize];
+            let defined = &mut checker.program.types.structs[id];
             (defined.span, defined.is_class, defined.attributes) =
                 (name.span, syntax.kind == RecordKind::Class, attributes);
             let mut is_sound = syntax.bases.iter().all(|base| checker.base(id, base).is_ok());
@@ -242,27 +242,16 @@ impl<'a> Checker<'a> {
     }
 
     fn close_record(&mut self, id: StructId, mut is_sound: bool) {
-        let fields = self.program.types.structs[id.0 as usize].fields.iter();
-        let contents =
-            fields.fold(self.records[id.0 as usize].contents, |all, field| all.and(self.field_contents(field)));
-        if let Some(span) = self.records[id.0 as usize].early_use.filter(|_| contents.objects > 0) {
+        let contents = self.program.types.close_struct(id);
+        if let Some(span) = self.records[id].early_use.filter(|_| contents.objects > 0) {
             self.error(span, "the element of this buffer can hold only numbers, not objects");
             is_sound = false;
         }
-        let record = &mut self.records[id.0 as usize];
-        (record.contents, record.state) = (contents, if is_sound { State::Complete } else { State::Broken });
-    }
-
-    pub(super) fn field_contents(&self, field: &Field) -> Contents {
-        if field.bit_fields.is_empty() {
-            return self.contents(field.ty);
-        }
-        let named = field.bit_fields.iter().filter(|bits| bits.name.is_some());
-        named.fold(Contents::default(), |all, bits| all.and(self.contents(bits.ty)))
+        self.records[id].state = if is_sound { State::Complete } else { State::Broken };
     }
 
     pub(super) fn fields_of(&mut self, id: StructId) -> &mut Vec<Field> {
-        &mut self.program.types.structs[id.0 as usize].fields
+        &mut self.program.types.structs[id].fields
     }
 
     fn base(&mut self, id: StructId, written: &ast::Base<'a>) -> Checked<()> {
@@ -272,7 +261,7 @@ impl<'a> Checker<'a> {
             return self.fail(span, format!("`{}` is no struct, so nothing can derive from it", self.type_name(ty)));
         };
         self.complete_record(base, span)?;
-        if self.records[base.0 as usize].is_interface {
+        if self.records[base].is_interface {
             return Ok(());
         }
         if !self.fields_of(id).is_empty() {
@@ -280,12 +269,12 @@ impl<'a> Checker<'a> {
         }
         let name = match written.specifier.base {
             BaseType::Named(name) => Some(name.symbol()),
-            _ => self.record_name(base),
+            _ => self.program.types.record_name(base),
         };
         self.fields_of(id).push(Field { is_base: true, ..plain_field(name.unwrap_or(sym::EMPTY), span, ty) });
         let is_dependent = self.definitions.dependent_bases.contains(&written.position);
-        let part = Part { scope: self.records[base.0 as usize].scope, is_dependent };
-        self.scopes.nesting.add_part(self.records[id.0 as usize].scope, part);
+        let part = Part { scope: self.records[base].scope, is_dependent };
+        self.scopes.nesting.add_part(self.records[id].scope, part);
         Ok(())
     }
 
@@ -297,10 +286,10 @@ impl<'a> Checker<'a> {
         nested.inspect(|nested| self.declare_record_alone(nested));
         let base = self.specifier(specifier);
         if nested.is_some_and(|nested| nested.name.symbol() == sym::EMPTY) {
-            let inner = self.struct_in(base?.ty).ok_or(Reported)?;
+            let inner = self.program.types.struct_in(base?.ty).ok_or(Reported)?;
             self.fields_of(id).push(plain_field(sym::EMPTY, specifier.span, base?.ty));
-            let part = Part { scope: self.records[inner.0 as usize].scope, is_dependent: false };
-            self.scopes.nesting.add_part(self.records[id.0 as usize].scope, part);
+            let part = Part { scope: self.records[inner].scope, is_dependent: false };
+            self.scopes.nesting.add_part(self.records[id].scope, part);
         }
         let mut outcome = Ok(());
         for declarator in fields.declarators {
@@ -325,7 +314,7 @@ impl<'a> Checker<'a> {
         if matches!(self.kind(declared.ty), Type::Array(_, None) | Type::String) {
             return self.fail(span, format!("a field cannot be `{}`", self.type_name(declared.ty)));
         }
-        if self.records[owner.0 as usize].is_interface {
+        if self.records[owner].is_interface {
             return self.fail(span, "an interface cannot have fields");
         }
         if declarator.init.is_some() {
@@ -353,16 +342,16 @@ impl<'a> Checker<'a> {
 
     /// The scope of a struct whose members are wanted, of which those so far will do.
     pub(super) fn open_record(&mut self, id: StructId, span: Span) -> Checked<ScopeId> {
-        if self.records[id.0 as usize].state == State::Declared {
+        if self.records[id].state == State::Declared {
             self.complete_record(id, span)?;
         }
-        Ok(self.records[id.0 as usize].scope)
+        Ok(self.records[id].scope)
     }
 
     /// Makes sure that a struct is defined, instantiating it if need be.
     pub(super) fn complete_record(&mut self, id: StructId, span: Span) -> Checked<()> {
         self.try_complete(id, span)?;
-        let problem = match self.records[id.0 as usize].state {
+        let problem = match self.records[id].state {
             State::Complete => return Ok(()),
             State::Broken => return Err(Reported),
             State::Declared => "is declared but not defined",
@@ -372,14 +361,10 @@ impl<'a> Checker<'a> {
         self.fail(span, format!("`{}` {problem}", self.type_name(ty)))
     }
 
-    pub(super) fn record_name(&self, id: StructId) -> Option<Symbol> {
-        self.program.types.structs[id.0 as usize].path.segments.last()?.name
-    }
-
     /// `typedef struct { … } name;` names the struct.
     pub(super) fn name_anonymous_record(&mut self, ty: TypeId, name: Symbol) {
         if let Type::Struct(id) = self.kind(ty)
-            && let Some(segment) = self.program.types.structs[id.0 as usize].path.segments.last_mut()
+            && let Some(segment) = self.program.types.structs[id].path.segments.last_mut()
         {
             segment.name.get_or_insert(name);
         }
@@ -392,7 +377,7 @@ impl<'a> Checker<'a> {
             let (name, ty) = (self.program.names.intern(name), self.intern(ty));
             self.fields_of(owner).push(plain_field(name, span, ty));
             let entity = Entity::Field { owner, field, bits: None };
-            self.scopes.bind(self.records[owner.0 as usize].scope, name, Binding::built_in(entity));
+            self.scopes.bind(self.records[owner].scope, name, Binding::built_in(entity));
         }
         self.close_record(owner, true);
         self.intern(Type::Struct(owner))
@@ -401,9 +386,9 @@ impl<'a> Checker<'a> {
     /// A struct whose one member is the constant `value`.
     pub(super) fn boolean_trait(&mut self, name: Ident, value: bool) -> TypeId {
         let id = self.new_record(name, ScopeId::STD, Vec::new());
-        let entity = Entity::Constant(self.scalar_type(Scalar::Bool), Literal::Bool(value));
+        let entity = Entity::Constant(self.program.types.scalar_type(Scalar::Bool), Literal::Bool(value));
         let member = self.program.names.intern("value");
-        self.scopes.bind(self.records[id.0 as usize].scope, member, Binding::new(name, entity));
+        self.scopes.bind(self.records[id].scope, member, Binding::new(name, entity));
         self.close_record(id, true);
         self.intern(Type::Struct(id))
     }

@@ -105,6 +105,8 @@ pub(super) struct Scope {
     pub names: Vec<Symbol>,
 }
 
+crate::id::indexes!(ScopeId => Scope);
+
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
     pub entity: Entity,
@@ -152,7 +154,7 @@ impl Scopes {
     }
 
     pub fn get(&self, scope: ScopeId) -> &Scope {
-        &self.list[scope.0 as usize]
+        &self.list[scope]
     }
 
     /// The struct whose members a scope holds.
@@ -205,9 +207,9 @@ impl Scopes {
 
     pub fn bind(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {
         match self.members.insert((scope, name), binding) {
-            None => self.list[scope.0 as usize].names.push(name),
+            None => self.list[scope].names.push(name),
             // A dependent method joins the overloads that `using` brought in, which makes them all dependent.
-            Some(_) if self.list[scope.0 as usize].kind == ScopeKind::Generic => {}
+            Some(_) if self.list[scope].kind == ScopeKind::Generic => {}
             Some(earlier) if earlier.entity.is_type_like() && !binding.entity.is_type_like() => {
                 self.hidden_types.insert((scope, name), earlier);
             }

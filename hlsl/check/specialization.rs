@@ -1,8 +1,8 @@
 //! Explicit specializations and instantiations. A specialization is an ordinary declaration that takes the place of
 //! one instance, so it must come before that instance is needed.
 
-use super::deduce::most_specialized;
 use super::function::Progress;
+use super::ranking::most_specialized;
 use super::record::State;
 use super::scope::{Entity, Want};
 use super::template::Pattern;
@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
         let Type::Struct(id) = self.kind(ty) else {
             return self.fail(name.span(), format!("`{}` is not a class template", self.text(name.symbol())));
         };
-        let record = &mut self.records[id.0 as usize];
+        let record = &mut self.records[id];
         let Some(origin) = &mut record.origin else { return Ok(()) };
         if record.state != State::Declared && !origin.is_specialized {
             let instantiated = origin.instantiated_at;
@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
 
     /// Drops the body that a template gives a function, since a specialization of it follows.
     pub(super) fn replace_instance(&mut self, id: FunctionId, name: Ident) -> Checked<()> {
-        let callee = &mut self.callees[id.0 as usize];
+        let callee = &mut self.callees[id];
         match callee.progress {
             _ if callee.is_specialized => return Ok(()),
             Progress::Used(instance) => return self.too_late(name, self.instances.place(instance)),
@@ -114,8 +114,8 @@ impl<'a> Checker<'a> {
             let instance = self.deduce_function(template, &explicit, &types, Some(written.result), name.ident.span);
             let is_same = |&id: &FunctionId| {
                 self.has_same_parameters(&self.program[id], &written)
-                    && self.is_same_type(self.program[id].result, written.result)
-                    && self.callees[id.0 as usize].is_const == syntax.is_const
+                    && self.program.types.is_same_type(self.program[id].result, written.result)
+                    && self.callees[id].is_const == syntax.is_const
             };
             fitting.extend(instance.filter(is_same).map(|id| (template, id)));
         }

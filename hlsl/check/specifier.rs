@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::query::Shape;
 use super::record::State;
 use super::scope::{Entity, Want};
 use super::{Checked, Checker, check_all};
@@ -10,7 +9,7 @@ use crate::ast::{self, BaseType, Dimensions, Ident, Segment, Specifier, TypeName
 use crate::builtins::{NodeKind, ObjectKind, ResourceClass};
 use crate::hir::Modifiers;
 use crate::predeclared::Predeclared;
-use crate::types::{Coherence, Normalized, Object, Orientation, Scalar, TemplateArgument, Type, TypeId};
+use crate::types::{Coherence, Normalized, Object, Orientation, Scalar, Shape, TemplateArgument, Type, TypeId};
 use crate::{Group, Span, limits};
 
 /// A type with what a typedef carries besides.
@@ -37,6 +36,13 @@ impl From<TypeId> for Declared {
 }
 
 impl<'a> Checker<'a> {
+    pub(super) fn require_within_limits(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        match self.program.types.contents(ty).exceeded_limit() {
+            Some(limit) => self.fail(span, format!("`{}` is larger than the limit of {limit}", self.type_name(ty))),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn written_type(&mut self, name: &TypeName<'a>) -> Checked<Declared> {
         let base = self.specifier(&name.specifier)?;
         let declared = self.with_dimensions(base, name.dimensions, name.specifier.span)?;
@@ -96,10 +102,12 @@ impl<'a> Checker<'a> {
             [false, true] => Some(Orientation::ColumnMajor),
             [false, false] => specifier.packing.filter(|_| !declared.is_oriented),
         };
-        match (orientation, self.element_kind(declared.ty)) {
-            (Some(orientation), Type::Matrix { .. }) => {
-                Ok(Declared { ty: self.oriented(declared.ty, orientation), is_oriented: true, ..declared })
-            }
+        match (orientation, self.program.types.element_kind(declared.ty)) {
+            (Some(orientation), Type::Matrix { .. }) => Ok(Declared {
+                ty: self.program.types.oriented(declared.ty, orientation),
+                is_oriented: true,
+                ..declared
+            }),
             _ if asked.contains(&true) => {
                 self.fail(specifier.span, "`row_major` and `column_major` apply only to matrices")
             }
@@ -116,7 +124,7 @@ impl<'a> Checker<'a> {
             Some((Min12Int | Min16Int | Min16Uint, shape)) => (Min16Uint, shape),
             _ => return self.fail(span, format!("`{}` cannot be `unsigned`", self.type_name(ty))),
         };
-        Ok(self.numeric_type(scalar, shape))
+        Ok(self.program.types.numeric_type(scalar, shape))
     }
 
     fn coherent(&mut self, ty: TypeId, keywords: Modifiers, span: Span) -> Checked<TypeId> {
@@ -124,11 +132,11 @@ impl<'a> Checker<'a> {
         let (word, coherence) =
             if is_global { ("globallycoherent", Coherence::Global) } else { ("reordercoherent", Coherence::Reorder) };
         let is_shared_record = |kind| is_global && kind == ObjectKind::Node(NodeKind::DispatchInput { writable: true });
-        match self.element_kind(ty) {
+        match self.program.types.element_kind(ty) {
             Type::Object(object)
                 if object.kind.class() == Some(ResourceClass::Uav) || is_shared_record(object.kind) =>
             {
-                Ok(self.map_element(ty, |_| Type::Object(Object { coherence, ..object })))
+                Ok(self.program.types.map_element(ty, |_| Type::Object(Object { coherence, ..object })))
             }
             _ => self.fail(span, format!("`{word}` applies to writable resources, not to `{}`", self.type_name(ty))),
         }
@@ -161,7 +169,7 @@ impl<'a> Checker<'a> {
 
     /// Makes sure that values of a type can exist: its structs are defined, and it is not too large.
     pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        match self.element_kind(ty) {
+        match self.program.types.element_kind(ty) {
             Type::Struct(id) => self.complete_record(id, span)?,
             Type::Object(Object { element: Some(element), .. }) if self.is_undefined(element) => {
                 self.require_complete(element, span)?;
@@ -170,12 +178,12 @@ impl<'a> Checker<'a> {
             Type::Function(_) => return self.fail(span, "the type of a function has no values"),
             _ => {}
         }
-        if self.is_aggregate(ty) { self.require_within_limits(ty, span) } else { Ok(()) }
+        if self.program.types.is_aggregate(ty) { self.require_within_limits(ty, span) } else { Ok(()) }
     }
 
     /// Whether a type, or its element, is a struct that is only declared so far.
     pub(super) fn is_undefined(&self, ty: TypeId) -> bool {
-        matches!(self.element_kind(ty), Type::Struct(id) if self.records[id.0 as usize].state == State::Declared)
+        matches!(self.program.types.element_kind(ty), Type::Struct(id) if self.records[id].state == State::Declared)
     }
 
     pub(super) fn predeclared_type(&mut self, predeclared: Predeclared, name: Ident) -> Checked<Entity> {
@@ -197,7 +205,7 @@ impl<'a> Checker<'a> {
                     [Some(length), None] => Shape::Vector(length),
                     [None, _] => Shape::Scalar,
                 };
-                self.numeric_type(scalar, shape)
+                self.program.types.numeric_type(scalar, shape)
             }
             Predeclared::Object(kind) if !kind.is_template() => self.intern(Type::Object(kind.plain())),
             template => return Ok(Entity::BuiltinTemplate(template)),
@@ -217,14 +225,14 @@ impl<'a> Checker<'a> {
                 if let Some(TemplateArgument::Type(element)) = arguments.first_mut() {
                     self.require_element(kind, *element, span)?;
                     // As in DXC, a buffer of bare matrices has the orientation of -Zpr or -Zpc, whatever is written.
-                    *element = self.canonical(*element);
+                    *element = self.program.types.canonical(*element);
                 }
                 let object = kind.instantiate(&arguments, &mut self.program.types, self.options);
                 let object = object.or_else(|message| self.fail(span, message))?;
                 return Ok(self.intern(Type::Object(Object { normalized, ..object })).into());
             }
             (Predeclared::IsSame, &[TemplateArgument::Type(_), TemplateArgument::Type(_)]) => {
-                self.boolean_trait(segment.ident, self.is_same_argument(written[0].0, written[1].0))
+                self.boolean_trait(segment.ident, self.program.types.is_same_argument(written[0].0, written[1].0))
             }
             (Predeclared::IsSame, _) => return self.fail(span, "`is_same` compares two types"),
             _ => self.vector_or_matrix(template == Predeclared::Matrix, &arguments, span)?,
@@ -239,7 +247,7 @@ impl<'a> Checker<'a> {
         }
         let scalar = match arguments.first() {
             None => Scalar::F32,
-            Some(&TemplateArgument::Type(ty)) if !self.is_scoped_enum(ty) => match self.numeric(ty) {
+            Some(&TemplateArgument::Type(ty)) if !self.program.types.is_scoped_enum(ty) => match self.numeric(ty) {
                 Some((scalar, Shape::Scalar)) => scalar,
                 _ => return self.fail(span, format!("a `{name}` holds scalars, not `{}`", self.type_name(ty))),
             },
@@ -252,6 +260,6 @@ impl<'a> Checker<'a> {
             Some(_) => self.fail(span, format!("a size of a `{name}` is a number from 1 to {most}")),
         };
         let shape = if is_matrix { Shape::Matrix(size(1)?, size(2)?) } else { Shape::Vector(size(1)?) };
-        Ok(self.numeric_type(scalar, shape))
+        Ok(self.program.types.numeric_type(scalar, shape))
     }
 }

@@ -71,7 +71,7 @@ impl<'a> Checker<'a> {
                 let since = self.noted_indices();
                 let switch = self.in_block(|checker| checker.switch(selector, body, hints.branch, out))?;
                 self.forgive_indices(since, |checker| {
-                    matches!(switch, StmtKind::Switch { selector, .. } if checker.evaluate(selector).is_some())
+                    matches!(switch, StmtKind::Switch { selector, .. } if checker.constants().value(selector).is_some())
                 });
                 switch
             }
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         let Some(Stmt { kind: StmtKind::Declare(local, init @ Some(_)), span }) = out.last_mut() else {
             return self.fail(variables.specifier.span, "a condition can declare only a plain local variable");
         };
-        let (ty, value) = (self.context.body.locals[local.0 as usize].ty, init.take().ok_or(Reported)?);
+        let (ty, value) = (self.context.body.locals[*local].ty, init.take().ok_or(Reported)?);
         let target = self.node(ExprKind::Local(*local), ty, *span);
         Ok(self.node(ExprKind::Assign(target, value), ty, *span))
     }
@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
             let message = format!("a condition must be a scalar, not `{}`", self.type_name(ty));
             return self.fail_with(Diagnostic::error(self.span_of(value), message).with_note("use `any` or `all`"));
         }
-        let boolean = self.scalar_type(Scalar::Bool);
+        let boolean = self.program.types.scalar_type(Scalar::Bool);
         self.convert(value, boolean)
     }
 
@@ -143,7 +143,9 @@ impl<'a> Checker<'a> {
         }
         let mut rest = otherwise.map(|otherwise| self.substatement(otherwise));
         for (condition, then, hint, span, before_rest) in arms.into_iter().rev() {
-            self.forgive_indices(before_rest, |checker| condition.is_ok_and(|it| checker.truth(it) == Some(true)));
+            self.forgive_indices(before_rest, |checker| {
+                condition.is_ok_and(|it| checker.constants().truth(it) == Some(true))
+            });
             let kind =
                 StmtKind::If { condition: condition?, then: Box::new(then), otherwise: rest.map(Box::new), hint };
             rest = Some(Stmt { kind, span });

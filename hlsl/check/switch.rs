@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{cast, integer};
 use super::inner_label::InnerLabels;
 use super::{Checked, Checker};
 use crate::ast::{self, Condition, StmtKind as Syntax};
-use crate::hir::{BranchHint, Case, ExprId, Literal, Stmt, StmtKind};
+use crate::constant::arithmetic::label_bits;
+use crate::hir::{BranchHint, Case, ExprId, Stmt, StmtKind};
 use crate::types::{Scalar, Type};
 use crate::{Diagnostic, Span};
 
@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
                     .fail(self.span_of(value), format!("a `switch` needs a scalar, not `{}`", self.type_name(ty)));
             }
         };
-        let ty = self.scalar_type(scalar);
+        let ty = self.program.types.scalar_type(scalar);
         Ok(self.coerce(value, ty))
     }
 
@@ -102,9 +102,4 @@ fn empty_case(cases: &mut Vec<Case>, span: Span) -> &mut Case {
         cases.push(Case { labels: Vec::new(), body: Vec::new(), span });
     }
     cases.last_mut().expect("there is a case now")
-}
-
-/// A label as the typed tree holds it.
-pub(super) fn label_bits(value: i64, scalar: Scalar) -> u64 {
-    integer(cast(Literal::Int(value), Scalar::I64, scalar)) as u64 & (u64::MAX >> (64 - scalar.bits()))
 }

@@ -13,6 +13,8 @@ use crate::types::Type;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TemplateId(u32);
 
+crate::id::indexes!(TemplateId => Template<'a>);
+
 /// One `template <…>` declaration.
 #[derive(Clone, Copy)]
 pub(super) struct Pattern<'a> {
@@ -99,11 +101,11 @@ fn record_alone(declaration: Decl<'_>) -> Option<&ast::Record<'_>> {
 
 impl<'a> Checker<'a> {
     pub(super) fn template(&self, id: TemplateId) -> &Template<'a> {
-        &self.templates[id.0 as usize]
+        &self.templates[id]
     }
 
     fn template_mut(&mut self, id: TemplateId) -> &mut Template<'a> {
-        &mut self.templates[id.0 as usize]
+        &mut self.templates[id]
     }
 
     pub(super) fn pattern(&self, syntax: &ast::Template<'a>) -> Pattern<'a> {
@@ -175,7 +177,7 @@ impl<'a> Checker<'a> {
         match entity {
             Entity::Template(template) => Some(template),
             Entity::Type(declared) => match self.kind(declared.ty) {
-                Type::Struct(id) => self.records[id.0 as usize].origin.as_ref().map(|origin| origin.template),
+                Type::Struct(id) => self.records[id].origin.as_ref().map(|origin| origin.template),
                 _ => None,
             },
             _ => None,

@@ -1,12 +1,12 @@
 //! The arguments of templates: as they are written, and bound to parameters.
 
-use super::arithmetic::{cast, integer};
 use super::scope::{Binding, Entity, Want};
 use super::specifier::Declared;
 use super::template::{Pattern, TemplateId};
 use super::{Checked, Checker, Reported, check_all};
 use crate::Span;
 use crate::ast::{self, BaseType, Ident, Name, Segment, Takes, TemplateParameter};
+use crate::constant::arithmetic::{cast, integer};
 use crate::hir::{ExprId, Literal};
 use crate::types::{Normalized, Scalar, TemplateArgument, Type};
 
@@ -98,24 +98,6 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The argument with a [canonical](Self::canonical) type.
-    pub(super) fn canonical_argument(&mut self, argument: TemplateArgument) -> TemplateArgument {
-        match argument {
-            TemplateArgument::Type(ty) => TemplateArgument::Type(self.canonical(ty)),
-            TemplateArgument::Const(ty) => TemplateArgument::Const(self.canonical(ty)),
-            TemplateArgument::Value(..) => argument,
-        }
-    }
-
-    pub(super) fn is_same_argument(&self, a: TemplateArgument, b: TemplateArgument) -> bool {
-        use TemplateArgument::{Const, Type, Value};
-        match (a, b) {
-            (Type(a), Type(b)) | (Const(a), Const(b)) => self.is_same_type(a, b),
-            (Value(_, a), Value(_, b)) => a == b,
-            _ => false,
-        }
-    }
-
     /// Binds the parameters of a pattern in the current scope, which is a new one for them.
     ///
     /// A missing argument takes the default that `defaults` has. Gives all the arguments in their usual form.
@@ -167,7 +149,7 @@ impl<'a> Checker<'a> {
         argument: TemplateArgument,
         span: Span,
     ) -> Checked<(TemplateArgument, Entity)> {
-        let argument = self.canonical_argument(argument);
+        let argument = self.program.types.canonical_argument(argument);
         let wanted = match (&parameter.takes, argument) {
             (Takes::Template, TemplateArgument::Type(ty))
                 if let Some(template) = self.passed_template(ty).or_else(|| self.template_behind(ty)) =>

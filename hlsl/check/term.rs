@@ -8,7 +8,7 @@ use super::scope::{Binding, Entity, Want};
 use super::template::{Pattern, TemplateId};
 use crate::ast::{self, BaseType, Decl, ExprKind as Syntax, Infix, Name, Takes, TypeName};
 use crate::hir::{BinaryOp, Direction, Modifiers, UnaryOp};
-use crate::types::{Scalar, TemplateArgument};
+use crate::types::{Scalar, TemplateArgument, Types};
 use crate::{Span, Symbol};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +59,19 @@ pub(super) enum Spelling {
 }
 
 impl Term {
+    /// A term for an argument, such that equal arguments give equal terms.
+    pub fn known(types: &mut Types, argument: TemplateArgument) -> Self {
+        Self::Known(match argument {
+            TemplateArgument::Value(_, value) => TemplateArgument::Value(types.scalar_type(Scalar::I64), value),
+            _ => types.canonical_argument(argument),
+        })
+    }
+
+    /// A term for a length or another size.
+    pub fn count(types: &mut Types, value: u32) -> Self {
+        Self::Known(TemplateArgument::Value(types.scalar_type(Scalar::I64), value.into()))
+    }
+
     fn operands(&self) -> Vec<&Self> {
         match self {
             Self::Known(_) | Self::Parameter(_) => Vec::new(),
@@ -161,14 +174,6 @@ impl<'a> Checker<'a> {
         self.context.trial = outer;
         made
     }
-
-    /// A term for an argument, such that equal arguments give equal terms.
-    pub(super) fn known(&mut self, argument: TemplateArgument) -> Term {
-        Term::Known(match argument {
-            TemplateArgument::Value(_, value) => TemplateArgument::Value(self.scalar_type(Scalar::I64), value),
-            _ => self.canonical_argument(argument),
-        })
-    }
 }
 
 impl<'a> Terms<'_, 'a> {
@@ -178,7 +183,7 @@ impl<'a> Terms<'_, 'a> {
 
     fn of_known(&mut self, written: &ast::TemplateArgument<'a>) -> Option<Term> {
         let (argument, _) = self.checker.attempt(|checker| checker.template_argument(written))?;
-        Some(self.checker.known(argument))
+        Some(Term::known(&mut self.checker.program.types, argument))
     }
 
     fn of_argument(&mut self, written: &ast::TemplateArgument<'a>) -> Term {
@@ -190,7 +195,7 @@ impl<'a> Terms<'_, 'a> {
 
     fn of_type(&mut self, ty: &TypeName<'a>) -> Term {
         match self.checker.attempt(|checker| checker.written_type(ty)) {
-            Some(declared) => self.checker.known(declared.argument()),
+            Some(declared) => Term::known(&mut self.checker.program.types, declared.argument()),
             None => self.of_dependent_type(ty),
         }
     }

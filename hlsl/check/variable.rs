@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
         let (declared, init) = self.variable_type(specifier, declarator, declared)?;
         let variable = Variable { name, declarator, keywords, declared, init };
         let is_local = self.context.body.function.is_some();
-        match self.element_kind(declared.ty) {
+        match self.program.types.element_kind(declared.ty) {
             Type::Object(Object { kind: ObjectKind::Effect, .. }) => {
                 self.warn(
                     Group::EffectsSyntax,
@@ -81,12 +81,12 @@ impl<'a> Checker<'a> {
                 self.warn(Group::Cxx11Extensions, specifier.span, "`auto` is an HLSL 202x extension");
             }
             let init = self.expression(init)?;
-            let ty = self.canonical(self.type_of(init));
+            let ty = self.program.types.canonical(self.type_of(init));
             self.require_complete(ty, span)?;
             return Ok((self.qualified(ty.into(), specifier)?, Some(self.coerce(init, ty))));
         };
         // A static member that is defined outside its struct can have a type that is not complete yet, such as that one.
-        let is_early = match self.element_kind(declared.ty) {
+        let is_early = match self.program.types.element_kind(declared.ty) {
             Type::Struct(id) if declarator.init.is_none() && self.is_in_record() => !self.try_complete(id, span)?,
             _ => false,
         };
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
     }
 
     fn fold_scalar(&mut self, expr: ExprId) -> ExprId {
-        match self.evaluate_scalar(expr) {
+        match self.constants().scalar(expr) {
             Some(value) => self.node(ExprKind::Literal(value), self.type_of(expr), self.span_of(expr)),
             None => expr,
         }
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
     }
 
     fn global_kind(&self, Variable { keywords, declared, .. }: Variable) -> GlobalKind {
-        match self.element_kind(declared.ty) {
+        match self.program.types.element_kind(declared.ty) {
             Type::Object(Object { kind: ObjectKind::Subobject(_), .. }) => GlobalKind::Subobject,
             Type::String => GlobalKind::Static,
             _ if keywords.contains(Modifiers::GROUPSHARED) => GlobalKind::GroupShared,
@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
 
     fn global_variable(&mut self, variable: Variable<'_, 'a>, kind: GlobalKind) -> Checked<GlobalId> {
         let Variable { name, declarator, keywords, declared, .. } = variable;
-        let is_object = matches!(self.element_kind(declared.ty), Type::Object(_));
+        let is_object = matches!(self.program.types.element_kind(declared.ty), Type::Object(_));
         if !is_object || !matches!(kind, GlobalKind::Uniform(_)) {
             self.require_length(declared.ty, name.span)?;
         }
@@ -195,8 +195,11 @@ impl<'a> Checker<'a> {
         if let GlobalKind::Uniform(Some(buffer)) = kind
             && (!is_object || takes_room(buffer))
         {
-            self.program.buffers[buffer.0 as usize].members.push(id);
-            if self.options.legacy_compatibility && !declared.is_const && self.contents(declared.ty).objects == 0 {
+            self.program.buffers[buffer].members.push(id);
+            if self.options.legacy_compatibility
+                && !declared.is_const
+                && self.program.types.contents(declared.ty).objects == 0
+            {
                 visible = self.writable_copy(id);
             }
         }
@@ -208,7 +211,7 @@ impl<'a> Checker<'a> {
             (GlobalKind::Uniform(_) | GlobalKind::GroupShared, Some(_)) => {
                 self.warn(Group::IgnoredInitializer, name.span, "only a `static` global takes its initializer's value");
             }
-            _ => self.program.globals[id.0 as usize].init = init,
+            _ => self.program.globals[id].init = init,
         }
         Ok(id)
     }
@@ -232,7 +235,7 @@ impl<'a> Checker<'a> {
 
     /// Reports what a global of this kind cannot hold.
     fn check_storage(&mut self, ty: TypeId, kind: GlobalKind, span: Span) {
-        let contents = self.contents(ty);
+        let contents = self.program.types.contents(ty);
         let problem = match kind {
             GlobalKind::Uniform(_) if contents.has_long_vector => "a constant buffer cannot hold long vectors",
             GlobalKind::Uniform(_) if contents.has_unbound_object => "the host cannot supply such an object",
@@ -249,7 +252,11 @@ impl<'a> Checker<'a> {
         let element = self.program.types.without_arrays(ty);
         element != ty
             && matches!(self.kind(element), Type::Object(_))
-            && self.struct_in(element).is_some_and(|id| self.records[id.0 as usize].contents.objects > 0)
+            && self
+                .program
+                .types
+                .struct_in(element)
+                .is_some_and(|id| self.program.types.structs[id].contents.objects > 0)
     }
 
     /// `type Struct::name = value;`
@@ -262,7 +269,7 @@ impl<'a> Checker<'a> {
         };
         let Global { ty, span, init, modifiers, .. } = self.program[id];
         let declared_type = declared.map_or(ty, |declared| declared.ty);
-        if !self.can_convert(ty, declared_type, super::convert::Style::Implicit)
+        if !self.can_convert(ty, declared_type, crate::types::Style::Implicit)
             || self.numeric(ty) != self.numeric(declared_type)
         {
             return self
@@ -277,7 +284,7 @@ impl<'a> Checker<'a> {
         }
         let value = self.within(scope, |checker| checker.initializer(value, ty))?;
         let value = if modifiers.contains(Modifiers::CONST) { self.fold_scalar(value) } else { value };
-        self.program.globals[id.0 as usize].init = Some(value);
+        self.program.globals[id].init = Some(value);
         Ok(())
     }
 }

@@ -5,10 +5,14 @@ use smallvec::SmallVec;
 use crate::Span;
 use crate::hir::{ExprId, ExprKind, LocalId, Program};
 
-pub type BlockId = usize;
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BlockId(pub u32);
 
-pub const ENTRY: BlockId = 0;
-pub const EXIT: BlockId = 1;
+// What an analysis knows of each block is a flag or a mask.
+crate::id::indexes!(BlockId => Block, bool, Mask);
+
+pub const ENTRY: BlockId = BlockId(0);
+pub const EXIT: BlockId = BlockId(1);
 
 /// A set of up to 64 things that an analysis follows at once.
 pub type Mask = u64;
@@ -116,7 +120,7 @@ impl Graph {
     /// The steps of the blocks that control can reach.
     pub fn steps(&self) -> impl Iterator<Item = (Point, Step)> {
         let reached = self.reached(ENTRY, |_| true);
-        let blocks = self.blocks.iter().enumerate().filter(move |&(id, _)| reached[id]);
+        let blocks = (0..).map(BlockId).zip(&self.blocks).filter(move |&(id, _)| reached[id]);
         blocks.flat_map(|(block, contents)| {
             contents.steps.iter().enumerate().map(move |(step, &found)| (Point { block, step }, found))
         })
@@ -133,8 +137,8 @@ impl Graph {
         mask: Mask,
         mut transfer: impl FnMut(Point, Step, Mask) -> Mask,
     ) -> Vec<Mask> {
-        let mut entered = vec![0; self.blocks.len()];
-        let mut left = vec![0; self.blocks.len()];
+        let mut entered: Vec<Mask> = vec![0; self.blocks.len()];
+        let mut left: Vec<Mask> = vec![0; self.blocks.len()];
         let mut pending = vec![(start, mask)];
         while let Some((point, mask)) = pending.pop() {
             let block = &self.blocks[point.block];

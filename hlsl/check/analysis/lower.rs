@@ -4,25 +4,34 @@ use smallvec::SmallVec;
 
 use super::graph::{Access, Block, BlockId, Cause, ENTRY, EXIT, Edge, Graph, Step, Usage, root};
 use crate::Version;
-use crate::check::Checker;
-use crate::check::switch::label_bits;
-use crate::hir::{BinaryOp, Case, Direction, ExprId, ExprKind, LocalId, Loop, Stmt, StmtKind};
+use crate::constant::Constants;
+use crate::constant::arithmetic::label_bits;
+use crate::hir::{BinaryOp, Case, Direction, ExprId, ExprKind, LocalId, Loop, Program, Stmt, StmtKind};
 use crate::types::{Scalar, Type};
 
-impl Checker<'_> {
+impl Graph {
     /// The graph of `body`, with the accesses to those locals that `is_followed`.
-    pub(super) fn graph(&self, body: &Stmt, is_followed: &dyn Fn(LocalId) -> bool) -> Graph {
-        let blocks = vec![Block::default(), Block::default()];
-        let mut lowering =
-            Lowering { checker: self, is_followed, blocks, current: ENTRY, at_break: EXIT, at_continue: EXIT };
+    pub fn of(body: &Stmt, constants: Constants, version: Version, is_followed: &dyn Fn(LocalId) -> bool) -> Self {
+        let mut lowering = Lowering {
+            program: constants.program,
+            constants,
+            version,
+            is_followed,
+            blocks: vec![Block::default(), Block::default()],
+            current: ENTRY,
+            at_break: EXIT,
+            at_continue: EXIT,
+        };
         lowering.statement(body);
         lowering.jump(EXIT);
-        Graph { blocks: lowering.blocks }
+        Self { blocks: lowering.blocks }
     }
 }
 
-struct Lowering<'c, 'a> {
-    checker: &'c Checker<'a>,
+struct Lowering<'c> {
+    program: &'c Program,
+    constants: Constants<'c>,
+    version: Version,
     is_followed: &'c dyn Fn(LocalId) -> bool,
     blocks: Vec<Block>,
     current: BlockId,
@@ -30,10 +39,10 @@ struct Lowering<'c, 'a> {
     at_continue: BlockId,
 }
 
-impl Lowering<'_, '_> {
+impl Lowering<'_> {
     fn new_block(&mut self) -> BlockId {
         self.blocks.push(Block::default());
-        self.blocks.len() - 1
+        BlockId(self.blocks.len() as u32 - 1)
     }
 
     fn add(&mut self, step: Step) {
@@ -122,13 +131,12 @@ impl Lowering<'_, '_> {
     }
 
     fn switch(&mut self, selector: ExprId, cases: &[Case]) {
-        let checker = self.checker;
         self.read(selector);
         let head = self.current;
         let after = self.new_block();
-        let is_covered = checker.covers_every_value(selector, cases);
-        let scalar = checker.numeric(checker.type_of(selector)).map_or(Scalar::I64, |(scalar, _)| scalar);
-        let known = checker.evaluate_integer(selector).map(|value| label_bits(value, scalar));
+        let is_covered = self.constants.covers_every_value(selector, cases);
+        let scalar = self.program.types.shape(self.program[selector].ty).map_or(Scalar::I64, |(scalar, _)| scalar);
+        let known = self.constants.integer(selector).map(|value| label_bits(value, scalar));
         let can_take = |label: &Option<u64>| match label {
             Some(_) => known.is_none() || known == *label,
             None => !is_covered,
@@ -154,12 +162,10 @@ impl Lowering<'_, '_> {
 
     /// The operands of `&&` or `||`, and whether it is the former. DXC's graph skips the right one in every version.
     fn logical(&self, expr: ExprId) -> Option<(ExprId, ExprId, bool)> {
-        let checker = self.checker;
         let is_old_logical = || {
-            checker.options.version < Version::V2021
-                && checker.kind(checker.type_of(expr)) == Type::Scalar(Scalar::Bool)
+            self.version < Version::V2021 && self.program.types.get(self.program[expr].ty) == Type::Scalar(Scalar::Bool)
         };
-        match checker.program[expr].kind {
+        match self.program[expr].kind {
             ExprKind::And(left, right) => Some((left, right, true)),
             ExprKind::Or(left, right) => Some((left, right, false)),
             ExprKind::Binary(op @ (BinaryOp::BitAnd | BinaryOp::BitOr), left, right) if is_old_logical() => {
@@ -177,15 +183,19 @@ impl Lowering<'_, '_> {
             let second = self.new_block();
             self.current = second;
             self.branch(right, if_true, if_false);
-            *(if is_and { &mut if_true } else { &mut if_false }) = second;
+            if is_and {
+                if_true = second;
+            } else {
+                if_false = second;
+            }
             condition = left;
         }
         self.current = start;
         self.read(condition);
-        let known = self.checker.truth(condition);
+        let known = self.constants.truth(condition);
         for (to, value) in [(if_true, true), (if_false, false)] {
             if known != Some(!value) {
-                self.edge(to, Cause::Condition(self.checker.span_of(condition), value));
+                self.edge(to, Cause::Condition(self.program[condition].span, value));
             }
         }
     }
@@ -208,7 +218,7 @@ impl Lowering<'_, '_> {
     /// Evaluates an expression. If it is a local variable or a part of one, gives that variable without reading it.
     fn place(&mut self, mut expr: ExprId) -> Option<LocalId> {
         loop {
-            expr = match self.checker.program[expr].kind {
+            expr = match self.program[expr].kind {
                 ExprKind::Local(local) => return Some(local),
                 ExprKind::Field(base, _)
                 | ExprKind::BitField { base, .. }
@@ -227,7 +237,7 @@ impl Lowering<'_, '_> {
     }
 
     fn operation(&mut self, expr: ExprId) {
-        let program = &self.checker.program;
+        let program = self.program;
         match program[expr].kind {
             _ if self.logical(expr).is_some() => {
                 let after = self.new_block();
@@ -250,6 +260,7 @@ impl Lowering<'_, '_> {
             ExprKind::Assign(target, value) => self.assign(target, value, Usage::Assign),
             ExprKind::CompoundAssign { target, value, .. } => self.assign(target, value, Usage::Update),
             ExprKind::Step { target, .. } => self.access(target, Usage::Update),
+            ExprKind::Temporary(operand) => self.read(operand),
             ExprKind::List(ref operands) => operands.iter().for_each(|&operand| self.read(operand)),
             ExprKind::Call { function, this, ref arguments } => {
                 let directions = program[function].parameters.iter().map(|parameter| parameter.direction);
@@ -266,7 +277,7 @@ impl Lowering<'_, '_> {
     }
 
     fn assign(&mut self, target: ExprId, value: ExprId, usage: Usage) {
-        if let Some(local) = root(&self.checker.program, target).filter(|&local| (self.is_followed)(local)) {
+        if let Some(local) = root(self.program, target).filter(|&local| (self.is_followed)(local)) {
             self.add(Step::Target(local, target));
         }
         self.read(value);
@@ -276,7 +287,7 @@ impl Lowering<'_, '_> {
     /// Operators that group to the left, in a loop, since a chain of them can be very long.
     fn chain(&mut self, mut expr: ExprId) {
         let mut right_sides = SmallVec::<[ExprId; 8]>::new();
-        while let ExprKind::Binary(_, left, right) = self.checker.program[expr].kind
+        while let ExprKind::Binary(_, left, right) = self.program[expr].kind
             && self.logical(expr).is_none()
         {
             right_sides.push(right);
@@ -289,7 +300,7 @@ impl Lowering<'_, '_> {
     /// The same for commas, whose last operand alone is read.
     fn sequence(&mut self, mut expr: ExprId) {
         let mut operands = SmallVec::<[ExprId; 8]>::new();
-        while let ExprKind::Comma(left, right) = self.checker.program[expr].kind {
+        while let ExprKind::Comma(left, right) = self.program[expr].kind {
             operands.push(right);
             expr = left;
         }

@@ -25,15 +25,15 @@ impl Checker<'_> {
         let is_followed = |local: LocalId| {
             let parameter = function.parameters.get(local.0 as usize);
             parameter.is_some_and(|parameter| parameter.direction == Direction::Out)
-                && function.locals[local.0 as usize].name != sym::EMPTY
-                && matches!(self.kind(function.locals[local.0 as usize].ty), Type::Scalar(_) | Type::Enum(_))
+                && function.locals[local].name != sym::EMPTY
+                && matches!(self.kind(function.locals[local].ty), Type::Scalar(_) | Type::Enum(_))
         };
         let parameters = (0..function.parameters.len() as u32).map(LocalId);
         let followed: Vec<_> = parameters.filter(|&local| is_followed(local)).take(MOST_WALKS).collect();
         if followed.is_empty() {
             return;
         }
-        let graph = self.graph(body, &is_followed);
+        let graph = Graph::of(body, self.constants(), self.options.version, &is_followed);
         for parameter in followed {
             let attributes = &self.program[id].parameters[parameter.0 as usize].attributes;
             let may_be_unused = attributes.iter().any(|attribute| self.text(attribute.name) == "maybe_unused");
@@ -53,7 +53,7 @@ impl Checker<'_> {
         for expr in &self.program.exprs[first_expr..] {
             let ExprKind::Call { function, ref arguments, .. } = expr.kind else { continue };
             for (&argument, parameter) in arguments.iter().zip(&self.program[function].parameters) {
-                if parameter.direction == Direction::InOut && self.is_group_shared(argument) {
+                if parameter.direction == Direction::InOut && self.places().is_group_shared(argument) {
                     copied.push(self.span_of(argument));
                 }
             }
@@ -121,7 +121,7 @@ impl<'g> Output<'g> {
 
     /// The warnings for the first of the surest uses.
     fn warnings(&self, checker: &Checker, may_be_unused: bool) -> Vec<Diagnostic> {
-        let declared = &checker.context.body.locals[self.parameter.0 as usize];
+        let declared = &checker.context.body.locals[self.parameter];
         let name = checker.text(declared.name);
         let warning = |span, message: String| Diagnostic::warning(Group::ParameterUsage, span, message);
         let is_excused = |found: &&Use| may_be_unused && found.is_return && found.is_certain;

@@ -19,8 +19,12 @@ const MOST_CALLS: usize = 64;
 impl Checker<'_> {
     pub(super) fn warn_of_payload_accesses(&mut self) {
         let program = &self.program;
-        let mut analysis =
-            Analysis { program, effects: Effects::new(self), visited: FxHashSet::default(), warnings: Vec::new() };
+        let mut analysis = Analysis {
+            program,
+            effects: Effects::new(self.constants(), self.options.version),
+            visited: FxHashSet::default(),
+            warnings: Vec::new(),
+        };
         for (id, function) in (0..).map(FunctionId).zip(&program.functions) {
             let Some(stage) = stage_of(program, function) else { continue };
             if stage == PayloadStage::CALLER {
@@ -65,14 +69,14 @@ struct Wrong {
     to_write: Mask,
 }
 
-struct Analysis<'c, 'a> {
+struct Analysis<'c> {
     program: &'c Program,
-    effects: Effects<'c, 'a>,
+    effects: Effects<'c>,
     visited: FxHashSet<(FunctionId, PayloadStage)>,
     warnings: Vec<Diagnostic>,
 }
 
-impl Analysis<'_, '_> {
+impl Analysis<'_> {
     /// Warns of each field in `mask`, whose name starts the message.
     fn warn(&mut self, group: Group, span: Span, fields: &Fields, mask: Mask, problem: &str) {
         for &(.., field) in members(mask).filter_map(|index| fields.list.get(index)) {
@@ -128,7 +132,7 @@ impl Analysis<'_, '_> {
     fn accesses(&mut self, holder: Holder, stage: PayloadStage, wrong: Wrong, depth: usize) {
         let is_new = depth < DEEPEST_CALL && self.visited.insert((holder.function, stage));
         let Some(graph) = self.effects.graph(holder.function).filter(|_| is_new) else { return };
-        let keywords = self.program[holder.function].locals[holder.payload.0 as usize].modifiers;
+        let keywords = self.program[holder.function].locals[holder.payload].modifiers;
         if keywords.contains(Modifiers::OUT) {
             self.dropped_writes(holder, &graph, stage, wrong.to_write);
         }
@@ -198,7 +202,7 @@ impl Analysis<'_, '_> {
 
         // In a loop, DXC takes the rest of the call's block to come only after it, and other blocks only before it.
         let is_later_in_block = |point: Point| point.block == trace.block && point.step > trace.step;
-        let own_type = self.program[holder.function].locals[holder.payload.0 as usize].ty;
+        let own_type = self.program[holder.function].locals[holder.payload].ty;
         let mut written = 0;
         let earlier = graph.flow(trace, Heading::Backward, 1, |point, step, mask| {
             written |= match step {

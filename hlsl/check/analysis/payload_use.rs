@@ -5,7 +5,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Access, Graph, Mask, Step, Usage};
-use crate::check::Checker;
+use crate::Version;
+use crate::constant::Constants;
 use crate::hir::{Direction, ExprId, ExprKind, FunctionId, LocalId, PayloadStage, Program};
 use crate::types::{Field, TypeId};
 
@@ -14,7 +15,7 @@ pub const DEEPEST_CALL: usize = 32;
 
 pub fn is_payload(program: &Program, ty: TypeId) -> bool {
     let crate::types::Type::Struct(id) = program.types.get(ty) else { return false };
-    let attributes = &program.types.structs[id.0 as usize].attributes;
+    let attributes = &program.types.structs[id].attributes;
     attributes.iter().any(|attribute| &program.names[attribute.name] == "raypayload")
 }
 
@@ -70,24 +71,25 @@ pub struct Effect {
 }
 
 /// Finds the effects of steps, and keeps what it has learned of functions.
-pub struct Effects<'c, 'a> {
-    pub checker: &'c Checker<'a>,
+pub struct Effects<'c> {
+    constants: Constants<'c>,
+    version: Version,
     graphs: FxHashMap<FunctionId, Option<Rc<Graph>>>,
     /// What a function may do to a parameter.
     summaries: FxHashMap<(FunctionId, LocalId), Effect>,
     depth: usize,
 }
 
-impl<'c, 'a> Effects<'c, 'a> {
-    pub fn new(checker: &'c Checker<'a>) -> Self {
-        Self { checker, graphs: FxHashMap::default(), summaries: FxHashMap::default(), depth: 0 }
+impl<'c> Effects<'c> {
+    pub fn new(constants: Constants<'c>, version: Version) -> Self {
+        Self { constants, version, graphs: FxHashMap::default(), summaries: FxHashMap::default(), depth: 0 }
     }
 
     /// A function's graph with the accesses to its payloads, if it has a body.
     pub fn graph(&mut self, id: FunctionId) -> Option<Rc<Graph>> {
-        let program = &self.checker.program;
-        let is_followed = |local: LocalId| is_payload(program, program[id].locals[local.0 as usize].ty);
-        let lower = || Some(Rc::new(self.checker.graph(program[id].body.as_ref()?, &is_followed)));
+        let program = self.constants.program;
+        let is_followed = |local: LocalId| is_payload(program, program[id].locals[local].ty);
+        let lower = || Some(Rc::new(Graph::of(program[id].body.as_ref()?, self.constants, self.version, &is_followed)));
         self.graphs.entry(id).or_insert_with(lower).clone()
     }
 
@@ -96,7 +98,7 @@ impl<'c, 'a> Effects<'c, 'a> {
             Step::Access(access) if access.local == payload => self.of_access(access, fields),
             // DXC takes `p.x = p.x * 2` to write before it reads.
             Step::Target(local, place) if local == payload => {
-                Effect { writes: named_field(&self.checker.program, place, fields).0, ..Effect::default() }
+                Effect { writes: named_field(self.constants.program, place, fields).0, ..Effect::default() }
             }
             Step::Initialize(local) if local == payload => Effect { writes: !0, ..Effect::default() },
             Step::Call(call) => self.of_call(call, payload, fields),
@@ -105,7 +107,7 @@ impl<'c, 'a> Effects<'c, 'a> {
     }
 
     fn of_access(&self, Access { place, usage, .. }: Access, fields: &Fields) -> Effect {
-        let program = &self.checker.program;
+        let program = self.constants.program;
         let is_whole = matches!(program[place].kind, ExprKind::Local(_));
         let (touched, is_plain) = named_field(program, place, fields);
         let plain = if is_plain { touched } else { 0 };
@@ -124,7 +126,7 @@ impl<'c, 'a> Effects<'c, 'a> {
     }
 
     fn of_call(&mut self, call: ExprId, payload: LocalId, fields: &Fields) -> Effect {
-        let program = &self.checker.program;
+        let program = self.constants.program;
         let ExprKind::Call { function, this, ref arguments } = program[call].kind else { return Effect::default() };
         let is_payload = |argument: ExprId| matches!(program[argument].kind, ExprKind::Local(it) if it == payload);
         if this.is_some_and(is_payload) {

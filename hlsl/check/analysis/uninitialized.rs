@@ -124,7 +124,7 @@ impl Walk<'_> {
     }
 
     fn declare(&mut self, local: LocalId) {
-        let size = self.size(self.function.locals[local.0 as usize].ty);
+        let size = self.size(self.function.locals[local].ty);
         if size <= MOST_SCALARS && self.next_bit + size <= MOST_SCALARS_IN_SCOPE {
             let bits = self.next_bit..self.next_bit + size;
             self.next_bit = bits.end;
@@ -304,6 +304,7 @@ impl Walk<'_> {
                 let place = self.place(target);
                 self.write(place);
             }
+            ExprKind::Temporary(operand) => self.read(operand),
             ExprKind::List(ref operands) => operands.iter().for_each(|&operand| self.read(operand)),
             ExprKind::Call { function, this, ref arguments } => {
                 let directions = program[function].parameters.iter().map(|parameter| parameter.direction);
@@ -330,7 +331,7 @@ impl Walk<'_> {
     fn report(&mut self, local: LocalId, bit: u32, span: Span, problem: &str) {
         if self.reported.insert(local) {
             let scalar = bit - self.bits[&local].start;
-            let variable = &self.function.locals[local.0 as usize];
+            let variable = &self.function.locals[local];
             let message =
                 format!("`{}{}` {problem}", &self.program.names[variable.name], self.path(variable.ty, scalar));
             let warning = Diagnostic::warning(Group::Uninitialized, span, message);

@@ -6,7 +6,7 @@ use crate::builtins::Math;
 use crate::hir::{BinaryOp, Literal, UnaryOp};
 use crate::types::{Scalar, ScalarClass};
 
-pub(super) fn is_true(value: Literal) -> bool {
+pub(crate) fn is_true(value: Literal) -> bool {
     match value {
         Literal::Bool(value) => value,
         Literal::Int(value) => value != 0,
@@ -15,7 +15,7 @@ pub(super) fn is_true(value: Literal) -> bool {
 }
 
 /// The bits of an integer or a `bool`.
-pub(super) fn integer(value: Literal) -> i64 {
+pub(crate) fn integer(value: Literal) -> i64 {
     match value {
         Literal::Bool(value) => value.into(),
         Literal::Int(value) => value,
@@ -24,11 +24,11 @@ pub(super) fn integer(value: Literal) -> i64 {
 }
 
 /// The number that an integer of type `scalar` stands for.
-pub(super) fn wide(value: Literal, scalar: Scalar) -> i128 {
+pub(crate) fn wide(value: Literal, scalar: Scalar) -> i128 {
     if scalar == Scalar::U64 { (integer(value) as u64).into() } else { integer(value).into() }
 }
 
-pub(super) fn real(value: Literal, scalar: Scalar) -> f64 {
+pub(crate) fn real(value: Literal, scalar: Scalar) -> f64 {
     match value {
         Literal::Float(value) => value,
         _ => wide(value, scalar) as f64,
@@ -36,7 +36,7 @@ pub(super) fn real(value: Literal, scalar: Scalar) -> f64 {
 }
 
 /// The least and the greatest value of an integer type.
-pub(super) fn range(scalar: Scalar) -> std::ops::RangeInclusive<i128> {
+pub(crate) fn range(scalar: Scalar) -> std::ops::RangeInclusive<i128> {
     let half = 1 << (scalar.bits() - 1);
     if scalar.is_signed() { -half..=half - 1 } else { 0..=2 * half - 1 }
 }
@@ -76,7 +76,7 @@ fn with_plain_nan(result: f64) -> f64 {
     if result.is_nan() { f64::NAN } else { result }
 }
 
-pub(super) fn cast(value: Literal, from: Scalar, to: Scalar) -> Literal {
+pub(crate) fn cast(value: Literal, from: Scalar, to: Scalar) -> Literal {
     match (to.class(), value) {
         (ScalarClass::Bool, _) => Literal::Bool(is_true(value)),
         (ScalarClass::Float, _) => round(real(value, from), to),
@@ -85,7 +85,12 @@ pub(super) fn cast(value: Literal, from: Scalar, to: Scalar) -> Literal {
     }
 }
 
-pub(super) fn unary(op: UnaryOp, value: Literal, scalar: Scalar) -> Literal {
+/// The label of a `case` as the typed tree holds it.
+pub(crate) fn label_bits(value: i64, scalar: Scalar) -> u64 {
+    integer(cast(Literal::Int(value), Scalar::I64, scalar)) as u64 & (u64::MAX >> (64 - scalar.bits()))
+}
+
+pub(crate) fn unary(op: UnaryOp, value: Literal, scalar: Scalar) -> Literal {
     match (op, value) {
         (UnaryOp::Not, _) => Literal::Bool(!is_true(value)),
         (_, Literal::Float(value)) => Literal::Float(-value),
@@ -95,7 +100,7 @@ pub(super) fn unary(op: UnaryOp, value: Literal, scalar: Scalar) -> Literal {
 }
 
 /// An operator on two values of type `scalar`. An integer division by zero has no value.
-pub(super) fn binary(op: BinaryOp, left: Literal, right: Literal, scalar: Scalar) -> Option<Literal> {
+pub(crate) fn binary(op: BinaryOp, left: Literal, right: Literal, scalar: Scalar) -> Option<Literal> {
     if scalar.is_float() {
         let (a, b) = (real(left, scalar), real(right, scalar));
         let value = match op {
@@ -139,7 +144,7 @@ fn compare<T: PartialOrd>(op: BinaryOp, a: T, b: T) -> Option<Literal> {
 }
 
 /// One component of an intrinsic that gives a `scalar`. Only `min`, `max` and `asuint` give any but a literal type.
-pub(super) fn math(function: Math, arguments: &[Literal], scalar: Scalar) -> Option<Literal> {
+pub(crate) fn math(function: Math, arguments: &[Literal], scalar: Scalar) -> Option<Literal> {
     use Literal::{Float, Int};
     Some(match (function, arguments) {
         (Math::Abs, &[Int(x)]) => Int(x.wrapping_abs()),

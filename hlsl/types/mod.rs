@@ -1,10 +1,17 @@
 //! HLSL's types, interned so that equal types have equal ids.
 
+mod contents;
+mod conversion;
+mod query;
+
 use rustc_hash::FxHashMap;
 
 use crate::builtins::ObjectKind;
 use crate::hir::{Direction, Modifiers, Semantic};
 use crate::{Span, Symbol};
+pub(crate) use contents::Contents;
+pub(crate) use conversion::{Conversions, Style};
+pub(crate) use query::Shape;
 
 /// A type in [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,6 +24,9 @@ pub struct StructId(pub u32);
 /// An enum in [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EnumId(pub u32);
+
+crate::id::indexes!(StructId => Struct);
+crate::id::indexes!(EnumId => Enum);
 
 /// The type of a function in [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -246,6 +256,8 @@ pub struct Struct {
     /// What takes storage, in order. A base class comes first, as a field.
     pub fields: Vec<Field>,
     pub attributes: Vec<crate::hir::Attribute>,
+    /// Empty until its closing brace.
+    pub(crate) contents: Contents,
 }
 
 #[derive(Clone, Debug)]
@@ -278,6 +290,8 @@ pub struct Enum {
     pub path: Path,
     pub underlying: Scalar,
     pub is_scoped: bool,
+    /// The values of its enumerators, once it is defined.
+    pub(crate) values: Option<Vec<i64>>,
 }
 
 /// Every type of a program.
@@ -340,20 +354,14 @@ impl Types {
     /// The fields of a struct type; none for any other type.
     pub fn fields(&self, id: TypeId) -> &[Field] {
         match self.get(id) {
-            Type::Struct(id) => &self.structs[id.0 as usize].fields,
+            Type::Struct(id) => &self.structs[id].fields,
             _ => &[],
         }
     }
 
     /// The element and the number of components of a scalar, vector, matrix or enum.
     pub fn numeric(&self, id: TypeId) -> Option<(Scalar, u32)> {
-        match self.get(id) {
-            Type::Scalar(scalar) => Some((scalar, 1)),
-            Type::Vector(scalar, length) => Some((scalar, length)),
-            Type::Matrix { scalar, rows, columns, .. } => Some((scalar, rows * columns)),
-            Type::Enum(id) => Some((self.enums[id.0 as usize].underlying, 1)),
-            _ => None,
-        }
+        self.shape(id).map(|(scalar, shape)| (scalar, shape.count()))
     }
 
     /// The type left when all array dimensions are removed.
