@@ -51,10 +51,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod codegen;
 mod driver;
+mod emit;
 #[allow(unsafe_code)]
 mod ffi;
+mod import;
+mod ir;
+mod lower;
 mod passes;
 
 #[doc(hidden)]

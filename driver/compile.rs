@@ -1,11 +1,13 @@
 //! The library's entry point: runs the job that the options name, and contains whatever goes wrong in it.
 
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 
+use super::cleanup::Cleanup;
 use super::files::SourceCache;
 use super::options::Action;
 use super::record::{Files, Question, Recorder};
-use super::source::{Input, Unit};
+use super::source::{Input, Source};
 use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, containers, stages, text_formats};
 use crate::ffi;
 
@@ -18,6 +20,7 @@ pub(crate) const STACK_SIZE: usize = 256 << 20;
 /// between threads if its loader can.
 pub struct Compiler<L> {
     files: SourceCache<L>,
+    cleanup: Cleanup,
 }
 
 /// Why a job ended early.
@@ -44,7 +47,12 @@ impl From<dxil::metadata::Malformed> for Failure {
 impl<L: FileLoader> Compiler<L> {
     /// A compiler that gets the input and its includes from `loader`.
     pub fn new(loader: L) -> Self {
-        Self { files: SourceCache::new(loader) }
+        Self { files: SourceCache::new(loader), cleanup: Cleanup::Free }
+    }
+
+    /// A compiler for a process that ends after one compile.
+    pub(crate) fn for_last_compile(loader: L) -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self { cleanup: Cleanup::LeaveToExit, ..Self::new(loader) })
     }
 
     /// Compiles the input that `options` name.
@@ -58,40 +66,20 @@ impl<L: FileLoader> Compiler<L> {
     }
 
     fn compile_input(&self, options: &Options, given: Option<&[u8]>) -> Output {
-        run(options, given, &self.files, |unit, files, output| translate_unit(options, unit, files, output))
+        run(options, given, &self.files, |source, files, output| {
+            stages::run(options, source, files, output, self.cleanup).map(|left| self.cleanup.release(left))
+        })
     }
-}
-
-/// Takes a preprocessed source as far as the options ask.
-pub(crate) fn translate_unit(
-    options: &Options,
-    unit: &mut Unit,
-    loader: &dyn FileLoader,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    if options.inspection.includes {
-        output.report(&unit.include_tree());
-    }
-    if options.wants(Artifact::Preprocessed) {
-        output.add(Artifact::Preprocessed, hlsl::print_tokens(&unit.preprocessed, &unit.interner));
-    }
-    let result = match options.action {
-        _ if unit.preprocessed.incomplete => Err(Failure::Reported),
-        Action::Preprocess | Action::ListDependencies => Ok(()),
-        _ => ffi::catch_fatal_error(|| stages::run(options, unit, loader, output)),
-    };
-    output.messages.extend(unit.reporter(options).messages(&unit.diagnostics));
-    result
 }
 
 /// Runs the job that the options name, on the `given` input or else on the one in `files`.
 ///
-/// A source is preprocessed and left to `translate`, which is [`translate_unit`] or stands in for it.
+/// A source is preprocessed and left to `translate`, which is [`stages::run`] or stands in for it.
 pub(crate) fn run(
     options: &Options,
     given: Option<&[u8]>,
     files: &dyn Files,
-    translate: impl FnOnce(&mut Unit, &Recorder, &mut Output) -> Result<(), Failure>,
+    translate: impl FnOnce(Source, &Recorder, &mut Output) -> Result<(), Failure>,
 ) -> Output {
     recorded(options, files, |files, output| {
         if given.is_some() && !matches!(options.input(), "" | "-") {
@@ -104,10 +92,7 @@ pub(crate) fn run(
             Some(bytes) => Input::given(options, bytes),
             None => Input::read(options, files)?,
         };
-        let mut unit = Unit::preprocess(options, input, files);
-        let result = translate(&mut unit, files, output);
-        options.release(unit);
-        result
+        translate(Source::preprocess(options, input, files), files, output)
     })
 }
 

@@ -3,39 +3,29 @@
 use dxil::container::{Container, Part};
 use dxil::debug::Sources;
 use dxil::metadata::Detail;
-use hlsl::SourceMap;
 use rustc_hash::FxHashSet;
 
 use super::{Artifact, Options, write};
+use crate::emit::Emitted;
+use crate::ir::Locations;
 
-/// The name and text of each file that a compile read, the main one first.
-pub(super) fn files_of(map: &SourceMap) -> impl Iterator<Item = (&str, &str)> {
-    map.files().map(|file| (map.name(file), map.text(file).as_str())).filter(|(name, _)| !name.starts_with('<'))
-}
-
-fn sources<'a>(options: &'a Options, files: impl Iterator<Item = (&'a str, &'a str)>) -> Sources<'a> {
+fn sources<'a>(options: &'a Options, locations: &'a Locations) -> Sources<'a> {
     let mut seen = FxHashSet::default();
-    let files = files.filter(|&(name, _)| seen.insert(name)).collect();
+    let mut files = locations.files();
+    files.retain(|&(name, _)| seen.insert(name));
     Sources { files, defines: &options.defines, arguments: &options.arguments }
 }
 
-/// `describe` gives the program's module with its debug information, and is called only if that goes anywhere.
-pub(super) fn add_parts<'a>(
-    container: &mut Container,
-    options: &'a Options,
-    program: &dxil::Program,
-    files: impl Iterator<Item = (&'a str, &'a str)>,
-    describe: impl FnOnce() -> dxil::Module,
-) {
+pub(super) fn add_parts(container: &mut Container, options: &Options, emitted: Emitted, locations: &Locations) {
     let debug = options.settings.debug;
     let is_kept = debug.embed || debug.pdb_in_private || debug.hash_sources || options.wants(Artifact::Pdb);
     if is_kept && debug.full {
-        let mut module = describe();
-        dxil::metadata::write(&mut module, program, Detail::Reflection);
-        sources(options, files).embed(&mut module);
+        let (mut module, program) = emitted.into_debug_module(options.settings.optimizes());
+        dxil::metadata::write(&mut module, &program, Detail::Reflection);
+        sources(options, locations).embed(&mut module);
         container.set_bitcode(Part::DEBUG_PROGRAM, program.model, &dxil::bitcode::write(&module));
     } else if is_kept && debug.sources_only {
-        container.set(Part::SOURCE_INFO, sources(options, files).to_part());
+        container.set(Part::SOURCE_INFO, sources(options, locations).to_part());
     }
     if debug.hash_sources && container.part(Part::HASH).is_some() {
         let parts =

@@ -5,12 +5,13 @@ use dxil::program::ModuleOptions;
 use dxil::validate::{self, Rule};
 use dxil::{Program, ShaderModel};
 
+use super::cleanup::Cleanup;
 use super::compile::Failure;
-use super::package::{assemble, package, read};
-use super::{FileLoader, Options, Output, debug};
-use crate::codegen::export;
-use crate::codegen::link::{self, Library, Linked};
-use crate::passes;
+use super::finish::Job;
+use super::package::read;
+use super::{FileLoader, Options, Output};
+use crate::import;
+use crate::ir::Library;
 
 /// `with_debug` takes the library's debug module if it has one, which is the same code with its lines and sources.
 fn load(path: &str, with_debug: bool, loader: &dyn FileLoader) -> Result<Library, Failure> {
@@ -54,45 +55,12 @@ pub(super) fn run(
     let with_debug = settings.debug.full || settings.debug.sources_only;
     let libraries: Vec<_> = options.libraries().map(|path| load(path, with_debug, loader)).collect::<Result<_, _>>()?;
     let module_options = ModuleOptions { native_16bit: native_16bit(&libraries)?, ..settings.module };
-    let mut program = Program::new(model, settings.validator.unwrap_or(model.default_validator()), module_options);
+    let program = Program::new(model, settings.validator.unwrap_or(model.default_validator()), module_options);
 
-    let Linked { module: llvm, ranges, origins } =
-        link::link(&libraries, &settings.entry, &settings.exports, &mut program).map_err(Failure::Rejected)?;
-    let optimize = settings.optimizes();
-    let variables = ranges.iter().map(link::Range::variables).collect();
-    let min_precision = !module_options.native_16bit;
-    let pass_options = passes::Options {
-        optimize,
-        vectors: model.at_least(9),
-        min_precision,
-        is_for_linker: model.is_offline(),
-        variables,
-        ..Default::default()
-    };
-    passes::run(&llvm, &pass_options).map_err(|failure| {
-        if failure.is_bug { Failure::Bug(failure.message) } else { Failure::Rejected(failure.message) }
-    })?;
-    let uses = export::range_uses(&llvm, ranges.len());
-    let described = link::describe(ranges, &uses, &mut program).map_err(Failure::Rejected)?;
-    let (mut module, notes) =
-        export::export(&llvm, &program, &described).map_err(|illegal| Failure::Bug(illegal.message))?;
-    dxil::metadata::finish(&mut module, &mut program);
-
-    let mut container = assemble(&mut module, &program, settings);
-    container.add_reflection(&module, &program);
-    let validates = settings.validates();
-    if let Some(fault) =
-        validates.then(|| validate::container(&container.to_bytes())).and_then(|faults| faults.into_iter().next())
-    {
-        return Err(Failure::rejected(fault.to_string()));
-    }
-    // The main file is that of the shader, or of the first export.
-    let first = origins.functions.first().map(|&(_, library, _)| &libraries[library]);
-    let files = || first.into_iter().chain(&libraries).flat_map(|library| dxil::debug::embedded_files(&library.module));
-    debug::add_parts(&mut container, options, &program, files(), || {
-        let main_file = files().next().map_or("", |(name, _)| name);
-        export::add_linked_debug_information(&mut module, &notes, &libraries, &origins, main_file, optimize);
-        module
-    });
-    package(options, container, validates, loader, output)
+    let mut job = Job::new(options, loader, output, Cleanup::Free);
+    let unit = import::link(&libraries, settings, program).map_err(Failure::Rejected)?;
+    job.end_stage("link");
+    let result = job.finish(unit);
+    job.report_unplaced();
+    result.map(|_| job.report_times())
 }

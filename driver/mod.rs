@@ -1,11 +1,13 @@
 //! Options, the compile sequence and its outputs.
 
 mod build;
+mod cleanup;
 pub(crate) mod cli;
 mod compile;
 mod containers;
 mod debug;
 mod files;
+mod finish;
 mod link;
 mod message;
 mod opt;
@@ -18,7 +20,6 @@ mod record;
 mod source;
 mod stages;
 mod text_formats;
-mod validation;
 mod write;
 
 pub use compile::Compiler;

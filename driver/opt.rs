@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Status;
 use super::write::{self, Inputs};
 use crate::ffi::Module;
-use crate::passes::{Options, Script};
+use crate::passes::{PrintAfter, Script, Tracing};
 
 /// Run passes on a module of LLVM 22 IR
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub struct Opt {
     time_passes: bool,
     /// Print the IR after this pass, or after `all`
     #[arg(long, value_name = "PASS")]
-    print_after: Vec<String>,
+    print_after: Vec<PrintAfter>,
 }
 
 fn is_stream(path: &Path) -> bool {
@@ -45,8 +45,8 @@ impl Opt {
         let module = Module::parse(&name, &bytes)?;
         module.verify().map_err(|problem| format!("{name} is not valid: {}", problem.trim_end()))?;
 
-        let options = Options { print_after: self.print_after.clone(), time: self.time_passes, ..Options::default() };
-        let report = self.passes.run(&module, &options).map_err(|failure| format!("{name}: {}", failure.message))?;
+        let tracing = Tracing { print_after: self.print_after.clone(), time: self.time_passes };
+        let report = self.passes.run(&module, &tracing).map_err(|failure| format!("{name}: {}", failure.message))?;
         module.verify().unwrap_or_else(|problem| panic!("the passes made invalid IR: {problem}"));
         let notes = [
             Some(report.dumps.clone()),

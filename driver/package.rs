@@ -1,21 +1,10 @@
 //! The last step of every job: edits the container as the options ask, signs it, and derives the other artifacts.
 
 use dxil::container::{Container, Part};
-use dxil::metadata::{self, Detail};
 use dxil::reflect::{Reflection, Report};
-use dxil::{Module, Program};
 
 use super::compile::Failure;
-use super::options::Settings;
 use super::{Artifact, FileLoader, Options, Output, text_formats};
-
-/// The container of a finished module.
-pub(super) fn assemble(module: &mut Module, program: &Program, settings: &Settings) -> Container {
-    if settings.keep_reflection_in_program {
-        metadata::write(module, program, Detail::Reflection);
-    }
-    Container::assemble(module, program)
-}
 
 /// `sign` is false for a program that has not been validated.
 pub(super) fn package(

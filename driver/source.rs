@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dxil::program::ResourceClass;
 use dxil::{ShaderModel, Stage};
-use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceText, Span};
+use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceMap, SourceText};
 
 use super::compile::Failure;
-use super::message::Reporter;
-use super::options::{Action, Options, Settings, Target};
+use super::options::{Action, Options};
+use crate::ir::{Settings, Target};
 
 /// The macros that do not depend on options. Sources test them to learn what the compiler can do, so they are DXC's.
 const PREDEFINED: &str = "\
@@ -61,30 +60,15 @@ impl Input {
 }
 
 /// A preprocessed source, and what has been said about it so far.
-pub(crate) struct Unit {
+pub(crate) struct Source {
     pub preprocessed: Preprocessed,
     pub interner: Interner,
     pub diagnostics: Vec<Diagnostic>,
-    /// How many of the diagnostics there were when the checker had finished.
-    pub front_end_diagnostics: usize,
     /// How long preprocessing took.
     pub time: Duration,
-    /// Filled in once the program is translated.
-    pub declarations: Declarations,
 }
 
-/// Where the source declares the interface of a shader. The errors of a checked pipeline point there.
-#[derive(Default)]
-#[expect(dead_code, reason = "checked pipelines read it")]
-pub(crate) struct Declarations {
-    pub entry: Span,
-    /// The elements of the input, output, and patch or primitive signature, by their IDs.
-    pub elements: [Vec<Span>; 3],
-    /// The resources in use, with their classes and IDs.
-    pub resources: Vec<(ResourceClass, u32, Span)>,
-}
-
-impl Unit {
+impl Source {
     pub fn preprocess(options: &Options, input: Input, loader: &dyn hlsl::FileLoader) -> Self {
         let start = Instant::now();
         let settings = &options.settings;
@@ -106,27 +90,15 @@ impl Unit {
         let preprocessed =
             hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);
         diagnostics.extend(options.warnings.unknown_groups(&preprocessed.warning_pragmas));
-        let declarations = Declarations::default();
-        Self { preprocessed, interner, diagnostics, front_end_diagnostics: 0, time: start.elapsed(), declarations }
+        Self { preprocessed, interner, diagnostics, time: start.elapsed() }
     }
+}
 
-    pub fn reporter<'a>(&'a self, options: &'a Options) -> Reporter<'a> {
-        Reporter {
-            sources: &self.preprocessed.sources,
-            interner: &self.interner,
-            pragmas: &self.preprocessed.warning_pragmas,
-            warnings: &options.warnings,
-            style: options.style,
-        }
-    }
-
-    /// A line for each inclusion, with a dot for each level.
-    pub fn include_tree(&self) -> String {
-        let sources = &self.preprocessed.sources;
-        let included = sources.files().filter(|&file| !sources.included_at(file).is_nowhere());
-        let depth = |file| sources.include_chain(sources.included_at(file)).count() + 1;
-        included.map(|file| format!("{} {}\n", ".".repeat(depth(file)), sources.name(file))).collect()
-    }
+/// A line for each inclusion, with a dot for each level.
+pub(super) fn include_tree(sources: &SourceMap) -> String {
+    let included = sources.files().filter(|&file| !sources.included_at(file).is_nowhere());
+    let depth = |file| sources.include_chain(sources.included_at(file)).count() + 1;
+    included.map(|file| format!("{} {}\n", ".".repeat(depth(file)), sources.name(file))).collect()
 }
 
 fn predefined_macros(settings: &Settings) -> Vec<String> {

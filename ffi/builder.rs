@@ -10,7 +10,9 @@ use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc
 use llvm_sys::prelude::*;
 
 use super::bindings::*;
-use super::{AtomicOp, Block, Context, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, UNNAMED, Value};
+use super::{
+    AtomicOp, Block, Context, FloatPredicate, Function, IntPredicate, LocationId, Module, Opcode, Type, UNNAMED, Value,
+};
 
 /// Inserts instructions at a position, each with the current location and fast-math setting.
 ///
@@ -21,8 +23,9 @@ pub struct Builder {
     /// The instruction that new ones go before; `None` at the end of a block.
     before: Cell<Option<Value>>,
     location: Cell<LLVMMetadataRef>,
-    /// An id that takes the place of `location` once an instruction needs it, which most never do.
-    next_location: Cell<Option<u32>>,
+    /// The id that `location` holds, or will hold once an instruction needs it, which most never do.
+    location_id: Cell<Option<LocationId>>,
+    is_location_outdated: Cell<bool>,
     fast: Cell<bool>,
     instruction_count: Cell<u64>,
 }
@@ -45,7 +48,8 @@ impl Builder {
             context,
             before: Cell::new(None),
             location: Cell::new(null_mut()),
-            next_location: Cell::new(None),
+            location_id: Cell::new(None),
+            is_location_outdated: Cell::new(false),
             fast: Cell::new(true),
             instruction_count: Cell::new(0),
         }
@@ -62,7 +66,7 @@ impl Builder {
     pub fn take_place_of(&self, instruction: Value) {
         self.position_before(instruction);
         self.location.set(unsafe { LLVMInstructionGetDebugLoc(instruction.0) });
-        self.next_location.set(None);
+        self.location_id.set(None);
         self.fast.set(instruction.is_fast());
     }
 
@@ -134,14 +138,18 @@ impl Builder {
     }
 
     /// Sets the id that [`Value::location`] gives for the instructions that follow.
-    pub fn set_location(&self, id: u32) {
-        self.next_location.set(Some(id));
+    pub fn set_location(&self, id: LocationId) {
+        if self.location_id.replace(Some(id)) != Some(id) {
+            self.is_location_outdated.set(true);
+        }
     }
 
     fn location(&self) -> LLVMMetadataRef {
-        if let Some(id) = self.next_location.take() {
+        if self.is_location_outdated.take()
+            && let Some(id) = self.location_id.get()
+        {
             // Line 0 is what LLVM leaves when it merges locations.
-            self.location.set(unsafe { hlslc_location(self.context.0, id + 1, self.location.get()) });
+            self.location.set(unsafe { hlslc_location(self.context.0, id.0 + 1, self.location.get()) });
         }
         self.location.get()
     }

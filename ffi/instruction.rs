@@ -27,6 +27,20 @@ pub enum LoopHint {
     UnrollCount(u32),
 }
 
+/// Where an instruction comes from: an index into a table that the maker of the module keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocationId(pub u32);
+
+impl LocationId {
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A pointer as `base + offset + the sum of index * stride`, in bytes. Indices are signed.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Address {
@@ -94,12 +108,16 @@ impl Value {
     }
 
     /// The id given to [`super::Builder::set_location`]. Instructions that LLVM merged or moved may have none.
-    pub fn location(self) -> Option<u32> {
+    pub fn location(self) -> Option<LocationId> {
         if !self.is_instruction() {
             return None;
         }
         let location = unsafe { LLVMInstructionGetDebugLoc(self.0) };
-        if location.is_null() { None } else { unsafe { LLVMDILocationGetLine(location) }.checked_sub(1) }
+        if location.is_null() {
+            None
+        } else {
+            unsafe { LLVMDILocationGetLine(location) }.checked_sub(1).map(LocationId)
+        }
     }
 
     /// The notes of [`super::Builder::describe`] that stand before this instruction. A value that passes have

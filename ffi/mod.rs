@@ -23,7 +23,7 @@ use std::ffi::{CStr, CString, c_char};
 
 pub use builder::Builder;
 pub use function::{Attribute, Block, Function, Memory};
-pub use instruction::{Address, LoopHint};
+pub use instruction::{Address, LocationId, LoopHint};
 pub use instruction_map::InstructionMap;
 pub use manager::{Analyses, Change, ExtensionPoint, Host, LlvmPass, PassManager};
 pub use module::{Layout, Linkage, Module};

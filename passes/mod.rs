@@ -5,75 +5,30 @@
 
 mod contents;
 mod control;
-mod dependence;
-mod graph;
 mod legalize;
-mod lists;
 mod meaning;
 mod optimize;
 mod pipeline;
 mod runner;
 mod script;
-pub mod storage;
-pub mod vocabulary;
 
-pub use dependence::alternatives;
-pub use graph::Graph;
 pub use pipeline::run;
-pub use runner::Report;
+pub use runner::{PrintAfter, Report};
 pub use script::Script;
 
 use std::cell::OnceCell;
 
-use crate::ffi::{Analyses, Change, Function, Module, Value};
+use crate::ffi::{Analyses, Change, Function, Module};
+use crate::ir::graph::Graph;
+use crate::ir::{Failure, Ranges, Result};
 use contents::Contents;
 
-#[derive(Default)]
-pub struct Options {
-    /// Without this, only what a shader needs to be legal is done.
-    pub optimize: bool,
-    /// Whether the shader model has vector instructions, as from 6.9.
-    pub vectors: bool,
-    /// Whether 16 bits stand for "at least 16".
-    pub min_precision: bool,
-    /// Whether the result is a `lib_6_x` library, which only a linker reads.
-    pub is_for_linker: bool,
-    /// Whether an `[unroll]` that cannot be met is an error, as it is from HLSL 2017.
-    pub must_unroll: bool,
-    /// Whether to report the ranges of resources that the code would use without optimisation.
-    pub notes_ranges: bool,
-    /// For each range that is a constant buffer of several variables, the offsets at which they start.
-    pub variables: Vec<Vec<u32>>,
-    /// Names of passes, or `all`.
-    pub print_after: Vec<String>,
+/// What to record while passes run.
+#[derive(Clone, Debug, Default)]
+pub struct Tracing {
+    pub print_after: Vec<PrintAfter>,
     pub time: bool,
 }
-
-/// Why a module cannot become DXIL.
-#[derive(Debug)]
-pub struct Failure {
-    pub location: Option<u32>,
-    pub message: String,
-    /// Other locations that explain the failure.
-    pub labels: Vec<(u32, &'static str)>,
-    /// False if the shader is at fault.
-    pub is_bug: bool,
-}
-
-impl Failure {
-    fn rejected(at: Value, message: impl Into<String>) -> Self {
-        Self { location: at.location(), message: message.into(), labels: Vec::new(), is_bug: false }
-    }
-
-    /// A form that no pass can legalize. Code generation makes none.
-    fn illegal(instruction: Value, problem: &str) -> Self {
-        let function = instruction.block().function();
-        let message = format!("in function `{}`: {problem}: `{instruction}`", function.name());
-        Self { location: instruction.location(), message, labels: Vec::new(), is_bug: true }
-    }
-}
-
-type Result<T> = std::result::Result<T, Failure>;
 
 /// What the passes may assume and use.
 #[derive(Clone, Copy)]
@@ -120,7 +75,7 @@ impl Target {
 #[derive(Clone, Copy)]
 struct Scope<'a> {
     target: Target,
-    variables: &'a [Vec<u32>],
+    ranges: &'a Ranges,
     analyses: Analyses,
     /// Kept from pass to pass until one changes the flow.
     graph: &'a OnceCell<Graph>,

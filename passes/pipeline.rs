@@ -4,38 +4,84 @@
 //! wave operations see, and they take several times as long.
 
 use super::runner::Runner;
-use super::{Contents, Failure, Options, Pass, Report, Result, Target, legalize, meaning, optimize};
-use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass, Module, Opcode};
+use super::{Contents, Failure, Pass, Report, Result, Target, Tracing, legalize, meaning, optimize};
+use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass, Opcode};
+use crate::ir::vocabulary::Marker;
+use crate::ir::{RangeId, Settings, Unit};
 
 /// How often arrays are moved to registers in a row.
 const MOST_ROUNDS: u32 = 8;
 
-/// Optimises and legalizes what code generation made, so that it can be exported.
-pub fn run(module: &Module, options: &Options) -> Result<Report> {
+/// Optimises and legalizes what a front end made, so that it can be exported.
+pub fn run(unit: &mut Unit, settings: &Settings, tracing: &Tracing) -> Result<Report> {
+    let module = &unit.module;
     if cfg!(debug_assertions) {
-        module.verify().map_err(|message| Failure { location: None, message, labels: Vec::new(), is_bug: true })?;
+        module.verify().map_err(|message| Failure::bug(None, message))?;
     }
+    let options = Options::of(unit, settings);
     let target =
         Target { exports: true, optimizes: options.optimize, vectors: options.vectors, has_i16: true, has_i64: true };
-    Runner::drive(module, options, target, |runner| {
+    let mut unoptimized_uses = Vec::new();
+    let report = Runner::drive(module, &unit.ranges, tracing, target, |runner| {
         runner.register(ExtensionPoint::Peephole, &legalize::REFINE_TYPES);
         runner.register(ExtensionPoint::PreScalarizer, &legalize::MEMORY);
         runner.register(ExtensionPoint::PreScalarizer, &legalize::INTEGERS);
-        let shares = options.optimize && !options.notes_ranges;
-        module.definitions().try_for_each(|function| Pipeline { runner, function, options, shares }.run())
-    })
+        for function in module.definitions() {
+            Pipeline::new(runner, function, &options).run(&mut unoptimized_uses)?;
+        }
+        Ok(())
+    })?;
+    for range in unoptimized_uses {
+        unit.ranges.note_unoptimized_use(range);
+    }
+    Ok(report)
+}
+
+struct Options {
+    /// Without this, only what a shader needs to be legal is done.
+    optimize: bool,
+    /// Whether the shader model has vector instructions, as from 6.9.
+    vectors: bool,
+    /// Whether 16 bits stand for "at least 16".
+    min_precision: bool,
+    /// Whether the result is a `lib_6_x` library, which only a linker reads.
+    is_for_linker: bool,
+    /// Whether an `[unroll]` that cannot be met is an error, as it is from HLSL 2017.
+    must_unroll: bool,
+    /// Whether some resource stays bound if the code uses it before equal values are merged.
+    needs_unoptimized_uses: bool,
+}
+
+impl Options {
+    fn of(Unit { program, ranges, .. }: &Unit, settings: &Settings) -> Self {
+        Self {
+            optimize: settings.optimizes(),
+            vectors: program.model.at_least(9),
+            min_precision: !program.options.native_16bit,
+            is_for_linker: program.model.is_offline(),
+            must_unroll: settings.language != hlsl::Version::V2016,
+            needs_unoptimized_uses: ranges.need_unoptimized_uses(),
+        }
+    }
 }
 
 struct Pipeline<'a> {
     runner: &'a Runner<'a>,
     function: Function,
     options: &'a Options,
-    /// Whether simplifying also merges equal values.
-    shares: bool,
+    /// The pass that simplifies: one that only folds constants, or one that also merges equal values (GVN).
+    simplifier: &'static Pass,
 }
 
-impl Pipeline<'_> {
-    fn run(mut self) -> Result<()> {
+impl<'a> Pipeline<'a> {
+    fn new(runner: &'a Runner<'a>, function: Function, options: &'a Options) -> Self {
+        let merges_values = options.optimize && !options.needs_unoptimized_uses;
+        let simplifier = if merges_values { &optimize::SHARE } else { &optimize::FOLD };
+        Self { runner, function, options, simplifier }
+    }
+
+    /// Adds to `unoptimized_uses` if the options need them.
+    fn run(mut self, unoptimized_uses: &mut Vec<RangeId>) -> Result<()> {
         // These read markers and the shape that the source gave the code, so nothing may come before them.
         self.ours(&meaning::LOOPS)?;
         self.ours(&meaning::NON_UNIFORM)?;
@@ -62,10 +108,11 @@ impl Pipeline<'_> {
         }
         self.ours(&optimize::JOIN_VECTORS)?;
         if self.options.optimize {
-            if self.options.notes_ranges {
+            if self.options.needs_unoptimized_uses {
                 self.ours(&optimize::DEAD)?;
-                self.runner.note_ranges(self.function);
-                self.shares = true;
+                let handles = self.function.markers(Marker::Handle);
+                unoptimized_uses.extend(handles.iter().filter_map(|handle| RangeId::of(handle.operand(0))));
+                self.simplifier = &optimize::SHARE;
                 self.simplify()?;
                 self.promote_arrays()?;
             }
@@ -81,7 +128,7 @@ impl Pipeline<'_> {
 
     /// Even `-Od` needs this: resources and texel offsets must become constants, and unused resources must go.
     fn simplify(&self) -> Result<()> {
-        self.ours(if self.shares { &optimize::SHARE } else { &optimize::FOLD })?;
+        self.ours(self.simplifier)?;
         self.ours(&optimize::FLOW).map(drop)
     }
 

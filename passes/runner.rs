@@ -5,9 +5,9 @@ use std::ffi::CStr;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use super::vocabulary::Marker;
-use super::{Contents, Failure, Graph, Options, Pass, Result, Scope, Target, legalize, meaning, optimize};
+use super::{Contents, Failure, Graph, Pass, Result, Scope, Target, Tracing, legalize, meaning, optimize};
 use crate::ffi::{Analyses, Change, ExtensionPoint, Function, Host, LlvmPass, Module, PassManager};
+use crate::ir::Ranges;
 
 const LLVM_OPTIONS: &[&CStr] = &[
     // Sinking would move the operands of derivatives into divergent branches.
@@ -17,6 +17,41 @@ const LLVM_OPTIONS: &[&CStr] = &[
 /// Our passes. The shim knows each by its place here.
 pub(super) fn our_passes() -> impl Iterator<Item = &'static Pass> {
     [meaning::PASSES, optimize::PASSES, legalize::PASSES, legalize::COMPILE_PASSES].into_iter().flatten().copied()
+}
+
+/// The names of all passes, ours first.
+pub(super) fn pass_names() -> impl Iterator<Item = &'static str> {
+    our_passes().map(|pass| pass.name).chain(LlvmPass::names())
+}
+
+/// A step after which the IR is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PrintAfter {
+    /// The front end, so before any pass.
+    Codegen,
+    Pass(&'static str),
+    All,
+}
+
+impl PrintAfter {
+    fn includes_pass(self, name: &'static str) -> bool {
+        self == Self::All || self == Self::Pass(name)
+    }
+}
+
+impl std::str::FromStr for PrintAfter {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        match text {
+            "codegen" => Ok(Self::Codegen),
+            "all" => Ok(Self::All),
+            _ => pass_names().find(|&name| name == text).map(Self::Pass).ok_or_else(|| {
+                let names = Vec::from_iter(pass_names()).join(", ");
+                format!("there is no pass `{text}` to print after; the steps are codegen, all, {names}")
+            }),
+        }
+    }
 }
 
 /// What one pass did, over all its runs.
@@ -32,14 +67,16 @@ struct Record {
 pub struct Report {
     /// The IR after the passes that the options name.
     pub dumps: String,
-    /// The failures that the options let pass.
+    /// The `[unroll]` attributes that could not be met, where that is no error.
     pub warnings: Vec<Failure>,
-    /// The numbers of the ranges that the options ask to note.
-    pub ranges: Vec<u64>,
     records: Vec<Record>,
 }
 
 impl Report {
+    fn dump(&mut self, step: &str, module: &Module) {
+        _ = writeln!(self.dumps, "; *** IR after {step} ***\n{}", module.to_text());
+    }
+
     /// A line for each pass: how many of its runs changed something.
     pub fn statistics(&self) -> String {
         self.lines(|Record { name, runs, changes, .. }| {
@@ -57,7 +94,8 @@ impl Report {
 }
 
 struct Journal<'a> {
-    options: &'a Options,
+    tracing: &'a Tracing,
+    ranges: &'a Ranges,
     target: Cell<Target>,
     /// Of the function that was last asked about, until a pass may have added to them.
     contents: Cell<Option<(Function, Contents)>>,
@@ -87,11 +125,10 @@ impl Journal<'_> {
         record.runs += 1;
         record.changes += u32::from(changed);
         record.time += self.clock.get().map_or(Duration::ZERO, |start| start.elapsed());
-        if self.options.print_after.iter().any(|wanted| wanted == name || wanted == "all") {
-            let text = function.module().to_text();
-            _ = writeln!(report.dumps, "; *** IR after {name} on {} ***\n{text}", function.name());
+        if self.tracing.print_after.iter().any(|wanted| wanted.includes_pass(name)) {
+            report.dump(&format!("{name} on {}", function.name()), &function.module());
         }
-        self.clock.set(self.options.time.then(Instant::now));
+        self.clock.set(self.tracing.time.then(Instant::now));
     }
 }
 
@@ -104,7 +141,7 @@ impl Host for Journal<'_> {
         let target = self.target.get();
         let is_idle = target.exports && pass.triggers.is_some_and(|it| !it.intersects(self.contents(function)));
         let graph = self.graph.take().filter(|known| known.0 == function).map(|known| known.1).unwrap_or_default();
-        let scope = Scope { target, variables: &self.options.variables, analyses, graph: &graph };
+        let scope = Scope { target, ranges: self.ranges, analyses, graph: &graph };
         let outcome = if is_idle { Ok(Change::None) } else { (pass.run)(function, scope) };
         let change = outcome.unwrap_or_else(|failure| {
             self.failure.replace(Some(failure));
@@ -138,13 +175,15 @@ pub(super) struct Runner<'a> {
 impl Runner<'_> {
     pub fn drive(
         module: &Module,
-        options: &Options,
+        ranges: &Ranges,
+        tracing: &Tracing,
         target: Target,
         steps: impl FnOnce(&Runner) -> Result<()>,
     ) -> Result<Report> {
-        let clock = Cell::new(options.time.then(Instant::now));
+        let clock = Cell::new(tracing.time.then(Instant::now));
         let journal = Journal {
-            options,
+            tracing,
+            ranges,
             target: Cell::new(target),
             contents: Cell::default(),
             graph: Cell::default(),
@@ -152,6 +191,9 @@ impl Runner<'_> {
             clock,
             failure: RefCell::default(),
         };
+        if tracing.print_after.iter().any(|wanted| matches!(wanted, PrintAfter::Codegen | PrintAfter::All)) {
+            journal.report.borrow_mut().dump("codegen", module);
+        }
         steps(&Runner { manager: PassManager::new(module, &journal, LLVM_OPTIONS), journal: &journal })?;
         Ok(journal.report.into_inner())
     }
@@ -180,11 +222,6 @@ impl Runner<'_> {
 
     pub fn llvm(&self, pass: LlvmPass, function: Function) -> Result<bool> {
         self.unless_failed(self.manager.run_llvm(pass, function))
-    }
-
-    pub fn note_ranges(&self, function: Function) {
-        let handles = function.markers(Marker::Handle).into_iter();
-        self.journal.report.borrow_mut().ranges.extend(handles.filter_map(|handle| handle.operand(0).as_int()));
     }
 
     pub fn warn(&self, failure: Failure) {

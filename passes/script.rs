@@ -1,7 +1,7 @@
 //! Runs a pipeline that is written in LLVM's syntax, such as `function(instcombine<no-verify-fixpoint>,refine-types)`.
 
-use super::runner::{Runner, our_passes};
-use super::{Failure, Options, Pass, Report, Target, legalize};
+use super::runner::{Runner, our_passes, pass_names};
+use super::{Failure, Pass, Ranges, Report, Target, Tracing, legalize};
 use crate::ffi::{LlvmPass, Module};
 
 /// LLVM's names for the levels at which passes run. Each pass here knows its own, so they only group.
@@ -54,8 +54,7 @@ fn find(name: &str, switches: &str) -> Result<Vec<Step>, String> {
         "" | "verify" => Vec::new(),
         "legalize" => legalize::PASSES.to_vec(),
         _ => vec![our_passes().find(|pass| pass.name == name).ok_or_else(|| {
-            let names: Vec<_> =
-                ["legalize"].into_iter().chain(our_passes().map(|pass| pass.name)).chain(LlvmPass::names()).collect();
+            let names: Vec<_> = ["legalize"].into_iter().chain(pass_names()).collect();
             format!("there is no pass `{name}`; the passes are {}", names.join(", "))
         })?],
     };
@@ -64,8 +63,8 @@ fn find(name: &str, switches: &str) -> Result<Vec<Step>, String> {
 
 impl Script {
     /// Runs on any valid module, and leaves plain LLVM IR.
-    pub fn run(&self, module: &Module, options: &Options) -> Result<Report, Failure> {
-        let report = Runner::drive(module, options, Target::of_script(module), |runner| {
+    pub fn run(&self, module: &Module, tracing: &Tracing) -> Result<Report, Failure> {
+        let report = Runner::drive(module, &Ranges::default(), tracing, Target::of_script(module), |runner| {
             self.0.iter().try_for_each(|step| {
                 module.definitions().try_for_each(|function| match *step {
                     Step::Ours(pass) => runner.ours(pass, function).map(drop),

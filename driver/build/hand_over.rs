@@ -20,7 +20,7 @@ use crate::driver::original::Program;
 use crate::driver::package::read;
 use crate::driver::paths::{Place, resolve};
 use crate::driver::record::Recorder;
-use crate::driver::source::{Input, Unit};
+use crate::driver::source::{Input, Source};
 use crate::driver::{Artifact, Message, Options, Output, Severity, write};
 
 /// The original, and the digest of its files.
@@ -72,8 +72,8 @@ impl HandedJob<'_> {
     fn read_inputs(&self, files: &Recorder) -> Result<bool, Failure> {
         let mut is_foreseen = true;
         if !matches!(self.options.action, Action::Load | Action::Link) {
-            let unit = Unit::preprocess(self.options, Input::read(self.options, files)?, files);
-            is_foreseen = !unit.preprocessed.incomplete;
+            let source = Source::preprocess(self.options, Input::read(self.options, files)?, files);
+            is_foreseen = !source.preprocessed.incomplete;
             if let Some(listed) = self.listed_inputs() {
                 let place = |path: &String| Place::of(&self.files.directory.join(path));
                 let known: HashSet<Place> = files.record().found().iter().map(place).collect();

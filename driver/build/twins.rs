@@ -7,10 +7,12 @@ use hlsl::{Diagnostic, TokenFlags};
 
 use super::cache::{Cache, Digest};
 use super::sources::Memo;
-use crate::driver::compile::{Failure, translate_unit};
+use crate::driver::cleanup::Cleanup;
+use crate::driver::compile::Failure;
 use crate::driver::options::Action;
 use crate::driver::record::Recorder;
-use crate::driver::source::Unit;
+use crate::driver::source::Source;
+use crate::driver::stages::{self, Translated};
 use crate::driver::{Artifact, Options, Output};
 
 pub(super) struct Twins<'a> {
@@ -36,40 +38,46 @@ impl<'a> Twins<'a> {
         Self { cache, jobs_by_source, results: Memo::default() }
     }
 
-    /// Does what [`translate_unit`] does. True if the artifacts are those of a twin.
+    /// Does what [`stages::run`] does. True if the artifacts are those of a twin.
     pub fn translate(
         &self,
         options: &Options,
-        unit: &mut Unit,
+        source: Source,
         files: &Recorder,
         output: &mut Output,
     ) -> Result<bool, Failure> {
+        let key = self.key(options, &source);
+        let has_warnings = !source.diagnostics.is_empty();
+        let mut source = Some(source);
+        let mut run = |options: &Options, output: &mut Output| {
+            stages::run(options, source.take().expect("a job is translated once"), files, output, Cleanup::Free)
+        };
         let mut own_result = None;
-        let first = self.key(options, unit).and_then(|key| {
+        let first = key.and_then(|key| {
             self.results.get(key, || {
                 let questions = files.count();
-                let result = own_result.insert(translate_unit(options, unit, files, output));
+                let (_, translated) = own_result.insert(run(options, output)).as_ref().ok()?;
                 // A twin in another folder would find other files under the names that were read meanwhile.
-                (result.is_ok() && files.count() == questions).then(|| self.share(unit, output))?
+                (files.count() == questions).then(|| self.share(translated.as_ref()?, output))?
             })
         });
         if let Some(result) = own_result {
-            return result.map(|()| false);
+            return result.map(|_| false);
         }
         let Some((first, artifacts)) = first.as_ref().and_then(|first| Some((first, self.artifacts(first)?))) else {
-            return translate_unit(options, unit, files, output).map(|()| false);
+            return run(options, output).map(|_| false);
         };
-        if first.has_warnings || !unit.diagnostics.is_empty() {
+        if first.has_warnings || has_warnings {
             let mut check_only = options.clone();
             check_only.action = Action::Check;
-            translate_unit(&check_only, unit, files, output)?;
+            run(&check_only, output)?;
         }
         output.artifacts = artifacts;
         Ok(true)
     }
 
     /// What a job has in common with its twins; `None` if it cannot have any.
-    fn key(&self, options: &Options, unit: &Unit) -> Option<Digest> {
+    fn key(&self, options: &Options, source: &Source) -> Option<Digest> {
         let settings = &options.settings;
         let makes_program = options.action == Action::Compile && settings.model().is_some();
         let shows_sources = settings.debug.full
@@ -77,14 +85,14 @@ impl<'a> Twins<'a> {
             || options.wants(Artifact::Preprocessed)
             || options.inspection.includes;
         let has_company = self.jobs_by_source.get(options.input()) > Some(&1);
-        if !makes_program || shows_sources || !has_company || unit.diagnostics.iter().any(Diagnostic::is_error) {
+        if !makes_program || shows_sources || !has_company || source.diagnostics.iter().any(Diagnostic::is_error) {
             return None;
         }
-        let preprocessed = &unit.preprocessed;
+        let preprocessed = &source.preprocessed;
         let mut tokens = Vec::with_capacity(preprocessed.tokens.len() * 6);
         for token in &preprocessed.tokens {
             let packing = token.flags & (TokenFlags::PACK_ROW_MAJOR | TokenFlags::PACK_COLUMN_MAJOR);
-            tokens.extend_from_slice(token.spelling(&unit.interner).as_bytes());
+            tokens.extend_from_slice(token.spelling(&source.interner).as_bytes());
             // No UTF-8 text holds the first of these bytes.
             tokens.extend([0xFF, packing.bits()]);
         }
@@ -95,10 +103,10 @@ impl<'a> Twins<'a> {
     }
 
     /// A twin can run the front end for its own warnings, but not the back end. Those that are not shown count too.
-    fn share(&self, unit: &Unit, output: &Output) -> Option<Arc<Shared>> {
-        let (front_end, back_end) = unit.diagnostics.split_at(unit.front_end_diagnostics);
-        let shared = || Shared { artifacts: self.cache.put_artifacts(output), has_warnings: !front_end.is_empty() };
-        back_end.is_empty().then(|| Arc::new(shared()))
+    fn share(&self, translated: &Translated, output: &Output) -> Option<Arc<Shared>> {
+        let shared =
+            || Shared { artifacts: self.cache.put_artifacts(output), has_warnings: translated.front_end_warned };
+        (!translated.back_end_warned).then(|| Arc::new(shared()))
     }
 
     fn artifacts(&self, shared: &Shared) -> Option<Vec<(Artifact, Vec<u8>)>> {

@@ -92,8 +92,7 @@ fn compile(mut options: Options) -> Result<Status, String> {
     if makes_program && !names_output && options.edits.verify_root_signature.is_none() {
         options = options.with(Artifact::Disassembly);
     }
-    options.is_last = true;
-    let compiler = Compiler::new(FileSystem::default());
+    let compiler = Compiler::for_last_compile(FileSystem::default());
     let output = if options.input == "-" {
         let mut source = Vec::new();
         io::stdin().read_to_end(&mut source).map_err(|error| format!("cannot read the standard input: {error}"))?;
@@ -101,7 +100,6 @@ fn compile(mut options: Options) -> Result<Status, String> {
     } else {
         compiler.compile(&options)
     };
-    options.release(compiler);
     if !options.wants(Artifact::Messages) {
         print_error(&options.style.format.render(&output.messages));
     }

@@ -9,14 +9,13 @@ pub(crate) mod table;
 
 use std::fmt;
 
-use dxil::program::ModuleOptions;
-use dxil::{ShaderModel, ValidatorVersion};
-
 pub(crate) use self::hand_over::HandOver;
 use self::resolve::Draft;
 use super::Artifact;
 use super::message::{MessageFormat, MessageStyle, WarningOptions};
 use super::text_formats::Encoding;
+use crate::ir::Settings;
+use crate::passes::Tracing;
 
 /// The options of one compile.
 ///
@@ -52,8 +51,6 @@ pub struct Options {
     embeds_for_want_of_pdb: bool,
     /// Warnings about the command line itself.
     pub(crate) remarks: Vec<String>,
-    /// The process ends with this compile.
-    pub(crate) is_last: bool,
     /// They came through [`Options::parse_for_dxcompiler`].
     pub(crate) is_for_dxcompiler: bool,
     /// The compile is not ours, and the rest of the options only say what it reads and writes.
@@ -76,70 +73,6 @@ pub(crate) enum Action {
     Version,
 }
 
-/// What `-T` names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
-    Shader(ShaderModel),
-    /// The root signature in the macro that `-E` names.
-    RootSignature,
-}
-
-/// The options that decide what program the preprocessed source becomes.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
-    pub target: Option<Target>,
-    pub entry: String,
-    pub language: hlsl::Version,
-    /// `-Gec`
-    pub backward_compatible: bool,
-    /// `-Zpr`
-    pub row_major: bool,
-    pub payload_qualifiers: bool,
-    /// What the module itself records.
-    pub module: ModuleOptions,
-    /// `-O0` to `-O3`.
-    pub optimization: u8,
-    /// `-Gis` or `-fno-finite-math-only`: every operation is `precise`.
-    pub ieee_strict: bool,
-    /// The semantics of `-precise-output`.
-    pub precise_outputs: Vec<String>,
-    /// `-Gfp` is `Some(true)` and `-Gfa` is `Some(false)`.
-    pub prefer_flow_control: Option<bool>,
-    /// `any`, `preserve` or `ftz`.
-    pub denormals: Option<&'static str>,
-    pub pack_optimized: bool,
-    pub legacy_resource_reservation: bool,
-    /// The values of `-exports`, unparsed.
-    pub exports: Vec<String>,
-    pub export_shaders_only: bool,
-    /// `-default-linkage`: whether it is `external`.
-    pub external_linkage: Option<bool>,
-    pub root_signature_macro: Option<String>,
-    /// Root signatures have version 1.0 rather than 1.1.
-    pub root_signature_1_0: bool,
-    pub validator: Option<ValidatorVersion>,
-    pub skip_validation: bool,
-    pub debug: DebugSettings,
-    pub strip_reflection: bool,
-    /// `-Qkeep_reflect_in_dxil`
-    pub keep_reflection_in_program: bool,
-}
-
-/// What debug information is made, and where it goes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct DebugSettings {
-    /// `-Zi`
-    pub full: bool,
-    /// `-Zs`
-    pub sources_only: bool,
-    /// The container gets an ILDB part.
-    pub embed: bool,
-    /// `-Zss`
-    pub hash_sources: bool,
-    /// `-Qpdb_in_private`
-    pub pdb_in_private: bool,
-}
-
 /// Changes to a finished container. The strings are paths.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContainerEdits {
@@ -156,20 +89,11 @@ pub(crate) struct ContainerEdits {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inspection {
     pub includes: bool,
-    /// Names of passes, or `all`.
-    pub print_after: Vec<String>,
-    pub time_passes: bool,
+    pub tracing: Tracing,
     pub statistics: bool,
 }
 
 impl Options {
-    /// Frees a large value, unless the end of the process is about to do so faster.
-    pub(crate) fn release<T>(&self, value: T) {
-        if self.is_last {
-            std::mem::forget(value);
-        }
-    }
-
     /// Reads arguments as dxc spells them. `@file` is left to the program, since it needs the file system.
     pub fn parse<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, UsageError> {
         Self::parse_from(Draft::new(), arguments)
@@ -272,26 +196,6 @@ impl Options {
     fn set_path(&mut self, artifact: Artifact, path: &str) {
         self.outputs.retain(|(wanted, _)| *wanted != artifact);
         self.outputs.push((artifact, Some(path.to_owned())));
-    }
-}
-
-impl Settings {
-    /// The shader model, unless the target is a root signature or absent.
-    pub fn model(&self) -> Option<ShaderModel> {
-        match self.target? {
-            Target::Shader(model) => Some(model),
-            Target::RootSignature => None,
-        }
-    }
-
-    pub fn optimizes(&self) -> bool {
-        self.optimization > 0
-    }
-
-    /// Whether the result is validated, and so may be signed.
-    pub fn validates(&self) -> bool {
-        let validator = self.validator.or(self.model().map(|model| model.default_validator()));
-        !self.skip_validation && validator != Some(ValidatorVersion::NONE)
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::Path;
 use dxil::{ShaderModel, ValidatorVersion};
 use hlsl::Version;
 
-use super::{Action, Options, Target};
+use super::{Action, Options};
 use crate::driver::Artifact;
+use crate::ir::Target;
 
 /// Options while the arguments are still being read.
 #[derive(Default)]

@@ -9,6 +9,7 @@ use super::resolve::Draft;
 use crate::driver::Artifact;
 use crate::driver::message::MessageFormat;
 use crate::driver::text_formats::{self, Encoding};
+use crate::passes::PrintAfter;
 
 /// One option.
 pub(crate) struct Flag {
@@ -265,9 +266,9 @@ const INSPECTION: &[Flag] = &[
         if kind == "llvm-ir" { Ok(()) } else { Err("expected llvm-ir") }
     })),
     valued(&["-print-after"], Separate("PASS"), "Print the LLVM IR after this pass, or after codegen",
-        Store(|d, pass| d.options.inspection.print_after.push(pass))),
-    switch(&["-print-after-all"], "Print the LLVM IR after every pass", |d| d.options.inspection.print_after.push("all".to_owned())),
-    switch(&["-time-passes", "ftime-report"], "Print the time of each stage and pass", |d| d.options.inspection.time_passes = true),
+        Parse(print_after)),
+    switch(&["-print-after-all"], "Print the LLVM IR after every pass", |d| d.options.inspection.tracing.print_after.push(PrintAfter::All)),
+    switch(&["-time-passes", "ftime-report"], "Print the time of each stage and pass", |d| d.options.inspection.tracing.time = true),
     switch(&["-stats"], "Print how many instructions of each kind the program has", |d| d.options.inspection.statistics = true),
     switch(&["-help", "?", "h", "-help-hidden"], "Print this help", |d| d.options.action = Action::Help),
     switch(&["-version"], "Print the version", |d| d.options.action = Action::Version),
@@ -321,3 +322,9 @@ const REFUSED: &[Flag] = &[
         "it belongs to the rewriter, dxr, and dxc refuses it too"),
     refused(&["ignore-semdef", "override-semdef", "ignore-opt-semdefs"], Separate("NAME"), "there are no semantic defines"),
 ];
+
+fn print_after(draft: &mut Draft, step: &str) -> Result<(), &'static str> {
+    let step = step.parse().map_err(|_| "there is no such pass; --stats lists those that run")?;
+    draft.options.inspection.tracing.print_after.push(step);
+    Ok(())
+}

@@ -7,7 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{Builder, Change, Function, Opcode, Type, Value};
-use crate::passes::storage::gcd;
+use crate::ir::storage::gcd;
 use crate::passes::{Result, Scope};
 
 /// Whether this is one of DXIL's own structures that are passed around whole, such as a handle.

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Type, Value};
-use crate::passes::storage::{View, accesses, gcd, known_factor, scaled_address};
+use crate::ir::storage::{View, accesses, gcd, known_factor, scaled_address};
 use crate::passes::{Failure, Graph, Result};
 
 fn is_choice(value: Value) -> bool {

@@ -4,7 +4,7 @@
 //! integer type but `i32` appears unless the memory holds it. Short ranges are unrolled and long ones become loops.
 
 use crate::ffi::{Attribute, Builder, Change, Function, IntPredicate, Module, Opcode, Value};
-use crate::passes::storage::{Bytes, Region, Transfer, View, accessed, accesses, gcd, known_factor};
+use crate::ir::storage::{Bytes, Region, Transfer, View, accessed, accesses, gcd, known_factor};
 use crate::passes::{Failure, Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Analyses, Builder, Change, Function, Opcode, Value};
-use crate::passes::dependence::alternatives;
-use crate::passes::vocabulary::Marker;
+use crate::ir::dependence::alternatives;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Failure, Result, Scope};
 
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::choices;
 use crate::ffi::{Builder, Change, Function, Layout, Opcode, Type, TypeKind, Value};
-use crate::passes::storage::{
+use crate::ir::storage::{
     Access, Index, View, accessed, accesses, find_path, holds, retype, scaled_address, type_behind,
 };
 use crate::passes::{Result, Scope, Target};

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Builder, Change, Function, Module, Opcode, Type, Value};
-use crate::passes::storage::{Bytes, Cell, Region, View};
+use crate::ir::storage::{Bytes, Cell, Region, View};
 use crate::passes::{Result, Scope};
 
 /// How many instructions one search may look at.

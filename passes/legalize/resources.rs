@@ -3,9 +3,9 @@
 //! In LLVM a resource is two integers, so phis, selects and arrays of resources are those of plain numbers. Needs all
 //! folding done. Guarantees that each handle's range is a constant, or rejects the shader as DXC does.
 
-use crate::ffi::{Analyses, Change, Function, Opcode, Value};
-use crate::passes::dependence::{Alternatives, alternatives};
-use crate::passes::vocabulary::Marker;
+use crate::ffi::{Analyses, Change, Function, LocationId, Opcode, Value};
+use crate::ir::dependence::{Alternatives, alternatives};
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Failure, Result, Scope};
 
 /// The range of a resource variable that is certain to be used although it was not set.
@@ -54,7 +54,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     failure.map_or(Ok(Change::Instructions.when(changed)), Err)
 }
 
-fn place_of(choice: Value, analyses: Analyses) -> Option<u32> {
+fn place_of(choice: Value, analyses: Analyses) -> Option<LocationId> {
     if choice.is(Opcode::Phi) {
         analyses.immediate_dominator(choice.block())?.terminator()?.location()
     } else {

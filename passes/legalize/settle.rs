@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::resources::NO_RANGE;
 use crate::ffi::{Analyses, Block, Builder, Change, Function, IntPredicate, Opcode, Value};
-use crate::passes::dependence::alternatives;
-use crate::passes::vocabulary::Marker;
+use crate::ir::dependence::alternatives;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 /// How many dominators are searched for the conditions under which a block runs.

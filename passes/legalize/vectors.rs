@@ -5,7 +5,7 @@
 //! `legalize-integers`.
 
 use crate::ffi::{Builder, Change, Function, Opcode, Value};
-use crate::passes::vocabulary::lane_count;
+use crate::ir::vocabulary::lane_count;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {

@@ -5,8 +5,8 @@
 //! field into another. Guarantees that InstCombine sees neither the indices nor the loads of memory with such parts.
 
 use crate::ffi::{Builder, Change, Function, Opcode, Value};
-use crate::passes::storage::has_parts;
-use crate::passes::vocabulary::Marker;
+use crate::ir::storage::has_parts;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {

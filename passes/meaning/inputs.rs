@@ -5,8 +5,8 @@
 use dxil::Op;
 
 use crate::ffi::{Builder, Change, Function, IntPredicate, Opcode, Value};
-use crate::passes::storage::accesses;
-use crate::passes::vocabulary::Marker;
+use crate::ir::storage::accesses;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Failure, Result, Scope};
 
 /// How many conversions and selections may lie between the input and the argument.

@@ -10,8 +10,8 @@ use dxil::op::Traits;
 use rustc_hash::FxHashSet;
 
 use crate::ffi::{Block, Builder, Change, Function, LoopHint, Value};
-use crate::passes::dependence::dependents;
-use crate::passes::vocabulary::{Callee, Marker};
+use crate::ir::dependence::dependents;
+use crate::ir::vocabulary::{Callee, Marker};
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {

@@ -3,7 +3,7 @@
 //! None of LLVM's passes may follow. Leaves no marker but those of resources.
 
 use crate::ffi::{Builder, Change, Function, IntPredicate, Linkage, Value};
-use crate::passes::vocabulary::{BREAK_TABLE, Callee, Marker, fold_marker};
+use crate::ir::vocabulary::{BREAK_TABLE, Callee, Marker, fold_marker};
 use crate::passes::{Failure, Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {

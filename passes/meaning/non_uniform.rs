@@ -5,8 +5,8 @@
 use dxil::op::{Effect, Op};
 
 use crate::ffi::{Change, Function, Value};
-use crate::passes::dependence::dependents;
-use crate::passes::vocabulary::Marker;
+use crate::ir::dependence::dependents;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {

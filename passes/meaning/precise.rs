@@ -6,9 +6,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::ffi::{Change, Function, Opcode};
-use crate::passes::dependence::add_conditions;
-use crate::passes::storage::accesses;
-use crate::passes::vocabulary::Marker;
+use crate::ir::dependence::add_conditions;
+use crate::ir::storage::accesses;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {

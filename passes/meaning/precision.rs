@@ -5,7 +5,7 @@
 //! after this is apart from the source's own 16-bit code, and `widen-narrowed` undoes it.
 
 use crate::ffi::{Builder, Change, Function, Opcode};
-use crate::passes::vocabulary::Marker;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {

@@ -7,9 +7,9 @@ use dxil::Op;
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Analyses, Builder, Change, Function, Opcode, Value};
-use crate::passes::dependence::is_computed_at_run_time;
+use crate::ir::dependence::is_computed_at_run_time;
+use crate::ir::vocabulary::Marker;
 use crate::passes::optimize::is_surely_unrolled;
-use crate::passes::vocabulary::Marker;
 use crate::passes::{Failure, Result, Scope};
 
 /// What a value that comes of an unset one is to DXC.

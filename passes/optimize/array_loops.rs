@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::arrays::variable_addresses;
 use crate::ffi::{Analyses, Block, Function, LoopHint, Opcode, Value};
-use crate::passes::vocabulary::Marker;
+use crate::ir::vocabulary::Marker;
 
 /// The most that a nest of loops may weigh once it is unrolled, as in DXC.
 const MOST_WEIGHT: u64 = 150;

@@ -5,19 +5,19 @@
 use super::copies::read_from_buffer;
 use super::tables::make_table;
 use crate::ffi::{Change, Function, Layout, Linkage, Opcode, TypeKind, Value};
+use crate::ir::storage::{Transfer, accesses};
 use crate::passes::legalize::memory;
-use crate::passes::storage::{Transfer, accesses};
 use crate::passes::{Result, Scope};
 
 /// The most scalars that a copy is expanded into.
 const MOST_SCALARS: usize = 256;
 
-pub fn run(function: Function, Scope { variables, .. }: Scope) -> Result<Change> {
+pub fn run(function: Function, Scope { ranges, .. }: Scope) -> Result<Change> {
     let (module, layout) = (function.module(), function.layout());
     let is_private = |global: &Value| global.linkage() == Linkage::Internal;
     let mut change = Change::None;
     for alloca in function.allocas().filter(|&alloca| variable_addresses(alloca).next().is_some()) {
-        let is_unread = read_from_buffer(alloca, layout, variables) || make_table(alloca, &module);
+        let is_unread = read_from_buffer(alloca, layout, ranges) || make_table(alloca, &module);
         change = change.max(Change::Instructions.when(is_unread));
     }
     let allocas: Vec<Value> = function.allocas().collect();

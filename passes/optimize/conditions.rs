@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
-use crate::passes::vocabulary::Marker;
+use crate::ir::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 const MOST_TESTS: u32 = 64;

@@ -8,8 +8,9 @@ use dxil::Op;
 use hlsl::layout::ROW_SIZE;
 
 use crate::ffi::{Builder, IntPredicate, Layout, Opcode, TypeKind, Value};
-use crate::passes::storage::accesses;
-use crate::passes::vocabulary::Marker;
+use crate::ir::storage::accesses;
+use crate::ir::vocabulary::Marker;
+use crate::ir::{Range, RangeId, Ranges};
 
 /// A constant buffer has 4096 rows of up to 8 scalars.
 const MOST_ELEMENTS: u64 = 1 << 15;
@@ -182,12 +183,12 @@ impl Reach {
     }
 }
 
-/// Says whether the array is now never read. `variables` is [`Options::variables`](crate::passes::Options::variables).
-pub fn read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -> bool {
-    try_read_from_buffer(alloca, layout, variables).is_some()
+/// Says whether the array is now never read.
+pub fn read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> bool {
+    try_read_from_buffer(alloca, layout, ranges).is_some()
 }
 
-fn try_read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -> Option<()> {
+fn try_read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> Option<()> {
     let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = alloca.allocated_type()?.kind() else { return None };
     let (size, length) = (layout.size_of(element) as i64, length as usize);
     let (mut sources, mut loads, mut buffer) = (Vec::new(), Vec::new(), None);
@@ -199,7 +200,7 @@ fn try_read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -
         let stored = access.is(Opcode::Store).then(|| access.operand(0))?;
         let read = Some(stored).filter(|it| it.is(Opcode::ExtractValue) && it.ty() == element)?.operand(0);
         let range = fixed_range(read)?;
-        let starts = variables.get(range).map_or(&[][..], Vec::as_slice);
+        let starts = ranges.get(range).and_then(Range::declaration).map_or(&[][..], |it| &it.variables);
         let buffer = buffer.get_or_insert(Buffer { read, columns: read.ty().member_count() as i64, starts });
         if !read.operand(0).operands().eq(buffer.read.operand(0).operands()) {
             return None;
@@ -235,8 +236,8 @@ fn try_read_from_buffer(alloca: Value, layout: Layout, variables: &[Vec<u32>]) -
 }
 
 /// The range of a read of a row, if its buffer is known at compile time.
-fn fixed_range(read: Value) -> Option<usize> {
+fn fixed_range(read: Value) -> Option<RangeId> {
     let handle = (read.operation() == Some(Op::CBufferLoadLegacy)).then(|| read.operand(0))?;
     let is_fixed = handle.marker() == Some(Marker::Handle) && handle.arguments().all(Value::is_constant);
-    is_fixed.then(|| handle.operand(0).as_int())?.map(|range| range as usize)
+    RangeId::of(handle.operand(0)).filter(|_| is_fixed)
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::flow::forget_edge;
 use crate::ffi::{Block, Builder, Change, Function, InstructionMap, Opcode, Value};
-use crate::passes::graph::{Graph, Tree};
-use crate::passes::lists::Lists;
+use crate::ir::graph::{Graph, Tree};
+use crate::ir::lists::Lists;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {

@@ -7,7 +7,7 @@ use dxil::Op;
 use rustc_hash::FxHashSet;
 
 use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
-use crate::passes::vocabulary::{BRANCH_HINT, BranchHint, Marker, lane_count};
+use crate::ir::vocabulary::{BRANCH_HINT, BranchHint, Marker, lane_count};
 use crate::passes::{Result, Scope};
 
 /// What both arms together may cost, in simple operations: about as much as a divergent branch does.

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
-use crate::passes::graph::Graph;
+use crate::ir::graph::Graph;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::flow::{forget_edge, settle_branch};
 use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
-use crate::passes::graph::Graph;
-use crate::passes::vocabulary::{Callee, Marker, fold_marker, fold_operation};
+use crate::ir::graph::Graph;
+use crate::ir::vocabulary::{Callee, Marker, fold_marker, fold_operation};
 use crate::passes::{Result, Scope};
 
 /// How many instructions are looked at to show that a loop leaves a value as it is.

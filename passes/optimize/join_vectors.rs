@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
-use crate::passes::vocabulary::{LONGEST_SHORT_VECTOR, whole_of};
+use crate::ir::vocabulary::{LONGEST_SHORT_VECTOR, whole_of};
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {

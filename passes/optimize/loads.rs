@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Layout, Type, TypeKind, Value};
-use crate::passes::graph::Tree;
+use crate::ir::graph::Tree;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Place {

@@ -4,7 +4,7 @@
 use dxil::Op;
 
 use crate::ffi::{Builder, Change, Function, Opcode, Value};
-use crate::passes::vocabulary::{Callee, WIDEST_ACCESS};
+use crate::ir::vocabulary::{Callee, WIDEST_ACCESS};
 use crate::passes::{Result, Scope};
 
 /// The operand of `RawBufferLoad` that says which components it fetches.

@@ -14,9 +14,9 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::fold::Folder;
 use super::loads::Loads;
 use crate::ffi::{Attribute, Change, Function, Memory, Opcode, Value};
-use crate::passes::graph::{Graph, Loops, Tree};
-use crate::passes::storage::Transfer;
-use crate::passes::vocabulary::{Callee, Marker};
+use crate::ir::graph::{Graph, Loops, Tree};
+use crate::ir::storage::Transfer;
+use crate::ir::vocabulary::{Callee, Marker};
 use crate::passes::{Result, Scope};
 
 /// How many dominators a value may move up.

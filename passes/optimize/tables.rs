@@ -3,7 +3,7 @@
 //! An element that nothing has written may read as any value, so it does not matter which of the stores have run.
 
 use crate::ffi::{Linkage, Module, Opcode, TypeKind, Value};
-use crate::passes::storage::accesses;
+use crate::ir::storage::accesses;
 
 /// A longer array is not filled element by element.
 const MOST_ELEMENTS: u64 = 1 << 12;

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Analyses, Block, Builder, Change, Function, IntPredicate, LoopHint, Opcode, Value};
-use crate::passes::vocabulary::{MOST_TRIPS, Marker};
+use crate::ir::vocabulary::{MOST_TRIPS, Marker};
 use crate::passes::{Result, Scope};
 
 /// How many instructions deep a start or a bound is taken apart.

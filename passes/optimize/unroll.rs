@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 
 use super::array_loops::loops_worth_unrolling;
 use crate::ffi::{Analyses, Block, Builder, Change, Function, IntPredicate, LoopHint, Opcode, Value};
-use crate::passes::dependence::add_conditions;
-use crate::passes::graph::Graph;
+use crate::ir::dependence::add_conditions;
+use crate::ir::graph::Graph;
+use crate::ir::storage::accesses;
+use crate::ir::vocabulary::{Callee, MOST_TRIPS, Marker, OPTIONAL_UNROLL};
 use crate::passes::legalize::is_dead_end;
-use crate::passes::storage::accesses;
-use crate::passes::vocabulary::{Callee, MOST_TRIPS, Marker, OPTIONAL_UNROLL};
 use crate::passes::{Failure, Result, Scope};
 
 const MOST_INSTRUCTIONS: usize = 1 << 20;

@@ -10,7 +10,7 @@ pub mod widen;
 
 use super::{aggregates, choices, intrinsics, memory};
 use crate::ffi::{Change, Function, Opcode, Type, TypeKind, Value};
-use crate::passes::storage::{Transfer, accessed, holds, retype};
+use crate::ir::storage::{Transfer, accessed, holds, retype};
 use crate::passes::{Failure, Result, Scope, Target};
 
 impl Target {

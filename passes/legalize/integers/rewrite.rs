@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::wide::{Arithmetic, Wide};
 use crate::ffi::{Builder, Function, IntPredicate, Opcode, Type, Value};
-use crate::passes::storage::{Access, View, accessed, from_words, holds, to_words};
-use crate::passes::vocabulary::{BRANCH_HINT, lane_count};
+use crate::ir::storage::{Access, View, accessed, from_words, holds, to_words};
+use crate::ir::vocabulary::{BRANCH_HINT, lane_count};
 use crate::passes::{Failure, Graph, Result, Target};
 
 /// The lanes of a vector, or a scalar alone.

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use crate::ffi::{Builder, FloatPredicate, IntPredicate, Opcode, Type, Value};
-use crate::passes::storage::Words;
+use crate::ir::storage::Words;
 
 /// An integer of `bits` bits, lowest word first. The bits of the last word beyond those are zero.
 #[derive(Clone)]

@@ -9,7 +9,7 @@ mod integers;
 use dxil::Op;
 
 use crate::ffi::{Builder, Change, FloatPredicate as F, Function, IntPredicate as I, Opcode, Value};
-use crate::passes::storage::Transfer;
+use crate::ir::storage::Transfer;
 use crate::passes::{Failure, Result, Scope, Target};
 
 /// A call of an intrinsic, with a builder before it.

@@ -1,0 +1,100 @@
+//! The `Interlocked` functions and methods.
+
+use dxil::Op;
+use hlsl::builtins::Atomic;
+use hlsl::types::Scalar;
+
+use super::Call;
+use super::buffer::Bytes;
+use super::object::Resource;
+use super::texture::Texel;
+use crate::ffi::{AtomicOp, Value};
+use crate::lower::builder::Builder;
+use crate::lower::place::Place;
+use crate::lower::value::Parts;
+use crate::lower::{Codegen, Result};
+
+/// What an atomic operation changes.
+enum Target {
+    /// A resource, with three coordinates.
+    Resource(Resource, Parts),
+    /// Groupshared memory or a node's record.
+    Pointer(Value),
+}
+
+pub fn lower(cx: &mut Codegen, call: &Call, atomic: Atomic) -> Result<()> {
+    let (b, mut inputs) = (cx.b, call.inputs(cx)?.concat());
+    let given = call.scalar_of_argument(cx, 1);
+    // A byte-address buffer has no type of its own to say how values compare.
+    let (place, scalar) = match call.this {
+        Some(_) => {
+            let ty = call.hir.arguments[1].ty;
+            (Place::in_storage(Bytes::at(Resource::of(cx, call)?, inputs.remove(0), ty), ty), given)
+        }
+        None => (call.arguments[0].clone(), call.scalar_of_argument(cx, 0)),
+    };
+    if scalar.bits() == 64 && !cx.model.at_least(6) {
+        return Err(cx.error("an atomic operation on 64 bits needs shader model 6.6"));
+    }
+    let integer = if scalar.is_float() { Scalar::U32 } else { scalar };
+    let operands: Parts = inputs.iter().map(|&value| b.bitcast(value, integer)).collect();
+    let target = match target(cx, &place) {
+        Ok(target) => target,
+        Err(error) => {
+            cx.report(*error);
+            return Ok(());
+        }
+    };
+    let old = match (target, operation(atomic, scalar.is_signed())) {
+        (Target::Pointer(pointer), Some((op, _))) => b.llvm.atomic_rmw(op, pointer, operands[0]),
+        (Target::Pointer(pointer), None) => b.extract(b.llvm.cmpxchg(pointer, operands[0], operands[1]), 0),
+        (Target::Resource(resource, coordinates), op) => {
+            on_resource(b, &resource, op.map(|(_, code)| code), &coordinates, &operands)
+        }
+    };
+    let wanted = call.hir.arguments.last().map_or(scalar, |last| cx.scalar_of(last.ty));
+    call.set_outputs(cx, [b.bitcast(old, wanted)])
+}
+
+/// LLVM's operation and DXIL's code for it; none for a comparing exchange.
+fn operation(atomic: Atomic, is_signed: bool) -> Option<(AtomicOp, u32)> {
+    Some(match atomic {
+        Atomic::Add => (AtomicOp::Add, 0),
+        Atomic::And => (AtomicOp::And, 1),
+        Atomic::Or => (AtomicOp::Or, 2),
+        Atomic::Xor => (AtomicOp::Xor, 3),
+        Atomic::Min if is_signed => (AtomicOp::Min, 4),
+        Atomic::Max if is_signed => (AtomicOp::Max, 5),
+        Atomic::Min => (AtomicOp::UMin, 6),
+        Atomic::Max => (AtomicOp::UMax, 7),
+        Atomic::Exchange => (AtomicOp::Xchg, 8),
+        Atomic::CompareExchange => return None,
+    })
+}
+
+fn on_resource(b: &Builder, resource: &Resource, code: Option<u32>, coordinates: &[Value], values: &[Value]) -> Value {
+    let op = if code.is_some() { Op::AtomicBinOp } else { Op::AtomicCompareExchange };
+    let operands = [code.map(|code| b.i32(code)).as_slice(), coordinates, values].concat();
+    resource.call(b, op, values[0].ty(), &operands)
+}
+
+fn target(cx: &mut Codegen, place: &Place) -> Result<Target> {
+    let b = cx.b;
+    if place.bits.is_some() {
+        return Err(cx.error("an atomic operation cannot change a bit-field"));
+    }
+    let target = if let Some(texel) = place.storage::<Texel>() {
+        if cx.shape_of(place.ty).count() > 1 {
+            return Err(cx.error("an atomic operation needs a texture or typed buffer whose element is a scalar"));
+        }
+        Some(Target::Resource(texel.resource.clone(), texel.coordinates(b)))
+    } else if let Some(bytes) = place.storage::<Bytes>() {
+        let offset = place.with_access(cx.types, |access| bytes.offset_of_first(cx, access));
+        Some(Target::Resource(bytes.resource.clone(), b.padded(&bytes.coordinates(b, offset), Scalar::U32, 3)))
+    } else {
+        cx.shared_pointer(place)?.map(Target::Pointer)
+    };
+    target.filter(|_| !place.is_read_only()).ok_or_else(|| {
+        cx.error("an atomic operation needs groupshared memory, a writable resource or a writable node record")
+    })
+}

@@ -1,0 +1,121 @@
+//! The parts that stand for an object: a range and an index for a resource, and one value for a ray query or a hit.
+
+use dxil::Op;
+use dxil::op::Slot;
+use hlsl::builtins::{Access as Usage, ObjectKind};
+use hlsl::types::{Coherence, Object, Type, TypeId};
+use smallvec::smallvec;
+
+use super::{Call, one};
+use crate::ffi::{self, Value};
+use crate::ir::dependence::alternatives;
+use crate::ir::vocabulary::Access;
+use crate::lower::builder::Builder;
+use crate::lower::range::RangeSource;
+use crate::lower::value::Parts;
+use crate::lower::{Codegen, Result, stages};
+
+/// The parts of an object that nothing has been assigned to.
+pub fn unset_object(cx: &mut Codegen, object: Object) -> Parts {
+    let context = cx.b.context;
+    match object.kind {
+        ObjectKind::HitObject => one(context.slot_type(Slot::HitObject, context.void()).undef()),
+        ObjectKind::RayQuery => one(context.i32().undef()),
+        ObjectKind::Stream(_) | ObjectKind::InputPatch | ObjectKind::OutputPatch | ObjectKind::Node(_) => {
+            stages::unset_object(cx, object)
+        }
+        _ => Parts::from_elem(context.i32().undef(), 2),
+    }
+}
+
+/// What a variable of this type starts as, if its declaration creates something.
+pub fn construct_object(cx: &mut Codegen, object: Object) -> Result<Option<Parts>> {
+    let b = cx.b;
+    Ok(match (object.kind, object.values) {
+        (ObjectKind::HitObject, _) => Some(one(b.plain(Op::HitObject_MakeNop, &[]))),
+        (ObjectKind::RayQuery, [flags, 0]) => Some(one(b.plain(Op::AllocateRayQuery, &[b.i32(flags)]))),
+        (ObjectKind::RayQuery, flags) => Some(one(b.plain(Op::AllocateRayQuery2, &flags.map(|flags| b.i32(flags))))),
+        _ => None,
+    })
+}
+
+/// An entry of a descriptor heap has no range until it is converted to a resource.
+pub fn heap_entry(b: &Builder, index: Value) -> Parts {
+    smallvec![b.context.i32().undef(), index]
+}
+
+pub fn convert_object(cx: &mut Codegen, from: TypeId, to: TypeId, mut parts: Parts) -> Parts {
+    if let Type::Object(Object { kind: ObjectKind::HeapEntry { .. }, .. }) = cx.types.get(from) {
+        parts[0] = cx.ranges.number(RangeSource::Heap, Some(to), cx.span).to_value(cx.b.context);
+    }
+    parts
+}
+
+fn object_of(cx: &Codegen, ty: TypeId) -> Option<Object> {
+    if let Type::Object(object) = cx.types.get(cx.types.without_arrays(ty)) { Some(object) } else { None }
+}
+
+/// An entry of the heap has no declaration of its own. It is coherent if the variable of type `ty` that holds it is, or
+/// if any entry that `range` may stand for was fetched as coherent.
+fn coherent_heap_range(cx: &mut Codegen, range: Value, ty: TypeId) -> Option<Value> {
+    if !cx.ranges.has_heap {
+        return None;
+    }
+    let heap_type = |source: &Value| {
+        let range = cx.ranges.of(*source)?;
+        range.ty.filter(|_| range.source == RangeSource::Heap)
+    };
+    let fetched: Vec<TypeId> = alternatives(range).sources.iter().map(heap_type).collect::<Option<_>>()?;
+    let is_coherent = |ty: &TypeId| object_of(cx, *ty).is_some_and(|object| object.coherence != Coherence::None);
+    let coherent = [ty].into_iter().filter(|_| !fetched.is_empty()).chain(fetched.clone()).find(is_coherent)?;
+    Some(cx.ranges.number(RangeSource::Heap, Some(coherent), cx.span).to_value(cx.b.context))
+}
+
+/// The buffer or texture that a method is called on.
+#[derive(Clone)]
+pub struct Resource {
+    pub object: Object,
+    parts: Parts,
+    access: Access,
+}
+
+impl Resource {
+    pub fn of(cx: &mut Codegen, call: &Call) -> Result<Self> {
+        let mut parts = cx.load(call.receiver())?;
+        let ty = cx.program[call.hir.this.expect("a method has an object")].ty;
+        let object = object_of(cx, ty).expect("built-in methods belong to objects");
+        if let Some(coherent) = coherent_heap_range(cx, parts[0], ty) {
+            parts[0] = coherent;
+        }
+        // A resource stays coherent when it is passed as one that is not.
+        let declared = cx.ranges.of(parts[0]).and_then(|range| object_of(cx, range.ty?));
+        let access = match object.kind.access() {
+            Some(Usage::Read) => Access::Immutable,
+            _ if declared.iter().chain([&object]).any(|it| it.coherence != Coherence::None) => Access::Coherent,
+            _ => Access::Writable,
+        };
+        Ok(Self { object, parts, access })
+    }
+
+    pub fn element(&self) -> TypeId {
+        self.object.element.expect("the resource has an element type")
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.access == Access::Immutable
+    }
+
+    /// Calls an operation that takes the resource's handle and then `operands`.
+    pub fn call(&self, b: &Builder, op: Op, overload: ffi::Type, operands: &[Value]) -> Value {
+        b.dx(op, overload, &self.with_handle(b, operands))
+    }
+
+    /// Like [`Self::call`], for an operation that reads the contents.
+    pub fn load(&self, b: &Builder, op: Op, overload: ffi::Type, operands: &[Value]) -> Value {
+        b.llvm.dx_load(op, overload, &self.with_handle(b, operands), self.access)
+    }
+
+    fn with_handle(&self, b: &Builder, operands: &[Value]) -> smallvec::SmallVec<[Value; 12]> {
+        std::iter::once(b.handle(&self.parts)).chain(operands.iter().copied()).collect()
+    }
+}

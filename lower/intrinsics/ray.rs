@@ -1,0 +1,219 @@
+//! Ray tracing: the shader's own ray, ray queries and hit objects.
+
+use dxil::Op;
+use dxil::op::{Effect, Slot};
+use hlsl::builtins::constants::{RAY_FLAG_FORCE_OMM_2_STATE, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS};
+use hlsl::builtins::{ObjectKind, RayField, RayOp, RaySource};
+use hlsl::hir::Direction;
+use hlsl::types::{Object, Type};
+
+use super::{Call, one};
+
+use crate::ffi::Value;
+use crate::lower::place::Place;
+use crate::lower::value::Parts;
+use crate::lower::{Codegen, Result};
+
+pub fn lower(cx: &mut Codegen, call: &Call, ray_op: RayOp) -> Result<Parts> {
+    let b = cx.b;
+    let op = match ray_op {
+        RayOp::Get(source, field) => return get(cx, call, getter(source, field)),
+        RayOp::Reorder => return reorder(cx, call),
+        RayOp::Trace => Op::TraceRay,
+        RayOp::ReportHit => Op::ReportHit,
+        RayOp::CallShader => Op::CallShader,
+        RayOp::IgnoreHit => Op::IgnoreHit,
+        RayOp::AcceptHit => Op::AcceptHitAndEndSearch,
+        RayOp::TraceInline => Op::RayQuery_TraceRayInline,
+        RayOp::Proceed => Op::RayQuery_Proceed,
+        RayOp::Abort => Op::RayQuery_Abort,
+        RayOp::CommitTriangle => Op::RayQuery_CommitNonOpaqueTriangleHit,
+        RayOp::CommitProcedural => Op::RayQuery_CommitProceduralPrimitiveHit,
+        RayOp::MakeNop => Op::HitObject_MakeNop,
+        RayOp::MakeMiss => Op::HitObject_MakeMiss,
+        RayOp::FromRayQuery if call.arguments.len() == 1 => Op::HitObject_FromRayQuery,
+        RayOp::FromRayQuery => Op::HitObject_FromRayQueryWithAttrs,
+        RayOp::TraceHitObject => Op::HitObject_TraceRay,
+        RayOp::Invoke => Op::HitObject_Invoke,
+        RayOp::Attributes => Op::HitObject_Attributes,
+        RayOp::SetShaderTableIndex => Op::HitObject_SetShaderTableIndex,
+        RayOp::LocalRootConstant => Op::HitObject_LoadLocalRootTableConstant,
+    };
+    require_hit_objects(cx, op);
+    // The operands are the object and the arguments in order, with a user's structure last and by pointer.
+    let by_pointer = op.overloads() == "u";
+    let mut operands = vec![];
+    for place in call.this.iter().chain(&call.arguments[..call.arguments.len() - usize::from(by_pointer)]) {
+        let parts = cx.all_parts(place)?;
+        match cx.types.get(place.ty) {
+            Type::Object(Object { kind: ObjectKind::AccelerationStructure, .. }) => operands.push(b.handle(&parts)),
+            _ => operands.extend(parts),
+        }
+    }
+    if let (RayOp::Trace | RayOp::TraceHitObject | RayOp::Invoke, Some(payload)) = (ray_op, call.hir.arguments.last()) {
+        crate::lower::stages::check_traced_payload(cx, payload.value)?;
+    }
+    if ray_op == RayOp::TraceInline {
+        check_micromap_flag(cx, call, operands[2])?;
+    }
+    if op.effect() == Effect::NoReturn {
+        cx.flush_payload_copies()?;
+    }
+    let result = match call.arguments.last().zip(call.hir.arguments.last()).filter(|_| by_pointer) {
+        Some((place, argument)) => call_with_record(cx, op, operands, place, argument.direction)?,
+        None if op.result() == Slot::T => b.dx(op, b.ty(cx.scalar_of(call.result)), &operands),
+        None => b.plain(op, &operands),
+    };
+    if op.effect() == Effect::NoReturn {
+        cx.start_dead_block();
+    }
+    if call.intrinsic.writes_this() {
+        cx.store(call.receiver(), &[result])?;
+    }
+    Ok(if cx.types.get(call.result) == Type::Void { Parts::new() } else { one(result) })
+}
+
+/// Calls an operation whose last operand points to a copy of the struct in `place`.
+fn call_with_record(
+    cx: &mut Codegen,
+    op: Op,
+    mut operands: Vec<Value>,
+    place: &Place,
+    direction: Direction,
+) -> Result<Value> {
+    let (pointer, record) = cx.new_record(place.ty);
+    if direction != Direction::Out {
+        cx.copy(&record, place)?;
+    }
+    operands.push(pointer);
+    let result = cx.b.dx(op, cx.record_type(place.ty), &operands);
+    if direction != Direction::In {
+        cx.copy(place, &record)?;
+    }
+    Ok(result)
+}
+
+/// As in DXC, making a hit object is an error where there are none, even if nothing uses it.
+fn require_hit_objects(cx: &mut Codegen, op: Op) {
+    if op.result() != Slot::HitObject {
+        return;
+    }
+    let stage = cx.stage.current();
+    if !cx.model.at_least(op.minor_model()) {
+        cx.report(*cx.error(format!("`dx::HitObject` needs shader model 6.{}", op.minor_model())));
+    } else if op.stages().bits() & stage.bit() == 0 {
+        cx.report(*cx.error(format!("`dx::HitObject` is not available in {} shaders", stage.name())));
+    }
+}
+
+fn check_micromap_flag(cx: &Codegen, call: &Call, flags: Value) -> Result<()> {
+    let forces = flags.as_int().is_some_and(|flags| flags as u32 & RAY_FLAG_FORCE_OMM_2_STATE != 0);
+    match cx.types.get(call.receiver().ty) {
+        Type::Object(query) if forces && query.values[1] & RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS == 0 => {
+            Err(cx.error("`RAY_FLAG_FORCE_OMM_2_STATE` needs a query with `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS`"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `MaybeReorderThread`, which may leave out either the hit or the hint.
+fn reorder(cx: &mut Codegen, call: &Call) -> Result<Parts> {
+    let (b, mut operands) = (cx.b, call.inputs(cx)?.concat());
+    match operands.len() {
+        1 => operands.extend([b.context.i32().undef(), b.i32(0)]),
+        2 => operands.insert(0, b.plain(Op::HitObject_MakeNop, &[])),
+        _ => {}
+    }
+    b.plain(Op::MaybeReorderThread, &operands);
+    Ok(Parts::new())
+}
+
+/// Reads a scalar, vector or matrix, one component at a time.
+fn get(cx: &mut Codegen, call: &Call, op: Op) -> Result<Parts> {
+    let (b, shape) = (cx.b, cx.shape_of(call.result));
+    let object = call.this.as_ref().map(|this| cx.load(this)).transpose()?.unwrap_or_default();
+    let slots = &op.operands()[object.len()..];
+    let component = |position: u32| {
+        let (row, column) = (position / shape.columns, position % shape.columns);
+        // DXIL's matrices have three rows.
+        let indices = if shape.rows == 4 { [column, row] } else { [row, column] };
+        let indices = slots.iter().zip(&indices[2 - slots.len()..]);
+        let indices =
+            indices.map(|(&slot, &index)| b.context.slot_type(slot, b.context.void()).const_int(index.into()));
+        b.dx(op, b.ty(shape.scalar), &object.iter().copied().chain(indices).collect::<Parts>())
+    };
+    Ok((0..shape.count()).map(component).collect())
+}
+
+fn getter(source: RaySource, field: RayField) -> Op {
+    use RayField as F;
+    use RaySource::{Candidate, Committed, HitObject, Query, Shader};
+    match (source, field) {
+        (Shader, F::DispatchIndex) => Op::DispatchRaysIndex,
+        (Shader, F::DispatchDimensions) => Op::DispatchRaysDimensions,
+        (Shader, F::Flags) => Op::RayFlags,
+        (Shader, F::TMin) => Op::RayTMin,
+        (Shader, F::T) => Op::RayTCurrent,
+        (Shader, F::WorldOrigin) => Op::WorldRayOrigin,
+        (Shader, F::WorldDirection) => Op::WorldRayDirection,
+        (Shader, F::ObjectOrigin) => Op::ObjectRayOrigin,
+        (Shader, F::ObjectDirection) => Op::ObjectRayDirection,
+        (Shader, F::ObjectToWorld) => Op::ObjectToWorld,
+        (Shader, F::WorldToObject) => Op::WorldToObject,
+        (Shader, F::InstanceIndex) => Op::InstanceIndex,
+        (Shader, F::InstanceId) => Op::InstanceID,
+        (Shader, F::GeometryIndex) => Op::GeometryIndex,
+        (Shader, F::PrimitiveIndex) => Op::PrimitiveIndex,
+        (Shader, F::HitKind) => Op::HitKind,
+        (Query, F::Flags) => Op::RayQuery_RayFlags,
+        (Query, F::TMin) => Op::RayQuery_RayTMin,
+        (Query, F::WorldOrigin) => Op::RayQuery_WorldRayOrigin,
+        (Query, F::WorldDirection) => Op::RayQuery_WorldRayDirection,
+        (Candidate, F::Status) => Op::RayQuery_CandidateType,
+        (Candidate, F::T) => Op::RayQuery_CandidateTriangleRayT,
+        (Candidate, F::NonOpaque) => Op::RayQuery_CandidateProceduralPrimitiveNonOpaque,
+        (Candidate, F::ObjectOrigin) => Op::RayQuery_CandidateObjectRayOrigin,
+        (Candidate, F::ObjectDirection) => Op::RayQuery_CandidateObjectRayDirection,
+        (Candidate, F::ObjectToWorld) => Op::RayQuery_CandidateObjectToWorld3x4,
+        (Candidate, F::WorldToObject) => Op::RayQuery_CandidateWorldToObject3x4,
+        (Candidate, F::InstanceIndex) => Op::RayQuery_CandidateInstanceIndex,
+        (Candidate, F::InstanceId) => Op::RayQuery_CandidateInstanceID,
+        (Candidate, F::GeometryIndex) => Op::RayQuery_CandidateGeometryIndex,
+        (Candidate, F::PrimitiveIndex) => Op::RayQuery_CandidatePrimitiveIndex,
+        (Candidate, F::FrontFace) => Op::RayQuery_CandidateTriangleFrontFace,
+        (Candidate, F::Barycentrics) => Op::RayQuery_CandidateTriangleBarycentrics,
+        (Candidate, F::HitGroupContribution) => Op::RayQuery_CandidateInstanceContributionToHitGroupIndex,
+        (Committed, F::Status) => Op::RayQuery_CommittedStatus,
+        (Committed, F::T) => Op::RayQuery_CommittedRayT,
+        (Committed, F::ObjectOrigin) => Op::RayQuery_CommittedObjectRayOrigin,
+        (Committed, F::ObjectDirection) => Op::RayQuery_CommittedObjectRayDirection,
+        (Committed, F::ObjectToWorld) => Op::RayQuery_CommittedObjectToWorld3x4,
+        (Committed, F::WorldToObject) => Op::RayQuery_CommittedWorldToObject3x4,
+        (Committed, F::InstanceIndex) => Op::RayQuery_CommittedInstanceIndex,
+        (Committed, F::InstanceId) => Op::RayQuery_CommittedInstanceID,
+        (Committed, F::GeometryIndex) => Op::RayQuery_CommittedGeometryIndex,
+        (Committed, F::PrimitiveIndex) => Op::RayQuery_CommittedPrimitiveIndex,
+        (Committed, F::FrontFace) => Op::RayQuery_CommittedTriangleFrontFace,
+        (Committed, F::Barycentrics) => Op::RayQuery_CommittedTriangleBarycentrics,
+        (Committed, F::HitGroupContribution) => Op::RayQuery_CommittedInstanceContributionToHitGroupIndex,
+        (HitObject, F::IsMiss) => Op::HitObject_IsMiss,
+        (HitObject, F::IsHit) => Op::HitObject_IsHit,
+        (HitObject, F::IsNop) => Op::HitObject_IsNop,
+        (HitObject, F::Flags) => Op::HitObject_RayFlags,
+        (HitObject, F::TMin) => Op::HitObject_RayTMin,
+        (HitObject, F::T) => Op::HitObject_RayTCurrent,
+        (HitObject, F::WorldOrigin) => Op::HitObject_WorldRayOrigin,
+        (HitObject, F::WorldDirection) => Op::HitObject_WorldRayDirection,
+        (HitObject, F::HitKind) => Op::HitObject_HitKind,
+        (HitObject, F::ShaderTableIndex) => Op::HitObject_ShaderTableIndex,
+        (HitObject, F::ObjectOrigin) => Op::HitObject_ObjectRayOrigin,
+        (HitObject, F::ObjectDirection) => Op::HitObject_ObjectRayDirection,
+        (HitObject, F::ObjectToWorld) => Op::HitObject_ObjectToWorld3x4,
+        (HitObject, F::WorldToObject) => Op::HitObject_WorldToObject3x4,
+        (HitObject, F::InstanceIndex) => Op::HitObject_InstanceIndex,
+        (HitObject, F::InstanceId) => Op::HitObject_InstanceID,
+        (HitObject, F::GeometryIndex) => Op::HitObject_GeometryIndex,
+        (HitObject, F::PrimitiveIndex) => Op::HitObject_PrimitiveIndex,
+        _ => unreachable!("no table offers {field:?} of {source:?}"),
+    }
+}

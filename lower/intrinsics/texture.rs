@@ -1,0 +1,151 @@
+//! The texels of textures and typed buffers, and the sizes of resources.
+
+use dxil::Op;
+use hlsl::builtins::{Dimension, ObjectKind, TextureOp};
+use hlsl::layout::Packing;
+use hlsl::types::Scalar;
+
+use super::object::Resource;
+use super::words::{Words, mask};
+use super::{Call, sample};
+use crate::ffi::Value;
+use crate::lower::builder::Builder;
+use crate::lower::place::{Access, Place, Storage};
+use crate::lower::value::Parts;
+use crate::lower::{Codegen, Result};
+
+/// The channels of a texel. A store must write them all.
+const CHANNELS: u32 = 4;
+
+pub fn lower(cx: &mut Codegen, call: &Call, op: TextureOp) -> Result<Place> {
+    let (b, resource, inputs) = (cx.b, Resource::of(cx, call)?, call.inputs(cx)?);
+    let texel = |resource: Resource, position: &Parts, level| {
+        let element = resource.element();
+        Place::in_storage(Texel { resource, position: position.clone(), level, offset: Parts::new() }, element)
+    };
+    let parts = match op {
+        TextureOp::Texel => return Ok(texel(resource, &inputs[0], b.i32(0))),
+        TextureOp::TexelAt => return Ok(texel(resource, &inputs[1], inputs[0][0])),
+        TextureOp::Load => load(cx, call, resource, inputs)?,
+        TextureOp::Dimensions => {
+            let sizes = dimensions(cx, &resource, inputs.first().map(|level| level[0]));
+            call.set_outputs(cx, sizes)?;
+            Parts::new()
+        }
+        TextureOp::SamplePosition => {
+            b.members(resource.call(b, Op::Texture2DMSGetSamplePosition, b.context.void(), &inputs[0]), 2)
+        }
+        TextureOp::LevelOfDetail { clamped } => sample::level_of_detail(cx, call, &resource, &inputs, clamped)?,
+        TextureOp::Sample(level) => sample::sample(cx, call, &resource, inputs, level, false)?,
+        TextureOp::SampleCompare(level) => sample::sample(cx, call, &resource, inputs, level, true)?,
+        TextureOp::WriteFeedback(level) => sample::write_feedback(b, &resource, inputs, level),
+        TextureOp::Gather(kind) => sample::gather(cx, call, &resource, inputs, kind)?,
+    };
+    Ok(call.returns(parts))
+}
+
+fn load(cx: &mut Codegen, call: &Call, resource: Resource, inputs: Vec<Parts>) -> Result<Parts> {
+    let (b, mut inputs) = (cx.b, inputs.into_iter());
+    let mut position = inputs.next().unwrap_or_default();
+    let level = match resource.object.kind.dimension() {
+        Some(dimension) if dimension.is_multisample() => inputs.next().map(|sample| sample[0]),
+        Some(_) if resource.is_read_only() => position.pop(),
+        _ => None,
+    };
+    let texel =
+        Texel { resource, position, level: level.unwrap_or(b.i32(0)), offset: inputs.next().unwrap_or_default() };
+    let shape = cx.shape_of(call.result);
+    let (words, loaded) = texel.fetch(b, shape.scalar);
+    call.set_status(cx, &[loaded])?;
+    Ok((0..shape.count()).map(|channel| words.value(b, loaded, channel)).collect())
+}
+
+/// The extents, and then the stride or the number of levels or samples.
+fn dimensions(cx: &Codegen, resource: &Resource, level: Option<Value>) -> Parts {
+    /// The member of the operation's result that counts levels or samples.
+    const COUNT: u32 = 3;
+    let (b, dimension) = (cx.b, resource.object.kind.dimension());
+    let has_levels = dimension.is_some_and(|dimension| !dimension.is_multisample());
+    let level = level.unwrap_or_else(|| if has_levels { b.i32(0) } else { b.context.i32().undef() });
+    let sizes = resource.call(b, Op::GetDimensions, b.context.void(), &[level]);
+    let mut values = b.members(sizes, dimension.map_or(1, Dimension::extents));
+    values.extend(match resource.object.kind {
+        ObjectKind::Texture(..) => Some(b.extract(sizes, COUNT)),
+        _ => resource.object.element.map(|element| b.i32(cx.layouts.stride(cx.types, element, Packing::Natural))),
+    });
+    values
+}
+
+/// One element of a texture or a typed buffer.
+pub struct Texel {
+    pub resource: Resource,
+    position: Parts,
+    /// The mip level or the sample.
+    level: Value,
+    offset: Parts,
+}
+
+impl Texel {
+    /// The three operands that address it.
+    pub fn coordinates(&self, b: &Builder) -> Parts {
+        b.padded(&self.position, Scalar::U32, 3)
+    }
+
+    fn fetch(&self, b: &Builder, scalar: Scalar) -> (Words, Value) {
+        let (words, coordinates) = (Words::loaded(scalar), self.coordinates(b));
+        let Some(dimension) = self.resource.object.kind.dimension() else {
+            return (words, self.resource.load(b, Op::BufferLoad, b.ty(words.word), &coordinates[..2]));
+        };
+        let has_level = dimension.is_multisample() || self.resource.is_read_only();
+        let level = if has_level { self.level } else { b.context.i32().undef() };
+        let operands = [&[level], &coordinates[..], &b.padded(&self.offset, Scalar::I32, 3)].concat();
+        (words, self.resource.load(b, Op::TextureLoad, b.ty(words.word), &operands))
+    }
+
+    fn store_whole(&self, b: &Builder, scalar: Scalar, values: &[Value]) {
+        let (words, mut operands) = (Words::typed(scalar), self.coordinates(b));
+        let op = match self.resource.object.kind.dimension() {
+            Some(dimension) if dimension.is_multisample() => Op::TextureStoreSample,
+            Some(_) => Op::TextureStore,
+            None => {
+                operands.pop();
+                Op::BufferStore
+            }
+        };
+        // The channels that the element lacks repeat its first value.
+        let stored: Parts = values.iter().flat_map(|&value| words.of(b, value)).collect();
+        let filler = stored[..words.per_value() as usize].iter().cycle();
+        operands.extend(stored.iter().chain(filler).copied().take(CHANNELS as usize));
+        operands.push(mask(b, CHANNELS));
+        operands.extend((op == Op::TextureStoreSample).then_some(self.level));
+        self.resource.call(b, op, b.ty(words.word), &operands);
+    }
+}
+
+impl Storage for Texel {
+    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+        let (words, loaded) = self.fetch(cx.b, cx.scalar_of(access.ty));
+        Ok(access.lanes.iter().map(|lane| words.value(cx.b, loaded, lane.column.fixed)).collect())
+    }
+
+    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+        if self.resource.is_read_only() {
+            return Err(cx.error("this resource is read-only and cannot be assigned"));
+        }
+        let (b, shape) = (cx.b, cx.shape_of(access.ty));
+        let mut old = None;
+        let channel = |channel| match access.lanes.iter().position(|lane| lane.column.fixed == channel) {
+            Some(assigned) => values[assigned],
+            None => {
+                let (words, loaded) = *old.get_or_insert_with(|| self.fetch(b, shape.scalar));
+                words.value(b, loaded, channel)
+            }
+        };
+        self.store_whole(b, shape.scalar, &(0..shape.count()).map(channel).collect::<Parts>());
+        Ok(())
+    }
+
+    fn is_read_only(&self) -> bool {
+        self.resource.is_read_only()
+    }
+}

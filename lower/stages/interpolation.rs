@@ -1,0 +1,38 @@
+//! `EvaluateAttribute…` and `GetAttributeAtVertex`, which read an input of a pixel shader in another way.
+//!
+//! The argument may have come through locals, arrays and calls, so the pass `evaluate-inputs` finds the input.
+
+use dxil::{Op, Stage};
+use hlsl::builtins::StageOp;
+
+use super::{Codegen, Result};
+use crate::lower::intrinsics::Call;
+use crate::lower::place::Place;
+use crate::lower::value::{Index, Rvalue};
+
+const TRIANGLE_VERTICES: u32 = 3;
+
+pub fn evaluate(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
+    if cx.stage.current() != Stage::Pixel {
+        return Err(cx.error("only a pixel shader can evaluate its inputs"));
+    }
+    let op = match op {
+        StageOp::EvaluateAtSample => Op::EvalSampleIndex,
+        StageOp::EvaluateCentroid => Op::EvalCentroid,
+        StageOp::EvaluateSnapped => Op::EvalSnapped,
+        _ => Op::AttributeAtVertex,
+    };
+    let b = cx.b;
+    let inputs = cx.load(&call.arguments[0])?;
+    let position = call.arguments.get(1).map(|position| cx.load(position)).transpose()?.unwrap_or_default();
+    let vertex = (op == Op::AttributeAtVertex).then(|| Index::from(position[0]));
+    if vertex.and_then(Index::as_fixed).is_some_and(|vertex| vertex >= TRIANGLE_VERTICES) {
+        return Err(cx.error("a triangle's vertex is 0, 1 or 2"));
+    }
+    let values = inputs.iter().map(|&input| match vertex {
+        // DXIL's vertex is a constant.
+        Some(vertex) => vertex.choose(b, TRIANGLE_VERTICES, |i| b.llvm.evaluate_input(op, input, &[b.i32(i)])),
+        None => b.llvm.evaluate_input(op, input, &position),
+    });
+    Ok(Place::of(Rvalue::Parts(values.collect()), call.result))
+}

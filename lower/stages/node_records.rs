@@ -1,0 +1,86 @@
+//! The methods of node inputs, outputs and records. The value of each such object is its handle.
+
+use dxil::op::Slot;
+use dxil::{Op, Stage};
+use hlsl::builtins::{NodeKind, StageOp};
+use hlsl::types::{Coherence, Object};
+
+use super::attributes::Attributes;
+use super::entry::object_of;
+use super::node_ports::{flags, is_output, kind_of, record_size};
+use super::{Codegen, Result, receiver};
+use crate::ffi::{Type, Value};
+use crate::lower::intrinsics::Call;
+use crate::lower::place::Place;
+use crate::lower::record::{Form, Record};
+use crate::lower::value::Rvalue;
+
+pub fn handle_type(cx: &Codegen, kind: NodeKind) -> Type {
+    let context = cx.b.context;
+    context.slot_type(if is_output(kind) { Slot::NodeHandle } else { Slot::NodeRecordHandle }, context.void())
+}
+
+/// Tells the driver what a new handle stands for.
+pub fn annotate(cx: &Codegen, handle: Value, object: Object) -> Value {
+    let (b, void) = (cx.b, cx.b.context.void());
+    let op = if is_output(kind_of(object)) { Op::AnnotateNodeHandle } else { Op::AnnotateNodeRecordHandle };
+    let facts = [flags(cx, object).bits(), record_size(cx, object)].map(|fact| b.i32(fact));
+    b.dx(op, void, &[handle, b.context.slot_type(op.operands()[1], void).const_aggregate(&facts)])
+}
+
+fn load_handle(cx: &mut Codegen, object: &Place) -> Result<Value> {
+    let handle = cx.load(object)?[0];
+    if handle.is_undef() { Err(cx.error("this does not come from a parameter of a node")) } else { Ok(handle) }
+}
+
+pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
+    let (b, void) = (cx.b, cx.b.context.void());
+    let result = |value: Value| {
+        Ok(Place::of(if value.ty().is_void() { Rvalue::void() } else { Rvalue::scalar(value) }, call.result))
+    };
+    if !matches!(cx.stage.current(), Stage::Node | Stage::Library) {
+        return Err(cx.error("this is only for the nodes of a work graph"));
+    }
+    if op == StageOp::RemainingRecursionLevels {
+        return result(b.dx(Op::GetRemainingRecursionLevels, void, &[]));
+    }
+    let (this, object) = receiver(cx, call);
+    let handle = load_handle(cx, this)?;
+    let argument = call.arguments.first().map_or(Ok(b.i32(0)), |argument| cx.load(argument).map(|parts| parts[0]))?;
+
+    match op {
+        StageOp::Record => {
+            let pointer = b.dx(Op::GetNodeRecordPtr, cx.type_in_form(call.result, Form::Arrays), &[handle, argument]);
+            let (is_read_only, is_coherent) = (!object.kind.is_writable(), object.coherence == Coherence::Global);
+            Ok(Record { is_read_only, is_coherent, ..Record::new(pointer, call.result, Form::Arrays) }.place())
+        }
+        StageOp::OutputRecords { per_thread } => {
+            let records = b.dx(Op::AllocateNodeOutputRecords, void, &[handle, argument, b.bool(per_thread)]);
+            result(annotate(cx, records, object_of(cx, call.result).expect("records are an object")))
+        }
+        StageOp::IncrementOutputCount { per_thread } => {
+            result(b.dx(Op::IncrementOutputCount, void, &[handle, argument, b.bool(per_thread)]))
+        }
+        // DXC describes an element as it does the whole array.
+        StageOp::NodeOutputElement => {
+            result(annotate(cx, b.dx(Op::IndexNodeHandle, void, &[handle, argument]), object))
+        }
+        StageOp::FinishedCrossGroupSharing => {
+            if !object.element.is_some_and(|record| Attributes::of_type(cx, record).has("NodeTrackRWInputSharing")) {
+                return Err(cx.error("`FinishedCrossGroupSharing` needs a record with `[NodeTrackRWInputSharing]`"));
+            }
+            result(b.dx(Op::FinishedCrossGroupSharing, void, &[handle]))
+        }
+        StageOp::RecordCount => result(b.dx(Op::GetInputRecordCount, void, &[handle])),
+        StageOp::OutputIsValid => result(b.dx(Op::NodeOutputIsValid, void, &[handle])),
+        StageOp::OutputComplete => result(b.dx(Op::OutputComplete, void, &[handle])),
+        _ => unreachable!("{op:?} is no method of a node object"),
+    }
+}
+
+/// `Barrier` on the records of a node.
+pub fn barrier_on_record(cx: &mut Codegen, records: &Place, semantics: Value) -> Result<()> {
+    let handle = load_handle(cx, records)?;
+    cx.b.dx(Op::BarrierByNodeRecordHandle, cx.b.context.void(), &[handle, semantics]);
+    Ok(())
+}

@@ -1,0 +1,237 @@
+//! The values of HLSL expressions, as scalars of LLVM.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use hlsl::hir::Modifiers;
+use hlsl::types::{Scalar, Type, TypeId, Types};
+use smallvec::SmallVec;
+
+use super::builder::{Anchor, Builder};
+use super::place::Place;
+use crate::ffi::Value;
+use crate::ir::vocabulary::LONGEST_SHORT_VECTOR;
+
+/// The components of a scalar, vector or matrix in row order, or the parts of an object.
+pub type Parts = SmallVec<[Value; 4]>;
+
+/// A value of any type. No later store changes it.
+#[derive(Clone)]
+pub enum Rvalue {
+    /// A number or an object; empty for `void`.
+    Parts(Parts),
+    /// A struct's fields or an array's elements.
+    Members(Rc<Members>),
+    /// A struct or array with this scalar converted to every component.
+    Filled(Value, Scalar),
+    /// A struct or array in storage that does not change. Only the parts in use are ever loaded.
+    Stored(Rc<Place>),
+}
+
+pub struct Members {
+    pub items: Vec<Rvalue>,
+    /// Where an array that is not constant is put in memory, should a run-time index need it there.
+    pub anchor: Option<Anchor>,
+    pub spilled: OnceCell<Place>,
+}
+
+impl Rvalue {
+    pub fn void() -> Self {
+        Self::Parts(Parts::new())
+    }
+
+    pub fn scalar(value: Value) -> Self {
+        Self::Parts(Parts::from_slice(&[value]))
+    }
+
+    /// A struct of these fields.
+    pub fn fields(items: Vec<Rvalue>) -> Self {
+        Self::Members(Rc::new(Members { items, anchor: None, spilled: OnceCell::new() }))
+    }
+
+    /// An array of these elements.
+    pub fn elements(b: &Builder, items: Vec<Rvalue>) -> Self {
+        let anchor = (!items.iter().all(Self::is_constant)).then(|| b.anchor());
+        Self::Members(Rc::new(Members { items, anchor, spilled: OnceCell::new() }))
+    }
+
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Parts(parts) => parts.iter().all(|part| part.is_constant()),
+            Self::Members(members) => members.anchor.is_none() && members.items.iter().all(Self::is_constant),
+            Self::Filled(value, _) => value.is_constant(),
+            Self::Stored(_) => false,
+        }
+    }
+}
+
+/// An `i32` index or offset, with its constant part kept apart so that it is added last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Index {
+    pub fixed: u32,
+    pub dynamic: Option<Value>,
+}
+
+impl From<u32> for Index {
+    fn from(fixed: u32) -> Self {
+        Self { fixed, dynamic: None }
+    }
+}
+
+impl From<Value> for Index {
+    fn from(value: Value) -> Self {
+        value.as_int().map_or(Self { fixed: 0, dynamic: Some(value) }, |fixed| Self::from(fixed as u32))
+    }
+}
+
+impl Index {
+    pub fn as_fixed(self) -> Option<u32> {
+        self.dynamic.is_none().then_some(self.fixed)
+    }
+
+    pub fn plus(self, b: &Builder, other: impl Into<Index>) -> Self {
+        let other = other.into();
+        let dynamic = match (self.dynamic, other.dynamic) {
+            (Some(left), Some(right)) => Some(b.add(Scalar::U32, left, right)),
+            (left, right) => left.or(right),
+        };
+        Self { fixed: self.fixed.wrapping_add(other.fixed), dynamic }
+    }
+
+    pub fn times(self, b: &Builder, factor: u32) -> Self {
+        let dynamic = self.dynamic.filter(|_| factor != 0).map(|value| b.mul(Scalar::U32, value, b.i32(factor)));
+        Self { fixed: self.fixed.wrapping_mul(factor), dynamic }
+    }
+
+    pub fn value(self, b: &Builder) -> Value {
+        self.dynamic.map_or_else(|| b.i32(self.fixed), |value| b.add(Scalar::U32, value, b.i32(self.fixed)))
+    }
+
+    /// Whether the index is `candidate`.
+    pub fn equals(self, b: &Builder, candidate: u32) -> Value {
+        match self.dynamic {
+            None => b.bool(self.fixed == candidate),
+            Some(value) => {
+                b.binary(hlsl::hir::BinaryOp::Equal, Scalar::U32, value, b.i32(candidate.wrapping_sub(self.fixed)))
+            }
+        }
+    }
+
+    /// The one of `count` candidates that the index names; out of range, it is one of them.
+    pub fn choose(self, b: &Builder, count: u32, mut candidate: impl FnMut(u32) -> Value) -> Value {
+        if let Some(fixed) = self.as_fixed() {
+            return candidate(fixed.min(count.saturating_sub(1)));
+        }
+        let first = candidate(0);
+        (1..count).fold(first, |chosen, i| match candidate(i) {
+            same if same == chosen => chosen,
+            other => b.select(self.equals(b, i), other, chosen),
+        })
+    }
+}
+
+/// The rows and columns of a numeric type. A vector is one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub scalar: Scalar,
+    pub rows: u32,
+    pub columns: u32,
+}
+
+impl Shape {
+    pub fn of(types: &Types, ty: TypeId) -> Option<Self> {
+        match types.get(ty) {
+            Type::Matrix { scalar, rows, columns, .. } => Some(Self { scalar, rows, columns }),
+            _ => types.numeric(ty).map(|(scalar, columns)| Self { scalar, rows: 1, columns }),
+        }
+    }
+
+    pub fn count(self) -> u32 {
+        self.rows * self.columns
+    }
+
+    /// The component at a position in row order.
+    pub fn lane(self, position: u32) -> Lane {
+        Lane { row: (position / self.columns).into(), column: (position % self.columns).into() }
+    }
+
+    pub fn lanes(self) -> impl Iterator<Item = Lane> {
+        (0..self.count()).map(move |position| self.lane(position))
+    }
+}
+
+/// One component of a numeric value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lane {
+    pub row: Index,
+    pub column: Index,
+}
+
+impl Lane {
+    /// The position in row order, if it is constant.
+    pub fn position(self, shape: Shape) -> Option<u32> {
+        Some(self.row.as_fixed()? * shape.columns + self.column.as_fixed()?)
+    }
+
+    /// The offset, given the distances to the next row and to the next column.
+    pub fn offset(self, b: &Builder, [row, column]: [u32; 2]) -> Index {
+        self.row.times(b, row).plus(b, self.column.times(b, column))
+    }
+
+    /// This component of a whole value.
+    pub fn extract(self, b: &Builder, shape: Shape, whole: &[Value]) -> Value {
+        self.row.choose(b, shape.rows, |row| {
+            self.column.choose(b, shape.columns, |column| whole[(row * shape.columns + column) as usize])
+        })
+    }
+
+    /// Replaces this component of a whole value.
+    pub fn insert(self, b: &Builder, shape: Shape, whole: &mut [Value], value: Value) {
+        if let Some(position) = self.position(shape) {
+            whole[position as usize] = value;
+            return;
+        }
+        for (old, position) in whole.iter_mut().zip(0..) {
+            let here =
+                b.and(self.row.equals(b, position / shape.columns), self.column.equals(b, position % shape.columns));
+            *old = b.select(here, value, *old);
+        }
+    }
+}
+
+/// Whether `ty` is a struct or an array.
+pub fn is_aggregate(types: &Types, ty: TypeId) -> bool {
+    matches!(types.get(ty), Type::Struct(_) | Type::Array(..))
+}
+
+/// Whether there is an object anywhere in `ty`.
+pub fn holds_objects(types: &Types, ty: TypeId) -> bool {
+    let ty = types.without_arrays(ty);
+    matches!(types.get(ty), Type::Object(_)) || types.fields(ty).iter().any(|field| holds_objects(types, field.ty))
+}
+
+/// Whether any field in `ty`, at any depth, is `precise`.
+pub fn has_precise_fields(types: &Types, ty: TypeId) -> bool {
+    let fields = types.fields(types.without_arrays(ty));
+    fields.iter().any(|field| field.modifiers.contains(Modifiers::PRECISE) || has_precise_fields(types, field.ty))
+}
+
+/// The number of scalars and objects in `ty`.
+pub fn component_count(types: &Types, ty: TypeId) -> u64 {
+    count_up_to(types, ty, u32::MAX)
+}
+
+/// The same, where a long vector counts as the longest short one, since it is moved whole.
+pub fn size_to_copy(types: &Types, ty: TypeId) -> u64 {
+    count_up_to(types, ty, LONGEST_SHORT_VECTOR)
+}
+
+fn count_up_to(types: &Types, ty: TypeId, longest_vector: u32) -> u64 {
+    let of = |part| count_up_to(types, part, longest_vector);
+    match types.get(ty) {
+        Type::Array(element, length) => of(element).saturating_mul(length.unwrap_or(u32::MAX).into()),
+        Type::Struct(_) => types.fields(ty).iter().fold(0, |sum, field| sum.saturating_add(of(field.ty))),
+        Type::Vector(_, length) => length.min(longest_vector).into(),
+        _ => types.numeric(ty).map_or(1, |(_, count)| count.into()),
+    }
+}
