@@ -7,6 +7,7 @@
 
 use std::ops::Index;
 
+pub use crate::attribute::AttributeKind;
 use crate::builtins::{Intrinsic, Yields};
 use crate::id::indexes;
 use crate::types::{Normalized, Path, TypeId, Types};
@@ -142,6 +143,8 @@ impl PayloadStage {
 /// A `[name(arguments)]` on a function, parameter or struct.
 #[derive(Clone, Debug)]
 pub struct Attribute {
+    /// Which attribute it is.
+    pub kind: AttributeKind,
     /// In lower case, since HLSL ignores the case of attributes.
     pub name: Symbol,
     pub span: Span,
@@ -404,6 +407,35 @@ pub enum ExprKind {
         arguments: Box<[ExprId]>,
     },
     Intrinsic(Box<IntrinsicCall>),
+}
+
+impl ExprKind {
+    /// Visits the expressions directly inside this one.
+    pub fn for_each_operand(&self, mut visit: impl FnMut(ExprId)) {
+        match *self {
+            Self::Error | Self::Literal(_) | Self::String(_) | Self::Local(_) | Self::Global(_) | Self::This => {}
+            Self::Field(a, _)
+            | Self::BitField { base: a, .. }
+            | Self::Swizzle(a, _)
+            | Self::Unary(_, a)
+            | Self::Convert(a)
+            | Self::Temporary(a)
+            | Self::Step { target: a, .. } => visit(a),
+            Self::Index(a, b)
+            | Self::Binary(_, a, b)
+            | Self::And(a, b)
+            | Self::Or(a, b)
+            | Self::Assign(a, b)
+            | Self::Comma(a, b)
+            | Self::CompoundAssign { target: a, value: b, .. } => [a, b].into_iter().for_each(visit),
+            Self::Conditional(a, b, c) | Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Self::List(ref items) => items.iter().copied().for_each(visit),
+            Self::Call { this, ref arguments, .. } => this.into_iter().chain(arguments.iter().copied()).for_each(visit),
+            Self::Intrinsic(ref call) => {
+                call.this.into_iter().chain(call.arguments.iter().map(|argument| argument.value)).for_each(visit)
+            }
+        }
+    }
 }
 
 /// A call of a built-in function, method or operator, with arguments as for [`ExprKind::Call`].

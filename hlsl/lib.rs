@@ -1,6 +1,7 @@
-//! The HLSL front end: source text in, a typed tree out. It knows nothing of LLVM or DXIL.
+//! The HLSL front end: source text in, a typed tree out. It knows nothing of LLVM.
 
 mod ast;
+mod attribute;
 pub mod builtins;
 mod check;
 mod constant;
@@ -9,6 +10,7 @@ mod display;
 mod headers;
 pub mod hir;
 mod id;
+pub mod interface;
 pub mod layout;
 mod lexer;
 mod limits;

@@ -6,6 +6,7 @@
 mod allocate;
 mod data_type;
 mod entry;
+pub mod limits;
 mod node;
 mod resource;
 mod shader_model;

@@ -9,12 +9,12 @@ pub use semantic::{Interpretation, SignaturePoint, split_semantic};
 use crate::Stage;
 
 /// The number of registers in a signature.
-pub(crate) const ROWS: u32 = 32;
+pub const ROWS: u32 = 32;
 pub(crate) const COMPONENTS: u32 = 4 * ROWS;
 /// The number of registers that clip and cull distances may occupy together.
 pub(crate) const DISTANCE_ROWS: u32 = 2;
 /// The number of a geometry shader's output streams.
-pub(crate) const STREAMS: u8 = 4;
+pub const STREAMS: u8 = 4;
 
 pub(crate) fn stream_count(stage: Stage) -> u8 {
     if stage == Stage::Geometry { STREAMS } else { 1 }

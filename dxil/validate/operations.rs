@@ -10,10 +10,9 @@ use crate::analysis::barrier::{
 };
 use crate::ir::{FunctionId, Instruction, InstructionId, Opcode, TypeId, Value};
 use crate::op::{Slot, Stages};
+use crate::program::limits::MAX_MESH_PAYLOAD_SIZE;
 use crate::program::{NodeLaunch, StageProperties};
 use crate::{Module, Op, Stage};
-
-const MAX_PAYLOAD_SIZE: u64 = 16384;
 
 const RAY_FLAG_FORCE_OMM_2_STATE: u64 = 0x400;
 const RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS: u64 = 1;
@@ -241,7 +240,7 @@ impl Body<'_> {
             Some(&StageProperties::Amplification { payload_size, .. }) => payload_size,
             _ => return,
         };
-        self.report.limit(size.max(declared.into()), MAX_PAYLOAD_SIZE, too_large);
+        self.report.limit(size.max(declared.into()), MAX_MESH_PAYLOAD_SIZE.into(), too_large);
         self.report.limit(size, declared.into(), undeclared);
     }
 

@@ -60,7 +60,7 @@ pub(super) fn check(program: &Program, entry: &Entry, usage: &Usage, report: &mu
                 !has_streams || geometry.topology == PrimitiveTopology::PointList,
                 Rule::MultiStreamMustBePoint,
             );
-            report.limit(total, 1024, Rule::GSTotalOutputVertexDataRange);
+            report.limit(total, limits::MAX_GEOMETRY_SCALARS.into(), Rule::GSTotalOutputVertexDataRange);
         }
         StageProperties::Hull(_) | StageProperties::Domain { .. } => check_tessellation_factors(entry, report),
         StageProperties::Mesh(mesh) => check_mesh_sizes(mesh, signatures, report),
@@ -188,12 +188,11 @@ fn check_depth(entry: &Entry, report: &mut Report) {
 }
 
 fn check_tessellation_factors(entry: &Entry, report: &mut Report) {
-    let (edges, inside) = match entry.properties.tessellator_domain() {
-        TessellatorDomain::Undefined => return,
-        TessellatorDomain::Isoline => (2, 0),
-        TessellatorDomain::Triangle => (3, 1),
-        TessellatorDomain::Quad => (4, 2),
-    };
+    let domain = entry.properties.tessellator_domain();
+    if domain == TessellatorDomain::Undefined {
+        return;
+    }
+    let (edges, inside) = limits::tessellation_factor_counts(domain);
     let factors = [
         (TessFactor, edges, Rule::TessFactorSizeMatchDomain),
         (InsideTessFactor, inside, Rule::InsideTessFactorSizeMatchDomain),

@@ -7,7 +7,7 @@ use super::signature::{Element, Family, Parameter, Row, Shape, Signature, Size, 
 use super::{
     Access, Dimension, Gather, Intrinsic, NodeKind, ObjectKind, ResourceClass, StageOp, TextureOp, functions, methods,
 };
-use crate::hir::Direction;
+use crate::hir::{AttributeKind, Direction};
 use crate::types::{Object, Orientation, Scalar, ScalarClass, TemplateArgument, Type, TypeId, Types};
 use crate::{CheckOptions, Interner, Version};
 
@@ -362,17 +362,13 @@ impl<'a> Binding<'a> {
             {
                 Err("a texture of unsigned scalars")
             }
-            Intrinsic::Stage(StageOp::FinishedCrossGroupSharing) if !self.tracks_sharing(element) => {
+            Intrinsic::Stage(StageOp::FinishedCrossGroupSharing)
+                if !self.types.has_attribute(element, AttributeKind::NodeTrackRwInputSharing) =>
+            {
                 Err("a record with the attribute `[NodeTrackRWInputSharing]`")
             }
             _ => Ok(()),
         }
-    }
-
-    fn tracks_sharing(&self, record: TypeId) -> bool {
-        let Type::Struct(id) = self.types.get(record) else { return false };
-        let attributes = &self.types.structs[id].attributes;
-        attributes.iter().any(|attribute| self.names.resolve(attribute.name) == "nodetrackrwinputsharing")
     }
 
     fn finish(mut self, signature: &Signature) -> Resolved {

@@ -330,7 +330,7 @@ impl<'a> Checker<'a> {
             return Err(Reported);
         }
         let earlier = &mut self.program.functions[id];
-        earlier.attributes.retain(|old| new.attributes.iter().all(|attribute| attribute.name != old.name));
+        earlier.attributes.retain(|old| new.attributes.iter().all(|attribute| attribute.kind != old.kind));
         earlier.attributes.append(&mut new.attributes);
         earlier.modifiers |= new.modifiers;
         if syntax.body.is_some() {

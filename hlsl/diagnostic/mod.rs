@@ -54,6 +54,12 @@ impl Diagnostic {
         self
     }
 
+    /// Shows the calls that lead to the place, given innermost first.
+    pub fn with_callers(self, calls: impl Iterator<Item = Span>) -> Self {
+        const SHOWN: usize = 4;
+        calls.take(SHOWN).fold(self, |diagnostic, call| diagnostic.with_label(call, "called from here"))
+    }
+
     /// Adds a line of advice.
     pub fn with_note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());

@@ -2,6 +2,7 @@
 
 use super::{Coherence, Object, Orientation, Scalar, StructId, TemplateArgument, Type, TypeId, Types};
 use crate::Symbol;
+use crate::hir::AttributeKind;
 
 /// The layout of a numeric type, without its element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,8 +84,26 @@ impl Types {
         matches!(self.get(ty), Type::Enum(id) if self.enums[id].is_scoped)
     }
 
-    pub(crate) fn is_aggregate(&self, ty: TypeId) -> bool {
-        matches!(self.get(ty), Type::Array(..) | Type::Struct(_))
+    /// Whether a type is a struct or an array.
+    pub fn is_aggregate(&self, id: TypeId) -> bool {
+        matches!(self.get(id), Type::Struct(_) | Type::Array(..))
+    }
+
+    /// The built-in object that a type is, if it is one.
+    pub fn object(&self, id: TypeId) -> Option<Object> {
+        if let Type::Object(object) = self.get(id) { Some(object) } else { None }
+    }
+
+    /// Whether there is an object anywhere in a type.
+    pub fn holds_objects(&self, id: TypeId) -> bool {
+        let id = self.without_arrays(id);
+        self.object(id).is_some() || self.fields(id).iter().any(|field| self.holds_objects(field.ty))
+    }
+
+    /// Whether a type is a struct with this attribute.
+    pub fn has_attribute(&self, id: TypeId, kind: AttributeKind) -> bool {
+        let Type::Struct(id) = self.get(id) else { return false };
+        self.structs[id].attributes.iter().any(|attribute| attribute.kind == kind)
     }
 
     /// Whether two types differ at most in orientation and coherence, which belong to storage.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Access, BlockId, Cause, ENTRY, EXIT, Graph, Heading, Mask, Point, Step, Usage};
 use crate::check::Checker;
-use crate::hir::{Direction, ExprKind, FunctionId, LocalId, Program, Stmt};
+use crate::hir::{AttributeKind, Direction, ExprKind, FunctionId, LocalId, Program, Stmt};
 use crate::types::Type;
 use crate::{Diagnostic, Group, Span, Version, sym};
 
@@ -36,7 +36,7 @@ impl Checker<'_> {
         let graph = Graph::of(body, self.constants(), self.options.version, &is_followed);
         for parameter in followed {
             let attributes = &self.program[id].parameters[parameter.0 as usize].attributes;
-            let may_be_unused = attributes.iter().any(|attribute| self.text(attribute.name) == "maybe_unused");
+            let may_be_unused = attributes.iter().any(|attribute| attribute.kind == AttributeKind::MaybeUnused);
             let output = Output::new(&self.program, &graph, parameter, end);
             for warning in output.warnings(self, may_be_unused) {
                 self.report(warning);

@@ -9,7 +9,8 @@ use super::payload_use::{DEEPEST_CALL, Effect, Effects, Fields, is_payload};
 use crate::builtins::{Intrinsic, RayOp};
 use crate::check::Checker;
 use crate::hir::{
-    AttributeArgument, Direction, ExprId, ExprKind, Function, FunctionId, LocalId, Modifiers, PayloadStage, Program,
+    AttributeArgument, AttributeKind, Direction, ExprId, ExprKind, Function, FunctionId, LocalId, Modifiers,
+    PayloadStage, Program,
 };
 use crate::{Diagnostic, Group, Span};
 
@@ -26,7 +27,7 @@ impl Checker<'_> {
             warnings: Vec::new(),
         };
         for (id, function) in (0..).map(FunctionId).zip(&program.functions) {
-            let Some(stage) = stage_of(program, function) else { continue };
+            let Some(stage) = stage_of(function) else { continue };
             if stage == PayloadStage::CALLER {
                 analysis.traced_rays(id);
             } else if !function.parameters.is_empty() && is_payload(program, function.locals[0].ty) {
@@ -43,8 +44,8 @@ impl Checker<'_> {
 }
 
 /// The stage of an entry point that qualifiers concern. A ray generation shader is only a caller.
-fn stage_of(program: &Program, function: &Function) -> Option<PayloadStage> {
-    let attribute = function.attributes.iter().find(|attribute| &program.names[attribute.name] == "shader")?;
+fn stage_of(function: &Function) -> Option<PayloadStage> {
+    let attribute = function.attributes.iter().find(|attribute| attribute.kind == AttributeKind::Shader)?;
     match attribute.arguments.first()? {
         AttributeArgument::String(name, _) if name == "raygeneration" => Some(PayloadStage::CALLER),
         AttributeArgument::String(name, _) => PayloadStage::named(name),

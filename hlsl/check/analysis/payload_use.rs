@@ -7,16 +7,14 @@ use rustc_hash::FxHashMap;
 use super::graph::{Access, Graph, Mask, Step, Usage};
 use crate::Version;
 use crate::constant::Constants;
-use crate::hir::{Direction, ExprId, ExprKind, FunctionId, LocalId, PayloadStage, Program};
+use crate::hir::{AttributeKind, Direction, ExprId, ExprKind, FunctionId, LocalId, PayloadStage, Program};
 use crate::types::{Field, TypeId};
 
 /// How far calls that are given the payload are followed.
 pub const DEEPEST_CALL: usize = 32;
 
 pub fn is_payload(program: &Program, ty: TypeId) -> bool {
-    let crate::types::Type::Struct(id) = program.types.get(ty) else { return false };
-    let attributes = &program.types.structs[id].attributes;
-    attributes.iter().any(|attribute| &program.names[attribute.name] == "raypayload")
+    program.types.has_attribute(ty, AttributeKind::RayPayload)
 }
 
 /// The fields of a payload that carry qualifiers, with those of the payloads in it. A [`Mask`] picks from them.

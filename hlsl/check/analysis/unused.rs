@@ -1,7 +1,7 @@
 //! `-Wunused-…`: variables, parameters and functions that nothing names.
 
 use crate::check::Checker;
-use crate::hir::{ExprKind, FunctionId, GlobalKind, Modifiers};
+use crate::hir::{AttributeKind, ExprKind, FunctionId, GlobalKind, Modifiers};
 use crate::{Diagnostic, Group, sym};
 
 impl Checker<'_> {
@@ -22,7 +22,7 @@ impl Checker<'_> {
         let warnings = unused.filter_map(|(index, local)| {
             let (group, kind) = match parameters.get(index) {
                 None => (Group::UnusedVariable, "variable"),
-                Some(parameter) if parameter.attributes.iter().any(|it| self.text(it.name) == "maybe_unused") => {
+                Some(parameter) if parameter.attributes.iter().any(|it| it.kind == AttributeKind::MaybeUnused) => {
                     return None;
                 }
                 Some(_) => (Group::UnusedParameter, "parameter"),
