@@ -1,8 +1,11 @@
 //! Which scopes a name is looked for in, and in what order. The parser and the checker must agree on this.
 
-use rustc_hash::FxHashSet;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use crate::Symbol;
 use crate::ast::Position;
 
 /// A scope that outlasts a block, such as a namespace or a struct.
@@ -26,12 +29,17 @@ pub(crate) enum Lookup {
     Unqualified,
 }
 
+#[derive(Default)]
 struct Node {
     parent: Option<ScopeId>,
     is_namespace: bool,
     parts: SmallVec<[Part; 2]>,
     /// The namespaces that its `using namespace` directives nominate, with where each directive stands.
     directives: Vec<(ScopeId, Position)>,
+    /// The other way: the namespaces whose directives nominate it.
+    nominators: Vec<(ScopeId, Position)>,
+    /// Whether any directive does, even in a block.
+    is_nominated: bool,
 }
 
 crate::id::indexes!(ScopeId => Node);
@@ -40,11 +48,17 @@ crate::id::indexes!(ScopeId => Node);
 #[derive(Default)]
 pub(crate) struct Nesting {
     nodes: Vec<Node>,
+    /// Where a scope first nominates a namespace.
+    directives: FxHashMap<(ScopeId, ScopeId), Position>,
+    /// The namespaces that declare a name, of those that a directive can nominate.
+    homes: FxHashMap<Symbol, ScopeList>,
+    /// Those that may turn out to have any name.
+    open_ended: ScopeList,
 }
 
 impl Nesting {
     pub fn add(&mut self, parent: Option<ScopeId>, is_namespace: bool) -> ScopeId {
-        self.nodes.push(Node { parent, is_namespace, parts: SmallVec::new(), directives: Vec::new() });
+        self.nodes.push(Node { parent, is_namespace, ..Node::default() });
         ScopeId(self.nodes.len() as u32 - 1)
     }
 
@@ -69,12 +83,47 @@ impl Nesting {
         self.nodes[scope].parts.insert(0, part);
     }
 
+    /// Notes that a namespace other than the file's has come to declare `name`.
+    pub fn add_member(&mut self, namespace: ScopeId, name: Symbol) {
+        self.homes.entry(name).or_default().push(namespace);
+    }
+
+    /// Notes that a namespace gets its members only when they are looked for.
+    pub fn leave_open(&mut self, namespace: ScopeId) {
+        self.open_ended.push(namespace);
+    }
+
     /// `using namespace`
     pub fn nominate(&mut self, scope: ScopeId, namespace: ScopeId, position: Position) {
-        let directives = &mut self.nodes[scope].directives;
-        if directives.iter().all(|&(known, _)| known != namespace) {
-            directives.push((namespace, position));
+        let Entry::Vacant(first) = self.directives.entry((scope, namespace)) else { return };
+        first.insert(position);
+        self.nodes[scope].directives.push((namespace, position));
+        self.nodes[namespace].is_nominated = true;
+        if self.is_namespace(scope) {
+            self.nodes[namespace].nominators.push((scope, position));
         }
+    }
+
+    /// Whether any directive so far names `namespace`.
+    pub fn is_nominated(&self, namespace: ScopeId) -> bool {
+        self.node(namespace).is_nominated
+    }
+
+    /// Whether the directives before `position` lead from `scope` to `namespace`. It follows them backwards.
+    pub fn nominates(&self, scope: ScopeId, namespace: ScopeId, position: Position) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut open: ScopeList = smallvec![namespace];
+        while let Some(current) = open.pop() {
+            if current == scope {
+                continue;
+            }
+            if self.directives.get(&(scope, current)).is_some_and(|&declared| declared <= position) {
+                return true;
+            }
+            let earlier = self.node(current).nominators.iter().filter(|&&(_, declared)| declared <= position);
+            open.extend(earlier.map(|&(nominator, _)| nominator).filter(|&nominator| seen.insert(nominator)));
+        }
+        false
     }
 
     /// `scope` and those around it, innermost first.
@@ -122,9 +171,30 @@ impl Nesting {
         scopes
     }
 
+    /// As [`Self::nominated`], but it may leave out those that do not declare `name`. Only those that do may be an end.
+    pub fn nominated_for(
+        &self,
+        scope: ScopeId,
+        name: Symbol,
+        position: Position,
+        is_end: impl Fn(ScopeId) -> bool,
+    ) -> ScopeList {
+        // Few namespaces have any one name, however many directives there are.
+        let homes = self.homes.get(&name).map_or(&[][..], |homes| homes);
+        if homes.len() <= self.node(scope).directives.len() {
+            let possible = homes.iter().chain(&self.open_ended).copied();
+            let found: ScopeList = possible.filter(|&home| self.nominates(scope, home, position)).collect();
+            // Among several, the order of the directives counts.
+            if found.len() < 2 {
+                return found;
+            }
+        }
+        self.nominated(scope, position, is_end)
+    }
+
     /// The namespaces that `scope` nominates before `position`, and those that they nominate in turn. The directives
     /// of a namespace for which `is_end` holds are not followed.
-    pub fn nominated(&self, scope: ScopeId, position: Position, is_end: impl Fn(ScopeId) -> bool) -> ScopeList {
+    fn nominated(&self, scope: ScopeId, position: Position, is_end: impl Fn(ScopeId) -> bool) -> ScopeList {
         let mut found = ScopeList::new();
         let mut seen = FxHashSet::default();
         let mut open: ScopeList = smallvec![scope];
@@ -143,14 +213,15 @@ impl Nesting {
 /// The steps of an unqualified lookup, from the innermost scope outwards. The first that has the name ends it.
 pub(crate) struct Levels {
     next: Option<ScopeId>,
+    name: Symbol,
     position: Position,
     /// The namespaces that the scopes so far nominate, and whose level is yet to come.
     waiting: ScopeList,
 }
 
 impl Levels {
-    pub fn new(innermost: ScopeId, position: Position) -> Self {
-        Self { next: Some(innermost), position, waiting: ScopeList::new() }
+    pub fn new(innermost: ScopeId, name: Symbol, position: Position) -> Self {
+        Self { next: Some(innermost), name, position, waiting: ScopeList::new() }
     }
 
     /// The next scope, and the namespaces whose members count as declared in it.
@@ -163,7 +234,7 @@ impl Levels {
         let node = nesting.node(scope);
         self.next = node.parent;
         if !node.directives.is_empty() {
-            self.waiting.extend(nesting.nominated(scope, self.position, |_| false));
+            self.waiting.extend(nesting.nominated_for(scope, self.name, self.position, |_| false));
         }
         let mut joined = ScopeList::new();
         if node.is_namespace {

@@ -4,11 +4,12 @@ use smallvec::SmallVec;
 
 use super::expression::Operands;
 use super::intrinsic::Target;
-use super::overload::{CallShape, OverloadId};
+use super::overload::CallShape;
+use super::overload_set::{OverloadId, Seen};
 use super::scope::{Entity, Namespace, Want};
 use super::{Checked, Checker};
 use crate::Span;
-use crate::ast::{self, ExprKind as Syntax, Ident, Name, Segment};
+use crate::ast::{self, ExprKind as Syntax, Ident, Name, Position, Segment};
 use crate::hir::{Direction, ExprId, ExprKind, FunctionId};
 use crate::types::{Type, TypeId};
 
@@ -57,10 +58,9 @@ impl<'a> Checker<'a> {
         if self.context.is_generic {
             self.definitions.bound_calls.insert(ident.position);
         }
-        let mut overloads: SmallVec<[_; 4]> =
-            set.iter().flat_map(|&set| self.overloads[set].visible_at(ident.position)).collect();
+        let mut seen: SmallVec<[_; 2]> = set.map(|set| Seen { set, horizon: ident.position }).into_iter().collect();
         if looks_by_argument && set.is_none_or(|set| !self.overloads[set].hides_associated) {
-            builtin = self.add_associated(ident, &arguments, set, &mut overloads).map(Target::Function).or(builtin);
+            builtin = self.add_associated(ident, &arguments, set, &mut seen).map(Target::Function).or(builtin);
         }
         if builtin.is_none() && name.qualifiers.is_empty() && self.sees_dx_function(ident) {
             builtin = Some(Target::Function(Namespace::Dx));
@@ -68,19 +68,20 @@ impl<'a> Checker<'a> {
         if let Some(set) = set.filter(|_| name.qualifiers.iter().all(|it| it.ident.symbol == crate::sym::EMPTY)) {
             builtin = builtin.or(self.overloads[set].builtin.map(Target::Function));
         }
+        let has_own = seen.iter().any(|seen| self.overloads[seen.set].visible_at(seen.horizon).next().is_some());
         // As in DXC, a built-in function that takes the arguments is chosen over the program's own.
         if let Some(target) = builtin
-            && (overloads.is_empty() || self.resolve_intrinsic(target, ident.symbol, &explicit, &arguments).is_ok())
+            && (!has_own || self.resolve_intrinsic(target, ident.symbol, &explicit, &arguments).is_ok())
         {
             return self.intrinsic_call(target, ident, &explicit, &arguments);
         }
-        if overloads.is_empty() {
+        if !has_own {
             return self.undeclared(ident, None, Want::Any);
         }
         arguments.iter_mut().for_each(|argument| *argument = self.spelled_out(*argument));
         let explicit = name.last.arguments.map(|_| &explicit[..]);
         let shape = CallShape { name: ident, explicit, arguments: &arguments, is_const: self.context.body.is_const };
-        let function = self.choose_overload(&overloads, &shape)?;
+        let function = self.choose_overload(&seen, &shape)?;
         self.bind_call(function, None, &arguments, ident)
     }
 
@@ -114,14 +115,13 @@ impl<'a> Checker<'a> {
         name: Segment<'a>,
         arguments: &[ExprId],
     ) -> Checked<ExprId> {
-        let overloads: SmallVec<[_; 4]> = self.overloads[set].all().collect();
         let explicit = self.explicit_arguments(name)?;
         let arguments = &arguments.iter().map(|&argument| self.spelled_out(argument)).collect::<Operands>();
         let is_const =
             self.places().writability(object).is_err_and(|reason| reason != super::place::ReadOnly::Temporary);
         let shape =
             CallShape { name: name.ident, explicit: name.arguments.map(|_| &explicit[..]), arguments, is_const };
-        let function = self.choose_overload(&overloads, &shape)?;
+        let function = self.choose_overload(&[Seen { set, horizon: Position::END }], &shape)?;
         self.bind_call(function, Some(object), arguments, name.ident)
     }
 

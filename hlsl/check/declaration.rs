@@ -1,7 +1,6 @@
 //! Declarations: the dispatch, namespaces, buffers and aliases.
 
 use super::keywords::Place;
-use super::overload::OverloadSet;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
 use super::specifier::Declared;
 use super::{Checked, Checker};
@@ -158,10 +157,8 @@ impl<'a> Checker<'a> {
     fn using(&mut self, name: &Name<'a>) -> Checked<()> {
         let ident = name.last.ident;
         let entity = match self.resolve_bare(name, Want::Any) {
-            // A copy, since later overloads of either scope must not join the other's.
             Ok(Entity::Functions(set)) => {
-                let members = self.overloads[set].visible_at(ident.position).map(|it| (it, ident.position)).collect();
-                Entity::Functions(self.add_overload_set(OverloadSet { members, ..self.overloads[set] }))
+                Entity::Functions(self.add_overload_set(self.overloads[set].used_at(ident.position)))
             }
             found => found.unwrap_or(Entity::Error),
         };

@@ -3,7 +3,7 @@
 use super::annotation::semantic;
 use super::instance::InstanceId;
 use super::keywords::{Place, modifiers};
-use super::overload::{Overload, OverloadId, OverloadSet};
+use super::overload_set::{Overload, OverloadId, OverloadSet};
 use super::scope::{Binding, Entity, Namespace, ScopeId, ScopeKind, Want};
 use super::template::TemplateId;
 use super::term::Term;
@@ -105,7 +105,8 @@ impl<'a> Checker<'a> {
         let is_out_of_line = !syntax.name.qualifiers.is_empty();
         let function = self.signature(syntax).inspect_err(|_| self.bind(name, Entity::Error))?;
         let set = self.overload_set(name)?;
-        let earlier = self.overloads[set].all().find_map(|overload| match overload {
+        let alike = self.overloads_like(set, |checker| checker.demands_of_function(&function));
+        let earlier = alike.into_iter().find_map(|overload| match overload {
             Overload::Function(id) => self.is_redeclaration(id, &function, syntax.is_const).then_some(id),
             Overload::Template(_) => None,
         });
@@ -143,12 +144,7 @@ impl<'a> Checker<'a> {
         let are_members = self.is_in_record();
         let builtin = Some(Namespace::Global)
             .filter(|namespace| !are_members && builtins::is_callable(namespace.receiver(), self.text(name.symbol)));
-        let set = self.add_overload_set(OverloadSet {
-            are_members,
-            hides_associated: are_members,
-            builtin,
-            ..OverloadSet::default()
-        });
+        let set = self.add_overload_set(OverloadSet::new(are_members, builtin));
         self.declare(name, Entity::Functions(set));
         Ok(set)
     }

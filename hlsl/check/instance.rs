@@ -197,7 +197,8 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<(Option<usize>, Arguments)> {
         let mut fitting = Vec::new();
-        for index in 0..self.template(template).specializations.len() {
+        let offers: Vec<_> = arguments.iter().map(|&argument| self.offer_of(argument)).collect();
+        for index in self.template(template).sieve.candidates(&offers) {
             let partial = self.template(template).specializations[index].clone();
             let values = self.match_partial(template, &partial, arguments, span);
             fitting.extend(values.map(|values| (index, partial.form, values)));

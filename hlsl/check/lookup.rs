@@ -1,11 +1,10 @@
 //! Finds what a name stands for, by the rules of C++.
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Checker;
-use super::overload::{Overload, OverloadId};
-use super::scope::{Binding, Entity, Namespace, ScopeId, Want};
+use super::overload_set::{OverloadId, Seen};
+use super::scope::{Binding, Entity, Namespace, ScopeId, ScopeKind, Want};
 use crate::ast::{Ident, Position};
 use crate::builtins::{self, BuiltinValue, ObjectKind, Receiver};
 use crate::hir::{ExprId, Literal};
@@ -20,12 +19,15 @@ impl Checker<'_> {
         if let Some(binding) = self.blocks.find(name.symbol, want, self.context.floor) {
             return Some(binding.entity);
         }
-        let mut levels = Levels::new(self.context.scope, name.position);
+        let mut levels = Levels::new(self.context.scope, name.symbol, name.position);
         while let Some((scope, joined)) = levels.next(&self.scopes.nesting) {
             let found = match self.scopes.nesting.is_namespace(scope) {
                 true if joined.is_empty() => self.declared_in_namespace(scope, name, want).map(|it| it.entity),
                 true => self.declared_in_namespaces([scope].into_iter().chain(joined), name, want),
-                false => self.scopes.find_member(scope, name.symbol, want, Lookup::Unqualified),
+                false => match self.scopes.get(scope).kind {
+                    ScopeKind::Snapshot(snapshot) => self.blocks.find_in(snapshot, name.symbol, want),
+                    _ => self.scopes.find_member(scope, name.symbol, want, Lookup::Unqualified),
+                },
             };
             if found.is_some() {
                 return found;
@@ -43,7 +45,7 @@ impl Checker<'_> {
             return Some(binding.entity);
         }
         let declares = |namespace| self.scopes.find_visible(namespace, name, want).is_some();
-        let nominated = self.scopes.nesting.nominated(scope, name.position, declares);
+        let nominated = self.scopes.nesting.nominated_for(scope, name.symbol, name.position, declares);
         self.declared_in_namespaces(nominated.into_iter(), name, want)
     }
 
@@ -55,9 +57,15 @@ impl Checker<'_> {
         want: Want,
     ) -> Option<Entity> {
         let mut found: Option<Binding> = None;
+        let mut more_overloads = Vec::new();
         for namespace in namespaces {
             let Some(other) = self.declared_in_namespace(namespace, name, want) else { continue };
             let first = found.get_or_insert(other);
+            // These never clash, and merging them one by one would copy the earlier ones each time.
+            if let (Entity::Functions(own), Entity::Functions(set)) = (first.entity, other.entity) {
+                more_overloads.extend((set != own).then_some(set));
+                continue;
+            }
             match self.combine(first.entity, other.entity) {
                 Some(entity) => first.entity = entity,
                 None => {
@@ -66,7 +74,12 @@ impl Checker<'_> {
                 }
             }
         }
-        found.map(|binding| binding.entity)
+        Some(match found?.entity {
+            Entity::Functions(set) if !more_overloads.is_empty() => {
+                Entity::Functions(self.merge_overloads(set, &more_overloads))
+            }
+            entity => entity,
+        })
     }
 
     /// What a name means that has both meanings in one scope, unless they clash.
@@ -75,10 +88,10 @@ impl Checker<'_> {
             _ if first == second => Some(first),
             (Entity::Error, _) | (_, Entity::Error) => Some(Entity::Error),
             (Entity::Type(a), Entity::Type(b)) if self.program.types.is_same_type(a.ty, b.ty) => Some(first),
-            (Entity::Functions(a), Entity::Functions(b)) => Some(Entity::Functions(self.merge_overloads(a, b))),
+            (Entity::Functions(a), Entity::Functions(b)) => Some(Entity::Functions(self.merge_overloads(a, &[b]))),
             (Entity::Functions(set), Entity::Intrinsic(namespace))
             | (Entity::Intrinsic(namespace), Entity::Functions(set)) => {
-                let merged = self.merge_overloads(set, set);
+                let merged = self.merge_overloads(set, &[]);
                 self.overloads[merged].builtin = Some(namespace);
                 Some(Entity::Functions(merged))
             }
@@ -149,18 +162,14 @@ impl Checker<'_> {
         name: Ident,
         arguments: &[ExprId],
         ordinary: Option<OverloadId>,
-        found: &mut SmallVec<[Overload; 4]>,
+        found: &mut SmallVec<[Seen; 2]>,
     ) -> Option<Namespace> {
         let mut builtin = None;
         for namespace in self.associated_namespaces(arguments) {
             match self.scopes.find(namespace, name.symbol, Want::Any).map(|binding| binding.entity) {
                 // Nearly always, both lookups find the same.
                 Some(Entity::Functions(set)) if ordinary == Some(set) && self.context.instance.is_none() => {}
-                Some(Entity::Functions(set)) => {
-                    let known: FxHashSet<_> = found.iter().copied().collect();
-                    let visible = self.overloads[set].visible_at(self.horizon_of_call(name));
-                    found.extend(visible.filter(|overload| !known.contains(overload)));
-                }
+                Some(Entity::Functions(set)) => found.push(Seen { set, horizon: self.horizon_of_call(name) }),
                 _ if namespace == ScopeId::DX && builtins::is_callable(Receiver::Dx, self.text(name.symbol)) => {
                     builtin = Some(Namespace::Dx);
                 }
@@ -173,9 +182,9 @@ impl Checker<'_> {
     /// As in DXC, the program's own functions do not hide those that `using namespace dx` brings in.
     pub(super) fn sees_dx_function(&self, name: Ident) -> bool {
         let nesting = &self.scopes.nesting;
-        let nominates_dx = |scope| nesting.nominated(scope, name.position, |_| false).contains(&ScopeId::DX);
-        builtins::is_callable(Receiver::Dx, self.text(name.symbol))
-            && nesting.chain(self.context.scope).any(nominates_dx)
+        nesting.is_nominated(ScopeId::DX)
+            && nesting.chain(self.context.scope).any(|scope| nesting.nominates(scope, ScopeId::DX, name.position))
+            && builtins::is_callable(Receiver::Dx, self.text(name.symbol))
     }
 
     /// A call whose arguments depend on a template's parameters also finds, through them, functions declared after it.

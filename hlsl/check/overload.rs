@@ -2,59 +2,14 @@
 
 use smallvec::SmallVec;
 
+use super::overload_set::{Overload, OverloadId, Seen};
 use super::place::ReadOnly;
 use super::ranking::{self, Rank, most_specialized};
-use super::scope::Namespace;
-use super::template::TemplateId;
 use super::{Checked, Checker};
 use crate::Diagnostic;
-use crate::ast::{Ident, Position, Segment};
+use crate::ast::{Ident, Segment};
 use crate::hir::{Direction, ExprId, FunctionId};
 use crate::types::{TemplateArgument, Type, TypeId};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Overload {
-    Function(FunctionId),
-    Template(TemplateId),
-}
-
-/// An index into the checker's overload sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct OverloadId(u32);
-
-crate::id::indexes!(OverloadId => OverloadSet);
-
-/// The functions of one name in one scope.
-#[derive(Clone, Default)]
-pub(super) struct OverloadSet {
-    /// Each with the position from which on the scope has it.
-    pub members: SmallVec<[(Overload, Position); 2]>,
-    pub are_members: bool,
-    /// Whether finding them turns off argument-dependent lookup, as methods and a block's own declarations do.
-    pub hides_associated: bool,
-    /// Where a built-in function has the name too.
-    pub builtin: Option<Namespace>,
-}
-
-impl OverloadSet {
-    pub fn add(&mut self, overload: Overload, position: Position) {
-        self.members.push((overload, position));
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = Overload> {
-        self.members.iter().map(|&(overload, _)| overload)
-    }
-
-    pub fn templates(&self) -> impl Iterator<Item = TemplateId> {
-        self.all().filter_map(|overload| if let Overload::Template(id) = overload { Some(id) } else { None })
-    }
-
-    /// Those that a name at `position` finds. A struct's methods see one another whatever their order.
-    pub fn visible_at(&self, position: Position) -> impl Iterator<Item = Overload> {
-        let visible = self.members.iter().filter(move |&&(_, declared)| self.are_members || declared <= position);
-        visible.map(|&(overload, _)| overload)
-    }
-}
 
 /// What a call tells about the function that it wants.
 pub(super) struct CallShape<'c> {
@@ -79,24 +34,6 @@ enum Unfit {
 const MOST_LISTED: usize = 12;
 
 impl<'a> Checker<'a> {
-    /// A new set with the members of both.
-    pub(super) fn merge_overloads(&mut self, first: OverloadId, second: OverloadId) -> OverloadId {
-        let mut merged = self.overloads[first].clone();
-        for &(overload, position) in &self.overloads[second].members {
-            match merged.members.iter_mut().find(|(known, _)| *known == overload) {
-                Some((_, known)) => *known = position.min(*known),
-                None => merged.add(overload, position),
-            }
-        }
-        merged.builtin = merged.builtin.or(self.overloads[second].builtin);
-        self.add_overload_set(merged)
-    }
-
-    pub(super) fn add_overload_set(&mut self, set: OverloadSet) -> OverloadId {
-        self.overloads.push(set);
-        OverloadId(self.overloads.len() as u32 - 1)
-    }
-
     /// The function that a name stands for where no arguments choose among overloads.
     pub(super) fn only_function(&mut self, set: OverloadId, name: Segment<'a>) -> Checked<FunctionId> {
         let explicit = self.explicit_arguments(name)?;
@@ -114,10 +51,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn choose_overload(&mut self, overloads: &[Overload], call: &CallShape) -> Checked<FunctionId> {
+    pub(super) fn choose_overload(&mut self, seen: &[Seen], call: &CallShape) -> Checked<FunctionId> {
         let mut best = SmallVec::<[FunctionId; 2]>::new();
         let mut best_rank = None;
-        for &overload in overloads {
+        for overload in self.overloads_for(seen, call.arguments) {
             let Some(function) = self.candidate(overload, call) else { continue };
             let Ok(score) = self.score_call(function, call.arguments) else { continue };
             let rank = Rank {
@@ -137,9 +74,10 @@ impl<'a> Checker<'a> {
             return Ok(function);
         }
         match best[..] {
-            [] => self.no_overload(overloads, call),
+            [] => self.no_overload(&self.all_overloads(seen), call),
             _ => {
-                let (name, arguments) = (self.text(call.name.symbol), self.argument_list(call.arguments));
+                let name = self.text(call.name.symbol);
+                let arguments = self.argument_list(call.arguments);
                 let error =
                     Diagnostic::error(call.name.span, format!("the call of `{name}` with {arguments} is ambiguous"));
                 let label = |error: Diagnostic, &function: &FunctionId| {

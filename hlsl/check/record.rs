@@ -104,21 +104,20 @@ impl<'a> Checker<'a> {
 
     /// A scope with what a struct in a function can use of that function: its types, statics and constants.
     pub(super) fn snapshot_of_blocks(&mut self) -> ScopeId {
-        let scope = self.scopes.add(ScopeKind::Block, Some(self.context.scope), None);
-        for (name, mut binding) in self.blocks.above(self.context.floor).collect::<Vec<_>>() {
-            if let Entity::Local(local) = binding.entity {
-                let ty = self.context.body.locals[local].ty;
-                let value = self.context.body.constants.get(&local).and_then(|&init| self.constants().scalar(init));
-                binding.entity = match value {
-                    Some(value) => Entity::Constant(ty, value),
-                    // It may be a constant in each instance.
-                    None if self.context.is_generic => Entity::Unknown(ty),
-                    None => continue,
-                };
-            }
-            self.scopes.bind(scope, name, binding);
+        let captures = self.blocks.uncaptured(self.context.floor).map(|entity| self.capture(entity)).collect();
+        let snapshot = self.blocks.snapshot(self.context.floor, captures);
+        self.scopes.add(ScopeKind::Snapshot(snapshot), Some(self.context.scope), None)
+    }
+
+    /// What a name of a function means in a struct there. A variable is out of its reach.
+    fn capture(&self, entity: Entity) -> Option<Entity> {
+        let Entity::Local(local) = entity else { return Some(entity) };
+        let ty = self.context.body.locals[local].ty;
+        match self.context.body.constants.get(&local).and_then(|&init| self.constants().scalar(init)) {
+            Some(value) => Some(Entity::Constant(ty, value)),
+            // It may be a constant in each instance.
+            None => self.context.is_generic.then_some(Entity::Unknown(ty)),
         }
-        scope
     }
 
     pub(super) fn record_specifier(&mut self, syntax: &'a ast::Record<'a>) -> Checked<TypeId> {

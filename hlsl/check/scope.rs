@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::overload::OverloadId;
+use super::blocks::Snapshot;
+use super::overload_set::OverloadId;
 use super::specifier::Declared;
 use super::template::TemplateId;
 use crate::ast::{Ident, Position};
@@ -46,7 +47,7 @@ pub(super) enum Entity {
 
 impl Entity {
     /// Whether the name can stand for a type or before `::`.
-    fn is_type_like(self) -> bool {
+    pub fn is_type_like(self) -> bool {
         matches!(self, Self::Error | Self::Type(_) | Self::BuiltinTemplate(_) | Self::Template(_) | Self::Namespace(_))
     }
 }
@@ -93,8 +94,10 @@ pub(super) enum ScopeKind {
     Generic,
     /// What holds an instance of a variable template.
     Instance,
-    /// What a function declares, as seen from a struct in it.
+    /// What holds a `using namespace` of a block, or a struct's own name.
     Block,
+    /// What a function declares, as seen from a struct in it. Its names are kept with the blocks.
+    Snapshot(Snapshot),
 }
 
 pub(super) struct Scope {
@@ -133,6 +136,8 @@ pub(super) struct Scopes {
     members: FxHashMap<(ScopeId, Symbol), Binding>,
     /// Structs and enums whose name a variable or function of the same scope also has.
     hidden_types: FxHashMap<(ScopeId, Symbol), Binding>,
+    /// By symbol: whether any scope but a namespace declares it. Most names need no search through bases.
+    is_member: Vec<bool>,
 }
 
 impl Scopes {
@@ -143,6 +148,7 @@ impl Scopes {
         for name in ["dx", "std"].map(|name| names.intern(name)) {
             let segment = PathSegment { name: Some(name), template_arguments: Vec::new() };
             let scope = scopes.add(ScopeKind::Namespace, Some(ScopeId::FILE), Some(segment));
+            scopes.nesting.leave_open(scope);
             scopes.bind(ScopeId::BUILTIN, name, Binding::built_in(Entity::Namespace(scope)));
         }
         scopes
@@ -202,12 +208,15 @@ impl Scopes {
 
     /// What a scope other than a namespace declares or inherits.
     pub fn find_member(&self, scope: ScopeId, name: Symbol, want: Want, lookup: Lookup) -> Option<Entity> {
+        if self.is_member.get(name.index()) != Some(&true) {
+            return None;
+        }
         self.nesting.find_member(scope, lookup, |part| Some(self.find(part, name, want)?.entity))
     }
 
     pub fn bind(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {
         match self.members.insert((scope, name), binding) {
-            None => self.list[scope].names.push(name),
+            None => self.add_name(scope, name),
             // A dependent method joins the overloads that `using` brought in, which makes them all dependent.
             Some(_) if self.list[scope].kind == ScopeKind::Generic => {}
             Some(earlier) if earlier.entity.is_type_like() && !binding.entity.is_type_like() => {
@@ -223,6 +232,16 @@ impl Scopes {
             }
         }
     }
+
+    fn add_name(&mut self, scope: ScopeId, name: Symbol) {
+        self.list[scope].names.push(name);
+        if !self.nesting.is_namespace(scope) {
+            self.is_member.resize(self.is_member.len().max(name.index() + 1), false);
+            self.is_member[name.index()] = true;
+        } else if !matches!(scope, ScopeId::FILE | ScopeId::BUILTIN) {
+            self.nesting.add_member(scope, name);
+        }
+    }
 }
 
 /// Whether one scope may declare both under one name: a struct or enum, and something that is no type.
@@ -231,56 +250,4 @@ pub(super) fn can_share_name(a: Entity, b: Entity, kind_of: impl Fn(TypeId) -> T
         |entity| matches!(entity, Entity::Type(it) if matches!(kind_of(it.ty), Type::Struct(_) | Type::Enum(_)));
     let hides = |tag, other: Entity| is_tag(tag) && !other.is_type_like();
     hides(a, b) || hides(b, a) || matches!(a, Entity::Error) || matches!(b, Entity::Error)
-}
-
-/// The names declared in the open blocks of functions, as a stack.
-#[derive(Default)]
-pub(super) struct Blocks {
-    entries: Vec<BlockEntry>,
-    /// By symbol: one more than the position of its latest entry, or 0.
-    latest: Vec<u32>,
-}
-
-struct BlockEntry {
-    name: Symbol,
-    binding: Binding,
-    /// What `latest` held for the name before.
-    previous: u32,
-}
-
-impl Blocks {
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub fn truncate(&mut self, length: usize) {
-        for entry in self.entries.drain(length..).rev() {
-            self.latest[entry.name.index()] = entry.previous;
-        }
-    }
-
-    pub fn bind(&mut self, name: Symbol, binding: Binding) {
-        if name.index() >= self.latest.len() {
-            self.latest.resize((name.index() + 1).next_power_of_two(), 0);
-        }
-        let previous = std::mem::replace(&mut self.latest[name.index()], self.entries.len() as u32 + 1);
-        self.entries.push(BlockEntry { name, binding, previous });
-    }
-
-    /// The latest declaration of `name` at or above position `floor`.
-    pub fn find(&self, name: Symbol, want: Want, floor: usize) -> Option<Binding> {
-        let mut position = *self.latest.get(name.index())? as usize;
-        while position > floor {
-            let entry = &self.entries[position - 1];
-            if want == Want::Any || entry.binding.entity.is_type_like() {
-                return Some(entry.binding);
-            }
-            position = entry.previous as usize;
-        }
-        None
-    }
-
-    pub fn above(&self, floor: usize) -> impl Iterator<Item = (Symbol, Binding)> {
-        self.entries[floor..].iter().map(|entry| (entry.name, entry.binding))
-    }
 }

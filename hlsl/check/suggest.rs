@@ -1,6 +1,6 @@
 //! Messages for names that are not found, with the nearest name that is.
 
-use super::scope::{ScopeId, Want};
+use super::scope::{ScopeId, ScopeKind, Want};
 use super::{Checked, Checker};
 use crate::Diagnostic;
 use crate::ast::Ident;
@@ -58,10 +58,15 @@ impl Checker<'_> {
     }
 
     fn member_names(&self, scope: ScopeId, want: Want) -> impl Iterator<Item = &str> {
-        self.scopes.nesting.searched(scope).into_iter().flat_map(move |scope| {
-            let names = self.scopes.get(scope).names.iter();
-            names.filter(move |&&name| self.scopes.find(scope, name, want).is_some()).map(|&name| self.text(name))
-        })
+        let declared = self.scopes.nesting.searched(scope).into_iter().flat_map(move |scope| {
+            let names = self.scopes.get(scope).names.iter().copied();
+            names.filter(move |&name| self.scopes.find(scope, name, want).is_some())
+        });
+        let captured = match self.scopes.get(scope).kind {
+            ScopeKind::Snapshot(snapshot) => Some(self.blocks.names_in(snapshot, want)),
+            _ => None,
+        };
+        declared.chain(captured.into_iter().flatten()).map(|name| self.text(name))
     }
 
     fn visible_names(&self, want: Want) -> impl Iterator<Item = &str> {

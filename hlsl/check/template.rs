@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::overload::Overload;
+use super::overload_set::Overload;
 use super::scope::{Entity, ScopeId, ScopeKind, Want};
+use super::sieve::{self, Sieve};
 use super::term::{Form, Term};
 use super::{Checked, Checker, Reported};
 use crate::Group;
@@ -44,6 +45,8 @@ pub(super) struct Template<'a> {
     /// That of a function template.
     pub form: Option<Rc<Form>>,
     pub specializations: Vec<Partial<'a>>,
+    /// Of the specializations.
+    pub sieve: Sieve,
     /// The members of a class template that are defined outside it.
     pub members: Vec<Partial<'a>>,
 }
@@ -161,7 +164,14 @@ impl<'a> Checker<'a> {
     /// The partial specialization that a member outside its class belongs to, if not to the template itself.
     pub(super) fn specialization_with(&self, template: TemplateId, member: &Partial<'a>) -> Option<usize> {
         let Term::Instance(..) = member.form.term else { return None };
-        self.template(template).specializations.iter().position(|partial| partial.form.term == member.form.term)
+        self.find_specialization(template, &member.form, |form| form.term == member.form.term)
+    }
+
+    /// The first partial specialization that is `wanted`, of those that may be for the same instances as `like`.
+    fn find_specialization(&self, template: TemplateId, like: &Form, wanted: impl Fn(&Form) -> bool) -> Option<usize> {
+        let Template { specializations, sieve, .. } = self.template(template);
+        let alike = sieve.candidates(&sieve::same_as(&self.demands_of_form(&like.term)));
+        alike.into_iter().find(|&index| wanted(&specializations[index].form))
     }
 
     pub(super) fn named_template(&mut self, name: &Name<'a>) -> Checked<TemplateId> {
@@ -191,6 +201,7 @@ impl<'a> Checker<'a> {
             declarations: vec![primary],
             form,
             specializations: Vec::new(),
+            sieve: Sieve::default(),
             members: Vec::new(),
         });
         TemplateId(self.templates.len() as u32 - 1)
@@ -201,9 +212,12 @@ impl<'a> Checker<'a> {
         self.check_operator_name(ident)?;
         let form = Rc::new(self.form(pattern));
         let set = self.overload_set(ident)?;
-        let earlier = self.overloads[set].templates().find(|&earlier| {
-            let earlier = self.template(earlier);
-            earlier.form.as_ref() == Some(&form) && self.scopes.owner(earlier.primary.scope) == self.owner()
+        let alike = self.overloads_like(set, |checker| checker.demands_of_form(&form.term));
+        let earlier = alike.into_iter().find_map(|overload| {
+            let Overload::Template(id) = overload else { return None };
+            let earlier = self.template(id);
+            let is_of_this_scope = self.scopes.owner(earlier.primary.scope) == self.owner();
+            (is_of_this_scope && earlier.form.as_ref() == Some(&form)).then_some(id)
         });
         match earlier {
             Some(earlier) => self.redeclare_template(earlier, pattern, ident),
@@ -268,7 +282,9 @@ impl<'a> Checker<'a> {
         let template = self.named_template(name)?;
         let form = Rc::new(self.form_of_instance(pattern, name));
         let new = Partial { pattern, segment: name.last, form };
-        let Some(index) = self.template(template).specializations.iter().position(|old| old.form == new.form) else {
+        let Some(index) = self.find_specialization(template, &new.form, |form| *form == *new.form) else {
+            let demands = self.demands_of_form(&new.form.term);
+            self.template_mut(template).sieve.push(&demands);
             self.template_mut(template).specializations.push(new);
             return Ok(());
         };

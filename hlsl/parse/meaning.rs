@@ -170,10 +170,14 @@ impl Names {
         if self.is_in_block {
             return self.show(name, meaning);
         }
-        self.members.insert((self.current, name), meaning);
-        match self.current {
-            FILE => self.word(name).global = Some(meaning),
-            _ => self.word(name).is_member = true,
+        let is_new = self.members.insert((self.current, name), meaning).is_none();
+        if self.current == FILE {
+            self.word(name).global = Some(meaning);
+            return;
+        }
+        self.word(name).is_member = true;
+        if is_new && self.nesting.is_namespace(self.current) {
+            self.nesting.add_member(self.current, name);
         }
     }
 
@@ -209,7 +213,7 @@ impl Names {
     }
 
     fn search(&self, name: Symbol, local: Option<Local>) -> Option<Meaning> {
-        let mut levels = Levels::new(self.current, Position::END);
+        let mut levels = Levels::new(self.current, name, Position::END);
         while let Some((scope, joined)) = levels.next(&self.nesting) {
             let is_namespace = self.nesting.is_namespace(scope);
             let found = match local {
@@ -230,7 +234,7 @@ impl Names {
         let declared = qualifier.scope().and_then(|scope| {
             let declares = |namespace| self.declared_in(namespace, name).is_some();
             self.nesting.find_member(scope, Lookup::Qualified, |part| self.declared_in(part, name)).or_else(|| {
-                self.declared_in_any(self.nesting.nominated(scope, Position::END, declares).into_iter(), name)
+                self.declared_in_any(self.nesting.nominated_for(scope, name, Position::END, declares).into_iter(), name)
             })
         });
         declared.unwrap_or_else(|| built_in(&interner[name]))

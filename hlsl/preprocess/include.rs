@@ -1,11 +1,15 @@
 //! Finds and enters the files that `#include` names.
 
+use std::hash::BuildHasher;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
 use super::Preprocessor;
-use crate::{Diagnostic, SourceText, Span, Token, TokenKind};
+use crate::{Diagnostic, FileId, SourceText, Span, Token, TokenKind};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
 const MAX_INCLUSIONS: usize = 100_000;
@@ -61,6 +65,20 @@ fn without_dots(path: String) -> String {
 
 fn directory_of(path: &str) -> &str {
     path.rfind(['/', '\\']).map_or("", |slash| &path[..=slash])
+}
+
+/// The files that have had `#pragma once`, under a key that equal texts share.
+#[derive(Default)]
+pub(super) struct IncludedOnce(FxHashMap<u64, SmallVec<[FileId; 1]>>);
+
+impl IncludedOnce {
+    /// Hashing all of a large header would cost more than it saves. The ends and the length tell nearly all apart.
+    fn key(text: &SourceText) -> u64 {
+        const SAMPLE: usize = 256;
+        let bytes = text.as_str().as_bytes();
+        let sample = bytes.len().min(SAMPLE);
+        FxBuildHasher.hash_one((bytes.len(), &bytes[..sample], &bytes[bytes.len() - sample..]))
+    }
 }
 
 struct HeaderName {
@@ -182,11 +200,20 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn was_included_once(&self, path: &str, text: &Arc<SourceText>) -> bool {
+    /// `#pragma once`
+    pub(super) fn include_only_once(&mut self) {
+        if let Some(file) = self.files.last() {
+            let key = IncludedOnce::key(self.output.sources.text(file.id));
+            self.included_once.0.entry(key).or_default().push(file.id);
+        }
+    }
+
+    fn was_included_once(&self, path: &str, text: &SourceText) -> bool {
         let sources = &self.output.sources;
-        self.included_once.iter().any(|&file| {
-            sources.name(file) == path
-                || sources.text(file).as_str() == text.as_str() && self.loader.is_same_file(sources.name(file), path)
-        })
+        let is_this = |&file: &FileId| {
+            let name = sources.name(file);
+            name == path || (sources.text(file).as_str() == text.as_str() && self.loader.is_same_file(name, path))
+        };
+        self.included_once.0.get(&IncludedOnce::key(text)).is_some_and(|files| files.iter().any(is_this))
     }
 }

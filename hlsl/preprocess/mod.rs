@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use include::IncludedOnce;
 pub use include::{FileLoader, normalize_path};
 pub use pragma::{WarningControl, WarningPragma};
 pub use print::print_tokens;
@@ -82,7 +83,7 @@ pub fn preprocess(
         output: Preprocessed::default(),
         files: Vec::new(),
         loaded: FxHashMap::default(),
-        included_once: Vec::new(),
+        included_once: IncludedOnce::default(),
         macros: Vec::new(),
         lexemes: Vec::new(),
         line: Vec::new(),
@@ -121,7 +122,7 @@ struct Preprocessor<'a> {
     files: Vec<OpenFile>,
     /// What the loader answered for each path.
     loaded: FxHashMap<String, Option<Arc<SourceText>>>,
-    included_once: Vec<FileId>,
+    included_once: IncludedOnce,
     /// Indexed by symbol.
     macros: Vec<Option<Rc<Macro>>>,
     /// Room for the lexemes of one section.

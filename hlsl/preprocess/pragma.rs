@@ -24,7 +24,7 @@ impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, span: Span, line: &[Token]) {
         let Some((word, operands)) = line.split_first() else { return };
         match word.spelling(self.interner) {
-            "once" => return self.included_once.extend(self.files.last().map(|file| file.id)),
+            "once" => return self.include_only_once(),
             "pack_matrix" => self.pack_matrix(span, operands),
             "dxc" => self.warning_pragma(span, operands),
             "message" => {

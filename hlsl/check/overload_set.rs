@@ -1,0 +1,162 @@
+//! The functions that share a name.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::scope::Namespace;
+use super::sieve::{self, Demands, Offer, Sieve};
+use super::template::TemplateId;
+use crate::ast::Position;
+use crate::hir::{ExprId, FunctionId};
+use crate::types::TemplateArgument;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+pub(super) type Overloads = SmallVec<[Overload; 4]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct OverloadId(u32);
+
+crate::id::indexes!(OverloadId => OverloadSet);
+
+/// A set as a name finds it: with the members declared up to `horizon`.
+#[derive(Clone, Copy)]
+pub(super) struct Seen {
+    pub set: OverloadId,
+    pub horizon: Position,
+}
+
+/// The most members that are simply all tried.
+const FEW: usize = 32;
+
+/// The functions of one name in one scope.
+#[derive(Clone, Default)]
+pub(super) struct OverloadSet {
+    /// Each with the position from which on the scope has it.
+    members: SmallVec<[(Overload, Position); 2]>,
+    are_members: bool,
+    /// Whether finding them turns off argument-dependent lookup, as methods and a block's own declarations do.
+    pub hides_associated: bool,
+    /// Where a built-in function has the name too.
+    pub builtin: Option<Namespace>,
+    /// Made once there are more than a few members, and brought up to date at each use.
+    sieve: Option<Box<Sieve>>,
+}
+
+impl OverloadSet {
+    /// An empty set, of a struct's methods if `are_members`.
+    pub fn new(are_members: bool, builtin: Option<Namespace>) -> Self {
+        Self { are_members, hides_associated: are_members, builtin, ..Self::default() }
+    }
+
+    /// What a `using` at `position` declares. It is a copy, since later overloads of one scope must not join the other's.
+    pub fn used_at(&self, position: Position) -> Self {
+        let members = self.visible_at(position).map(|overload| (overload, position)).collect();
+        Self { members, sieve: None, ..*self }
+    }
+
+    pub fn add(&mut self, overload: Overload, position: Position) {
+        self.members.push((overload, position));
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Overload> {
+        self.members.iter().map(|&(overload, _)| overload)
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = TemplateId> {
+        self.all().filter_map(|overload| if let Overload::Template(id) = overload { Some(id) } else { None })
+    }
+
+    /// Those that a name at `position` finds.
+    pub fn visible_at(&self, position: Position) -> impl Iterator<Item = Overload> {
+        (0..self.members.len()).filter_map(move |index| self.member_at(index, position))
+    }
+
+    /// A struct's methods see one another whatever their order.
+    fn member_at(&self, index: usize, position: Position) -> Option<Overload> {
+        let (overload, declared) = self.members[index];
+        (self.are_members || declared <= position).then_some(overload)
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn add_overload_set(&mut self, set: OverloadSet) -> OverloadId {
+        self.overloads.push(set);
+        OverloadId(self.overloads.len() as u32 - 1)
+    }
+
+    /// A new set with the members of all.
+    pub(super) fn merge_overloads(&mut self, first: OverloadId, others: &[OverloadId]) -> OverloadId {
+        let mut merged = self.overloads[first].clone();
+        let mut indices: FxHashMap<Overload, usize> = merged.all().zip(0..).collect();
+        for other in others.iter().map(|&other| &self.overloads[other]) {
+            for &(overload, position) in &other.members {
+                let index = *indices.entry(overload).or_insert(merged.members.len());
+                match merged.members.get_mut(index) {
+                    Some((_, known)) => *known = position.min(*known),
+                    None => merged.add(overload, position),
+                }
+            }
+            merged.builtin = merged.builtin.or(other.builtin);
+        }
+        self.add_overload_set(merged)
+    }
+
+    /// Everything that a name has found.
+    pub(super) fn all_overloads(&self, seen: &[Seen]) -> Overloads {
+        let all = seen.iter().flat_map(|seen| self.overloads[seen.set].visible_at(seen.horizon));
+        distinct(all.collect(), seen)
+    }
+
+    /// As [`Self::all_overloads`], but it may leave out those that cannot take `arguments`.
+    pub(super) fn overloads_for(&mut self, seen: &[Seen], arguments: &[ExprId]) -> Overloads {
+        let offers = |checker: &Self| {
+            let offer = |&argument| checker.offer_of(TemplateArgument::Type(checker.type_of(argument)));
+            arguments.iter().map(offer).collect()
+        };
+        let sifted = seen.iter().flat_map(|&seen| self.sift(seen, offers));
+        distinct(sifted.collect(), seen)
+    }
+
+    /// The members of a set that a declaration may repeat, given what its parameters demand.
+    pub(super) fn overloads_like(&mut self, set: OverloadId, demands: impl FnOnce(&Self) -> Demands) -> Overloads {
+        self.sift(Seen { set, horizon: Position::END }, |checker| sieve::same_as(&demands(checker)))
+    }
+
+    fn sift(&mut self, Seen { set, horizon }: Seen, offers: impl FnOnce(&Self) -> Vec<Offer>) -> Overloads {
+        if self.overloads[set].members.len() <= FEW {
+            return self.overloads[set].visible_at(horizon).collect();
+        }
+        let mut sieve = self.overloads[set].sieve.take().unwrap_or_default();
+        for &(overload, _) in &self.overloads[set].members[sieve.count()..] {
+            sieve.push(&self.demands_of(overload));
+        }
+        let candidates = sieve.candidates(&offers(self));
+        self.overloads[set].sieve = Some(sieve);
+        candidates.into_iter().filter_map(|index| self.overloads[set].member_at(index, horizon)).collect()
+    }
+
+    fn demands_of(&self, overload: Overload) -> Demands {
+        match overload {
+            Overload::Function(function) => self.demands_of_function(&self.program[function]),
+            Overload::Template(template) => {
+                let form = self.template(template).form.as_ref();
+                form.map(|form| self.demands_of_form(&form.term)).unwrap_or_default()
+            }
+        }
+    }
+}
+
+/// Several sets can have one function, through `using`.
+fn distinct(mut overloads: Overloads, from: &[Seen]) -> Overloads {
+    if from.len() > 1 {
+        let mut known = FxHashSet::default();
+        overloads.retain(|overload| known.insert(*overload));
+    }
+    overloads
+}

@@ -1,0 +1,153 @@
+//! Narrows many overloads or partial specializations down to those that can fit, so that a use need not try them all.
+//!
+//! Many parameters take nothing but one struct, the instances of one template or the like. Each declaration is filed
+//! under one such demand, and arguments look only under what they offer. This is a discrimination tree of one level.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::scope::Entity;
+use super::template::TemplateId;
+use super::term::Term;
+use crate::Version;
+use crate::builtins::ObjectKind;
+use crate::hir::{Direction, Function};
+use crate::types::{EnumId, Scalar, StructId, TemplateArgument, Type, TypeId};
+
+/// Something that a parameter demands, and an argument offers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Tag {
+    /// Being this struct, deriving from it, or being a buffer of it.
+    Struct(StructId),
+    Enum(EnumId),
+    /// Being an instance of this template, or deriving from one.
+    Template(TemplateId),
+    /// The low bits of an integer, which no conversion to another integer changes.
+    Value(u16),
+}
+
+/// What a declaration demands, by parameter.
+pub(super) type Demands = SmallVec<[Option<Tag>; 4]>;
+
+/// What one argument offers; `None` if it may meet any demand.
+pub(super) type Offer = Option<SmallVec<[Tag; 2]>>;
+
+/// The offers that meet just these demands, which find the earlier declarations of the same thing.
+pub(super) fn same_as(demands: &Demands) -> Vec<Offer> {
+    demands.iter().map(|&demand| Some(demand.into_iter().collect())).collect()
+}
+
+/// An index of declarations, which it knows by their order.
+#[derive(Clone, Default)]
+pub(super) struct Sieve {
+    count: usize,
+    undemanding: Vec<usize>,
+    by_parameter: Vec<FxHashMap<Tag, Vec<usize>>>,
+}
+
+impl Sieve {
+    /// How many declarations it has.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Files the next declaration under the demand that it shares with the fewest others.
+    pub fn push(&mut self, demands: &Demands) {
+        self.by_parameter.resize_with(self.by_parameter.len().max(demands.len()), Default::default);
+        let made = demands.iter().enumerate().filter_map(|(parameter, &demand)| Some((parameter, demand?)));
+        let rarest = made.min_by_key(|(parameter, tag)| self.by_parameter[*parameter].get(tag).map_or(0, Vec::len));
+        match rarest {
+            Some((parameter, tag)) => self.by_parameter[parameter].entry(tag).or_default().push(self.count),
+            None => self.undemanding.push(self.count),
+        }
+        self.count += 1;
+    }
+
+    /// Those that arguments with these offers may fit, in order. A parameter without an argument may have a default.
+    pub fn candidates(&self, offers: &[Offer]) -> Vec<usize> {
+        let mut found = self.undemanding.clone();
+        for (parameter, filed) in self.by_parameter.iter().enumerate() {
+            match offers.get(parameter) {
+                Some(Some(tags)) => found.extend(tags.iter().filter_map(|tag| filed.get(tag)).flatten()),
+                _ => found.extend(filed.values().flatten()),
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn demands_of_function(&self, function: &Function) -> Demands {
+        let parameters = function.parameters.iter().zip(&function.locals);
+        let demand = |direction, ty| self.demand_of_type(ty).filter(|_| is_copied_in(direction));
+        parameters.map(|(parameter, local)| demand(parameter.direction, local.ty)).collect()
+    }
+
+    /// Of the parameters of a function template, or of the arguments of a partial specialization.
+    pub(super) fn demands_of_form(&self, form: &Term) -> Demands {
+        match form {
+            Term::Function(_, parameters) => {
+                let demand = |(direction, term): &_| self.demand_of_term(term).filter(|_| is_copied_in(*direction));
+                parameters.iter().map(demand).collect()
+            }
+            Term::Instance(_, arguments) => arguments.iter().map(|term| self.demand_of_term(term)).collect(),
+            _ => Demands::new(),
+        }
+    }
+
+    fn demand_of_term(&self, term: &Term) -> Option<Tag> {
+        match *term {
+            Term::Known(TemplateArgument::Value(_, value)) => Some(Tag::Value(value as u16)),
+            Term::Known(argument) => self.demand_of_type(argument.as_type()?),
+            Term::Instance(ref template, _) => {
+                let Term::Known(TemplateArgument::Type(passed)) = **template else { return None };
+                let Entity::Template(template) = self.passed_template(passed)? else { return None };
+                Some(Tag::Template(template))
+            }
+            _ => None,
+        }
+    }
+
+    fn demand_of_type(&self, ty: TypeId) -> Option<Tag> {
+        let types = &self.program.types;
+        match types.get(ty) {
+            Type::Enum(id) => Some(Tag::Enum(id)),
+            // Any other struct takes whatever has the same leaves.
+            Type::Struct(id) if self.options.version >= Version::V2021 => {
+                types.record_name(id).map(|_| Tag::Struct(id))
+            }
+            Type::Object(object) => types.struct_in(object.element?).map(Tag::Struct),
+            _ => None,
+        }
+    }
+
+    pub(super) fn offer_of(&self, argument: TemplateArgument) -> Offer {
+        let types = &self.program.types;
+        let ty = match argument {
+            TemplateArgument::Type(ty) | TemplateArgument::Const(ty) => ty,
+            // Any number but zero is written for `true`.
+            TemplateArgument::Value(ty, _) if matches!(types.shape(ty), Some((Scalar::Bool, _))) => return None,
+            TemplateArgument::Value(_, value) => return Some([Tag::Value(value as u16)].into_iter().collect()),
+        };
+        let mut tags = SmallVec::new();
+        let class = match types.get(ty) {
+            Type::Enum(id) => return Some([Tag::Enum(id)].into_iter().collect()),
+            Type::Object(object) if matches!(object.kind, ObjectKind::HeapEntry { .. }) => return None,
+            Type::Object(object) => object.element,
+            _ => Some(ty),
+        };
+        for id in class.and_then(|ty| types.struct_in(ty)).into_iter().flat_map(|id| types.lineage(id)) {
+            tags.push(Tag::Struct(id));
+            tags.extend(self.records[id].origin.as_ref().map(|origin| Tag::Template(origin.template)));
+        }
+        Some(tags)
+    }
+}
+
+/// The value of an `out` parameter converts the other way, so it makes no demand that could be filed.
+fn is_copied_in(direction: Direction) -> bool {
+    direction != Direction::Out
+}
