@@ -48,12 +48,31 @@ impl<Contents: AsRef<[u8]>, S: BuildHasher> FileLoader for HashMap<String, Conte
 #[derive(Clone, Debug, Default)]
 pub struct FileSystem {
     directory: PathBuf,
+    /// By directory, if they are cached.
+    listings: Option<Arc<Mutex<HashMap<PathBuf, Listing>>>>,
+}
+
+/// The names in a directory, by their spelling in lower case.
+type Listing = HashMap<String, Vec<String>>;
+
+fn list(directory: &Path) -> Listing {
+    let mut listing = Listing::new();
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    for name in entries.filter_map(|entry| entry.file_name().into_string().ok()) {
+        listing.entry(name.to_lowercase()).or_default().push(name);
+    }
+    listing
 }
 
 impl FileSystem {
     /// Takes paths as relative to `directory`. The default is the working directory.
     pub fn new(directory: impl Into<PathBuf>) -> Self {
-        Self { directory: directory.into() }
+        Self { directory: directory.into(), listings: None }
+    }
+
+    /// Lists each directory only once for names in the wrong case, and so misses such files that appear later.
+    pub fn with_cached_listings(self) -> Self {
+        Self { listings: Some(Arc::default()), ..self }
     }
 
     pub(crate) fn read_path(path: &Path) -> io::Result<Vec<u8>> {
@@ -70,13 +89,10 @@ impl FileSystem {
         if name.is_empty() || directory.join(name).exists() {
             return vec![name.to_owned()];
         }
-        let wanted = name.to_lowercase();
-        let names = fs::read_dir(directory)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter(|name| name.to_lowercase() == wanted).collect()
+        let find = |listing: &Listing| listing.get(&name.to_lowercase()).cloned().unwrap_or_default();
+        let Some(listings) = &self.listings else { return find(&list(&directory)) };
+        let mut listings = listings.lock().unwrap_or_else(PoisonError::into_inner);
+        find(listings.entry(directory).or_insert_with_key(|directory| list(directory)))
     }
 }
 

@@ -64,7 +64,7 @@ pub(super) struct Sources {
 impl Sources {
     /// The files as seen from `directory`.
     pub fn within<'a>(&'a self, directory: &'a Path) -> View<'a> {
-        View { sources: self, directory, admit: &|_| Ok(()) }
+        View { sources: self, directory, disk: FileSystem::new(directory).with_cached_listings(), admit: &|_| Ok(()) }
     }
 
     /// Every path at which a file was read or looked for.
@@ -87,6 +87,8 @@ impl Sources {
 pub(super) struct View<'a> {
     pub sources: &'a Sources,
     pub directory: &'a Path,
+    /// Each job has its own, since an earlier job may have added to a folder.
+    pub disk: FileSystem,
     /// Is asked before the build first reads a path, and refuses a file that is still to be written.
     pub admit: &'a dyn Fn(&Path) -> io::Result<()>,
 }
@@ -138,11 +140,11 @@ impl hlsl::FileLoader for View<'_> {
 
     fn paths_ignoring_case(&self, path: &str) -> Vec<String> {
         let key = (self.directory.into(), path.to_owned());
-        self.sources.spellings.get(key, || FileSystem::new(self.directory).paths_ignoring_case(path))
+        self.sources.spellings.get(key, || self.disk.paths_ignoring_case(path))
     }
 
     fn is_same_file(&self, first: &str, second: &str) -> bool {
         let key = (self.directory.into(), first.to_owned(), second.to_owned());
-        self.sources.identities.get(key, || FileSystem::new(self.directory).is_same_file(first, second))
+        self.sources.identities.get(key, || self.disk.is_same_file(first, second))
     }
 }

@@ -92,7 +92,7 @@ fn compile(mut options: Options) -> Result<Status, String> {
     if makes_program && !names_output && options.edits.verify_root_signature.is_none() {
         options = options.with(Artifact::Disassembly);
     }
-    let compiler = Compiler::for_last_compile(FileSystem::default());
+    let compiler = Compiler::for_last_compile(FileSystem::default().with_cached_listings());
     let output = if options.input == "-" {
         let mut source = Vec::new();
         io::stdin().read_to_end(&mut source).map_err(|error| format!("cannot read the standard input: {error}"))?;

@@ -24,6 +24,8 @@ pub(super) struct Body {
     pub constants: FxHashMap<LocalId, ExprId>,
     /// Where the names of the innermost block start.
     pub block_start: usize,
+    /// Whether that block has a scope for its `using namespace` directives.
+    pub has_directives: bool,
     pub is_in_loop: bool,
     pub is_in_switch: bool,
     /// The labels of the innermost `switch` so far.

@@ -147,7 +147,8 @@ impl<'a> Checker<'a> {
         let Entity::Namespace(namespace) = self.resolve(name, Want::Type)? else {
             return self.fail(name.span(), format!("`{}` is not a namespace", self.text(name.symbol())));
         };
-        if self.context.body.function.is_some() {
+        if self.context.body.function.is_some() && !self.context.body.has_directives {
+            self.context.body.has_directives = true;
             self.context.scope = self.scopes.add(ScopeKind::Block, Some(self.context.scope), None);
         }
         self.scopes.nesting.nominate(self.context.scope, namespace, name.last.ident.position);

@@ -89,9 +89,18 @@ impl<'a> Checker<'a> {
             expr = left;
         }
         let mut left = self.expression(expr);
+        let mut known = None;
         for (op, right, span) in links.into_iter().rev() {
-            let guard = left.ok().filter(|_| matches!(op, ast::Infix::And | ast::Infix::Or));
-            let right = self.guarded(guard, op == ast::Infix::And, |checker| checker.expression(right));
+            let since = self.noted_indices();
+            let right = self.expression(right);
+            if let (Ok(left), ast::Infix::And | ast::Infix::Or) = (left, op) {
+                // `false &&` and `true ||` make dead code of what follows.
+                self.forgive_indices(since, |checker| {
+                    let truth = checker.constants().truth_given(left, known);
+                    known = Some((left, truth));
+                    truth == Some(op == ast::Infix::Or)
+                });
+            }
             left = left.and_then(|left| self.infix(op, left, right?, span));
         }
         left

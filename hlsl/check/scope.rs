@@ -206,9 +206,9 @@ impl Scopes {
         self.hidden_types.get(&(namespace, name.symbol)).copied().filter(is_visible)
     }
 
-    /// What a scope other than a namespace declares or inherits.
+    /// What a scope declares or inherits, wherever the name stands.
     pub fn find_member(&self, scope: ScopeId, name: Symbol, want: Want, lookup: Lookup) -> Option<Entity> {
-        if self.is_member.get(name.index()) != Some(&true) {
+        if self.is_member.get(name.index()) != Some(&true) && !self.nesting.is_namespace(scope) {
             return None;
         }
         self.nesting.find_member(scope, lookup, |part| Some(self.find(part, name, want)?.entity))

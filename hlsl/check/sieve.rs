@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Checker;
+use super::record::State;
 use super::scope::Entity;
 use super::template::TemplateId;
 use super::term::Term;
@@ -82,7 +83,9 @@ impl Sieve {
 impl Checker<'_> {
     pub(super) fn demands_of_function(&self, function: &Function) -> Demands {
         let parameters = function.parameters.iter().zip(&function.locals);
-        let demand = |direction, ty| self.demand_of_type(ty).filter(|_| is_copied_in(direction));
+        let demand = |direction, ty| {
+            if direction == Direction::Out { self.demand_of_output(ty) } else { self.demand_of_type(ty) }
+        };
         parameters.map(|(parameter, local)| demand(parameter.direction, local.ty)).collect()
     }
 
@@ -90,7 +93,7 @@ impl Checker<'_> {
     pub(super) fn demands_of_form(&self, form: &Term) -> Demands {
         match form {
             Term::Function(_, parameters) => {
-                let demand = |(direction, term): &_| self.demand_of_term(term).filter(|_| is_copied_in(*direction));
+                let demand = |(direction, term): &_| self.demand_of_term(term).filter(|_| *direction != Direction::Out);
                 parameters.iter().map(demand).collect()
             }
             Term::Instance(_, arguments) => arguments.iter().map(|term| self.demand_of_term(term)).collect(),
@@ -124,6 +127,14 @@ impl Checker<'_> {
         }
     }
 
+    /// The argument for an `out` struct can also be one of its bases, so the two share only the last base.
+    fn demand_of_output(&self, ty: TypeId) -> Option<Tag> {
+        let Type::Struct(id) = self.kind(ty) else { return None };
+        let has_known_bases = self.records[id].state == State::Complete;
+        self.demand_of_type(ty).filter(|_| has_known_bases)?;
+        self.program.types.lineage(id).last().map(Tag::Struct)
+    }
+
     pub(super) fn offer_of(&self, argument: TemplateArgument) -> Offer {
         let types = &self.program.types;
         let ty = match argument {
@@ -136,6 +147,8 @@ impl Checker<'_> {
         let class = match types.get(ty) {
             Type::Enum(id) => return Some([Tag::Enum(id)].into_iter().collect()),
             Type::Object(object) if matches!(object.kind, ObjectKind::HeapEntry { .. }) => return None,
+            // It takes the value of any `out` struct that has the same leaves.
+            Type::Struct(id) if types.record_name(id).is_none() => return None,
             Type::Object(object) => object.element,
             _ => Some(ty),
         };
@@ -145,9 +158,4 @@ impl Checker<'_> {
         }
         Some(tags)
     }
-}
-
-/// The value of an `out` parameter converts the other way, so it makes no demand that could be filed.
-fn is_copied_in(direction: Direction) -> bool {
-    direction != Direction::Out
 }

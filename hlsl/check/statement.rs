@@ -24,11 +24,15 @@ impl<'a> Checker<'a> {
 
     /// Runs `check` in a block of its own.
     pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (scope, start) = (self.context.scope, self.blocks.len());
+        let scope = self.context.scope;
+        let start = self.blocks.len();
+        let had_directives = std::mem::take(&mut self.context.body.has_directives);
         let outer_start = std::mem::replace(&mut self.context.body.block_start, start);
         let result = check(self);
         self.blocks.truncate(start);
-        (self.context.scope, self.context.body.block_start) = (scope, outer_start);
+        self.context.scope = scope;
+        self.context.body.block_start = outer_start;
+        self.context.body.has_directives = had_directives;
         result
     }
 

@@ -52,6 +52,14 @@ impl Constants<'_> {
 
     /// The value that a condition always has. One constant operand of `&&` or `||` can settle it.
     pub fn truth(self, condition: ExprId) -> Option<bool> {
+        self.truth_given(condition, None)
+    }
+
+    /// As [`Self::truth`], where that of one operand is `known`, so that a growing chain is not walked again.
+    pub fn truth_given(self, condition: ExprId, known: Option<(ExprId, Option<bool>)>) -> Option<bool> {
+        if let Some((_, truth)) = known.filter(|&(operand, _)| operand == condition) {
+            return truth;
+        }
         let is_bool = self.program.types.get(self.program[condition].ty) == Type::Scalar(Scalar::Bool);
         let (left, right, deciding) = match self.program[condition].kind {
             ExprKind::And(left, right) | ExprKind::Binary(BinaryOp::BitAnd, left, right) if is_bool => {
@@ -63,7 +71,7 @@ impl Constants<'_> {
             ExprKind::Unary(UnaryOp::Not, operand) if is_bool => return self.truth(operand).map(|value| !value),
             _ => return self.scalar(condition).map(is_true),
         };
-        match [right, left].map(|operand| self.truth(operand)) {
+        match [right, left].map(|operand| self.truth_given(operand, known)) {
             values if values.contains(&Some(deciding)) => Some(deciding),
             [right, left] => right.and(left),
         }

@@ -70,6 +70,8 @@ pub(super) struct Names {
     current: ScopeId,
     /// Whether declarations are local, and not members of `current`.
     is_in_block: bool,
+    /// Whether `current` holds the `using namespace` directives of the innermost block.
+    has_directives: bool,
 }
 
 /// What [`Names::leave`] returns to.
@@ -78,6 +80,7 @@ pub(super) struct Mark {
     hidden: usize,
     current: ScopeId,
     is_in_block: bool,
+    has_directives: bool,
 }
 
 impl Names {
@@ -90,6 +93,7 @@ impl Names {
             nesting,
             members: FxHashMap::default(),
             is_in_block: false,
+            has_directives: false,
         }
     }
 
@@ -109,7 +113,12 @@ impl Names {
     }
 
     pub(super) fn mark(&self) -> Mark {
-        Mark { hidden: self.hidden.len(), current: self.current, is_in_block: self.is_in_block }
+        Mark {
+            hidden: self.hidden.len(),
+            current: self.current,
+            is_in_block: self.is_in_block,
+            has_directives: self.has_directives,
+        }
     }
 
     /// Enters a namespace or a record.
@@ -117,6 +126,7 @@ impl Names {
         let mark = self.mark();
         self.current = scope;
         self.is_in_block = false;
+        self.has_directives = false;
         mark
     }
 
@@ -133,11 +143,13 @@ impl Names {
         }
         self.current = mark.current;
         self.is_in_block = mark.is_in_block;
+        self.has_directives = mark.has_directives;
     }
 
     /// `using namespace`
     pub(super) fn nominate(&mut self, namespace: ScopeId) {
-        if self.is_in_block {
+        if self.is_in_block && !self.has_directives {
+            self.has_directives = true;
             self.current = self.nesting.add(Some(self.current), false);
         }
         self.nesting.nominate(self.current, namespace, Position::START);

@@ -51,7 +51,7 @@ fn run_on_blob(
     handler: Borrowed<IncludeHandler>,
 ) -> Result<OperationResult, Code> {
     let source = input_bytes(source.get()?.bytes(), source.get()?.code_page(), options);
-    Ok(job::run(options, Some(&source), HandlerFiles { handler: handler.optional(), options }))
+    Ok(job::run(options, Some(&source), HandlerFiles::new(handler.optional(), options)))
 }
 
 /// The text of a container, of a PDB, of the data of a program part, or of bitcode.
@@ -61,7 +61,7 @@ fn disassembly(bytes: &[u8]) -> Result<Unknown, Code> {
         false => container::of_module(Part::PROGRAM, bytes).or(Err(Code::FAIL))?.to_bytes().into(),
     };
     let options = &Options::parse(["-dumpbin"]).or(Err(Code::INTERNAL_ERROR))?.with(Artifact::Disassembly);
-    let output = hlslc::Compiler::new(HandlerFiles { handler: None, options }).compile_source(options, container);
+    let output = hlslc::Compiler::new(HandlerFiles::new(None, options)).compile_source(options, container);
     Ok(Blob::utf8(&String::from_utf8_lossy(output.get(Artifact::Disassembly).ok_or(Code::CONTAINER_INVALID)?)))
 }
 
@@ -94,7 +94,7 @@ impl Compiler {
         result::check_id(id)?;
         let ours = |options: &Options| {
             let text = input_bytes(source.bytes()?, source.code_page, options);
-            Ok(job::run(options, Some(&text), HandlerFiles { handler: handler.optional(), options }))
+            Ok(job::run(options, Some(&text), HandlerFiles::new(handler.optional(), options)))
         };
         let job = Job::of(&CommandLine::default().add(words, count)?);
         job.finish(out, ours, |library, out| Compiler3::new(library)?.compile(source, words, count, handler, id, out))

@@ -19,8 +19,15 @@ const BINARY_INPUTS: [&str; 3] = ["setprivate", "setrootsignature", "verifyroots
 
 pub struct HandlerFiles<'a> {
     /// Without a handler, no file can be included.
-    pub handler: Option<&'a IncludeHandler>,
-    pub options: &'a Options,
+    handler: Option<&'a IncludeHandler>,
+    options: &'a Options,
+    disk: FileSystem,
+}
+
+impl<'a> HandlerFiles<'a> {
+    pub fn new(handler: Option<&'a IncludeHandler>, options: &'a Options) -> Self {
+        Self { handler, options, disk: FileSystem::default().with_cached_listings() }
+    }
 }
 
 impl FileLoader for HandlerFiles<'_> {
@@ -43,7 +50,7 @@ impl FileLoader for HandlerFiles<'_> {
 
     /// Most handlers read the disk. One that does not will decline these names too.
     fn paths_ignoring_case(&self, path: &str) -> Vec<String> {
-        self.handler.map_or(Vec::new(), |_| FileSystem::default().paths_ignoring_case(path))
+        self.handler.map_or(Vec::new(), |_| self.disk.paths_ignoring_case(path))
     }
 }
 
