@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::write::{self, Inputs};
-use crate::ffi::Module;
+use crate::ffi::OwnedModule;
 use crate::passes::{PrintAfter, Script, Tracing};
 
 /// Run passes on a module of LLVM 22 IR
@@ -42,7 +42,7 @@ impl Opt {
     pub(super) fn run(self) -> Result<Status, String> {
         let name = self.input.display().to_string();
         let bytes = self.read().map_err(|error| format!("cannot read `{name}`: {error}"))?;
-        let module = Module::parse(&name, &bytes)?;
+        let module = OwnedModule::parse(&name, &bytes)?;
         module.verify().map_err(|problem| format!("{name} is not valid: {}", problem.trim_end()))?;
 
         let tracing = Tracing { print_after: self.print_after.clone(), time: self.time_passes };

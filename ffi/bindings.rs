@@ -55,6 +55,8 @@ unsafe extern "C" {
         value: LLVMValueRef,
     );
     pub fn hlslc_described_value(record: LLVMDbgRecordRef) -> LLVMValueRef;
+    pub fn hlslc_operand_count(value: LLVMValueRef) -> ::core::ffi::c_uint;
+    pub fn hlslc_operand(value: LLVMValueRef, index: ::core::ffi::c_uint) -> LLVMValueRef;
     pub fn hlslc_block_id(block: LLVMBasicBlockRef) -> ::core::ffi::c_uint;
     pub fn hlslc_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn hlslc_move_before(instruction: LLVMValueRef, position: LLVMValueRef);

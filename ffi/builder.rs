@@ -1,7 +1,6 @@
 //! Builds instructions. Operations on constants give constants.
 
 use std::cell::Cell;
-use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
 use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
@@ -11,7 +10,8 @@ use llvm_sys::prelude::*;
 
 use super::bindings::*;
 use super::{
-    AtomicOp, Block, Context, FloatPredicate, Function, IntPredicate, LocationId, Module, Opcode, Type, UNNAMED, Value,
+    AtomicOp, Block, Context, FloatPredicate, Function, IntPredicate, LocationId, Module, Opcode, Phi, Type, UNNAMED,
+    Value,
 };
 
 /// Inserts instructions at a position, each with the current location and fast-math setting.
@@ -90,7 +90,7 @@ impl Builder {
         self.block().function()
     }
 
-    pub fn module(&self) -> ManuallyDrop<Module> {
+    pub fn module(&self) -> &'static Module {
         self.function().module()
     }
 
@@ -101,11 +101,9 @@ impl Builder {
 
     pub fn position_before(&self, instruction: Value) {
         self.before.set(Some(instruction));
-        unsafe {
-            LLVMPositionBuilderBefore(self.raw, instruction.0);
-            // LLVM's builder would track the location, and then could not be dropped after the module.
-            LLVMSetCurrentDebugLocation2(self.raw, null_mut());
-        }
+        unsafe { LLVMPositionBuilderBefore(self.raw, instruction.checked(LLVMIsAInstruction)) };
+        // LLVM's builder would track the location, and then could not be dropped after the module.
+        unsafe { LLVMSetCurrentDebugLocation2(self.raw, null_mut()) };
     }
 
     /// After the phis of a block.
@@ -349,28 +347,26 @@ impl Builder {
 
     /// Calls an LLVM intrinsic, such as `llvm.ctpop`, overloaded on the given types.
     pub fn intrinsic(&self, name: &str, overloads: &[Type], arguments: &[Value]) -> Value {
-        let function = unsafe {
-            let id = LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
-            assert!(id != 0, "LLVM has no intrinsic {name}");
-            Function(LLVMGetIntrinsicDeclaration(self.module().0, id, Type::raw(overloads), overloads.len()))
-        };
+        let id = unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
+        assert!(id != 0, "LLVM has no intrinsic {name}");
+        let module = self.module().raw();
+        let function =
+            Function(unsafe { LLVMGetIntrinsicDeclaration(module, id, Type::raw(overloads), overloads.len()) });
         self.call(function, arguments)
     }
 
     /// Inserts a copy of an instruction, with its operands, flags and metadata.
     pub fn copy(&self, instruction: Value) -> Value {
-        unsafe {
-            let copy = LLVMInstructionClone(instruction.0);
-            LLVMInsertIntoBuilder(self.raw, copy);
-            Value(copy)
-        }
+        let copy = unsafe { LLVMInstructionClone(instruction.checked(LLVMIsAInstruction)) };
+        unsafe { LLVMInsertIntoBuilder(self.raw, copy) };
+        Value(copy)
     }
 
     /// An empty phi at the start of `block`, wherever the builder is.
-    pub fn phi(&self, block: Block, ty: Type) -> Value {
+    pub fn phi(&self, block: Block, ty: Type) -> Phi {
         self.elsewhere(|| {
             self.position_in(block, block.first());
-            self.finish(unsafe { LLVMBuildPhi(self.raw, ty.0, UNNAMED) })
+            Phi(self.finish(unsafe { LLVMBuildPhi(self.raw, ty.0, UNNAMED) }))
         })
     }
 

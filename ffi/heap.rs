@@ -9,6 +9,7 @@ const RESERVE: usize = 512 << 20;
 
 /// For the program only: a library must leave the heap to its host.
 pub fn use_huge_pages() {
+    // SAFETY: the advice covers only the block, and changes no contents. The block is never read or written.
     unsafe {
         // Large blocks come from the heap too, and it never shrinks.
         libc::mallopt(libc::M_MMAP_MAX, 0);

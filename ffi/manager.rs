@@ -9,7 +9,7 @@ use std::sync::Once;
 use llvm_sys::prelude::*;
 
 use super::bindings::*;
-use super::{Block, Function, Module};
+use super::{Analyses, Function, Module};
 
 /// What a pass did, and so which analyses still hold.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -52,6 +52,7 @@ pub struct LlvmPass {
 }
 
 fn static_text(text: *const c_char) -> Option<&'static str> {
+    // SAFETY: the shim gives null or a string literal.
     if text.is_null() { None } else { unsafe { CStr::from_ptr(text) }.to_str().ok() }
 }
 
@@ -99,6 +100,7 @@ unsafe extern "C" fn callback(
     manager: *mut HlslcManager,
     function: LLVMValueRef,
 ) -> HlslcChange {
+    // SAFETY: this is the address of the state that the manager keeps alive, and it is only ever shared.
     match unsafe { &*state.cast::<State>() }.guard(|host| host.run(pass, Function(function), Analyses(manager))) {
         Some(Change::None) => HlslcChangeNone,
         Some(Change::Instructions) => HlslcChangeInstructions,
@@ -108,6 +110,7 @@ unsafe extern "C" fn callback(
 
 unsafe extern "C" fn observer(state: *mut c_void, pass: c_uint, changed: bool, function: LLVMValueRef) {
     let name = static_text(unsafe { hlslc_llvm_pass_name(pass) }).unwrap_or_default();
+    // SAFETY: as in `callback`.
     unsafe { &*state.cast::<State>() }.guard(|host| host.after_llvm_pass(name, changed, Function(function)));
 }
 
@@ -124,11 +127,12 @@ impl<'a> PassManager<'a> {
         static CONFIGURED: Once = Once::new();
         CONFIGURED.call_once(|| {
             let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
+            // SAFETY: `Once` keeps every other compile waiting while the global options are written.
             unsafe { hlslc_set_options(options.as_ptr(), options.len() as i32) }
         });
         let state = std::rc::Rc::new(State { host, panic: Cell::new(None) });
         let address = std::rc::Rc::as_ptr(&state).cast_mut().cast();
-        Self { raw: unsafe { hlslc_manager_create(module.0, Some(callback), Some(observer), address) }, state }
+        Self { raw: unsafe { hlslc_manager_create(module.raw(), Some(callback), Some(observer), address) }, state }
     }
 
     pub fn register(&self, point: ExtensionPoint, pass: u32) {
@@ -156,59 +160,5 @@ impl<'a> PassManager<'a> {
 impl Drop for PassManager<'_> {
     fn drop(&mut self) {
         unsafe { hlslc_manager_dispose(self.raw) }
-    }
-}
-
-/// Dominators and loops, as the running pass found them. A loop is known by its header.
-#[derive(Clone, Copy)]
-pub struct Analyses(*mut HlslcManager);
-
-fn block_or_none(raw: LLVMBasicBlockRef) -> Option<Block> {
-    (!raw.is_null()).then_some(Block(raw))
-}
-
-impl Analyses {
-    pub fn dominates(self, dominator: Block, block: Block) -> bool {
-        unsafe { hlslc_dominates(self.0, dominator.0, block.0) }
-    }
-
-    pub fn immediate_dominator(self, block: Block) -> Option<Block> {
-        block_or_none(unsafe { hlslc_immediate_dominator(self.0, block.0) })
-    }
-
-    /// The loops around a block, innermost first.
-    pub fn loops_around(self, block: Block) -> impl Iterator<Item = Block> {
-        let innermost = block_or_none(unsafe { hlslc_loop_header(self.0, block.0) });
-        std::iter::successors(innermost, move |inner| {
-            block_or_none(unsafe { hlslc_outer_loop_header(self.0, inner.0) })
-        })
-    }
-
-    pub fn is_loop(self, header: Block) -> bool {
-        unsafe { hlslc_loop_header(self.0, header.0) == header.0 }
-    }
-
-    /// Those of inner loops too.
-    pub fn loop_blocks(self, header: Block) -> Vec<Block> {
-        let mut first = std::ptr::null();
-        unsafe {
-            let count = hlslc_loop_blocks(self.0, header.0, &mut first);
-            std::slice::from_raw_parts(first, count as usize).iter().copied().map(Block).collect()
-        }
-    }
-
-    /// How often a header runs before the first exit whose count is known is taken.
-    pub fn trip_count(self, header: Block) -> Option<u32> {
-        Some(unsafe { hlslc_trip_count(self.0, header.0) }).filter(|&count| count != 0)
-    }
-
-    /// The most times that a header runs.
-    pub fn max_trip_count(self, header: Block) -> Option<u32> {
-        Some(unsafe { hlslc_max_trip_count(self.0, header.0) }).filter(|&count| count != 0)
-    }
-
-    /// Replaces a loop by `count` copies of its body, and keeps these analyses up to date.
-    pub fn unroll(self, header: Block, count: u32) -> bool {
-        unsafe { hlslc_unroll(self.0, header.0, count) }
     }
 }

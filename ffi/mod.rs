@@ -1,33 +1,58 @@
 //! The safe wrapper over LLVM: the only module that calls llvm-sys and the C++ shim.
 //!
-//! A [`Module`] owns everything. [`Context`], [`Type`], [`Value`], [`Block`] and [`Function`] are copyable handles
-//! without lifetimes, which is why none of this leaves the crate. Two rules stand in for the borrow checker: a handle
-//! is not used after its module is dropped or its object erased, and a method that names a kind of value ("of a phi")
-//! is called on that kind only.
+//! An [`OwnedModule`] owns everything. [`Context`], [`Type`], [`Value`], [`Block`] and [`Function`] are copyable handles
+//! that borrow it. What only one kind of value can do is a method of a view ([`Call`], [`Phi`], [`Loop`]), or else
+//! checks the kind and any index, in every build, and panics.
+//!
+//! # The rule that types cannot enforce
+//!
+//! **A handle is used only while its object is in its own module's well-formed IR.** So:
+//!
+//! - It is not used after its object is erased, be that by a method that says so or by one of LLVM's passes. A name
+//!   that is borrowed from a function counts as a handle to it.
+//! - Handles of two modules never meet. A compile has one module, and handles cannot leave their thread.
+//! - Instructions are built from operands of the right types. Debug builds run LLVM's verifier after every pass.
+//!
+//! This is why none of `ffi` leaves the crate. An `unsafe` block that is one call into LLVM, with live handles of the
+//! kinds that the call takes, rests on this rule alone and has no comment. Every other says why it is sound.
 
+mod analyses;
+mod attributes;
 mod bindings;
+mod block;
 mod builder;
+mod call;
 mod function;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub mod heap;
 mod instruction;
 mod instruction_map;
 mod manager;
+mod metadata;
 mod module;
 mod opcode;
+mod phi;
+mod prefetch;
 mod process;
+mod terminator;
 mod types;
 mod value;
 
 use std::ffi::{CStr, CString, c_char};
 
+pub use analyses::{Analyses, Loop};
+pub use attributes::{Attribute, Memory};
+pub use block::Block;
 pub use builder::Builder;
-pub use function::{Attribute, Block, Function, Memory};
-pub use instruction::{Address, LocationId, LoopHint};
+pub use call::Call;
+pub use function::Function;
+pub use instruction::Address;
 pub use instruction_map::InstructionMap;
-pub use manager::{Analyses, Change, ExtensionPoint, Host, LlvmPass, PassManager};
-pub use module::{Layout, Linkage, Module};
+pub use manager::{Change, ExtensionPoint, Host, LlvmPass, PassManager};
+pub use metadata::{LocationId, LoopHint};
+pub use module::{Layout, Linkage, Module, OwnedModule};
 pub use opcode::{AtomicOp, FloatPredicate, IntPredicate, Opcode};
+pub use phi::Phi;
 pub use process::{catch_fatal_error, with_default_floats};
 pub use types::{Context, Type, TypeKind};
 pub use value::{Value, ValueKind};
@@ -48,7 +73,11 @@ fn c_string(text: &str) -> CString {
 }
 
 /// Copies and frees a message that LLVM allocated.
+///
+/// # Safety
+/// `message` comes from LLVM's allocator, ends in a zero, and is not used again.
 unsafe fn take_message(message: *mut c_char) -> String {
+    // SAFETY: the text is copied before it is freed.
     unsafe {
         let text = CStr::from_ptr(message).to_string_lossy().into_owned();
         llvm_sys::core::LLVMDisposeMessage(message);
@@ -57,6 +86,9 @@ unsafe fn take_message(message: *mut c_char) -> String {
 }
 
 /// Borrows a name that LLVM owns. A name that is not UTF-8 reads as empty.
+///
+/// # Safety
+/// `length` bytes at `start` stay as they are for `'a`.
 unsafe fn borrow_name<'a>(start: *const c_char, length: usize) -> &'a str {
     if length == 0 {
         return "";

@@ -1,7 +1,9 @@
 //! The module, which owns its context, and its data layout.
 
+use std::cell::UnsafeCell;
 use std::fmt;
-use std::mem::ManuallyDrop;
+use std::marker::PhantomData;
+use std::ops::Deref;
 use std::ptr::null_mut;
 
 use llvm_sys::core::*;
@@ -24,12 +26,13 @@ pub enum Linkage {
     External,
 }
 
-/// An LLVM module with a context of its own. Dropping it ends every handle into it.
-pub struct Module(pub(super) LLVMModuleRef);
+/// An LLVM module with a context of its own.
+pub struct OwnedModule(LLVMModuleRef);
 
-impl Module {
+impl OwnedModule {
     /// An empty module for one compile. Its instructions, blocks and arguments keep no names.
     pub fn new(name: &str) -> Self {
+        // SAFETY: the context is new, and the result is its only owner.
         unsafe {
             let context = LLVMContextCreate();
             LLVMContextSetDiscardValueNames(context, 1);
@@ -41,8 +44,11 @@ impl Module {
 
     /// Reads text or bitcode. The error names the place.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, String> {
+        let mut module = null_mut();
+        let mut message = null_mut();
+        // SAFETY: the parser only borrows the buffer, and sets either the module, which owns the context, or the message.
         unsafe {
-            let (context, mut module, mut message) = (LLVMContextCreate(), null_mut(), null_mut());
+            let context = LLVMContextCreate();
             let buffer =
                 LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c_string(name).as_ptr());
             let failed = llvm_sys::ir_reader::LLVMParseIRInContext2(context, buffer, &mut module, &mut message) != 0;
@@ -51,13 +57,43 @@ impl Module {
                 LLVMContextDispose(context);
                 return Err(take_message(message).replacen(" error:", "", 1).trim_end().to_owned());
             }
-            Ok(Self(module))
         }
+        Ok(Self(module))
+    }
+}
+
+impl Deref for OwnedModule {
+    type Target = Module;
+
+    fn deref(&self) -> &Module {
+        // SAFETY: only dropping the owner deletes the module.
+        unsafe { Module::from_raw(self.0) }
+    }
+}
+
+/// A module. It has no size: a reference to it is LLVM's own pointer, and every handle has that reference's lifetime.
+#[repr(C)]
+pub struct Module {
+    contents: UnsafeCell<[u8; 0]>,
+    stays_on_its_thread: PhantomData<LLVMModuleRef>,
+}
+
+impl Module {
+    /// # Safety
+    /// The module lives for `'m`.
+    pub(super) unsafe fn from_raw<'m>(raw: LLVMModuleRef) -> &'m Self {
+        // SAFETY: any pointer but null is valid for a type without size.
+        unsafe { &*raw.cast() }
+    }
+
+    pub(super) fn raw(&self) -> LLVMModuleRef {
+        self.contents.get().cast()
     }
 
     pub fn to_bitcode(&self) -> Vec<u8> {
+        // SAFETY: the bytes are copied before their buffer is freed.
         unsafe {
-            let buffer = llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.0);
+            let buffer = llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.raw());
             let bytes =
                 std::slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).to_vec();
             LLVMDisposeMemoryBuffer(buffer);
@@ -65,33 +101,29 @@ impl Module {
         }
     }
 
-    pub(super) fn borrow(raw: LLVMModuleRef) -> ManuallyDrop<Self> {
-        ManuallyDrop::new(Self(raw))
-    }
-
     pub fn context(&self) -> Context {
-        Context(unsafe { LLVMGetModuleContext(self.0) })
+        Context(unsafe { LLVMGetModuleContext(self.raw()) })
     }
 
     pub fn layout(&self) -> Layout {
-        Layout(unsafe { LLVMGetModuleDataLayout(self.0) })
+        Layout(unsafe { LLVMGetModuleDataLayout(self.raw()) })
     }
 
     /// Declares a function, which a first block makes a definition. If the name is taken, LLVM appends a number.
     pub fn add_function(&self, name: &str, ty: Type, linkage: Linkage) -> Function {
-        let function = Function(unsafe { LLVMAddFunction(self.0, c_string(name).as_ptr(), ty.0) });
+        let function = Function(unsafe { LLVMAddFunction(self.raw(), c_string(name).as_ptr(), ty.0) });
         function.as_value().set_linkage(linkage);
         function
     }
 
     pub fn function(&self, name: &str) -> Option<Function> {
-        Value::non_null(unsafe { LLVMGetNamedFunctionWithLength(self.0, name.as_ptr().cast(), name.len()) })?
+        Value::non_null(unsafe { LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len()) })?
             .as_function()
     }
 
     /// Declarations too. The current function may be erased.
     pub fn functions(&self) -> impl Iterator<Item = Function> + use<> {
-        walk(unsafe { LLVMGetFirstFunction(self.0) }, LLVMGetNextFunction).map(Function)
+        walk(unsafe { LLVMGetFirstFunction(self.raw()) }, LLVMGetNextFunction).map(Function)
     }
 
     /// The functions that have a body.
@@ -109,7 +141,7 @@ impl Module {
         initializer: Option<Value>,
     ) -> Value {
         let global =
-            Value(unsafe { LLVMAddGlobalInAddressSpace(self.0, ty.0, c_string(name).as_ptr(), address_space) });
+            Value(unsafe { LLVMAddGlobalInAddressSpace(self.raw(), ty.0, c_string(name).as_ptr(), address_space) });
         global.set_linkage(linkage);
         if let Some(initializer) = initializer {
             global.set_initializer(initializer);
@@ -118,34 +150,35 @@ impl Module {
     }
 
     pub fn global(&self, name: &str) -> Option<Value> {
-        Value::non_null(unsafe { LLVMGetNamedGlobalWithLength(self.0, name.as_ptr().cast(), name.len()) })
+        Value::non_null(unsafe { LLVMGetNamedGlobalWithLength(self.raw(), name.as_ptr().cast(), name.len()) })
     }
 
     /// The current global may be erased.
     pub fn globals(&self) -> impl Iterator<Item = Value> + use<> {
-        walk(unsafe { LLVMGetFirstGlobal(self.0) }, LLVMGetNextGlobal).map(Value)
+        walk(unsafe { LLVMGetFirstGlobal(self.raw()) }, LLVMGetNextGlobal).map(Value)
     }
 
     /// What a load of `ty` at `offset` bytes into `constant` gives.
     pub fn fold_load(&self, constant: Value, ty: Type, offset: i64) -> Option<Value> {
-        Value::non_null(unsafe { hlslc_fold_load(self.0, constant.0, ty.0, offset) })
+        Value::non_null(unsafe { hlslc_fold_load(self.raw(), constant.checked(LLVMIsAConstant), ty.0, offset) })
     }
 
     /// The bits of an integer, up to the 64th, that are zero whatever the program does.
     pub fn known_zeros(&self, value: Value) -> u64 {
-        unsafe { hlslc_known_zeros(self.0, value.0) }
+        unsafe { hlslc_known_zeros(self.raw(), value.0) }
     }
 
     /// Runs LLVM's verifier.
     pub fn verify(&self) -> Result<(), String> {
-        let message = unsafe { hlslc_verify(self.0) };
+        let message = unsafe { hlslc_verify(self.raw()) };
         if message.is_null() { Ok(()) } else { Err(unsafe { take_message(message) }) }
     }
 
     /// The text of the module without debug locations, which in a compile are ids and mean nothing outside.
     pub fn to_text(&self) -> String {
+        // SAFETY: the copy has no other owner, and no handle into it is made.
         unsafe {
-            let copy = LLVMCloneModule(self.0);
+            let copy = LLVMCloneModule(self.raw());
             LLVMStripModuleDebugInfo(copy);
             let text = take_message(LLVMPrintModuleToString(copy));
             LLVMDisposeModule(copy);
@@ -156,13 +189,13 @@ impl Module {
 
 impl fmt::Display for Module {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&unsafe { take_message(LLVMPrintModuleToString(self.0)) })
+        formatter.write_str(&unsafe { take_message(LLVMPrintModuleToString(self.raw())) })
     }
 }
 
-impl Drop for Module {
+impl Drop for OwnedModule {
     fn drop(&mut self) {
-        // A context deletes its modules.
+        // SAFETY: no handle outlives its owner. A context deletes its modules.
         unsafe { LLVMContextDispose(self.context().0) }
     }
 }

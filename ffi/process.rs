@@ -8,6 +8,7 @@ use super::bindings::*;
 /// Lets `shim` run `job`, and takes a panic around the C++ frames. The result is `None` if the job was abandoned.
 fn through_shim<T>(job: impl FnOnce() -> T, shim: impl FnOnce(HlslcJob, *mut c_void)) -> Option<T> {
     unsafe extern "C" fn enter(state: *mut c_void) {
+        // SAFETY: this is `run` below, which outlives the shim's call and is not used meanwhile.
         unsafe { (*state.cast::<&mut dyn FnMut()>())() }
     }
     let mut job = Some(job);
@@ -30,6 +31,7 @@ pub fn with_default_floats<T>(job: impl FnOnce() -> T) -> T {
 /// guard while it calls LLVM.
 pub fn catch_fatal_error<T>(job: impl FnOnce() -> T) -> T {
     let mut reason = std::ptr::null();
+    // SAFETY: if the job was abandoned, the shim gives a text that lasts until this thread's next fatal error.
     through_shim(job, |job, state| reason = unsafe { hlslc_catch_fatal_error(job, state) })
         .unwrap_or_else(|| panic!("LLVM failed: {}", unsafe { CStr::from_ptr(reason) }.to_string_lossy()))
 }
@@ -37,15 +39,15 @@ pub fn catch_fatal_error<T>(job: impl FnOnce() -> T) -> T {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ffi::Module;
+    use crate::ffi::OwnedModule;
 
     #[test]
     fn a_fatal_error_becomes_a_panic_and_llvm_works_on() {
-        let fail = || unsafe { llvm_sys::core::LLVMSetDataLayout(Module::new("a").0, c"nonsense".as_ptr()) };
+        let fail = || unsafe { llvm_sys::core::LLVMSetDataLayout(OwnedModule::new("a").raw(), c"nonsense".as_ptr()) };
         for _ in 0..2 {
             let panic = catch_unwind(|| catch_fatal_error(fail)).unwrap_err();
             assert!(panic.downcast_ref::<String>().unwrap().starts_with("LLVM failed: "));
-            assert!(catch_fatal_error(|| Module::new("b").to_string()).contains("target datalayout"));
+            assert!(catch_fatal_error(|| OwnedModule::new("b").to_string()).contains("target datalayout"));
         }
     }
 }

@@ -70,11 +70,9 @@ impl Context {
 
     /// A new named struct. If the name is taken, LLVM appends a number.
     pub fn new_struct(self, name: &str, fields: &[Type]) -> Type {
-        unsafe {
-            let created = LLVMStructCreateNamed(self.0, c_string(name).as_ptr());
-            LLVMStructSetBody(created, Type::raw(fields), fields.len() as u32, 0);
-            Type(created)
-        }
+        let created = unsafe { LLVMStructCreateNamed(self.0, c_string(name).as_ptr()) };
+        unsafe { LLVMStructSetBody(created, Type::raw(fields), fields.len() as u32, 0) };
+        Type(created)
     }
 
     /// The struct of this name, made from `fields` on first use.
@@ -128,6 +126,7 @@ impl Type {
 
     pub fn kind(self) -> TypeKind {
         use LLVMTypeKind::*;
+        // SAFETY: each arm asks only what its kind of type has.
         unsafe {
             match LLVMGetTypeKind(self.0) {
                 LLVMVoidTypeKind => TypeKind::Void,
@@ -229,16 +228,18 @@ impl Type {
     }
 
     /// The name of a named struct.
-    pub fn name(&self) -> Option<&str> {
+    pub fn name(self) -> Option<&'static str> {
         if self.kind() != TypeKind::Struct {
             return None;
         }
         let name = unsafe { LLVMGetStructName(self.0) };
+        // SAFETY: no struct is renamed or freed before its context.
         if name.is_null() { None } else { unsafe { CStr::from_ptr(name) }.to_str().ok() }
     }
 
     /// The first type parameter of a target's type, such as the element of Clang's `target("dx.RawBuffer", …)`.
     pub fn first_parameter(self) -> Option<Type> {
+        // SAFETY: the kind and the count are checked first.
         unsafe {
             let has_one = LLVMGetTypeKind(self.0) == LLVMTypeKind::LLVMTargetExtTypeKind
                 && LLVMGetTargetExtTypeNumTypeParams(self.0) > 0;
@@ -248,6 +249,7 @@ impl Type {
 
     /// The result type of a function type.
     pub fn result(self) -> Type {
+        assert_eq!(self.kind(), TypeKind::Function);
         Type(unsafe { LLVMGetReturnType(self.0) })
     }
 
@@ -267,12 +269,14 @@ impl Type {
     /// An integer constant, truncated to this type's width. A vector type gives a splat.
     pub fn const_int(self, value: u64) -> Value {
         let scalar = self.scalar();
+        assert!(scalar.is_int(), "{self} is no integer type");
         let unused_bits = 64u32.saturating_sub(scalar.bits());
         self.splat(Value(unsafe { LLVMConstInt(scalar.0, value << unused_bits >> unused_bits, 0) }))
     }
 
     /// A float constant, rounded to this type. A vector type gives a splat.
     pub fn const_float(self, value: f64) -> Value {
+        assert!(self.scalar().is_float(), "{self} is no float type");
         self.splat(Value(unsafe { LLVMConstReal(self.scalar().0, value) }))
     }
 
@@ -290,6 +294,7 @@ impl Type {
     pub fn const_aggregate(self, members: &[Value]) -> Value {
         assert_eq!(members.len() as u64, self.member_count(), "members of a constant {self}");
         let raw = Value::raw(members);
+        // SAFETY: the count is checked above.
         Value(unsafe {
             match self.kind() {
                 TypeKind::Vector(_, lanes) => LLVMConstVector(raw, lanes),

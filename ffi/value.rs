@@ -6,8 +6,8 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMLinkage, LLVMValueKind};
 
-use super::bindings::hlslc_packed_data;
-use super::{Context, Function, Linkage, Type, borrow_name, take_message, walk};
+use super::bindings::{hlslc_operand, hlslc_operand_count, hlslc_packed_data};
+use super::{Context, Function, Linkage, Opcode, Type, borrow_name, take_message, walk};
 
 /// An instruction, argument, constant or global. Equal constants are the same handle.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,6 +42,13 @@ impl Value {
 
     pub(super) fn non_null(raw: LLVMValueRef) -> Option<Value> {
         (!raw.is_null()).then_some(Value(raw))
+    }
+
+    /// The raw value, for a function of LLVM's that takes only those that pass `is_of_kind`, such as `LLVMIsAArgument`.
+    #[track_caller]
+    pub(super) fn checked(self, is_of_kind: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> LLVMValueRef {
+        assert!(!unsafe { is_of_kind(self.0) }.is_null(), "this is the wrong kind of value: {self}");
+        self.0
     }
 
     pub fn ty(self) -> Type {
@@ -129,10 +136,13 @@ impl Value {
     /// The bit pattern of each element of a constant array or vector of numbers.
     pub fn elements_as_bits(self) -> Option<Vec<u64>> {
         unsafe fn read<T: Into<u64>>(data: *const T, count: usize) -> Vec<u64> {
+            // SAFETY: the caller gives `count` elements.
             (0..count).map(|index| unsafe { data.add(index).read_unaligned() }.into()).collect()
         }
-        let (data, count) = (unsafe { hlslc_packed_data(self.0) }, self.ty().member_count() as usize);
+        let data = unsafe { hlslc_packed_data(self.0) };
+        let count = self.ty().member_count() as usize;
         // Asking for each element would make a constant of it, which is slow for a large table.
+        // SAFETY: packed data has one number of the element's width for each element.
         match (!data.is_null()).then(|| self.ty().member(0).bits()) {
             Some(32) => Some(unsafe { read(data.cast::<u32>(), count) }),
             Some(64) => Some(unsafe { read(data.cast::<u64>(), count) }),
@@ -144,28 +154,30 @@ impl Value {
         (self.kind() == ValueKind::Function).then_some(Function(self.0))
     }
 
-    /// Valid until the value is renamed. In a compile, only globals and functions keep names.
-    pub fn name(&self) -> &str {
+    /// A copy, since values are renamed. In a compile, only globals and functions keep names.
+    pub fn name(self) -> String {
         let mut length = 0;
-        unsafe {
-            let start = LLVMGetValueName2(self.0, &mut length);
-            borrow_name(start, length)
-        }
+        // SAFETY: the name is copied before anything can change it.
+        unsafe { borrow_name(LLVMGetValueName2(self.0, &mut length), length) }.to_owned()
     }
 
+    /// Not of a function, whose name is borrowed.
     pub fn set_name(self, name: &str) {
+        assert!(self.as_function().is_none(), "functions keep their names");
         unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
     }
 
-    /// Of an instruction or constant expression.
     pub fn operand_count(self) -> u32 {
-        unsafe { LLVMGetNumOperands(self.0) as u32 }
+        unsafe { hlslc_operand_count(self.0) }
     }
 
-    /// Of an instruction or constant expression. A store has (value, pointer); a call, its arguments and then the callee.
+    /// A store has (value, pointer); a call, its arguments and then the callee.
+    #[track_caller]
     pub fn operand(self, index: u32) -> Value {
-        debug_assert!(index < self.operand_count(), "{self} has no operand {index}");
-        Value(unsafe { LLVMGetOperand(self.0, index) })
+        let Some(operand) = Value::non_null(unsafe { hlslc_operand(self.0, index) }) else {
+            panic!("there is no operand {index} in {self}");
+        };
+        operand
     }
 
     pub fn operands(self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator {
@@ -173,7 +185,8 @@ impl Value {
     }
 
     pub fn set_operand(self, index: u32, value: Value) {
-        unsafe { LLVMSetOperand(self.0, index, value.0) }
+        assert!(index < self.operand_count(), "there is no operand {index} in {self}");
+        unsafe { LLVMSetOperand(self.checked(LLVMIsAInstruction), index, value.0) }
     }
 
     /// One item for each use, latest first. Numbers, `undef` and zeros list no users. Collect before changing uses.
@@ -201,26 +214,32 @@ impl Value {
         if self.kind() == ValueKind::Global {
             Some(Type(unsafe { LLVMGlobalGetValueType(self.0) }))
         } else {
-            self.is(super::Opcode::Alloca).then(|| Type(unsafe { LLVMGetAllocatedType(self.0) }))
+            self.is(Opcode::Alloca).then(|| Type(unsafe { LLVMGetAllocatedType(self.0) }))
         }
     }
 
     /// Of an alloca, global, load, store or atomic; in bytes. A global may have none: 0.
     pub fn alignment(self) -> u32 {
-        unsafe { LLVMGetAlignment(self.0) }
+        unsafe { LLVMGetAlignment(self.with_alignment()) }
     }
 
     pub fn set_alignment(self, bytes: u32) {
-        unsafe { LLVMSetAlignment(self.0, bytes) }
+        unsafe { LLVMSetAlignment(self.with_alignment(), bytes) }
+    }
+
+    fn with_alignment(self) -> LLVMValueRef {
+        use Opcode::{Alloca, AtomicRmw, CmpXchg, Load, Store};
+        let is_aligned = matches!(self.opcode(), Some(Alloca | Load | Store | AtomicRmw | CmpXchg));
+        if is_aligned { self.0 } else { self.checked(LLVMIsAGlobalObject) }
     }
 
     /// Of a global variable.
     pub fn initializer(self) -> Option<Value> {
-        Value::non_null(unsafe { LLVMGetInitializer(self.0) })
+        Value::non_null(unsafe { LLVMGetInitializer(self.checked(LLVMIsAGlobalVariable)) })
     }
 
     pub fn set_initializer(self, value: Value) {
-        unsafe { LLVMSetInitializer(self.0, value.0) }
+        unsafe { LLVMSetInitializer(self.checked(LLVMIsAGlobalVariable), value.checked(LLVMIsAConstant)) }
     }
 
     /// Whether this is a global variable that is never written.
@@ -229,12 +248,12 @@ impl Value {
     }
 
     pub fn set_read_only(self, read_only: bool) {
-        unsafe { LLVMSetGlobalConstant(self.0, read_only.into()) }
+        unsafe { LLVMSetGlobalConstant(self.checked(LLVMIsAGlobalVariable), read_only.into()) }
     }
 
     /// Of a global variable or function.
     pub fn linkage(self) -> Linkage {
-        match unsafe { LLVMGetLinkage(self.0) } {
+        match unsafe { LLVMGetLinkage(self.checked(LLVMIsAGlobalValue)) } {
             LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage => Linkage::Internal,
             _ => Linkage::External,
         }
@@ -245,17 +264,15 @@ impl Value {
             Linkage::Internal => LLVMLinkage::LLVMInternalLinkage,
             Linkage::External => LLVMLinkage::LLVMExternalLinkage,
         };
-        unsafe { LLVMSetLinkage(self.0, raw) }
+        unsafe { LLVMSetLinkage(self.checked(LLVMIsAGlobalValue), raw) }
     }
 
     /// Deletes an unused instruction, global variable or function.
     pub fn erase(self) {
-        unsafe {
-            match self.kind() {
-                ValueKind::Global => LLVMDeleteGlobal(self.0),
-                ValueKind::Function => LLVMDeleteFunction(self.0),
-                _ => LLVMInstructionEraseFromParent(self.0),
-            }
+        match self.kind() {
+            ValueKind::Global => unsafe { LLVMDeleteGlobal(self.0) },
+            ValueKind::Function => unsafe { LLVMDeleteFunction(self.0) },
+            _ => unsafe { LLVMInstructionEraseFromParent(self.checked(LLVMIsAInstruction)) },
         }
     }
 }

@@ -3,12 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::storage::Transfer;
-use crate::ffi::{Analyses, Block, Opcode, Value};
+use crate::ffi::{Analyses, Block, Call, Opcode, Value};
 
 /// `sources` and the instructions computed from them, through registers or memory. The walk goes on past an
 /// instruction only if that `passes_it_on`.
-pub fn dependents(sources: Vec<Value>, passes_it_on: impl Fn(Value) -> bool) -> Vec<Value> {
-    let (mut pending, mut seen, mut found) = (sources, FxHashSet::default(), Vec::new());
+pub fn dependents(sources: &[Call], passes_it_on: impl Fn(Value) -> bool) -> Vec<Value> {
+    let mut pending: Vec<Value> = sources.iter().map(|&call| *call).collect();
+    let mut seen = FxHashSet::default();
+    let mut found = Vec::new();
     while let Some(value) = pending.pop() {
         if !seen.insert(value) {
             continue;

@@ -6,12 +6,12 @@ use super::failure::Failure;
 use super::library::{Library, LibraryLocations};
 use super::location::SourceLocations;
 use super::range::Ranges;
-use crate::ffi::{LocationId, Module};
+use crate::ffi::{LocationId, OwnedModule};
 
 /// What every front end makes, the passes change, and `emit` turns into DXIL.
 pub struct Unit<'a> {
     /// The code, in the spelling of [`super::vocabulary`].
-    pub module: Module,
+    pub module: OwnedModule,
     /// The entry points. Resources are added once it is known which are used.
     pub program: dxil::Program,
     pub ranges: Ranges,

@@ -6,7 +6,7 @@ use dxil::Op;
 use hlsl::hir::{self, BinaryOp, Literal};
 use hlsl::types::{Scalar, ScalarClass};
 
-use crate::ffi::{self, Block, Context, FloatPredicate, Function, IntPredicate, Opcode, Type, Value};
+use crate::ffi::{self, Block, Context, FloatPredicate, Function, IntPredicate, Opcode, Phi, Type, Value};
 use crate::ir::vocabulary::BranchHint;
 
 /// How many `&&` and `||` are searched for the comparisons under a `!`.
@@ -260,7 +260,7 @@ impl Builder {
         self.llvm.handle(resource[0], resource[1])
     }
 
-    pub fn phi(&self, block: Block, incoming: impl IntoIterator<Item = (Value, Block)>) -> Value {
+    pub fn phi(&self, block: Block, incoming: impl IntoIterator<Item = (Value, Block)>) -> Phi {
         let mut phi = None;
         for (value, from) in incoming {
             phi.get_or_insert_with(|| self.llvm.phi(block, value.ty())).add_incoming(value, from);

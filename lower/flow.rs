@@ -133,7 +133,7 @@ impl Codegen<'_> {
             for i in (0..live).take_while(|_| !others.is_empty()) {
                 let first = slots[i];
                 if others.iter().any(|other| other[i] != first) {
-                    slots[i] = self.b.phi(block, edges.iter().map(|edge| (edge.slots[i], edge.block)));
+                    slots[i] = *self.b.phi(block, edges.iter().map(|edge| (edge.slots[i], edge.block)));
                 }
             }
             edges = vec![Edge { block, slots }];
@@ -202,8 +202,8 @@ impl Codegen<'_> {
         b.llvm.br(header);
         let counter = b.phi(header, [(b.i32(0), before)]);
         b.llvm.position_at_end(header);
-        body(self, counter)?;
-        let next = b.add(Scalar::U32, counter, b.i32(1));
+        body(self, *counter)?;
+        let next = b.add(Scalar::U32, *counter, b.i32(1));
         counter.add_incoming(next, b.llvm.block());
         let after = b.llvm.function().append_block();
         b.llvm.cond_br(b.binary(BinaryOp::Less, Scalar::U32, next, b.i32(count)), header, after);

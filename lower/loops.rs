@@ -146,8 +146,9 @@ impl Codegen<'_> {
         let mut phis = vec![];
         for slot in self.slots_written_by(repeated) {
             let initial = self.slots[slot];
-            self.slots[slot] = b.phi(header, [(initial, before)]);
-            phis.push((slot, self.slots[slot], initial));
+            let phi = b.phi(header, [(initial, before)]);
+            self.slots[slot] = *phi;
+            phis.push((slot, phi, initial));
         }
 
         self.locate(span);
@@ -178,9 +179,9 @@ impl Codegen<'_> {
         }
         // What the loop left as it was keeps the value, perhaps a constant, that it had before.
         for (slot, phi, initial) in phis {
-            if phi.incoming().all(|(value, _)| value == phi || value == initial) {
+            if phi.incoming().all(|(value, _)| value == *phi || value == initial) {
                 phi.replace_uses(initial);
-                exits.iter_mut().filter(|exit| exit.slots[slot] == phi).for_each(|exit| exit.slots[slot] = initial);
+                exits.iter_mut().filter(|exit| exit.slots[slot] == *phi).for_each(|exit| exit.slots[slot] = initial);
             }
         }
         self.join(exits, live);

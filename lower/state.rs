@@ -19,7 +19,7 @@ use super::record::Form;
 use super::value::Shape;
 use super::vector::shortest_whole;
 use super::{describe, intrinsics, stages};
-use crate::ffi::{Function, Module, Type};
+use crate::ffi::{Function, Module, OwnedModule, Type};
 use crate::ir::{Location, Locations, ScopeId, Settings, SourceLocations, Unit};
 
 /// An error ends code generation. [`Codegen::report`] is for those that need not.
@@ -32,7 +32,7 @@ pub fn lower<'a>(
     settings: &Settings,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Unit<'a>> {
-    let module = Module::new("shader");
+    let module = OwnedModule::new("shader");
     let model = settings.model().expect("only shaders reach code generation");
     let shortest_whole = shortest_whole(model, settings.optimizes());
     let b = Builder::new(module.context(), !settings.module.native_16bit, shortest_whole);

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use crate::ffi::{Function, Module, Opcode, Type, TypeKind, Value};
+use crate::ffi::{Call, Function, Module, Opcode, Type, TypeKind, Value};
 
 bitflags! {
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Contents {
                 Some(Alloca) => Self::MEMORY | instruction.allocated_type().map_or(Self::empty(), Self::of_memory),
                 Some(Store) => Self::MEMORY | first(),
                 Some(Load | AtomicRmw | CmpXchg) => Self::MEMORY | own(),
-                Some(Call) => Self::of_call(instruction, of_type),
+                Some(Call) => Self::of_call(instruction.expect_call(), of_type),
                 Some(ExtractValue) if instruction.operand(0).is_constant() => Self::AGGREGATES | own(),
                 Some(Add | Sub | And | Or | Xor | Shl) => own().cheaply(),
                 Some(Trunc | ZExt | SExt) => (own() | first()).cheaply(),
@@ -61,7 +61,7 @@ impl Contents {
         module.globals().filter_map(Value::allocated_type).map(Self::of_memory).collect()
     }
 
-    fn of_call(call: Value, of_type: impl Fn(Type) -> Self) -> Self {
+    fn of_call(call: Call, of_type: impl Fn(Type) -> Self) -> Self {
         // Any other argument was seen where it was made, but a copy may name two globals.
         let takes_pointer = call.arguments().len() > 0 && call.operand(0).ty().is_pointer();
         let own = match call.ty().kind() {

@@ -36,19 +36,20 @@ impl Builder {
             phi.add_incoming(first, before);
             phi
         };
-        let (counter, carried): (_, Vec<_>) =
-            (phi(header, zero), initial.iter().map(|&first| phi(header, first)).collect());
+        let counter = phi(header, zero);
+        let carried: Vec<_> = initial.iter().map(|&first| phi(header, first)).collect();
         self.position_before(placeholder);
-        let mut results = body(counter, &carried);
-        let (next, latch) = (self.add(counter, one), self.block());
+        let mut results = body(*counter, &Vec::from_iter(carried.iter().map(|&phi| *phi)));
+        let (next, latch) = (self.add(*counter, one), self.block());
         counter.add_incoming(next, latch);
         carried.iter().zip(&results).for_each(|(phi, &result)| phi.add_incoming(result, latch));
         self.cond_br(self.icmp(IntPredicate::Ult, next, count), header, after);
         self.position_at_start(after);
         placeholder.erase();
         for (result, &first) in results.iter_mut().zip(initial).filter(|_| may_skip) {
-            let last = std::mem::replace(result, phi(after, first));
-            result.add_incoming(last, latch);
+            let merged = phi(after, first);
+            merged.add_incoming(*result, latch);
+            *result = *merged;
         }
         results
     }
@@ -68,6 +69,6 @@ impl Builder {
             }
         }
         self.position_at_start(after);
-        merged
+        merged.as_deref().copied()
     }
 }

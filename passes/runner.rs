@@ -126,7 +126,7 @@ impl Journal<'_> {
         record.changes += u32::from(changed);
         record.time += self.clock.get().map_or(Duration::ZERO, |start| start.elapsed());
         if self.tracing.print_after.iter().any(|wanted| wanted.includes_pass(name)) {
-            report.dump(&format!("{name} on {}", function.name()), &function.module());
+            report.dump(&format!("{name} on {}", function.name()), function.module());
         }
         self.clock.set(self.tracing.time.then(Instant::now));
     }

@@ -51,6 +51,29 @@ pub enum Slot {
     SplitDouble,
 }
 
+/// What an operand is for, where the passes or the validator need to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The sampler, which only a shader resource view can be read with.
+    Sampler,
+    /// One component of the position that a texture is sampled at.
+    Coordinate,
+    /// One component of the distance in texels from that position.
+    TexelOffset,
+    /// What a comparison sampler compares texels with.
+    CompareValue,
+    /// What is added to the level of detail.
+    Bias,
+    /// What a store writes to a resource.
+    StoredValue,
+    /// A bit for each [`Role::StoredValue`] that is written.
+    WriteMask,
+    /// The element of a signature that is read.
+    InputId,
+    /// Nothing that is asked about.
+    Other,
+}
+
 /// The attribute that an operation's declaration carries beside `nounwind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -118,6 +141,8 @@ bitflags! {
         const BARRIER = 1 << 4;
         /// Linking for an older shader model rewrites it, so a library that uses it still suits model 6.0.
         const TRANSLATED = 1 << 5;
+        /// Reads one channel of four texels. Its offsets need not be constants.
+        const GATHER = 1 << 6;
     }
 }
 
@@ -131,6 +156,7 @@ struct Class {
     name: &'static str,
     operand_names: &'static [&'static str],
     operands: &'static [Slot],
+    roles: &'static [Role],
     result: Slot,
     effect: Effect,
 }
@@ -188,6 +214,33 @@ impl Op {
     /// The names of [`Op::operands`].
     pub fn operand_names(self) -> &'static [&'static str] {
         self.class().operand_names
+    }
+
+    /// What each of [`Op::operands`] is for.
+    pub fn roles(self) -> &'static [Role] {
+        self.class().roles
+    }
+
+    /// Whether some operand has this role.
+    pub fn has(self, role: Role) -> bool {
+        self.roles().contains(&role)
+    }
+
+    /// Those of a call's `operands` that have this role. They stand side by side.
+    pub fn operands_in<T>(self, role: Role, operands: &[T]) -> &[T] {
+        let Some(first) = self.roles().iter().position(|&it| it == role) else { return &[] };
+        let count = self.roles()[first..].iter().take_while(|&&it| it == role).count();
+        &operands[first..][..count]
+    }
+
+    /// Whether the overload is a user's structure, which is passed or returned by pointer.
+    pub fn has_structure_overload(self) -> bool {
+        self.overloads() == "u"
+    }
+
+    /// Whether this tests which class of float its operand is in.
+    pub fn classifies_floats(self) -> bool {
+        matches!(self, Self::IsNaN | Self::IsInf | Self::IsFinite | Self::IsNormal)
     }
 
     pub fn effect(self) -> Effect {

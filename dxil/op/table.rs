@@ -1,12 +1,13 @@
 //! The table of DXIL operations, by class. A class is one function: its name, operands, result and effect.
 //!
 //! An operation gives its opcode, then: `on`, its overloads (see [`Op::accepts`]); `since`, the minor number of its
-//! first shader model; `only`, its stages; and `is`, its traits. Operand names are those that disassemblies show.
+//! first shader model; `only`, its stages; and `is`, its traits. Operand names are only for disassemblies to show;
+//! code finds an operand by the [`Role`] that follows its `as`.
 
-use super::{Class, Effect, Row, Slot, Stages, Traits};
+use super::{Class, Effect, Role, Row, Slot, Stages, Traits};
 
 macro_rules! operations {
-    ($($class:literal($($operand:ident: $slot:ident),*) -> $result:ident, $effect:ident { $(
+    ($($class:literal($($operand:ident: $slot:ident $(as $role:ident)?),*) -> $result:ident, $effect:ident { $(
         $name:ident = $code:literal $(on($overloads:literal))? $(since($minor:literal))? $(only($($stage:ident)|+))?
         $(is($trait:ident))*;
     )+ })+) => {
@@ -34,6 +35,7 @@ macro_rules! operations {
                     name: $class,
                     operand_names: &[$(stringify!($operand)),*],
                     operands: &[$(Slot::$slot),*],
+                    roles: &[$([$(Role::$role,)? Role::Other][0]),*],
                     result: Slot::$result,
                     effect: Effect::$effect,
                 },)+ }
@@ -51,7 +53,7 @@ macro_rules! operations {
 }
 
 operations! {
-    "loadInput"(inputSigId: I32, rowIndex: I32, colIndex: I8, gsVertexAxis: I32) -> T, Pure {
+    "loadInput"(inputSigId: I32 as InputId, rowIndex: I32, colIndex: I8, gsVertexAxis: I32) -> T, Pure {
         LoadInput = 4 on("hfwi");
     }
     "storeOutput"(outputSigId: I32, rowIndex: I32, colIndex: I8, value: T) -> Void, Any { StoreOutput = 5 on("hfwi"); }
@@ -92,41 +94,55 @@ operations! {
     }
     "cbufferLoad"(handle: Handle, byteOffset: I32, alignment: I32) -> T, ReadOnly { CBufferLoad = 58 on("hfd8wil"); }
     "cbufferLoadLegacy"(handle: Handle, regIndex: I32) -> CBufRet, ReadOnly { CBufferLoadLegacy = 59 on("hfdwil"); }
-    "sample"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, clamp: F32) -> ResRet, ReadOnly {
+    "sample"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, clamp: F32) -> ResRet, ReadOnly {
         Sample = 60 on("hfwi") only(QUADS) is(GRADIENT);
     }
-    "sampleBias"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, bias: F32, clamp: F32) -> ResRet, ReadOnly {
-        SampleBias = 61 on("hfwi") only(QUADS) is(GRADIENT);
+    "sampleBias"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, bias: F32 as Bias,
+            clamp: F32) -> ResRet, ReadOnly { SampleBias = 61 on("hfwi") only(QUADS) is(GRADIENT); }
+    "sampleLevel"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, LOD: F32) -> ResRet, ReadOnly {
+        SampleLevel = 62 on("hfwi");
     }
-    "sampleLevel"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, LOD: F32) -> ResRet, ReadOnly { SampleLevel = 62 on("hfwi"); }
-    "sampleGrad"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, ddx0: F32, ddx1: F32, ddx2: F32, ddy0: F32, ddy1: F32, ddy2: F32,
-            clamp: F32) -> ResRet, ReadOnly { SampleGrad = 63 on("hfwi"); }
-    "sampleCmp"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, compareValue: F32, clamp: F32) -> ResRet, ReadOnly {
-        SampleCmp = 64 on("hf") only(QUADS) is(GRADIENT);
+    "sampleGrad"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, ddx0: F32, ddx1: F32, ddx2: F32, ddy0: F32,
+            ddy1: F32, ddy2: F32, clamp: F32) -> ResRet, ReadOnly { SampleGrad = 63 on("hfwi"); }
+    "sampleCmp"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, compareValue: F32 as CompareValue,
+            clamp: F32) -> ResRet, ReadOnly { SampleCmp = 64 on("hf") only(QUADS) is(GRADIENT); }
+    "sampleCmpLevelZero"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset,
+            compareValue: F32 as CompareValue) -> ResRet, ReadOnly { SampleCmpLevelZero = 65 on("hf"); }
+    "textureLoad"(srv: Handle, mipLevelOrSampleCount: I32, coord0: I32, coord1: I32, coord2: I32,
+            offset0: I32 as TexelOffset, offset1: I32 as TexelOffset, offset2: I32 as TexelOffset) -> ResRet, ReadOnly {
+        TextureLoad = 66 on("hfwi");
     }
-    "sampleCmpLevelZero"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32,
-            offset0: I32, offset1: I32, offset2: I32, compareValue: F32) -> ResRet, ReadOnly {
-        SampleCmpLevelZero = 65 on("hf");
-    }
-    "textureLoad"(srv: Handle, mipLevelOrSampleCount: I32, coord0: I32, coord1: I32, coord2: I32, offset0: I32,
-            offset1: I32, offset2: I32) -> ResRet, ReadOnly { TextureLoad = 66 on("hfwi"); }
-    "textureStore"(srv: Handle, coord0: I32, coord1: I32, coord2: I32, value0: T, value1: T, value2: T, value3: T,
-            mask: I8) -> Void, Any { TextureStore = 67 on("hfwi"); }
+    "textureStore"(srv: Handle, coord0: I32, coord1: I32, coord2: I32, value0: T as StoredValue,
+            value1: T as StoredValue, value2: T as StoredValue, value3: T as StoredValue,
+            mask: I8 as WriteMask) -> Void, Any { TextureStore = 67 on("hfwi"); }
     "bufferLoad"(srv: Handle, index: I32, wot: I32) -> ResRet, ReadOnly { BufferLoad = 68 on("hfwi"); }
-    "bufferStore"(uav: Handle, coord0: I32, coord1: I32, value0: T, value1: T, value2: T, value3: T,
-            mask: I8) -> Void, Any { BufferStore = 69 on("hfwi"); }
+    "bufferStore"(uav: Handle, coord0: I32, coord1: I32, value0: T as StoredValue, value1: T as StoredValue,
+            value2: T as StoredValue, value3: T as StoredValue, mask: I8 as WriteMask) -> Void, Any {
+        BufferStore = 69 on("hfwi");
+    }
     "bufferUpdateCounter"(uav: Handle, inc: I8) -> I32, Any { BufferUpdateCounter = 70; }
     "checkAccessFullyMapped"(status: T) -> I1, ReadOnly { CheckAccessFullyMapped = 71 on("i"); }
     "getDimensions"(handle: Handle, mipLevel: I32) -> Dimensions, ReadOnly { GetDimensions = 72; }
-    "textureGather"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, channel: I32) -> ResRet, ReadOnly { TextureGather = 73 on("hfwi"); }
-    "textureGatherCmp"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, channel: I32, compareValue: F32) -> ResRet, ReadOnly { TextureGatherCmp = 74 on("hfwi"); }
+    "textureGather"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, channel: I32) -> ResRet, ReadOnly { TextureGather = 73 on("hfwi") is(GATHER); }
+    "textureGatherCmp"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, channel: I32, compareValue: F32 as CompareValue) -> ResRet, ReadOnly {
+        TextureGatherCmp = 74 on("hfwi") is(GATHER);
+    }
     "texture2DMSGetSamplePosition"(srv: Handle, index: I32) -> SamplePos, ReadOnly {
         Texture2DMSGetSamplePosition = 75;
     }
@@ -140,17 +156,17 @@ operations! {
     "atomicCompareExchange"(handle: Handle, offset0: I32, offset1: I32, offset2: I32, compareValue: T,
             newValue: T) -> T, Any { AtomicCompareExchange = 79 on("li"); }
     "barrier"(barrierMode: I32) -> Void, NoDuplicate { Barrier = 80 is(BARRIER); }
-    "calculateLOD"(handle: Handle, sampler: Handle, coord0: T, coord1: T, coord2: T, clamped: I1) -> F32, ReadOnly {
+    "calculateLOD"(handle: Handle, sampler: Handle as Sampler, coord0: T as Coordinate, coord1: T as Coordinate,
+            coord2: T as Coordinate, clamped: I1) -> F32, ReadOnly {
         CalculateLOD = 81 on("f") only(QUADS) is(GRADIENT);
     }
     "discard"(condition: I1) -> Void, Any { Discard = 82 only(PIXEL); }
-    "evalSnapped"(inputSigId: I32, inputRowIndex: I32, inputColIndex: I8, offsetX: I32, offsetY: I32) -> T, Pure {
-        EvalSnapped = 87 on("hf") only(PIXEL);
-    }
-    "evalSampleIndex"(inputSigId: I32, inputRowIndex: I32, inputColIndex: I8, sampleIndex: I32) -> T, Pure {
+    "evalSnapped"(inputSigId: I32 as InputId, inputRowIndex: I32, inputColIndex: I8, offsetX: I32,
+            offsetY: I32) -> T, Pure { EvalSnapped = 87 on("hf") only(PIXEL); }
+    "evalSampleIndex"(inputSigId: I32 as InputId, inputRowIndex: I32, inputColIndex: I8, sampleIndex: I32) -> T, Pure {
         EvalSampleIndex = 88 on("hf") only(PIXEL);
     }
-    "evalCentroid"(inputSigId: I32, inputRowIndex: I32, inputColIndex: I8) -> T, Pure {
+    "evalCentroid"(inputSigId: I32 as InputId, inputRowIndex: I32, inputColIndex: I8) -> T, Pure {
         EvalCentroid = 89 on("hf") only(PIXEL);
     }
     "sampleIndex"() -> T, Pure { SampleIndex = 90 on("i") only(PIXEL); }
@@ -166,10 +182,10 @@ operations! {
     "gsInstanceID"() -> T, Pure { GSInstanceID = 100 on("i") only(GEOMETRY); }
     "makeDouble"(lo: I32, hi: I32) -> T, Pure { MakeDouble = 101 on("d"); }
     "splitDouble"(value: T) -> SplitDouble, Pure { SplitDouble = 102 on("d"); }
-    "loadOutputControlPoint"(inputSigId: I32, row: I32, col: I8, index: I32) -> T, Pure {
+    "loadOutputControlPoint"(inputSigId: I32 as InputId, row: I32, col: I8, index: I32) -> T, Pure {
         LoadOutputControlPoint = 103 on("hfwi") only(DOMAIN | HULL);
     }
-    "loadPatchConstant"(inputSigId: I32, row: I32, col: I8) -> T, Pure {
+    "loadPatchConstant"(inputSigId: I32 as InputId, row: I32, col: I8) -> T, Pure {
         LoadPatchConstant = 104 on("hfwi") only(DOMAIN | HULL);
     }
     "domainLocation"(component: I8) -> T, Pure { DomainLocation = 105 on("f") only(DOMAIN); }
@@ -208,15 +224,17 @@ operations! {
     "legacyDoubleToSInt32"(value: F64) -> I32, Pure { LegacyDoubleToSInt32 = 133; }
     "legacyDoubleToUInt32"(value: F64) -> I32, Pure { LegacyDoubleToUInt32 = 134; }
     "waveAllOp"(value: I1) -> I32, Any { WaveAllBitCount = 135 is(WAVE); }
-    "attributeAtVertex"(inputSigId: I32, inputRowIndex: I32, inputColIndex: I8, VertexID: I8) -> T, Pure {
+    "attributeAtVertex"(inputSigId: I32 as InputId, inputRowIndex: I32, inputColIndex: I8, VertexID: I8) -> T, Pure {
         AttributeAtVertex = 137 on("hfiw") since(1) only(PIXEL);
     }
     "viewID"() -> T, Pure { ViewID = 138 on("i") since(1) only(VERTEX | HULL | DOMAIN | GEOMETRY | PIXEL | MESH); }
     "rawBufferLoad"(srv: Handle, index: I32, elementOffset: I32, mask: I8, alignment: I32) -> ResRet, ReadOnly {
         RawBufferLoad = 139 on("hfwidl") since(2) is(TRANSLATED);
     }
-    "rawBufferStore"(uav: Handle, index: I32, elementOffset: I32, value0: T, value1: T, value2: T, value3: T, mask: I8,
-            alignment: I32) -> Void, Any { RawBufferStore = 140 on("hfwidl") since(2) is(TRANSLATED); }
+    "rawBufferStore"(uav: Handle, index: I32, elementOffset: I32, value0: T as StoredValue, value1: T as StoredValue,
+            value2: T as StoredValue, value3: T as StoredValue, mask: I8 as WriteMask, alignment: I32) -> Void, Any {
+        RawBufferStore = 140 on("hfwidl") since(2) is(TRANSLATED);
+    }
     "instanceID"() -> T, Pure { InstanceID = 141 on("i") since(3) only(HIT); }
     "instanceIndex"() -> T, Pure { InstanceIndex = 142 on("i") since(3) only(HIT); }
     "hitKind"() -> T, Pure { HitKind = 143 on("i") since(3) only(HIT); }
@@ -274,20 +292,19 @@ operations! {
     "dispatchMesh"(threadGroupCountX: I32, threadGroupCountY: I32, threadGroupCountZ: I32, payload: T) -> Void, Any {
         DispatchMesh = 173 on("u") since(5) only(AMPLIFICATION);
     }
-    "writeSamplerFeedback"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: F32, c1: F32, c2: F32,
-            c3: F32, clamp: F32) -> Void, Any {
+    "writeSamplerFeedback"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle as Sampler, c0: F32, c1: F32,
+            c2: F32, c3: F32, clamp: F32) -> Void, Any {
         WriteSamplerFeedback = 174 since(5) only(LIBRARY | PIXEL) is(GRADIENT) is(FEEDBACK);
     }
-    "writeSamplerFeedbackBias"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: F32, c1: F32, c2: F32,
-            c3: F32, bias: F32, clamp: F32) -> Void, Any {
+    "writeSamplerFeedbackBias"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle as Sampler, c0: F32, c1: F32,
+            c2: F32, c3: F32, bias: F32, clamp: F32) -> Void, Any {
         WriteSamplerFeedbackBias = 175 since(5) only(LIBRARY | PIXEL) is(GRADIENT) is(FEEDBACK);
     }
-    "writeSamplerFeedbackLevel"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: F32, c1: F32, c2: F32,
-            c3: F32, lod: F32) -> Void, Any { WriteSamplerFeedbackLevel = 176 since(5) is(FEEDBACK); }
-    "writeSamplerFeedbackGrad"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle, c0: F32, c1: F32, c2: F32,
-            c3: F32, ddx0: F32, ddx1: F32, ddx2: F32, ddy0: F32, ddy1: F32, ddy2: F32, clamp: F32) -> Void, Any {
-        WriteSamplerFeedbackGrad = 177 since(5) is(FEEDBACK);
-    }
+    "writeSamplerFeedbackLevel"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle as Sampler, c0: F32, c1: F32,
+            c2: F32, c3: F32, lod: F32) -> Void, Any { WriteSamplerFeedbackLevel = 176 since(5) is(FEEDBACK); }
+    "writeSamplerFeedbackGrad"(feedbackTex: Handle, sampledTex: Handle, sampler: Handle as Sampler, c0: F32, c1: F32,
+            c2: F32, c3: F32, ddx0: F32, ddx1: F32, ddx2: F32, ddy0: F32, ddy1: F32, ddy2: F32,
+            clamp: F32) -> Void, Any { WriteSamplerFeedbackGrad = 177 since(5) is(FEEDBACK); }
     "allocateRayQuery"(constRayFlags: I32) -> I32, Any { AllocateRayQuery = 178 since(5); }
     "rayQuery_TraceRayInline"(rayQueryHandle: I32, accelerationStructure: Handle, rayFlags: I32,
             instanceInclusionMask: I32, origin_X: F32, origin_Y: F32, origin_Z: F32, tMin: F32, direction_X: F32,
@@ -343,14 +360,16 @@ operations! {
     "pack4x8"(packMode: I8, x: T, y: T, z: T, w: T) -> I32, Pure { Pack4x8 = 220 on("iw") since(6); }
     "isHelperLane"() -> T, ReadOnly { IsHelperLane = 221 on("1") since(6); }
     "quadVote"(cond: I1, op: I8) -> I1Like, Any { QuadVote = 222 on("1") since(7) only(QUADS) is(WAVE) is(TRANSLATED); }
-    "textureGatherRaw"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32) -> ResRet, ReadOnly { TextureGatherRaw = 223 on("wil") since(7); }
-    "sampleCmpLevel"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, compareValue: F32, lod: F32) -> ResRet, ReadOnly {
-        SampleCmpLevel = 224 on("hf") since(7);
-    }
-    "textureStoreSample"(srv: Handle, coord0: I32, coord1: I32, coord2: I32, value0: T, value1: T, value2: T,
-            value3: T, mask: I8, sampleIdx: I32) -> Void, Any { TextureStoreSample = 225 on("hfwi") since(7); }
+    "textureGatherRaw"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset) -> ResRet, ReadOnly { TextureGatherRaw = 223 on("wil") since(7) is(GATHER); }
+    "sampleCmpLevel"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, compareValue: F32 as CompareValue,
+            lod: F32) -> ResRet, ReadOnly { SampleCmpLevel = 224 on("hf") since(7); }
+    "textureStoreSample"(srv: Handle, coord0: I32, coord1: I32, coord2: I32, value0: T as StoredValue,
+            value1: T as StoredValue, value2: T as StoredValue, value3: T as StoredValue, mask: I8 as WriteMask,
+            sampleIdx: I32) -> Void, Any { TextureStoreSample = 225 on("hfwi") since(7); }
     "allocateNodeOutputRecords"(output: NodeHandle, numRecords: I32, perThread: I1) -> NodeRecordHandle, Any {
         AllocateNodeOutputRecords = 238 since(8) only(NODE);
     }
@@ -389,11 +408,16 @@ operations! {
     }
     "nodeOutputIsValid"(output: NodeHandle) -> I1, ReadOnly { NodeOutputIsValid = 252 since(8) only(NODE); }
     "getRemainingRecursionLevels"() -> I32, ReadOnly { GetRemainingRecursionLevels = 253 since(8) only(NODE); }
-    "sampleCmpGrad"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, compareValue: F32, ddx0: F32, ddx1: F32, ddx2: F32, ddy0: F32, ddy1: F32,
-            ddy2: F32, clamp: F32) -> ResRet, ReadOnly { SampleCmpGrad = 254 on("hf") since(8); }
-    "sampleCmpBias"(srv: Handle, sampler: Handle, coord0: F32, coord1: F32, coord2: F32, coord3: F32, offset0: I32,
-            offset1: I32, offset2: I32, compareValue: F32, bias: F32, clamp: F32) -> ResRet, ReadOnly {
+    "sampleCmpGrad"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, compareValue: F32 as CompareValue, ddx0: F32,
+            ddx1: F32, ddx2: F32, ddy0: F32, ddy1: F32, ddy2: F32, clamp: F32) -> ResRet, ReadOnly {
+        SampleCmpGrad = 254 on("hf") since(8);
+    }
+    "sampleCmpBias"(srv: Handle, sampler: Handle as Sampler, coord0: F32 as Coordinate, coord1: F32 as Coordinate,
+            coord2: F32 as Coordinate, coord3: F32 as Coordinate, offset0: I32 as TexelOffset,
+            offset1: I32 as TexelOffset, offset2: I32 as TexelOffset, compareValue: F32 as CompareValue,
+            bias: F32 as Bias, clamp: F32) -> ResRet, ReadOnly {
         SampleCmpBias = 255 on("hf") since(8) only(QUADS) is(GRADIENT);
     }
     "startVertexLocation"() -> T, Pure { StartVertexLocation = 256 on("i") since(8) only(VERTEX); }
@@ -456,9 +480,8 @@ operations! {
     "rawBufferVectorLoad"(buf: Handle, index: I32, elementOffset: I32, alignment: I32) -> ResRet, ReadOnly {
         RawBufferVectorLoad = 303 on("hfwidl<hfwidl") since(9);
     }
-    "rawBufferVectorStore"(uav: Handle, index: I32, elementOffset: I32, value0: T, alignment: I32) -> Void, Any {
-        RawBufferVectorStore = 304 on("hfwidl<hfwidl") since(9);
-    }
+    "rawBufferVectorStore"(uav: Handle, index: I32, elementOffset: I32, value0: T as StoredValue,
+            alignment: I32) -> Void, Any { RawBufferVectorStore = 304 on("hfwidl<hfwidl") since(9); }
     "vectorReduce"(a: T) -> Element, Pure { VectorReduceAnd = 309 on("<18wil"); VectorReduceOr = 310 on("<18wil"); }
     "dot"(a: T, b: T) -> Element, Pure { FDot = 311 on("<hf"); }
 }

@@ -77,16 +77,6 @@ impl Body<'_> {
         self.check_particulars(position, op, operands, call.ty);
     }
 
-    /// The run of operands whose names in the table start with `prefix`.
-    pub fn named<'v>(op: Op, operands: &'v [Value], prefix: &str) -> &'v [Value] {
-        let is_named = |name: &&str| name.starts_with(prefix);
-        let names = op.operand_names();
-        names
-            .iter()
-            .position(is_named)
-            .map_or(&[], |first| &operands[first..][..names[first..].iter().take_while(|name| is_named(name)).count()])
-    }
-
     /// The value of an operand that must be a constant below `limit`.
     pub fn constant_below(&mut self, operand: Value, limit: u64, name: &str) -> Option<u64> {
         let Some(value) = self.module.as_int(operand) else {

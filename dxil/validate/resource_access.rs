@@ -5,6 +5,7 @@ use super::body::Body;
 use crate::Op;
 use crate::analysis::Handle;
 use crate::ir::{Opcode, TypeId, Value};
+use crate::op::Role;
 use crate::program::{ComponentType, Resource, ResourceClass, ResourceKind, ResourceProperties};
 use ResourceKind::*;
 
@@ -160,7 +161,7 @@ impl Body<'_> {
 
     fn check_sampling(&mut self, op: Op, operands: &[Value], texture: ResourceProperties) {
         let (model, kind) = (self.program.model, texture.kind);
-        let compares = op.operand_names().contains(&"compareValue");
+        let compares = op.has(Role::CompareValue);
         let gathers = matches!(op, Op::TextureGather | Op::TextureGatherCmp);
         let sampler = self.resource(operands[1]).filter(|sampler| sampler.class == ResourceClass::Sampler);
         let suits = sampler.is_some_and(|it| it.comparison == compares || op == Op::CalculateLOD && model.at_least(8));
@@ -178,16 +179,16 @@ impl Body<'_> {
             return self.report.fail(kind_rule, "");
         }
         let count = if op == Op::CalculateLOD { dimensions(kind).0 } else { coordinate_count(kind) };
-        let coordinates = Self::named(op, operands, "coord");
+        let coordinates = op.operands_in(Role::Coordinate, operands);
         self.check_count(coordinates, count, Rule::ResourceCoordinateMiss, Rule::ResourceCoordinateTooMany);
-        self.check_offsets(Self::named(op, operands, "offset"), kind, gathers);
+        self.check_offsets(op.operands_in(Role::TexelOffset, operands), kind, gathers);
         if !gathers && op != Op::CalculateLOD {
             use ComponentType::*;
             let is_float = texture.component.is_float() && texture.component.bits() <= 32;
             let is_integer = matches!(texture.component, I16 | U16 | I32 | U32);
             self.report.require(is_float || is_integer && !compares && model.at_least(7), Rule::SampleCompType);
         }
-        if let Some(bias) = Self::named(op, operands, "bias").first().and_then(|&bias| self.module.as_float(bias)) {
+        if let Some(bias) = op.operands_in(Role::Bias, operands).first().and_then(|&bias| self.module.as_float(bias)) {
             self.report.require(bias.is_nan() || (-16.0..=15.99).contains(&(bias as f32)), Rule::ImmBiasForSampleB);
         }
     }
@@ -223,9 +224,9 @@ impl Body<'_> {
 
     fn check_store(&mut self, op: Op, operands: &[Value], resource: ResourceProperties) {
         self.report.require(resource.class == ResourceClass::Uav, Rule::ResourceClassForUAVStore);
-        let values = Self::named(op, operands, "value");
+        let values = op.operands_in(Role::StoredValue, operands);
         let given: u64 = (0..).zip(values).map(|(lane, &value)| u64::from(!self.module.is_undef(value)) << lane).sum();
-        let mask = match Self::named(op, operands, "mask") {
+        let mask = match op.operands_in(Role::WriteMask, operands) {
             &[mask] => self.constant_below(mask, u64::MAX, "the mask of a store"),
             _ => Some(1),
         };

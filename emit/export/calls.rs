@@ -18,8 +18,8 @@ pub(super) enum Target {
 }
 
 impl Exporter<'_> {
-    fn target(&mut self, call: ffi::Value) -> Result<Target> {
-        let callee = call.callee().ok_or_else(|| illegal("DXIL has no indirect calls", call))?;
+    fn target(&mut self, call: ffi::Call) -> Result<Target> {
+        let callee = call.callee().ok_or_else(|| illegal("DXIL has no indirect calls", *call))?;
         if let Some(&known) = self.targets.get(&callee) {
             return Ok(known);
         }
@@ -32,14 +32,14 @@ impl Exporter<'_> {
             Some(Callee::Marker(Marker::Handle)) => Target::Handle,
             Some(Callee::Marker(Marker::LoadResource | Marker::StoreResource)) => Target::PassedResource,
             None if !callee.name().starts_with("llvm.") => Target::Function(self.declare(callee)?),
-            _ => return Err(illegal("DXIL has no such function", call)),
+            _ => return Err(illegal("DXIL has no such function", *call)),
         };
         self.targets.insert(callee, target);
         Ok(target)
     }
 
-    fn overload(&mut self, op: Op, call: ffi::Value) -> Result<TypeId> {
-        if let Some(pointer) = call.arguments().chain([call]).find(|value| value.ty().is_pointer()) {
+    fn overload(&mut self, op: Op, call: ffi::Call) -> Result<TypeId> {
+        if let Some(pointer) = call.arguments().chain([*call]).find(|value| value.ty().is_pointer()) {
             return self.pointer_like(pointer, structure_of(call)?);
         }
         let result = self.ty(call.ty())?;
@@ -48,12 +48,12 @@ impl Exporter<'_> {
     }
 }
 
-fn structure_of(call: ffi::Value) -> Result<ffi::Type> {
-    pointee_of(call).ok_or_else(|| illegal("an operation's pointer has no structure", call))
+fn structure_of(call: ffi::Call) -> Result<ffi::Type> {
+    pointee_of(*call).ok_or_else(|| illegal("an operation's pointer has no structure", *call))
 }
 
 impl FunctionExporter<'_, '_> {
-    pub fn call(&mut self, call: ffi::Value) -> Result<Option<Value>> {
+    pub fn call(&mut self, call: ffi::Call) -> Result<Option<Value>> {
         let (op, callee) = match self.exporter.target(call)? {
             Target::Handle => return self.handle(call),
             Target::PassedResource => return self.passed_resource(call),

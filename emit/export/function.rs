@@ -49,7 +49,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
                 phis.extend(instruction.is(Llvm::Phi).then_some(instruction));
             }
         }
-        phis.into_iter().try_for_each(|phi| this.complete_phi(phi))
+        phis.into_iter().try_for_each(|phi| this.complete_phi(phi.expect_phi()))
     }
 
     /// Records the value of a piece of a variable, for debug information.
@@ -127,7 +127,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         }
     }
 
-    fn complete_phi(&mut self, phi: ffi::Value) -> Result<()> {
+    fn complete_phi(&mut self, phi: ffi::Phi) -> Result<()> {
         let (mut blocks, mut operands) = (Vec::new(), Operands::new());
         for (value, block) in phi.incoming() {
             if let Some(block) = self.block(block) {
@@ -135,7 +135,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
                 operands.push(self.value(value)?);
             }
         }
-        let Some(Value::Instruction(InstructionId(index))) = self.local(phi) else { unreachable!("a phi stays one") };
+        let Some(Value::Instruction(InstructionId(index))) = self.local(*phi) else { unreachable!("a phi stays one") };
         let exported = &mut self.exporter.module[self.id].instructions[index as usize];
         (exported.opcode, exported.operands) = (Opcode::Phi(blocks), operands);
         Ok(())
@@ -147,7 +147,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         let value = match instruction.opcode().ok_or_else(unknown)? {
             // Each access works out its own typed address.
             Llvm::Gep => return Ok(None),
-            Llvm::Call => return self.call(instruction),
+            Llvm::Call => return self.call(instruction.expect_call()),
             Llvm::Ret | Llvm::Br | Llvm::Switch | Llvm::Unreachable => {
                 return self.terminator(instruction).map(|()| None);
             }
@@ -175,7 +175,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         // DXIL's `fast` lets a driver assume that there are no NaNs.
         let needs_nans = instruction.float_predicate().is_some_and(FloatPredicate::tells_of_nans);
         let flags = if instruction.is_fast() && !needs_nans { Opcode::FAST } else { 0 };
-        let only_index = || <[u32; 1]>::try_from(instruction.indices()).ok().map(|[index]| index);
+        let only_index = || <[u32; 1]>::try_from(&instruction.indices()[..]).ok().map(|[index]| index);
         let opcode = match opcode {
             Llvm::ICmp | Llvm::FCmp => {
                 let on_floats = instruction.float_predicate().and_then(|it| FLOAT_PREDICATES.to_dxil(it));

@@ -34,7 +34,7 @@ impl<'b> FunctionExporter<'_, 'b> {
             return Ok(());
         }
         let mut fixed = Vec::new();
-        for call in used_handles(&function.module()).filter(|call| call.block().function() == function) {
+        for call in used_handles(function.module()).filter(|call| call.block().function() == function) {
             if let Some(index) = call.operand(1).as_int()
                 && self.range(call)?.id.is_some()
             {
@@ -45,18 +45,18 @@ impl<'b> FunctionExporter<'_, 'b> {
         for calls in fixed.chunk_by(|a, b| a.0 == b.0) {
             self.location = calls[0].1.location();
             let handle = self.create_handle(calls[0].1)?;
-            calls.iter().for_each(|&(_, call)| *self.results.item(call) = Some(handle));
+            calls.iter().for_each(|&(_, call)| *self.results.item(*call) = Some(handle));
         }
         Ok(())
     }
 
     /// Exports a call of the handle marker.
-    pub fn handle(&mut self, call: ffi::Value) -> Result<Option<Value>> {
-        (call.is_used() && self.results.get(call).is_none()).then(|| self.create_handle(call)).transpose()
+    pub fn handle(&mut self, call: ffi::Call) -> Result<Option<Value>> {
+        (call.is_used() && self.results.get(*call).is_none()).then(|| self.create_handle(call)).transpose()
     }
 
     /// Exports a call of `LoadResource` or `StoreResource`.
-    pub fn passed_resource(&mut self, call: ffi::Value) -> Result<Option<Value>> {
+    pub fn passed_resource(&mut self, call: ffi::Call) -> Result<Option<Value>> {
         let context = call.context();
         let pointer = self.pointer_to(call.operand(0), context.slot_type(Slot::Handle, context.void()))?;
         if call.marker() == Some(Marker::LoadResource) {
@@ -68,12 +68,12 @@ impl<'b> FunctionExporter<'_, 'b> {
         Ok(None)
     }
 
-    fn range(&self, call: ffi::Value) -> Result<&'b Bound> {
+    fn range(&self, call: ffi::Call) -> Result<&'b Bound> {
         let range = RangeId::of(call.operand(0)).and_then(|range| self.exporter.bindings.get(range));
-        range.ok_or_else(|| illegal("a handle's resource is not known", call))
+        range.ok_or_else(|| illegal("a handle's resource is not known", *call))
     }
 
-    fn create_handle(&mut self, call: ffi::Value) -> Result<Value> {
+    fn create_handle(&mut self, call: ffi::Call) -> Result<Value> {
         let (program, Bound { properties, id, is_passed, .. }) = (self.exporter.program, self.range(call)?);
         let resource = id.map(|id| (id, &program.resources[properties.class][id as usize]));
         let fixed = fixed_index(call.operand(1), resource.map(|(_, resource)| resource));

@@ -71,6 +71,15 @@ LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record) {
   return is_plain ? wrap(variable->getVariableLocationOp(0)) : nullptr;
 }
 
+unsigned hlslc_operand_count(LLVMValueRef value) {
+  auto *user = dyn_cast<User>(unwrap(value));
+  return user ? user->getNumOperands() : 0;
+}
+
+LLVMValueRef hlslc_operand(LLVMValueRef value, unsigned index) {
+  return index < hlslc_operand_count(value) ? wrap(unwrap<User>(value)->getOperand(index)) : nullptr;
+}
+
 unsigned hlslc_block_id(LLVMBasicBlockRef block) { return unwrap(block)->getNumber(); }
 
 LLVMBasicBlockRef hlslc_split_block(LLVMValueRef first) {

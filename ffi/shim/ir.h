@@ -31,6 +31,11 @@ void hlslc_describe(LLVMBasicBlockRef block, LLVMValueRef before, LLVMMetadataRe
 // The value that such a record gives its variable, or null if it is lost or would have to be computed.
 LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record);
 
+// 0 for a value that is no instruction, constant expression or other user.
+unsigned hlslc_operand_count(LLVMValueRef value);
+// Null if there is no such operand.
+LLVMValueRef hlslc_operand(LLVMValueRef value, unsigned index);
+
 // Small, and distinct among the blocks of a function.
 unsigned hlslc_block_id(LLVMBasicBlockRef block);
 // Moves `first` and what follows it to a new block, which the old block then branches to.

@@ -90,7 +90,7 @@ impl Body<'_, '_> {
     }
 
     fn phis(&mut self, block: ffi::Block, ty: TypeId) -> Result<Lanes> {
-        Ok(self.lane_types(ty)?.into_iter().map(|lane| self.linker.b.phi(block, lane)).collect())
+        Ok(self.lane_types(ty)?.into_iter().map(|lane| *self.linker.b.phi(block, lane)).collect())
     }
 
     fn complete_phi(&mut self, id: InstructionId, ends: &[Option<ffi::Block>]) -> Result<()> {
@@ -103,7 +103,7 @@ impl Body<'_, '_> {
             if !lanes.iter().map(|lane| lane.ty()).eq(self.results[id.index()].iter().map(|lane| lane.ty())) {
                 return Err("a choice between pointers to resources cannot be linked".into());
             }
-            self.results[id.index()].iter().zip(lanes).for_each(|(phi, lane)| phi.add_incoming(lane, end));
+            self.results[id.index()].iter().zip(lanes).for_each(|(phi, lane)| phi.expect_phi().add_incoming(lane, end));
         }
         Ok(())
     }
@@ -111,7 +111,10 @@ impl Body<'_, '_> {
     fn leave(&mut self, instruction: &Instruction, returned: &[ffi::Value], exit: ffi::Block) -> Result<Lanes> {
         let lanes = instruction.operands.first().map(|&result| self.value(result)).transpose()?;
         let b = &self.linker.b;
-        returned.iter().zip(lanes.into_iter().flatten()).for_each(|(phi, lane)| phi.add_incoming(lane, b.block()));
+        returned
+            .iter()
+            .zip(lanes.into_iter().flatten())
+            .for_each(|(phi, lane)| phi.expect_phi().add_incoming(lane, b.block()));
         b.br(exit);
         Ok(Lanes::new())
     }

@@ -50,7 +50,7 @@ struct Linker<'a> {
 
 /// Links the shader that `settings` name, or for a library all that they export, and adds its entries to `program`.
 pub fn link<'a>(libraries: &'a [Library], settings: &Settings, mut program: Program) -> Result<Unit<'a>> {
-    let module = ffi::Module::new("linked");
+    let module = ffi::OwnedModule::new("linked");
     let mut linker = Linker {
         libraries,
         model: program.model,

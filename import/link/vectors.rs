@@ -79,7 +79,7 @@ impl Linker<'_> {
 
     /// Calls an operation on no resource.
     pub(super) fn on_values(&self, op: Op, overload: ffi::Type, arguments: &[ffi::Value]) -> ffi::Value {
-        if op.class_name() == "isSpecialFloat" && overload == self.llvm.context().f16() && !self.model.at_least(9) {
+        if op.classifies_floats() && overload == self.llvm.context().f16() && !self.model.at_least(9) {
             return self.b.classify_half(op, arguments[0], self.min_precision);
         }
         self.b.dx(op, overload, arguments)

@@ -3,7 +3,7 @@
 use dxil::op::{Op, Slot};
 
 use super::{fold_marker, push_type_name};
-use crate::ffi::{Attribute, Builder, Linkage, LoopHint, Memory, Opcode, Type, Value};
+use crate::ffi::{Attribute, Builder, Call, Linkage, LoopHint, Memory, Opcode, Type, Value};
 
 /// The tag of a branch or switch that has a [`BranchHint`].
 pub const BRANCH_HINT: &str = "dx.controlflow.hints";
@@ -125,12 +125,12 @@ impl LoopHint {
     }
 
     /// Replaces the hint of a call of [`Marker::Loop`].
-    pub fn give_to_marker(self, call: Value) {
+    pub fn give_to_marker(self, call: Call) {
         call.set_operand(0, call.context().const_i32(Self::encode(Some(self))));
     }
 
     /// The hint of a call of [`Marker::Loop`].
-    pub fn of_marker(call: Value) -> Option<Self> {
+    pub fn of_marker(call: Call) -> Option<Self> {
         match call.operand(0).as_int()? as u32 {
             0 => None,
             1 => Some(Self::DontUnroll),

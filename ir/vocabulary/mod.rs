@@ -17,7 +17,7 @@ pub use operations::{Access, WIDEST_ACCESS, pointee_of};
 use smallvec::SmallVec;
 pub use vectors::{LONGEST_SHORT_VECTOR, are_equal, lane_count, whole_of};
 
-use crate::ffi::{Function, Module, Type, TypeKind, Value};
+use crate::ffi::{Call, Function, Module, Type, TypeKind, Value};
 
 /// What a declaration stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -73,26 +73,29 @@ fn push_type_name(name: &mut String, ty: Type) {
 
 impl Function {
     /// This function's calls of the operations and markers that are `wanted`, in an order that is the same on each run.
-    pub fn calls_of(self, wanted: impl Fn(Callee) -> bool) -> Vec<Value> {
+    pub fn calls_of(self, wanted: impl Fn(Callee) -> bool) -> Vec<Call> {
         let module = self.module();
         let is_wanted = |callee: &Function| callee.as_value().is_used() && Callee::of(*callee).is_some_and(&wanted);
         let callees: SmallVec<[Function; 8]> = module.functions().filter(is_wanted).collect();
         if callees.is_empty() || module.definitions().nth(1).is_none() {
-            let mut calls: Vec<Value> = callees.iter().flat_map(|callee| callee.calls()).collect();
+            let mut calls: Vec<Call> = callees.iter().flat_map(|callee| callee.calls()).collect();
             calls.reverse();
             return calls;
         }
         // In a library, most calls are those of other functions.
-        self.instructions().filter(|call| call.callee().is_some_and(|callee| callees.contains(&callee))).collect()
+        self.instructions()
+            .filter_map(Value::as_call)
+            .filter(|call| call.callee().is_some_and(|callee| callees.contains(&callee)))
+            .collect()
     }
 
-    pub fn markers(self, marker: Marker) -> Vec<Value> {
+    pub fn markers(self, marker: Marker) -> Vec<Call> {
         self.calls_of(|callee| callee == Callee::Marker(marker))
     }
 }
 
 /// The calls of [`Marker::Handle`] whose handle something uses.
-pub fn used_handles(module: &Module) -> impl Iterator<Item = Value> + use<> {
+pub fn used_handles(module: &Module) -> impl Iterator<Item = Call> + use<> {
     let marker = module.functions().find(|&function| Callee::of(function) == Some(Callee::Marker(Marker::Handle)));
     marker.into_iter().flat_map(Function::calls).filter(|call| call.is_used())
 }

@@ -1,10 +1,10 @@
 //! Declares and calls DXIL operations, and tells LLVM what each may do.
 
 use dxil::ir::address_space;
-use dxil::op::{Effect, Op, Slot, Traits};
+use dxil::op::{Effect, Op, Role, Slot, Traits};
 
 use super::{fold_operation, push_type_name};
-use crate::ffi::{Attribute, Builder, Context, Function, IntPredicate, Linkage, Memory, Opcode, Type, TypeKind, Value};
+use crate::ffi::{Attribute, Builder, Context, Function, IntPredicate, Linkage, Memory, Type, TypeKind, Value};
 
 /// The most scalars that one load or store of a resource moves, unless it takes a vector.
 pub const WIDEST_ACCESS: u32 = 4;
@@ -133,7 +133,7 @@ impl Value {
 
     /// The offset of the variable that this reads a row of, if the row is not a constant and so does not tell.
     pub fn indexed_variable(self) -> Option<u32> {
-        let has_index = self.is(Opcode::Call) && self.arguments().nth(1).is_some_and(|row| !row.is_constant());
+        let has_index = self.as_call()?.arguments().nth(1).is_some_and(|row| !row.is_constant());
         (has_index && self.ty().is_aggregate()).then(|| self.tag(VARIABLE_TAG))?
     }
 }
@@ -148,7 +148,7 @@ pub fn pointee_of(call: Value) -> Option<Type> {
 fn function_type(op: Op, overload: Type, arguments: &[Value]) -> Type {
     assert_eq!(op.operands().len(), arguments.len(), "operands of {}", op.name());
     let context = overload.context();
-    let by_pointer = |slot| slot == Slot::T && op.overloads() == "u";
+    let by_pointer = |slot| slot == Slot::T && op.has_structure_overload();
     let parameters: Vec<Type> = (op.operands().iter().zip(arguments))
         .map(|(&slot, argument)| if by_pointer(slot) { argument.ty() } else { context.slot_type(slot, overload) })
         .collect();
@@ -166,19 +166,21 @@ fn add_attributes(function: Function, op: Op, access: Access) {
     function.add_attribute(Attribute::NoBuiltin);
     function.add_attribute(Attribute::NoUnwind);
     function.add_attribute(if op.effect() == Effect::NoReturn { Attribute::NoReturn } else { Attribute::WillReturn });
-    if op.traits().intersects(Traits::WAVE | Traits::GRADIENT | Traits::BARRIER) && op.effect() != Effect::ReadOnly
-        || op.traits().contains(Traits::GRADIENT)
-    {
+    // A wave operation that only reads is kept in place by the hidden memory that it reads.
+    let joins_lanes = op.traits().intersects(Traits::WAVE | Traits::BARRIER) && op.effect() != Effect::ReadOnly;
+    // The index of an input or a record may be in range only where the source reads it.
+    let needs_its_guard = op.has_structure_overload() || op.has(Role::InputId);
+    if joins_lanes || op.traits().contains(Traits::GRADIENT) {
         function.add_attribute(Attribute::Convergent);
-    } else if op.effect() == Effect::Pure && op.overloads() != "u" && !op.operand_names().contains(&"inputSigId") {
+    } else if op.effect() == Effect::Pure && !needs_its_guard {
         function.add_attribute(Attribute::Speculatable);
     }
 }
 
 fn memory(op: Op, access: Access) -> Memory {
     // Only a shader resource view can be sampled.
-    let samples = op.operand_names().contains(&"sampler");
-    let takes_pointer = op.overloads() == "u" && op.result() != Slot::T;
+    let samples = op.has(Role::Sampler);
+    let takes_pointer = op.has_structure_overload() && op.result() != Slot::T;
     match (op, op.effect()) {
         (_, Effect::Pure) => Memory::None,
         (

@@ -52,11 +52,11 @@ pub fn emulate_helper_lanes(cx: &Codegen, function: Function) {
     let coverage = b.dx(Op::Coverage, b.ty(Scalar::U32), &[]);
     b.store_value(is_helper, b.binary(BinaryOp::Equal, Scalar::U32, coverage, b.i32(0)), Scalar::Bool);
     for discard in calls_of(Op::Discard) {
-        b.llvm.position_before(discard);
+        b.llvm.position_before(*discard);
         b.store_value(is_helper, b.or(b.load_scalar(is_helper, Scalar::Bool), discard.operand(0)), Scalar::Bool);
     }
     for question in questions {
-        b.llvm.position_before(question);
+        b.llvm.position_before(*question);
         question.replace_with(b.load_scalar(is_helper, Scalar::Bool));
     }
     b.llvm.position_at_end(function.entry());

@@ -41,7 +41,7 @@ pub fn lower(cx: &mut Codegen, call: &Call, ray_op: RayOp) -> Result<Parts> {
     };
     require_hit_objects(cx, op);
     // The operands are the object and the arguments in order, with a user's structure last and by pointer.
-    let by_pointer = op.overloads() == "u";
+    let by_pointer = op.has_structure_overload();
     let mut operands = vec![];
     for place in call.this.iter().chain(&call.arguments[..call.arguments.len() - usize::from(by_pointer)]) {
         let parts = cx.all_parts(place)?;

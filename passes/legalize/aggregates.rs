@@ -6,7 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ffi::{Builder, Change, Function, Opcode, Type, Value};
+use crate::ffi::{Builder, Change, Function, Opcode, Phi, Type, Value};
 use crate::ir::storage::gcd;
 use crate::passes::{Result, Scope};
 
@@ -43,7 +43,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         if instruction.is(Opcode::Store) {
             splitter.store(instruction, instruction.operand(0).ty(), &mut Vec::new());
         } else {
-            replaced.push((instruction, splitter.member(instruction.operand(0), instruction.indices())));
+            replaced.push((instruction, splitter.member(instruction.operand(0), &instruction.indices())));
         }
     }
     while let Some((new, old, path)) = splitter.open_phis.pop() {
@@ -77,7 +77,7 @@ struct Splitter {
     builder: Builder,
     members: FxHashMap<(Value, Vec<u32>), Value>,
     /// Phis that have no incoming values yet, with the phi and the path that each stands for.
-    open_phis: Vec<(Value, Value, Vec<u32>)>,
+    open_phis: Vec<(Phi, Phi, Vec<u32>)>,
 }
 
 impl Splitter {
@@ -86,7 +86,7 @@ impl Splitter {
         let mut path = path.to_vec();
         while !path.is_empty() {
             match value.opcode() {
-                Some(Opcode::InsertValue) if path.starts_with(value.indices()) => {
+                Some(Opcode::InsertValue) if path.starts_with(&value.indices()) => {
                     path.drain(..value.indices().len());
                     value = value.operand(1);
                 }
@@ -115,8 +115,8 @@ impl Splitter {
             Some(Opcode::Phi) => {
                 self.builder.take_place_of(value);
                 let phi = self.builder.phi(value.block(), ty);
-                self.open_phis.push((phi, value, path.clone()));
-                phi
+                self.open_phis.push((phi, value.expect_phi(), path.clone()));
+                *phi
             }
             Some(Opcode::Select) => {
                 let [yes, no] = [1, 2].map(|arm| self.member(value.operand(arm), path));

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Type, Value};
+use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Phi, Type, Value};
 use crate::ir::storage::{View, accesses, gcd, known_factor, scaled_address};
 use crate::passes::{Failure, Graph, Result};
 
@@ -34,7 +34,7 @@ pub fn remove(function: Function) -> Result<bool> {
         places: FxHashMap::default(),
     };
     choices.iter().for_each(|&choice| web.start(choice));
-    choices.iter().filter(|choice| choice.is(Opcode::Phi)).for_each(|&phi| web.complete(phi));
+    choices.iter().filter_map(|choice| choice.as_phi()).for_each(|phi| web.complete(phi));
     let targets: Vec<Vec<Value>> = choices.iter().map(|&choice| roots_of(choice, layout)).collect();
     // No choice may count as a user of another, which is about to go.
     for &choice in &choices {
@@ -60,16 +60,15 @@ fn roots_of(choice: Value, layout: Layout) -> Vec<Value> {
 }
 
 /// Undoes InstCombine's merging of loads from different variables into a load of a phi.
-fn load_earlier(phi: Value, layout: Layout) -> bool {
-    let Some(load) =
-        phi.only_user().filter(|load| phi.is(Opcode::Phi) && load.is(Opcode::Load) && load.block() == phi.block())
-    else {
+fn load_earlier(choice: Value, layout: Layout) -> bool {
+    let Some(phi) = choice.as_phi() else { return false };
+    let Some(load) = phi.only_user().filter(|load| load.is(Opcode::Load) && load.block() == phi.block()) else {
         return false;
     };
     let is_first =
         phi.block().instructions().take_while(|&earlier| earlier != load).all(|earlier| !earlier.has_side_effects());
     if !is_first
-        || roots_of(phi, layout).len() < 2
+        || roots_of(choice, layout).len() < 2
         || phi.incoming().any(|(_, block)| block.successors().nth(1).is_some())
     {
         return false;
@@ -82,7 +81,7 @@ fn load_earlier(phi: Value, layout: Layout) -> bool {
         copy.set_operand(0, pointer);
         merged.add_incoming(copy, block);
     }
-    load.replace_with(merged);
+    load.replace_with(*merged);
     phi.erase();
     true
 }
@@ -135,7 +134,7 @@ impl Web {
     fn start(&mut self, choice: Value) {
         self.builder.take_place_of(choice);
         let place = if choice.is(Opcode::Phi) {
-            [(); 2].map(|()| self.builder.phi(choice.block(), self.builder.context().i32()))
+            [(); 2].map(|()| *self.builder.phi(choice.block(), self.builder.context().i32()))
         } else {
             let [yes, no] = [1, 2].map(|arm| self.place(choice.operand(arm)));
             [0, 1].map(|part| self.builder.select(choice.operand(0), yes[part], no[part]))
@@ -143,12 +142,15 @@ impl Web {
         self.places.insert(choice, place);
     }
 
-    fn complete(&mut self, phi: Value) {
+    fn complete(&mut self, phi: Phi) {
         let mut by_block = FxHashMap::default();
         for (pointer, block) in phi.incoming() {
             self.builder.take_place_of(block.terminator().expect("a predecessor branches"));
             let place = *by_block.entry(block).or_insert_with(|| self.place(pointer));
-            self.places[&phi].into_iter().zip(place).for_each(|(new, part)| new.add_incoming(part, block));
+            self.places[&*phi]
+                .into_iter()
+                .zip(place)
+                .for_each(|(new, part)| new.expect_phi().add_incoming(part, block));
         }
     }
 

@@ -39,7 +39,7 @@ pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
     let views = [0, 1].map(|side| (side == 0 || copies).then(|| guess_view(&module, call.operand(side))).flatten());
     let region = |side: u32| {
         let (pointer, layout) = (call.operand(side), module.layout());
-        let alignment = call.argument_alignment(side).unwrap_or(1);
+        let alignment = call.expect_call().argument_alignment(side).unwrap_or(1);
         let like_other = views[1 - side as usize].filter(|view| view.is_exact && view.cell_at(layout, 0).start == 0);
         let view = views[side as usize].or(like_other).unwrap_or(View::uniform(word)).aligned_to(layout, alignment);
         Region { pointer, view, layout, alignment, is_volatile: !call.operand(3).is_zero() }

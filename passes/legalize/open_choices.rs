@@ -16,13 +16,13 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
         let resource = [handle.operand(0), handle.operand(1)];
         if is_open(resource) {
             let mut chooser = Chooser {
-                handle,
+                handle: *handle,
                 analyses,
                 phis: FxHashMap::default(),
                 made: FxHashMap::default(),
                 incomplete: Vec::new(),
             };
-            let chosen = chooser.handle_of(resource, handle);
+            let chosen = chooser.handle_of(resource, *handle);
             chooser.complete_phis()?;
             handle.replace_with(chosen);
             changed = true;
@@ -77,7 +77,7 @@ impl Chooser {
         if last.is(Opcode::Phi) {
             return *self.phis.entry(resource).or_insert_with(|| {
                 self.incomplete.push(resource);
-                builder.phi(last.block(), self.handle.ty())
+                *builder.phi(last.block(), self.handle.ty())
             });
         }
         let condition = last.operand(0);
@@ -104,14 +104,14 @@ impl Chooser {
             let phi = self.phis[&resource];
             for source in Vec::from_iter(phi.block().predecessors()) {
                 let taken = resource.map(|part| match part.is(Opcode::Phi) && part.block() == phi.block() {
-                    true => part.incoming().find(|&(_, from)| from == source).expect("a phi covers each edge").0,
+                    true => part.expect_phi().value_from(source),
                     false => part,
                 });
                 if taken.iter().any(|part| part.is_instruction() && !self.analyses.dominates(part.block(), source)) {
                     return Err(Failure::rejected(self.handle, super::resources::AMBIGUOUS));
                 }
                 let end = source.terminator().expect("a predecessor branches");
-                phi.add_incoming(self.handle_of(taken, end), source);
+                phi.expect_phi().add_incoming(self.handle_of(taken, end), source);
             }
         }
         Ok(())

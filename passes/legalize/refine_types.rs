@@ -21,7 +21,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         Some(Opcode::Trunc) => it.ty().is_int() && it.ty().bits().is_multiple_of(16),
         _ => false,
     };
-    let module = &function.module();
+    let module = function.module();
     let mut refiner = Refiner {
         module,
         builder: Builder::new(function.context()),
@@ -243,12 +243,12 @@ impl Refiner<'_> {
         }
         self.builder.take_place_of(old);
         let (phi, mut by_block) = (self.builder.phi(old.block(), ty), FxHashMap::default());
-        self.choices.insert((choice, ty), phi);
-        for (slice, (_, block)) in alternatives(choice).zip(old.incoming()) {
+        self.choices.insert((choice, ty), *phi);
+        for (slice, (_, block)) in alternatives(choice).zip(old.expect_phi().incoming()) {
             let last = block.terminator().expect("a predecessor branches");
             phi.add_incoming(*by_block.entry(block).or_insert_with(|| self.build(slice, ty, None, last)), block);
         }
-        phi
+        *phi
     }
 
     /// Runs `emit` before an access, and gives the loads and stores that it makes that one's ordering and metadata.

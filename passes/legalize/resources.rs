@@ -40,7 +40,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
                 changed |= only != range;
             }
             _ => {
-                let failure = failure.get_or_insert_with(|| Failure::rejected(handle, AMBIGUOUS));
+                let failure = failure.get_or_insert_with(|| Failure::rejected(*handle, AMBIGUOUS));
                 // InstCombine computes a choice between two numbers from its condition.
                 let computed = sources.iter().copied().filter(|source| source.is_instruction());
                 let places = choices.into_iter().chain(computed).filter_map(|choice| place_of(choice, analyses));

@@ -46,10 +46,14 @@ fn possible_ranges(range: Value, at_use: &Facts, analyses: Analyses) -> Vec<Valu
                 None => pending.extend(value.operands().skip(1)),
             },
             // What is known of this iteration says nothing of the one before.
-            Some(Opcode::Phi) if analyses.is_loop(value.block()) => ranges.extend(alternatives(value).sources),
+            Some(Opcode::Phi) if analyses.loop_at(value.block()).is_some() => {
+                ranges.extend(alternatives(value).sources)
+            }
             Some(Opcode::Phi) => {
                 let is_possible = |from: Block| !at_use.contradicts(&Facts::on_edge(from, value.block(), analyses));
-                pending.extend(value.incoming().filter(|&(_, from)| is_possible(from)).map(|(source, _)| source));
+                pending.extend(
+                    value.expect_phi().incoming().filter(|&(_, from)| is_possible(from)).map(|(source, _)| source),
+                );
             }
             _ => ranges.push(value),
         }
@@ -89,7 +93,7 @@ impl Facts {
         }
         for phi in to.phis() {
             let taken = phi.incoming().find(|&(value, source)| source == from && value.as_int().is_some());
-            facts.values.extend(taken.map(|(constant, _)| (phi, constant)));
+            facts.values.extend(taken.map(|(constant, _)| (*phi, constant)));
         }
         facts
     }

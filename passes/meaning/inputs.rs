@@ -4,7 +4,7 @@
 
 use dxil::Op;
 
-use crate::ffi::{Builder, Change, Function, IntPredicate, Opcode, Value};
+use crate::ffi::{Builder, Call, Change, Function, IntPredicate, Opcode, Value};
 use crate::ir::storage::accesses;
 use crate::ir::vocabulary::Marker;
 use crate::passes::{Failure, Result, Scope};
@@ -15,12 +15,12 @@ const LONGEST_WAY: u32 = 8;
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let markers = function.markers(Marker::Evaluate);
     for &marker in &markers {
-        let evaluation = Evaluation { marker, builder: Builder::before(marker), scope };
+        let evaluation = Evaluation { marker, builder: Builder::before(*marker), scope };
         match evaluation.redo(marker.operand(0), LONGEST_WAY) {
             Some(value) => marker.replace_with(value),
             None if !marker.is_used() => marker.erase(),
             None => {
-                return Err(Failure::rejected(marker, "the argument must be an input of the pixel shader, unchanged"));
+                return Err(Failure::rejected(*marker, "the argument must be an input of the pixel shader, unchanged"));
             }
         }
     }
@@ -28,7 +28,7 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
 }
 
 struct Evaluation<'a> {
-    marker: Value,
+    marker: Call,
     builder: Builder,
     scope: Scope<'a>,
 }
@@ -59,7 +59,7 @@ impl Evaluation<'_> {
         const ELEMENT_ROW_AND_COLUMN: usize = 3;
         let code = self.marker.operand(1).as_int().and_then(|code| Op::from_code(code as u32));
         let op = code.expect("the marker names its operation");
-        let mut operands: Vec<Value> = load.arguments().take(ELEMENT_ROW_AND_COLUMN).collect();
+        let mut operands: Vec<Value> = load.expect_call().arguments().take(ELEMENT_ROW_AND_COLUMN).collect();
         match op {
             Op::AttributeAtVertex => {
                 operands.push(self.builder.resize(self.marker.operand(2), load.context().i8(), false))

@@ -21,15 +21,15 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     }
     let waves =
         function.calls_of(|callee| matches!(callee, Callee::Operation(op) if op.traits().contains(Traits::WAVE)));
-    let sensitive: FxHashSet<Block> = dependents(waves, |_| true).into_iter().map(Value::block).collect();
+    let sensitive: FxHashSet<Block> = dependents(&waves, |_| true).into_iter().map(Value::block).collect();
 
     let mut loops = Vec::new();
     for marker in markers {
         let header = marker.block();
         let latch = header.predecessors().find(|&block| analyses.dominates(header, block));
         let mut leaves: Vec<Value> = marker.users().collect();
-        let body =
-            (latch.is_some() && !sensitive.is_empty()).then(|| FxHashSet::from_iter(analyses.loop_blocks(header)));
+        let guarded_loop = analyses.loop_at(header).filter(|_| !sensitive.is_empty());
+        let body = guarded_loop.map(|it| FxHashSet::from_iter(it.blocks()));
         let must_stay = |leave: &Value| {
             body.as_ref().is_some_and(|body| way_out(leave.block(), body).any(|block| sensitive.contains(&block)))
         };
@@ -70,12 +70,12 @@ fn add_false_edges(header: Block, old_latch: Block, leaves: &[Value]) -> Block {
     builder.position_at_end(latch);
     builder.br(header);
     for phi in header.phis() {
-        let (index, (value, _)) =
-            (0..).zip(phi.incoming()).find(|(_, (_, from))| *from == old_latch).expect("a phi covers each edge");
+        let index = phi.index_of(old_latch);
+        let value = phi.operand(index);
         let merged = builder.phi(latch, phi.ty());
         merged.add_incoming(value, old_latch);
         leaves.iter().for_each(|leave| merged.add_incoming(value.ty().zero(), leave.block()));
-        phi.set_incoming(index, merged, latch);
+        phi.set_incoming(index, *merged, latch);
     }
     for leave in leaves {
         let jump = leave.block().terminator().expect("a jump follows the marker");

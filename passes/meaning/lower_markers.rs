@@ -10,7 +10,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
     let calls = function.calls_of(|callee| matches!(callee, Callee::Marker(marker) if !marker.is_exported()));
     let (builder, mut always) = (Builder::new(function.context()), None);
     for &call in &calls {
-        builder.take_place_of(call);
+        builder.take_place_of(*call);
         let (marker, arguments) =
             (call.marker().expect("only markers were collected"), Vec::from_iter(call.arguments()));
         let lowered = fold_marker(&builder, marker, call.ty(), &arguments).or_else(|| match (marker, &arguments[..]) {
@@ -22,7 +22,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
         });
         match lowered {
             Some(value) => call.replace_with(value),
-            None => return Err(Failure::illegal(call, "an earlier pass was to remove this marker")),
+            None => return Err(Failure::illegal(*call, "an earlier pass was to remove this marker")),
         }
     }
     Ok(Change::Instructions.when(!calls.is_empty()))

@@ -13,7 +13,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
     let markers = function.markers(Marker::NonUniform);
     let computes = |op: Op| op.effect() == Effect::Pure;
     let passes_it_on = |value: Value| value.marker() != Some(Marker::Handle) && value.operation().is_none_or(computes);
-    for dependent in dependents(markers.clone(), passes_it_on) {
+    for dependent in dependents(&markers, passes_it_on) {
         if dependent.marker() == Some(Marker::Handle) {
             dependent.set_operand(2, function.context().const_bool(true));
         }

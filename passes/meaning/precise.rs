@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ffi::{Change, Function, Opcode};
+use crate::ffi::{Change, Function, Opcode, Value};
 use crate::ir::dependence::add_conditions;
 use crate::ir::storage::accesses;
 use crate::ir::vocabulary::Marker;
@@ -13,9 +13,12 @@ use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
     let markers = function.markers(Marker::Precise);
-    let (mut pending, mut seen, mut deciding) = (markers.clone(), FxHashSet::default(), FxHashSet::default());
+    let mut pending: Vec<Value> = markers.iter().map(|&marker| *marker).collect();
+    let mut seen = FxHashSet::default();
+    let mut deciding = FxHashSet::default();
     // A variable that is set in a branch is marked there, and its value after the join depends on the condition.
-    let (mut merging, mut merged) = (markers.clone(), FxHashSet::default());
+    let mut merging = pending.clone();
+    let mut merged = FxHashSet::default();
     while let Some(value) = merging.pop() {
         for phi in value.users().filter(|&user| user.is(Opcode::Phi) && merged.insert(user)) {
             add_conditions(phi.block(), analyses, &mut deciding, &mut pending);

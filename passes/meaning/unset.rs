@@ -3,7 +3,7 @@
 //! To DXC such a value is `undef`. Some instructions fold it away and some pass it on, and the validator refuses it in
 //! the rest. A phi may hold it, so a variable that is set on any path is never reported.
 
-use dxil::Op;
+use dxil::op::{Op, Role};
 use rustc_hash::FxHashMap;
 
 use crate::ffi::{Analyses, Builder, Change, Function, Opcode, Value};
@@ -28,7 +28,7 @@ type Tainted = FxHashMap<Value, Taint>;
 /// Guarantees that the only users of an `Unset` marker are those that must not remain.
 pub fn define(function: Function, scope: Scope) -> Result<Change> {
     let markers = function.markers(Marker::Unset);
-    markers.iter().for_each(|&marker| define_one(marker, scope));
+    markers.iter().for_each(|&marker| define_one(*marker, scope));
     Ok(Change::Instructions.when(!markers.is_empty()))
 }
 
@@ -100,13 +100,13 @@ fn refuses(user: Value, position: u32, tainted: &Tainted, Scope { target, .. }: 
         (Some(Opcode::Ret), _) => is_undefined,
         // From shader model 6.9 DXC stores a vector whole, and the validator does not look at its components.
         (_, Some(Op::RawBufferStore)) if target.vectors && !user.operand(SECOND_STORED_VALUE).is_undef() => false,
-        (_, Some(op)) => {
-            let name = op.operand_names().get(position as usize).copied().unwrap_or_default();
-            let is_stored =
-                matches!(op, Op::BufferStore | Op::RawBufferStore | Op::TextureStore) && name.starts_with("value");
-            let is_sampled_at = op.operand_names().contains(&"sampler") && name.starts_with("coord");
-            is_undefined && (is_stored || is_sampled_at)
-        }
+        (_, Some(op)) => match op.roles().get(position as usize) {
+            Some(Role::StoredValue) => {
+                is_undefined && matches!(op, Op::BufferStore | Op::RawBufferStore | Op::TextureStore)
+            }
+            Some(Role::Coordinate) => is_undefined,
+            _ => false,
+        },
         _ => false,
     }
 }
@@ -128,16 +128,16 @@ fn unrolled_sum(phi: Value, Scope { target, analyses, .. }: Scope) -> Option<(Va
     let header = phi.is(Opcode::Phi).then(|| phi.block())?;
     let is_addition = |value: &Value| value.is(Opcode::FAdd) && value.operand(0) == phi;
     let addition = phi.operands().find(is_addition).filter(|_| phi.operand_count() == 2)?;
-    let is_unrolled = || analyses.is_loop(header) && is_surely_unrolled(header, analyses);
+    let is_unrolled = || analyses.loop_at(header).is_some_and(|it| is_surely_unrolled(it, analyses));
     (target.optimizes && !target.vectors && is_computed_at_run_time(addition.operand(1)) && is_unrolled())
         .then_some((addition, 0))
 }
 
 /// Leaves a loop whose only way out depends on nothing but an unset value. As zero, that might keep it from ending.
 fn take_only_exit(branch: Value, analyses: Analyses) {
-    let Some(header) = analyses.loops_around(branch.block()).next() else { return };
-    let is_outside = |block| analyses.loops_around(block).all(|around| around != header);
-    let mut exits = analyses.loop_blocks(header).into_iter().filter(|block| block.successors().any(is_outside));
+    let Some(innermost) = analyses.loops_around(branch.block()).next() else { return };
+    let is_outside = |block| !innermost.contains(block);
+    let mut exits = innermost.blocks().into_iter().filter(|block| block.successors().any(is_outside));
     if (exits.next(), exits.next()) == (Some(branch.block()), None) {
         branch.set_condition(branch.context().const_bool(is_outside(branch.successor(0))));
     }
@@ -147,7 +147,7 @@ fn take_only_exit(branch: Value, analyses: Analyses) {
 pub fn check(function: Function, _: Scope) -> Result<Change> {
     let past_the_end = function.markers(Marker::PastTheEnd);
     if let Some(&marker) = past_the_end.iter().find(|marker| marker.is_used()) {
-        return Err(Failure::rejected(marker, "this index is out of bounds for a vector in a constant buffer"));
+        return Err(Failure::rejected(*marker, "this index is out of bounds for a vector in a constant buffer"));
     }
     let unset = function.markers(Marker::Unset);
     if let Some(user) = unset.iter().flat_map(|marker| marker.users()).min_by_key(|user| user.location()) {

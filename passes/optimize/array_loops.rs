@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::arrays::variable_addresses;
-use crate::ffi::{Analyses, Block, Function, LoopHint, Opcode, Value};
+use crate::ffi::{Analyses, Block, Function, Loop, LoopHint, Opcode, Value};
 use crate::ir::vocabulary::Marker;
 
 /// The most that a nest of loops may weigh once it is unrolled, as in DXC.
@@ -19,17 +19,17 @@ pub fn loops_worth_unrolling(function: Function, analyses: Analyses) -> FxHashSe
     let short_nest = |gep: Value| loops_behind(gep, analyses).filter(|nest| is_short(nest, MOST_WEIGHT, analyses));
     for local in function.allocas() {
         let nests: Option<Vec<_>> = variable_addresses(local).map(short_nest).collect();
-        headers.extend(nests.into_iter().flatten().flatten());
+        headers.extend(nests.into_iter().flatten().flatten().map(Loop::header));
     }
     let tables = function.module().globals().filter(|global| global.is_read_only());
     for gep in tables.flat_map(variable_addresses).filter(|gep| gep.block().function() == function) {
-        headers.extend(short_nest(gep).into_iter().flatten());
+        headers.extend(short_nest(gep).into_iter().flatten().map(Loop::header));
     }
     headers
 }
 
 /// The loops around an address, innermost first, if their counters and constants are all that it is computed from.
-fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Block>> {
+fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Loop>> {
     let (mut pending, mut sources) = (Vec::from_iter(gep.operands().skip(1)), Vec::new());
     while let Some(value) = pending.pop() {
         if value.is_constant() || sources.contains(&value) {
@@ -38,7 +38,7 @@ fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Block>> {
         let folds = match value.opcode()? {
             Opcode::Alloca => false,
             Opcode::Load => value.operand(0).address(gep.block().function().layout()).base.is_read_only(),
-            Opcode::Call => value.is_speculatable() && !value.arguments().all(Value::is_constant),
+            Opcode::Call => value.is_speculatable() && !value.expect_call().arguments().all(Value::is_constant),
             _ => true,
         };
         if !folds || sources.len() == MOST_SOURCES {
@@ -48,21 +48,24 @@ fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Block>> {
         pending.extend(value.operands());
     }
     let counted: Vec<Block> = sources.into_iter().filter(|it| it.is(Opcode::Phi)).map(Value::block).collect();
-    let nest: Vec<Block> = analyses.loops_around(gep.block()).filter(|header| counted.contains(header)).collect();
-    counted.iter().all(|header| nest.contains(header)).then_some(nest)
+    let nest: Vec<Loop> = analyses.loops_around(gep.block()).filter(|it| counted.contains(&it.header())).collect();
+    counted.iter().all(|&header| nest.iter().any(|it| it.header() == header)).then_some(nest)
 }
 
 /// Whether DXC unrolls a loop without being asked, although [`weight`] only estimates its costs.
-pub fn is_surely_unrolled(header: Block, analyses: Analyses) -> bool {
-    is_short(&[header], MOST_WEIGHT / 2, analyses)
+pub fn is_surely_unrolled(candidate: Loop, analyses: Analyses) -> bool {
+    is_short(&[candidate], MOST_WEIGHT / 2, analyses)
 }
 
-fn is_short(nest: &[Block], most_weight: u64, analyses: Analyses) -> bool {
-    let is_refused = |header: &Block| {
-        header.predecessors().filter_map(Block::terminator).any(|edge| edge.loop_hint() == Some(LoopHint::DontUnroll))
+fn is_short(nest: &[Loop], most_weight: u64, analyses: Analyses) -> bool {
+    let is_refused = |it: &Loop| {
+        it.header()
+            .predecessors()
+            .filter_map(Block::terminator)
+            .any(|edge| edge.loop_hint() == Some(LoopHint::DontUnroll))
     };
     let Some(&outermost) = nest.last().filter(|_| !nest.iter().any(is_refused)) else { return false };
-    let blocks = analyses.loop_blocks(outermost);
+    let blocks = outermost.blocks();
     // Counting trips is slow, and most loops are too long even for one.
     let fits = |copies: &dyn Fn(Block) -> Option<u64>| {
         let mut weights = blocks.iter().flat_map(|&block| {
@@ -73,13 +76,11 @@ fn is_short(nest: &[Block], most_weight: u64, analyses: Analyses) -> bool {
             .try_fold(0u64, |total, weight| total.checked_add(weight?).filter(|&total| total <= most_weight))
             .is_some()
     };
-    let trips = |header: Block| {
-        analyses.trip_count(header).or_else(|| analyses.max_trip_count(header).filter(|_| header != outermost))
-    };
+    let trips = |it: Loop| it.trip_count().or_else(|| it.max_trip_count().filter(|_| it != outermost));
     fits(&|_| Some(1))
         && fits(&|block| {
-            let mut around = analyses.loops_around(block).filter(|header| nest.contains(header));
-            around.try_fold(1u64, |copies, header| copies.checked_mul(trips(header)?.into()))
+            let mut around = analyses.loops_around(block).filter(|it| nest.contains(it));
+            around.try_fold(1u64, |copies, it| copies.checked_mul(trips(it)?.into()))
         })
 }
 
@@ -88,7 +89,7 @@ fn weight(instruction: Value) -> u64 {
     match instruction.opcode() {
         Some(Opcode::Phi | Opcode::Freeze | Opcode::Br) => 0,
         Some(Opcode::Call) if instruction.marker() == Some(Marker::Handle) => 0,
-        Some(Opcode::Call) if instruction.marker().is_none() => instruction.arguments().len() as u64 + 2,
+        Some(Opcode::Call) if instruction.marker().is_none() => instruction.expect_call().arguments().len() as u64 + 2,
         _ => 1,
     }
 }

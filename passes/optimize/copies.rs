@@ -238,6 +238,6 @@ fn try_read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> Optio
 /// The range of a read of a row, if its buffer is known at compile time.
 fn fixed_range(read: Value) -> Option<RangeId> {
     let handle = (read.operation() == Some(Op::CBufferLoadLegacy)).then(|| read.operand(0))?;
-    let is_fixed = handle.marker() == Some(Marker::Handle) && handle.arguments().all(Value::is_constant);
+    let is_fixed = handle.marker() == Some(Marker::Handle) && handle.expect_call().arguments().all(Value::is_constant);
     RangeId::of(handle.operand(0)).filter(|_| is_fixed)
 }

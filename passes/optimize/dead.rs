@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::flow::forget_edge;
-use crate::ffi::{Block, Builder, Change, Function, InstructionMap, Opcode, Value};
+use crate::ffi::{Block, Builder, Change, Function, InstructionMap, Opcode, Phi, Value};
 use crate::ir::graph::{Graph, Tree};
 use crate::ir::lists::Lists;
 use crate::passes::{Result, Scope};
@@ -25,7 +25,7 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
         fork.successors().for_each(|next| forget_edge(block, next));
         for (index, phi) in graph.blocks[join].phis().enumerate() {
             let value = liveness.defaults.get(&join).and_then(|values| values.get(index));
-            phi.add_incoming(value.copied().filter(|_| liveness.is_live(phi)).unwrap_or(phi.ty().undef()), block);
+            phi.add_incoming(value.copied().filter(|_| liveness.is_live(*phi)).unwrap_or(phi.ty().undef()), block);
         }
         builder.take_place_of(fork);
         builder.br(graph.blocks[join]);
@@ -151,8 +151,8 @@ impl<'a> Liveness<'a> {
             return (sources.to_vec(), Vec::new());
         }
         // A row for each source, in their order, with a value for each phi.
-        let phis: Vec<Value> = self.graph.blocks[join].phis().collect();
-        let mut table = vec![phis[0]; sources.len() * phis.len()];
+        let phis: Vec<Phi> = self.graph.blocks[join].phis().collect();
+        let mut table = vec![*phis[0]; sources.len() * phis.len()];
         for (column, phi) in phis.iter().enumerate() {
             let mut entries = Vec::from_iter(phi.incoming().map(|(value, source)| (self.number(source), value)));
             entries.sort_unstable_by_key(|&(source, _)| source);

@@ -6,7 +6,7 @@
 use dxil::Op;
 use rustc_hash::FxHashSet;
 
-use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
+use crate::ffi::{Block, Builder, Change, Function, Opcode, Phi, Value};
 use crate::ir::vocabulary::{BRANCH_HINT, BranchHint, Marker, lane_count};
 use crate::passes::{Result, Scope};
 
@@ -109,7 +109,7 @@ impl Diamond {
     }
 
     fn extra_selects(&self) -> usize {
-        let differs = |phi: &Value| {
+        let differs = |phi: &Phi| {
             let [yes, no] = self.ways.map(|way| phi.incoming().find(|&(_, from)| from == way).map(|(value, _)| value));
             yes != no
         };
@@ -132,7 +132,7 @@ impl Diamond {
         }
         for phi in self.join.phis() {
             let [yes, no] = self.ways.map(|way| {
-                let index = phi.incoming().position(|(_, from)| from == way).expect("a phi covers each edge") as u32;
+                let index = phi.index_of(way);
                 let value = phi.operand(index);
                 phi.remove_incoming(index);
                 value

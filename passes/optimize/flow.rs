@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ffi::{Block, Builder, Change, Function, Opcode, Value};
+use crate::ffi::{Block, Builder, Change, Function, Opcode, Phi, Value};
 use crate::ir::graph::Graph;
 use crate::passes::{Result, Scope};
 
@@ -74,8 +74,8 @@ pub fn settle_branch(builder: &Builder, block: Block) -> bool {
 /// Takes one edge out of the phis of its target.
 pub fn forget_edge(from: Block, to: Block) {
     for phi in to.phis() {
-        let index = phi.incoming().position(|(_, source)| source == from).expect("a phi covers each edge");
-        phi.remove_incoming(index as u32);
+        let index = phi.index_of(from);
+        phi.remove_incoming(index);
     }
 }
 
@@ -91,7 +91,7 @@ fn absorb_empty_blocks(graph: &Graph, join: Block, is_erased: &mut [bool]) {
     if !join.predecessors().any(is_candidate) {
         return;
     }
-    let (mut sources, phis): (Vec<Block>, Vec<Value>) = (join.predecessors().collect(), join.phis().collect());
+    let (mut sources, phis): (Vec<Block>, Vec<Phi>) = (join.predecessors().collect(), join.phis().collect());
     if let Some(first) = phis.first() {
         sources = first.incoming().map(|(_, source)| source).collect();
         phis.iter().for_each(|&phi| put_in_order(phi, &sources));
@@ -141,7 +141,7 @@ fn hand_over_hint(latch: Block, earlier: Block) -> bool {
     is_free
 }
 
-fn put_in_order(phi: Value, sources: &[Block]) {
+fn put_in_order(phi: Phi, sources: &[Block]) {
     if !phi.incoming().map(|(_, source)| source).eq(sources.iter().copied()) {
         let values: FxHashMap<Block, Value> = phi.incoming().map(|(value, source)| (source, value)).collect();
         (0..).zip(sources).for_each(|(index, source)| phi.set_incoming(index, values[source], *source));
@@ -155,7 +155,7 @@ struct Entry {
 }
 
 /// What the entries of `phis` at `place`, which come from `empty`, stand for. `None` if its phis have other uses.
-fn entries_through(empty: Block, phis: &[Value], place: u32) -> Option<Vec<Entry>> {
+fn entries_through(empty: Block, phis: &[Phi], place: u32) -> Option<Vec<Entry>> {
     let passed: Vec<Value> = phis.iter().map(|phi| phi.operand(place)).collect();
     let is_own = |value: Value| value.is(Opcode::Phi) && value.block() == empty;
     let uses: usize = empty.phis().map(|phi| phi.users().count()).sum();

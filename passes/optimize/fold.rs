@@ -71,8 +71,7 @@ impl<'a> Folder<'a> {
     fn verdict_that_ends_first_trip(&self, header: Block, back_edge: Value) -> Option<Value> {
         let test = back_edge.condition().filter(|_| back_edge.is(Opcode::Br))?;
         let (predicate, step, bound) = test.int_predicate().map(|it| (it, test.operand(0), test.operand(1)))?;
-        let counter =
-            step.is(Opcode::Add).then(|| step.operand(0)).filter(|it| it.is(Opcode::Phi) && it.block() == header)?;
+        let counter = step.is(Opcode::Add).then(|| step.operand(0))?.as_phi().filter(|it| it.block() == header)?;
         let (first, _) = counter.incoming().find(|&(_, source)| source != back_edge.block())?;
         [first, step.operand(1), bound].iter().try_for_each(|number| number.as_int().map(drop))?;
         let verdict = self.builder.icmp(predicate, self.builder.add(first, step.operand(1)), bound);
@@ -208,7 +207,7 @@ fn is(value: Value, number: f64) -> bool {
 
 fn fold_call(builder: &Builder, call: Value) -> Option<Value> {
     let callee = Callee::of(call.callee()?)?;
-    let arguments: SmallVec<[Value; 16]> = call.arguments().collect();
+    let arguments: SmallVec<[Value; 16]> = call.as_call()?.arguments().collect();
     builder.take_place_of(call);
     match callee {
         Callee::Marker(marker) => fold_marker(builder, marker, call.ty(), &arguments),

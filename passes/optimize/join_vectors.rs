@@ -38,7 +38,7 @@ fn inserted_lanes(mut vector: Value) -> Option<Vec<Value>> {
 
 /// What each phi takes from a predecessor.
 fn entries(phis: &[Value], source: Block) -> Vec<Value> {
-    let entry = |phi: &Value| phi.incoming().find(|&(_, from)| from == source).expect("a phi covers each edge").0;
+    let entry = |phi: &Value| phi.expect_phi().value_from(source);
     phis.iter().map(entry).collect()
 }
 
@@ -48,7 +48,7 @@ fn join_phis(builder: &Builder, lanes: &[Value], pending: &mut Vec<Value>) -> Op
     if !lanes.iter().all(|&lane| lane.is(Opcode::Phi) && lane.block() == first.block() && seen.insert(lane)) {
         return None;
     }
-    let sources: Vec<Block> = first.incoming().map(|(_, source)| source).collect();
+    let sources: Vec<Block> = first.as_phi()?.incoming().map(|(_, source)| source).collect();
     let arrives_whole = |&source: &Block| whole_of(&entries(lanes, source)).is_some();
     if lanes.len() <= LONGEST_SHORT_VECTOR as usize && !sources.iter().any(arrives_whole) {
         return None;
@@ -56,7 +56,7 @@ fn join_phis(builder: &Builder, lanes: &[Value], pending: &mut Vec<Value>) -> Op
     builder.take_place_of(first);
     let phi = builder.phi(first.block(), first.ty().vector(lanes.len() as u32));
     builder.position_before(first.block().first_after_phis()?);
-    lanes.iter().zip(builder.lanes(phi)).for_each(|(old, new)| old.replace_uses(new));
+    lanes.iter().zip(builder.lanes(*phi)).for_each(|(old, new)| old.replace_uses(new));
     let mut vectors = FxHashMap::default();
     for source in sources {
         builder.take_place_of(source.terminator().expect("a predecessor branches"));
@@ -64,5 +64,5 @@ fn join_phis(builder: &Builder, lanes: &[Value], pending: &mut Vec<Value>) -> Op
         pending.extend(vector.is(Opcode::InsertElement).then_some(vector));
         phi.add_incoming(vector, source);
     }
-    Some(phi)
+    Some(*phi)
 }

@@ -3,7 +3,7 @@
 
 use dxil::Op;
 
-use crate::ffi::{Builder, Change, Function, Opcode, Value};
+use crate::ffi::{Builder, Call, Change, Function, Opcode, Value};
 use crate::ir::vocabulary::{Callee, WIDEST_ACCESS};
 use crate::passes::{Result, Scope};
 
@@ -32,16 +32,16 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
 }
 
 /// Replaces the load of a short vector by one of scalars, if only those are used.
-fn load_components(load: Value) -> Option<()> {
+fn load_components(load: Call) -> Option<()> {
     let vector = load.only_user().filter(|user| user.is(Opcode::ExtractValue) && user.ty().is_vector())?;
     let count = Some(vector.ty().member_count()).filter(|&count| count <= WIDEST_ACCESS.into())?;
     let index =
         |user: Value| user.is(Opcode::ExtractElement).then(|| user.operand(1).as_int())?.filter(|&it| it < count);
     let lanes: Vec<_> = vector.users().map(|user| Some((user, index(user)? as u32))).collect::<Option<_>>()?;
-    let (builder, mut operands) = (Builder::before(load), Vec::from_iter(load.arguments()));
+    let (builder, mut operands) = (Builder::before(*load), Vec::from_iter(load.arguments()));
     operands.insert(MASK as usize, builder.context().const_i8((1 << count) - 1));
     let scalars = builder.dx(Op::RawBufferLoad, vector.ty().scalar(), &operands);
     lanes.into_iter().for_each(|(lane, index)| lane.replace_with(builder.extract_value(scalars, index)));
-    [vector, load].into_iter().for_each(Value::erase);
+    [vector, *load].into_iter().for_each(Value::erase);
     Some(())
 }

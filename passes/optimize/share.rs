@@ -154,7 +154,7 @@ impl PartialEq for Key {
         };
         (self.hash, self.version) == (other.hash, other.version)
             && a.is_same_operation(b)
-            && if a.is(Opcode::Phi) {
+            && if let (Some(a), Some(b)) = (a.as_phi(), b.as_phi()) {
                 a.block() == b.block() && a.incoming().eq(b.incoming())
             } else {
                 a.operands().eq(b.operands()) || self.commutes && are_swapped()

@@ -42,7 +42,7 @@ impl Counted {
         if header.predecessors().count() != 2 {
             return None;
         }
-        let is_inside = |block: Block| analyses.loops_around(block).any(|around| around == header);
+        let is_inside = |block: Block| analyses.loop_at(header).is_some_and(|it| it.contains(block));
         [header, latch].into_iter().find_map(|block| {
             let branch = block.terminator().filter(|last| last.is(Opcode::Br))?;
             let test = branch.condition().filter(|test| test.is(Opcode::ICmp) && test.operand(0).ty().bits() == 32)?;
@@ -70,16 +70,17 @@ impl Counted {
         let word = |number: u32| builder.context().const_i32(number);
         let counter = builder.phi(self.header, word(0).ty());
         let test = self.branch.condition().expect("the branch has a test");
-        let is_later = builder.icmp(IntPredicate::Ne, counter, word(0));
+        let is_later = builder.icmp(IntPredicate::Ne, *counter, word(0));
         let is_entered = builder.or(is_later, if self.goes_on { test } else { builder.not(test) });
-        self.branch.set_condition(builder.and(builder.icmp(IntPredicate::Ult, counter, word(self.passes)), is_entered));
+        self.branch
+            .set_condition(builder.and(builder.icmp(IntPredicate::Ult, *counter, word(self.passes)), is_entered));
         if !self.goes_on {
             let [exit, body] = [0, 1].map(|side| self.branch.successor(side));
             self.branch.set_successor(0, body);
             self.branch.set_successor(1, exit);
         }
         builder.take_place_of(self.latch.terminator().expect("a latch branches"));
-        let next = builder.add(counter, word(1));
+        let next = builder.add(*counter, word(1));
         for from in self.header.predecessors() {
             counter.add_incoming(if from == self.latch { next } else { word(0) }, from);
         }
@@ -105,10 +106,10 @@ impl Linear {
     fn in_loop(value: Value, header: Block, latch: Block) -> Option<Self> {
         let mut linear = Self::of(value);
         for counter in header.phis() {
-            let Some(factor) = linear.terms.remove(&counter) else { continue };
+            let Some(factor) = linear.terms.remove(&*counter) else { continue };
             let taken = |is_back: bool| counter.incoming().find(|&(_, from)| (from == latch) == is_back);
             let next = Self::of(taken(true)?.0);
-            if !next.terms.iter().eq([(&counter, &1)]) {
+            if !next.terms.iter().eq([(&*counter, &1)]) {
                 return None;
             }
             linear.step = linear.step.wrapping_add(next.offset.wrapping_mul(factor));

@@ -4,11 +4,11 @@
 //! array to registers. Inner loops go first. Unrolling one may reveal the count of another, so run this to a fixed
 //! point.
 
-use dxil::Op;
+use dxil::op::{Op, Role, Traits};
 use rustc_hash::FxHashSet;
 
 use super::array_loops::loops_worth_unrolling;
-use crate::ffi::{Analyses, Block, Builder, Change, Function, IntPredicate, LoopHint, Opcode, Value};
+use crate::ffi::{Analyses, Block, Builder, Call, Change, Function, IntPredicate, Loop, LoopHint, Opcode, Value};
 use crate::ir::dependence::add_conditions;
 use crate::ir::graph::Graph;
 use crate::ir::storage::accesses;
@@ -26,29 +26,28 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     let needed: FxHashSet<Block> = phis.map(Value::block).collect();
     let markers = function.markers(Marker::Loop);
     let asked: FxHashSet<Block> = markers.iter().map(|marker| marker.block()).collect();
-    let has_count = |marker: &Value| matches!(LoopHint::of_marker(*marker), Some(LoopHint::UnrollCount(_)));
-    let counted: FxHashSet<Block> = markers.into_iter().filter(has_count).map(Value::block).collect();
+    let has_count = |marker: &Call| matches!(LoopHint::of_marker(*marker), Some(LoopHint::UnrollCount(_)));
+    let counted: FxHashSet<Block> = markers.into_iter().filter(has_count).map(|marker| marker.block()).collect();
     let tests = function.blocks().filter(|block| asked.contains(block)).filter_map(test_of);
     let bounds: Vec<Value> = tests.flat_map(bound_divisions).collect();
     let worthwhile = loops_worth_unrolling(function, analyses);
-    let is_due = |block: &Block| {
-        [&needed, &asked, &worthwhile].iter().any(|set| set.contains(block)) && analyses.is_loop(*block)
-    };
-    let mut headers: Vec<Block> = function.blocks().filter(is_due).collect();
-    headers.sort_by_cached_key(|&header| std::cmp::Reverse(analyses.loops_around(header).count()));
+    let is_due = |header: &Block| [&needed, &asked, &worthwhile].iter().any(|set| set.contains(header));
+    let mut loops: Vec<Loop> = function.blocks().filter(is_due).filter_map(|header| analyses.loop_at(header)).collect();
+    loops.sort_by_cached_key(|it| std::cmp::Reverse(analyses.loops_around(it.header()).count()));
     let mut outdated = FxHashSet::default();
-    for header in headers {
+    for due in loops {
         // A loop around one that was just unrolled waits until that is simplified.
-        if outdated.contains(&header) {
+        if outdated.contains(&due) {
             continue;
         }
+        let header = due.header();
         let bound_will_do =
             needed.contains(&header) || counted.contains(&header) || asked.contains(&header) && has_plain_bound(header);
-        let bound = || analyses.max_trip_count(header).filter(|_| bound_will_do);
-        if let Some(count) = analyses.trip_count(header).or_else(bound).filter(|&count| fits(header, count, analyses)) {
+        let bound = || due.max_trip_count().filter(|_| bound_will_do);
+        if let Some(count) = due.trip_count().or_else(bound).filter(|&count| fits(due, count)) {
             outdated.extend(analyses.loops_around(header));
             header.instructions().filter(|it| it.marker() == Some(Marker::Loop)).for_each(Value::erase);
-            analyses.unroll(header, count);
+            due.unroll(count);
         }
     }
     if outdated.is_empty() {
@@ -117,20 +116,21 @@ fn has_plain_bound(header: Block) -> bool {
     })
 }
 
-fn fits(header: Block, count: u32, analyses: Analyses) -> bool {
-    let size = analyses.loop_blocks(header).into_iter().flat_map(Block::instructions).count();
+fn fits(unrolled: Loop, count: u32) -> bool {
+    let size = unrolled.blocks().into_iter().flat_map(Block::instructions).count();
     count <= MOST_TRIPS + 1 && count as usize * size <= MOST_INSTRUCTIONS
 }
 
 /// The instructions that texel offsets and the ranges of handles are computed from.
 fn sources_of_constants(function: Function, analyses: Analyses) -> FxHashSet<Value> {
-    let is_offset = |name: &&str| name.starts_with("offset");
-    let has_immediate_offsets = |op: Op| op == Op::TextureLoad || op.name().starts_with("Sample");
+    let has_immediate_offsets = |op: Op| op.has(Role::TexelOffset) && !op.traits().contains(Traits::GATHER);
     let mut pending: Vec<Value> =
         function.markers(Marker::Handle).into_iter().map(|handle| handle.operand(0)).collect();
     for call in function.calls_of(|callee| matches!(callee, Callee::Operation(op) if has_immediate_offsets(op))) {
-        let names = call.operation().into_iter().flat_map(Op::operand_names);
-        pending.extend(names.zip(call.arguments()).filter(|(name, _)| is_offset(name)).map(|(_, offset)| offset));
+        let roles = call.operation().into_iter().flat_map(Op::roles);
+        pending.extend(
+            roles.zip(call.arguments()).filter(|&(&role, _)| role == Role::TexelOffset).map(|(_, offset)| offset),
+        );
     }
     let (mut sources, mut deciding) = (FxHashSet::default(), FxHashSet::default());
     while let Some(value) = pending.pop() {
@@ -138,7 +138,7 @@ fn sources_of_constants(function: Function, analyses: Analyses) -> FxHashSet<Val
             pending.extend(value.operands());
             if value.is(Opcode::Alloca) {
                 pending.extend(accesses(value));
-            } else if value.is(Opcode::Phi) && is_real_choice(value) && !analyses.is_loop(value.block()) {
+            } else if value.is(Opcode::Phi) && is_real_choice(value) && analyses.loop_at(value.block()).is_none() {
                 add_conditions(value.block(), analyses, &mut deciding, &mut pending);
             }
         }
@@ -164,8 +164,8 @@ pub fn check(function: Function, _: Scope) -> Result<Change> {
         let labels = Vec::from_iter(
             body.filter(|&body| Some(body) != marker.location()).map(|body| (body, "this would be repeated")),
         );
-        Failure { labels, ..Failure::rejected(marker, message) }
+        Failure { labels, ..Failure::rejected(*marker, message) }
     });
-    markers.into_iter().for_each(Value::erase);
+    markers.into_iter().for_each(|marker| marker.erase());
     failure.map_or(Ok(Change::None), Err)
 }

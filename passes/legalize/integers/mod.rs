@@ -29,9 +29,10 @@ impl Target {
         let is_illegal = |ty: Type| holds(ty, &|scalar| self.lacks(scalar)) && !aggregates::is_opaque(ty);
         is_illegal(instruction.ty())
             || match instruction.opcode() {
-                Some(Opcode::Call) => {
-                    instruction.arguments().any(|argument| !argument.is_constant() && is_illegal(argument.ty()))
-                }
+                Some(Opcode::Call) => instruction
+                    .expect_call()
+                    .arguments()
+                    .any(|argument| !argument.is_constant() && is_illegal(argument.ty())),
                 Some(Opcode::BitCast) if masks::is_cast(instruction) => true,
                 Some(Opcode::Alloca) => instruction.allocated_type().is_some_and(is_illegal),
                 _ => instruction.operands().any(|operand| is_illegal(operand.ty())),

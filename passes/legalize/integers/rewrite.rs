@@ -118,7 +118,7 @@ impl Rewriter<'_> {
                     .collect()
             }
             Opcode::Phi if bits != 0 => {
-                let phi = |_| builder.phi(instruction.block(), builder.context().i32());
+                let phi = |_| *builder.phi(instruction.block(), builder.context().i32());
                 (0..lane_count(ty)).map(|_| Wide { words: (0..bits.div_ceil(32)).map(phi).collect(), bits }).collect()
             }
             Opcode::ExtractElement | Opcode::InsertElement if self.target.lacks(ty.scalar()) => {
@@ -238,8 +238,10 @@ impl Rewriter<'_> {
     fn complete(&self, old: Value) -> Result<()> {
         let words = |lanes: &[Wide]| lanes.iter().flat_map(|lane| lane.words.clone()).collect::<Vec<_>>();
         let phis = words(&self.values[&old]);
-        for (value, block) in old.incoming() {
-            phis.iter().zip(words(&self.lanes(value, old)?)).for_each(|(phi, word)| phi.add_incoming(word, block));
+        for (value, block) in old.expect_phi().incoming() {
+            phis.iter()
+                .zip(words(&self.lanes(value, old)?))
+                .for_each(|(phi, word)| phi.expect_phi().add_incoming(word, block));
         }
         Ok(())
     }

@@ -173,7 +173,8 @@ pub fn expand(value: Value, target: Target) -> Result<bool> {
         Expand(expansion) => value.replace_with(expansion(call)),
         Old(_) if !target.exports => return Ok(false),
         Old(op) => value.replace_with(
-            op.and_then(|op| call.operation(op, &Vec::from_iter(value.arguments()))).ok_or_else(unknown)?,
+            op.and_then(|op| call.operation(op, &Vec::from_iter(value.expect_call().arguments())))
+                .ok_or_else(unknown)?,
         ),
     }
     Ok(true)
@@ -182,6 +183,7 @@ pub fn expand(value: Value, target: Target) -> Result<bool> {
 /// Combines the lanes of a reduction's arguments from the first to the last.
 fn reduce(call: Call, combine: impl Fn(Value, Value) -> Value) -> Value {
     call.value
+        .expect_call()
         .arguments()
         .flat_map(|argument| call.builder.lanes(argument))
         .reduce(combine)
