@@ -9,7 +9,9 @@ pub fn reverse_post_order<I>(count: usize, root: usize, targets: impl Fn(usize) 
 where
     I: Iterator<Item = usize>,
 {
-    let (mut order, mut seen, mut stack) = (Vec::new(), vec![false; count], vec![(root, targets(root))]);
+    let mut order = Vec::new();
+    let mut seen = vec![false; count];
+    let mut stack = vec![(root, targets(root))];
     seen[root] = true;
     while let Some((node, pending)) = stack.last_mut() {
         match pending.find(|&next| !std::mem::replace(&mut seen[next], true)) {
@@ -39,7 +41,9 @@ impl Tree {
         I: Iterator<Item = usize>,
     {
         let parents = immediate_dominators(count, order, sources);
-        let (mut sizes, mut places, mut taken) = (vec![1; count], vec![NONE; count], vec![1; count]);
+        let mut sizes = vec![1; count];
+        let mut places = vec![NONE; count];
+        let mut taken = vec![1; count];
         order[1..].iter().rev().for_each(|&node| sizes[parents[node]] += sizes[node]);
         places[order[0]] = 0;
         for &node in &order[1..] {
@@ -64,7 +68,8 @@ impl Tree {
 
     /// A node of the tree dominates itself.
     pub fn dominates(&self, dominator: usize, node: usize) -> bool {
-        let (first, place) = (self.places[dominator], self.places[node]);
+        let first = self.places[dominator];
+        let place = self.places[node];
         place != NONE && place >= first && place - first < self.sizes[dominator]
     }
 
@@ -81,12 +86,15 @@ fn immediate_dominators<I>(count: usize, order: &[usize], sources: impl Fn(usize
 where
     I: Iterator<Item = usize>,
 {
-    let (mut ranks, mut parents) = (vec![NONE; count], vec![NONE; count]);
+    let mut ranks = vec![NONE; count];
+    let mut parents = vec![NONE; count];
     order.iter().enumerate().for_each(|(rank, &node)| ranks[node] = rank);
     parents[order[0]] = order[0];
     // A node that one search has passed is not climbed from again, which keeps a join of very many linear.
-    let (mut passed, mut search) = (vec![0usize; count], 0);
-    let (mut changed, mut has_cycle) = (true, true);
+    let mut passed = vec![0usize; count];
+    let mut search = 0;
+    let mut changed = true;
+    let mut has_cycle = true;
     while std::mem::take(&mut changed) && std::mem::take(&mut has_cycle) {
         for &node in &order[1..] {
             search += 1;

@@ -24,7 +24,8 @@ impl Program {
             };
             format!("{direction}{}", self.type_name(local.ty))
         });
-        let (name, arguments) = (&self.names[function.name], self.spell_arguments(&function.template_arguments, 0));
+        let name = &self.names[function.name];
+        let arguments = self.spell_arguments(&function.template_arguments, 0);
         format!("{name}{arguments}({})", parameters.collect::<Vec<_>>().join(", "))
     }
 
@@ -38,7 +39,8 @@ impl Program {
             Type::Vector(scalar, length) => format!("{}{length}", scalar.name()),
             Type::Matrix { scalar, rows, columns, .. } => format!("{}{rows}x{columns}", scalar.name()),
             Type::Array(..) => {
-                let (mut name, mut rest) = (self.spell(self.types.without_arrays(ty), depth), ty);
+                let mut name = self.spell(self.types.without_arrays(ty), depth);
+                let mut rest = ty;
                 while let Type::Array(element, length) = self.types.get(rest) {
                     name += &length.map_or("[]".to_owned(), |length| format!("[{length}]"));
                     rest = element;

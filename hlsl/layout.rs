@@ -277,7 +277,8 @@ mod tests {
 
     #[test]
     fn free_members_follow_fixed_ones_and_precisions_do_not_share_rows() {
-        let (float, short) = (Type::Scalar(Scalar::F32), Type::Scalar(Scalar::Min16Float));
+        let float = Type::Scalar(Scalar::F32);
+        let short = Type::Scalar(Scalar::Min16Float);
         let members = [(float, None), (float, Some(36)), (short, None), (short, None), (float, None)];
         assert_eq!(pack(&members, &mut Types::default()), (vec![40, 36, 48, 52, 64], 68));
     }

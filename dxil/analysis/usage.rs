@@ -69,7 +69,8 @@ fn mark_variable(
     extract: &Instruction,
     component: u32,
 ) -> Option<()> {
-    let (module, function) = (rows.module, rows.function);
+    let module = rows.module;
+    let function = rows.function;
     let (Op::CBufferLoadLegacy | Op::BufferLoad, load) = module.as_op(function.definition(extract.operands[0])?)?
     else {
         return None;

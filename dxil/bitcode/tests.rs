@@ -39,8 +39,10 @@ fn constants() -> Module {
     let all = module.constant(fields, ConstantKind::Aggregate(members.into()));
     add_global(&mut module, "\u{1}?all@@3U", all, 0);
 
-    let (array, vector) = (module.types.array(I32, 3), module.types.vector(F32, 2));
-    let (table, zeros) = (module.constant(array, ConstantKind::Data(vec![7, 0, u32::MAX.into()])), module.zero(vector));
+    let array = module.types.array(I32, 3);
+    let vector = module.types.vector(F32, 2);
+    let table = module.constant(array, ConstantKind::Data(vec![7, 0, u32::MAX.into()]));
+    let zeros = module.zero(vector);
     let table = add_global(&mut module, "table", table, address_space::GROUP_SHARED);
     add_global(&mut module, "zeros", zeros, 0);
     let [to_int, to_float] = [I32, F32].map(|ty| module.types.pointer(ty, address_space::GROUP_SHARED));
@@ -54,7 +56,8 @@ fn constants() -> Module {
 /// A module with an instruction of each kind, a loop, and metadata.
 fn code() -> Module {
     let mut module = Module::new(false);
-    let (array, vector) = (module.types.array(I32, 4), module.types.vector(F32, 2));
+    let array = module.types.array(I32, 4);
+    let vector = module.types.vector(F32, 2);
     let [to_array, to_int] = [array, I32].map(|ty| module.types.pointer(ty, 0));
     let pair = module.types.unnamed_struct(vec![I32, TypeId::I1]);
     let mask = module.types.vector(I32, 2);
@@ -67,7 +70,8 @@ fn code() -> Module {
     let (Value::Constant(case), swap) = (one, module.constant(mask, ConstantKind::Data(vec![1, 2]))) else {
         unreachable!()
     };
-    let (count, lanes) = (Value::Argument(0), Value::Argument(1));
+    let count = Value::Argument(0);
+    let lanes = Value::Argument(1);
     let result = |index| Value::Instruction(InstructionId(index));
     for (opcode, ty, operands) in [
         (Opcode::Alloca { align: 4 }, to_array, vec![one]),

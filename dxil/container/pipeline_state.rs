@@ -161,7 +161,8 @@ fn dependencies(program: &Program, entry: &Entry) -> Vec<u32> {
     let uses_view_id = program.flags.contains(ShaderFlags::VIEW_ID);
     let mut state = program.view_id_state.iter().copied();
     let mut next = move || state.next().unwrap_or(0);
-    let (mut masks, mut tables) = (Vec::new(), Vec::new());
+    let mut masks = Vec::new();
+    let mut tables = Vec::new();
     let mut table = |next: &mut dyn FnMut() -> u32, lines: u32, input_rows: u32, output_rows: u32| {
         let width = output_rows.div_ceil(8);
         tables.extend((0..input_rows * 4 * width).map(|word| if word / width < lines { next() } else { 0 }));

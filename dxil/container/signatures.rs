@@ -176,7 +176,8 @@ fn sort(records: &mut [Record]) {
         };
         records.swap(first, median);
         let pivot = key(&records[first]);
-        let (mut low, mut high) = (first + 1, end);
+        let mut low = first + 1;
+        let mut high = end;
         loop {
             low += records[low..].iter().take_while(|record| key(record) < pivot).count();
             high -= 1 + records[..high].iter().rev().take_while(|record| pivot < key(record)).count();

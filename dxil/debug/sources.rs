@@ -58,13 +58,16 @@ impl Sources<'_> {
     /// The SRCI part, for a PDB that has no module.
     pub fn to_part(&self) -> Vec<u8> {
         let terminated = |text: &str| text.len() as u32 + 1;
-        let (mut names, mut contents) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut contents = Vec::new();
         for &(name, text) in &self.files {
             names.extend(sized([0, terminated(name), terminated(text)], &[name.as_bytes(), b"\0"]));
             contents.extend(sized([0, terminated(text)], &[text.as_bytes(), b"\0"]));
         }
         let words = self.arguments.iter().flat_map(|(name, value)| [name, "\0", value, "\0"]);
-        let (arguments, count, size) = (words.collect::<String>(), self.files.len() as u32, contents.len() as u32);
+        let arguments = words.collect::<String>();
+        let count = self.files.len() as u32;
+        let size = contents.len() as u32;
         let names_size = u16::try_from(names.len()).unwrap_or(u16::MAX);
         let sections = [
             sized([NAMES << 16, 0, count], &[&names_size.to_le_bytes(), &names]),

@@ -29,7 +29,8 @@ fn fast_math(flags: u8) -> String {
 
 impl<'a> FunctionText<'a> {
     pub fn new(module: &'a Module, function: &'a Function) -> Self {
-        let (mut block_numbers, mut result_numbers) = (Vec::new(), Vec::new());
+        let mut block_numbers = Vec::new();
+        let mut result_numbers = Vec::new();
         let mut next = module.types.signature(function.ty).1.len();
         for block in function.blocks() {
             block_numbers.push(next);
@@ -111,7 +112,8 @@ impl<'a> FunctionText<'a> {
     }
 
     fn operation(&self, instruction: &Instruction, metadata: &mut MetadataText) -> String {
-        let (module, operands) = (self.module, &instruction.operands);
+        let module = self.module;
+        let operands = &instruction.operands;
         let ty = module.type_text(instruction.ty);
         let all = join(operands.iter().map(|&operand| self.typed(operand)), ", ");
         let pair = || format!("{}, {}", self.typed(operands[0]), self.value(operands[1]));
@@ -153,7 +155,8 @@ impl<'a> FunctionText<'a> {
                 format!("load{} {ty}, {all}{}", when(volatile, " volatile"), align(bytes))
             }
             Opcode::Store { align: bytes, volatile } => {
-                let (pointer, value) = (self.typed(operands[0]), self.typed(operands[1]));
+                let pointer = self.typed(operands[0]);
+                let value = self.typed(operands[1]);
                 format!("store{} {value}, {pointer}{}", when(volatile, " volatile"), align(bytes))
             }
             Opcode::Atomic(op) => format!("atomicrmw {} {all} seq_cst", op.text()),

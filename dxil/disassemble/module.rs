@@ -46,7 +46,8 @@ impl Module {
         });
         let numbering = Numbering::new(self);
         let described = numbering.metadata.iter().filter_map(|&node| self.constant_type(self.md_as_value(node)?));
-        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut order = Vec::new();
+        let mut seen = FxHashSet::default();
         for root in self
             .globals
             .iter()

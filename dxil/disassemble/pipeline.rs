@@ -119,7 +119,8 @@ pub(super) fn view_id_state(program: &Program, comments: &mut Comments) {
     if program.view_id_state.is_empty() {
         return;
     }
-    let (stage, uses_view_id) = (program.model.stage, program.flags.contains(ShaderFlags::VIEW_ID));
+    let stage = program.model.stage;
+    let uses_view_id = program.flags.contains(ShaderFlags::VIEW_ID);
     let mut state = State(program.view_id_state.iter());
     let inputs = state.count();
     let names = match stage {
@@ -129,7 +130,8 @@ pub(super) fn view_id_state(program: &Program, comments: &mut Comments) {
         _ => vec!["Outputs".to_owned()],
     };
     let mut all: Vec<_> = names.into_iter().map(|name| state.outputs(name, inputs, uses_view_id)).collect();
-    let (outputs, constants) = (all[0].count, state.count());
+    let outputs = all[0].count;
+    let constants = state.count();
     let counts = match stage {
         Stage::Geometry => {
             format!("outputs per stream: {{ {} }}", join(all.iter().map(|it| it.count.to_string()), ", "))

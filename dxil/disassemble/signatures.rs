@@ -63,7 +63,8 @@ pub(super) fn elements(entry: &Entry, comments: &mut Comments) {
         comments.line("Name                 Index             InterpMode DynIdx");
         comments.line("-------------------- ----- ---------------------- ------");
         for element in signature {
-            let (index, mode) = (element.indices.first().unwrap_or(&0), MODES[element.interpolation as usize]);
+            let index = element.indices.first().unwrap_or(&0);
+            let mode = MODES[element.interpolation as usize];
             let indexed = components(element.dynamic_mask.into()).replace(' ', "");
             comments.line(format!("{:20} {index:5} {mode:>22}   {indexed:>4}", element.name));
         }

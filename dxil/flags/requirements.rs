@@ -100,7 +100,8 @@ impl Requirements {
 /// The requirements of each function of the module, by its index. A declaration has none.
 pub fn of_functions(module: &Module, program: &Program) -> Vec<Requirements> {
     let mut all = vec![Requirements::NONE; module.functions.len()];
-    let (shared_flags, directory) = (of_subobjects(program), Directory::of(program));
+    let shared_flags = of_subobjects(program);
+    let directory = Directory::of(program);
     for (id, function) in module.definitions() {
         let own = &mut all[id.index()];
         own.flags = collect::of_function(module, program, &directory, function) | shared_flags;

@@ -37,7 +37,8 @@ impl Module {
             // Unlike in LLVM, a vector is laid out as an array.
             Type::Vector { element, length } => repeated(*element, u64::from(*length)),
             Type::Struct { fields, packed, .. } => {
-                let (mut size, mut align) = (0, 1);
+                let mut size = 0;
+                let mut align = 1;
                 for &field in fields {
                     let (field_size, field_align) = self.size_and_alignment(field);
                     let field_align = if *packed { 1 } else { field_align };

@@ -14,7 +14,9 @@ use crate::program::*;
 /// The program that a module describes. The contents of buffers are known only if it has type annotations.
 pub fn read(module: &Module) -> Result<Program, Malformed> {
     let profile = Cursor::first(module, tags::SHADER_MODEL);
-    let (prefix, major, minor) = (profile.at(0).text()?, profile.at(1).u32()?, profile.at(2).u32()?);
+    let prefix = profile.at(0).text()?;
+    let major = profile.at(1).u32()?;
+    let minor = profile.at(2).u32()?;
     let model = Stage::from_prefix(&prefix)
         .filter(|_| major == ShaderModel::MAJOR.into())
         .and_then(|stage| ShaderModel::new(stage, minor.try_into().ok()?))

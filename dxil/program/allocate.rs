@@ -63,13 +63,15 @@ impl Resources {
             let mut spaces = BTreeMap::<u32, Space>::new();
             let mut fail = |id, other, message| errors.push(BindingError { class, id, other, message });
             for (id, resource) in resources.iter().enumerate().filter(|(_, resource)| resource.binding.is_assigned()) {
-                let (name, binding) = (&resource.name, resource.binding);
+                let name = &resource.name;
+                let binding = resource.binding;
                 let space = spaces.entry(binding.space).or_default();
                 if binding.last_register() < binding.register {
                     fail(id, None, format!("the registers of `{name}` run past {letter}{}", u32::MAX));
                 } else if let Some(other) = space.owner_within(binding) {
                     let shared = binding.register.max(resources[other].binding.register);
-                    let (first, space) = (&resources[other].name, binding.space);
+                    let first = &resources[other].name;
+                    let space = binding.space;
                     fail(id, Some(other), format!("`{name}` and `{first}` both use {letter}{shared} in space {space}"));
                 } else {
                     space.take(binding, Some(id));
@@ -91,7 +93,8 @@ impl Resources {
                     space.take(*binding, Some(id));
                 } else {
                     let last_owner = space.runs.values().next_back().and_then(|&(_, owner)| owner);
-                    let (name, space) = (&resource.name, binding.space);
+                    let name = &resource.name;
+                    let space = binding.space;
                     fail(id, last_owner, format!("space {space} has no {letter} registers left for `{name}`"));
                 }
             }

@@ -130,7 +130,9 @@ impl Measurer {
     }
 
     fn structure(&mut self, described: &StructLayout) -> Option<(Layout, u32)> {
-        let (mut members, mut end, mut alignment) = (Vec::new(), 0, 1);
+        let mut members = Vec::new();
+        let mut end = 0;
+        let mut alignment = 1;
         for FieldLayout { name, ty, offset, bit_fields, .. } in &described.fields {
             self.members_left = self.members_left.checked_sub(1)?;
             let (layout, member_alignment) = self.layout(ty)?;

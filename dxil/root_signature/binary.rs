@@ -18,7 +18,8 @@ impl RootSignature {
     pub fn serialize(&self) -> Vec<u8> {
         let versioned = |flags: u32| (self.version != Version::V1_0).then_some(flags);
         let start = HEADER_SIZE + PARAMETER_SIZE * self.parameters.len();
-        let (mut parameters, mut payloads) = (Vec::new(), Vec::new());
+        let mut parameters = Vec::new();
+        let mut payloads = Vec::new();
         for parameter in &self.parameters {
             let offset = (start + payloads.len()) as u32;
             let code = match parameter.kind {

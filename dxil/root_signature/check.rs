@@ -100,7 +100,8 @@ impl RootSignature {
                 let register = earlier.binding.register.max(claim.binding.register);
                 let same_registers = (earlier.class, earlier.binding.space) == (claim.class, space);
                 if meet && same_registers && earlier.covers(register) && claim.covers(register) {
-                    let (letter, other) = (claim.class.register_letter(), earlier.item);
+                    let letter = claim.class.register_letter();
+                    let other = earlier.item;
                     return Err((
                         claim.item,
                         format!("binds {letter}{register} in space {space}, which {other} also binds"),

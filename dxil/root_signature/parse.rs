@@ -10,7 +10,8 @@ type Result<T> = std::result::Result<T, Error>;
 pub(super) fn parse(text: &str, version: Version, scope: Scope) -> Result<RootSignature> {
     let mut parser = Parser { text, position: 0, version };
     let mut signature = RootSignature { version, ..RootSignature::default() };
-    let (mut parameter_offsets, mut sampler_offsets) = (Vec::new(), Vec::new());
+    let mut parameter_offsets = Vec::new();
+    let mut sampler_offsets = Vec::new();
     let mut has_flags = false;
     while !parser.peek().text.is_empty() {
         let name = parser.next();
@@ -177,7 +178,8 @@ impl<'a> Parser<'a> {
         mut named: impl FnMut(&mut Self, &str) -> Result<bool>,
     ) -> Result<Binding> {
         let like = || format!("a register like {}0", class.register_letter());
-        let (mut register, mut space) = (None, 0);
+        let mut register = None;
+        let mut space = 0;
         let mut seen = Vec::new();
         self.list(|parser| {
             let token = parser.next();
@@ -225,7 +227,9 @@ impl<'a> Parser<'a> {
         let class = class.filter(|&class| class != ResourceClass::Sampler).ok_or_else(|| {
             clause.expected("RootFlags, RootConstants, CBV, SRV, UAV, DescriptorTable or StaticSampler")
         })?;
-        let (mut visibility, mut flags, mut count) = (keywords::VISIBLE_TO_ALL, 0, None);
+        let mut visibility = keywords::VISIBLE_TO_ALL;
+        let mut flags = 0;
+        let mut count = None;
         let binding = self.arguments(clause, class, |parser, name| {
             match name {
                 "visibility" => visibility = parser.keyword(keywords::VISIBILITIES)?,
@@ -244,7 +248,8 @@ impl<'a> Parser<'a> {
     }
 
     fn table(&mut self) -> Result<Parameter> {
-        let (mut ranges, mut visibility) = (Vec::new(), None);
+        let mut ranges = Vec::new();
+        let mut visibility = None;
         self.list(|parser| {
             let token = parser.next();
             if !token.is("visibility") {
@@ -259,7 +264,9 @@ impl<'a> Parser<'a> {
     }
 
     fn range(&mut self, clause: Token, class: ResourceClass) -> Result<Range> {
-        let (mut count, mut flags, mut offset) = (1, 0, keywords::APPEND);
+        let mut count = 1;
+        let mut flags = 0;
+        let mut offset = keywords::APPEND;
         let binding = self.arguments(clause, class, |parser, name| {
             match name {
                 "numdescriptors" => count = parser.number_or("unbounded")?,

@@ -114,7 +114,8 @@ struct Register {
 
 impl Register {
     fn conflict(&self, item: Item, row: u32, column: u8) -> Option<Conflict> {
-        let (indexing, rank) = (item.indexing(row), item.rank());
+        let indexing = item.indexing(row);
+        let rank = item.rank();
         let taken = usize::from(column)..usize::from(column + item.columns);
         let indexing_clashes = self.indexing != 0 && item.forbids_indexing()
             || self.indexing_is_fixed && indexing & !self.indexing != 0
@@ -201,7 +202,8 @@ impl Registers {
 type Placements = Vec<(usize, Option<Slot>)>;
 
 fn pack_in_order(items: Vec<(usize, Item)>) -> Placements {
-    let (mut registers, mut distances) = (Registers::default(), DistanceRows::default());
+    let mut registers = Registers::default();
+    let mut distances = DistanceRows::default();
     let place = |(index, item): (usize, Item)| match item.interpretation {
         Interpretation::ClipOrCull => (index, distances.place(item, &mut registers)),
         _ => (index, registers.place(item, 0..ROWS)),

@@ -81,7 +81,8 @@ fn check_metadata(module: &Module, program: &Program, report: &mut Report) {
 }
 
 fn check_parts(container: &Container, module: &Module, program: &Program, report: &mut Report) {
-    let (model, mut seen) = (program.model, FxHashSet::default());
+    let model = program.model;
+    let mut seen = FxHashSet::default();
     for &(part, ref data) in container.parts() {
         let belongs = match part {
             Part::FEATURES | Part::REFLECTION | Part::PRIVATE | Part::DEBUG_NAME | Part(RDEF) => true,

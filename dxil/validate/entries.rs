@@ -84,7 +84,8 @@ impl Shader<'_> {
 
     /// The first instruction of the shader or its callees that `is_cause`.
     fn find(&self, is_cause: impl Fn(FunctionId, &Instruction) -> bool) -> Option<Place> {
-        let (mut pending, mut seen) = (vec![self.id], FxHashSet::from_iter([self.id]));
+        let mut pending = vec![self.id];
+        let mut seen = FxHashSet::from_iter([self.id]);
         while let Some(id) = pending.pop() {
             if let Some((position, _)) = self.module[id].iter().find(|(_, instruction)| is_cause(id, instruction)) {
                 return Some(Place::Instruction(id, position));
@@ -111,7 +112,8 @@ impl Shader<'_> {
     }
 
     fn check_requirements(&self, Requirements { flags, minor, stages }: Requirements, report: &mut Report) {
-        let (stage, barrier) = (self.entry.stage(), |op, operands: &[Value]| Barrier::of(self.module, op, operands));
+        let stage = self.entry.stage();
+        let barrier = |op, operands: &[Value]| Barrier::of(self.module, op, operands);
         if !stages.has(stage) {
             self.blame(Rule::IncompatibleStage, stage.name(), report, |op, operands| {
                 !op.stages().has(stage) || barrier(op, operands).is_some_and(|it| !it.stages.has(stage))
@@ -138,7 +140,8 @@ impl Shader<'_> {
     }
 
     fn check_group_shared(&self, variables: &FxHashSet<GlobalId>, report: &mut Report) {
-        let (module, stage) = (self.module, self.entry.stage());
+        let module = self.module;
+        let stage = self.entry.stage();
         let size = group_shared_size(module, variables.iter().copied());
         let (limit, rule) = match stage {
             Stage::Mesh => (MAX_GROUP_SHARED_IN_MESH, Rule::MaxTGSMSizeOnEntry),

@@ -13,7 +13,8 @@ pub(super) struct Flow {
 
 impl Flow {
     pub fn of(function: &Function) -> Self {
-        let (count, predecessors) = (function.block_ends.len(), function.predecessors());
+        let count = function.block_ends.len();
+        let predecessors = function.predecessors();
         let order = reverse_post_order(count, 0, |block| function.successors(BlockId::new(block)).map(BlockId::index));
         let mut ranks = vec![count; count];
         order.iter().enumerate().for_each(|(rank, &block)| ranks[block] = rank);
@@ -32,7 +33,8 @@ impl Flow {
 
     /// Whether every path to the instruction `second` passes `first`.
     pub fn precedes(&self, function: &Function, first: InstructionId, second: InstructionId) -> bool {
-        let (from, to) = (function.block_of(first), function.block_of(second));
+        let from = function.block_of(first);
+        let to = function.block_of(second);
         if from == to { first < second } else { self.dominates(from, to) }
     }
 

@@ -84,7 +84,8 @@ impl Body<'_> {
     }
 
     fn check_meaning(&mut self, instruction: &Instruction) {
-        let (module, operands) = (self.module, &instruction.operands);
+        let module = self.module;
+        let operands = &instruction.operands;
         let pointee = |ty| module.types.pointee(ty).unwrap_or((ty, 0));
         match instruction.opcode {
             Opcode::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::UDiv), .. } => {
@@ -140,21 +141,24 @@ impl Body<'_> {
         let size = |ty| i128::from(module.size_of(ty));
         let indices: smallvec::SmallVec<[i64; 4]> =
             operands[1..].iter().map(|&index| module.as_signed(index)).collect::<Option<_>>()?;
-        let (mut ty, mut offset) = (root, i128::from(*indices.first()?).saturating_mul(size(root)));
+        let mut ty = root;
+        let mut offset = i128::from(*indices.first()?).saturating_mul(size(root));
         for &index in &indices[1..] {
             let member = module.types.member(ty, index as usize)?;
             let step = match &module.types[ty] {
                 Type::Struct { fields, .. } => fields[..index as usize].iter().map(|&field| size(field)).sum(),
                 _ => i128::from(index).saturating_mul(size(member)),
             };
-            (ty, offset) = (member, offset.saturating_add(step));
+            ty = member;
+            offset = offset.saturating_add(step);
         }
         // As for Microsoft's validator, it is the end that counts, so index -1 passes.
         Some((0..=size(root)).contains(&offset.saturating_add(size(ty))))
     }
 
     fn check_bitcast(&mut self, mut from: TypeId, mut to: TypeId) {
-        let (module, model) = (self.module, self.program.model);
+        let module = self.module;
+        let model = self.program.model;
         if let Some(((source, _), (target, _))) = module.types.pointee(from).zip(module.types.pointee(to)) {
             // Markers of lifetime take such a pointer.
             if target == TypeId::I8 {

@@ -54,7 +54,8 @@ impl Declarations {
 
 impl Body<'_> {
     pub fn check_operation(&mut self, position: InstructionId, callee: FunctionId, call: &Instruction) {
-        let (module, model) = (self.module, self.program.model);
+        let module = self.module;
+        let model = self.program.model;
         let Some(code) = call.operands.first().and_then(|&code| module.as_int(code)) else {
             return self.report.fail(Rule::OpConst, "the opcode");
         };
@@ -142,8 +143,8 @@ impl Body<'_> {
             }
             DispatchMesh => {
                 self.check_single(op, position, Rule::NotOnceDispatchMesh);
-                let (too_large, undeclared) =
-                    (Rule::AmplificationShaderPayloadSize, Rule::AmplificationShaderPayloadSizeDeclared);
+                let too_large = Rule::AmplificationShaderPayloadSize;
+                let undeclared = Rule::AmplificationShaderPayloadSizeDeclared;
                 self.check_payload(self.type_of(operands[3]), too_large, undeclared);
             }
             OutputComplete => self.completions.entry(operands[0]).or_default().push(position),
@@ -236,7 +237,8 @@ impl Body<'_> {
 
     /// Checks the calls that must come before others, or on every path.
     pub fn check_order_of_calls(&mut self, id: FunctionId) {
-        let (function, flow) = (self.function, self.flow);
+        let function = self.function;
+        let flow = self.flow;
         if self.stage == Stage::Amplification && self.entry().is_some() {
             let dispatch = self.single_call(Op::DispatchMesh);
             self.report.place = dispatch.map_or(Place::Function(id), |call| Place::Instruction(id, call));

@@ -60,7 +60,8 @@ impl Body<'_> {
     }
 
     fn check_creation(&mut self, op: Op, operands: &[Value]) {
-        let (module, model) = (self.module, self.program.model);
+        let module = self.module;
+        let model = self.program.model;
         let is_within =
             |index: Value, first: u64, last: u64| module.as_int(index).is_none_or(|it| (first..=last).contains(&it));
         let (is_available, is_in_range) = match op {
@@ -107,7 +108,8 @@ impl Body<'_> {
 
     fn check_use(&mut self, op: Op, operands: &[Value], result: TypeId, resource: ResourceProperties) {
         use Op::*;
-        let (module, ResourceProperties { class, kind, .. }) = (self.module, resource);
+        let module = self.module;
+        let ResourceProperties { class, kind, .. } = resource;
         match op {
             Sample | SampleBias | SampleLevel | SampleGrad | SampleCmp | SampleCmpLevelZero | SampleCmpLevel
             | SampleCmpGrad | SampleCmpBias | TextureGather | TextureGatherCmp | CalculateLOD => {
@@ -160,7 +162,8 @@ impl Body<'_> {
     }
 
     fn check_sampling(&mut self, op: Op, operands: &[Value], texture: ResourceProperties) {
-        let (model, kind) = (self.program.model, texture.kind);
+        let model = self.program.model;
+        let kind = texture.kind;
         let compares = op.has(Role::CompareValue);
         let gathers = matches!(op, Op::TextureGather | Op::TextureGatherCmp);
         let sampler = self.resource(operands[1]).filter(|sampler| sampler.class == ResourceClass::Sampler);
@@ -212,7 +215,8 @@ impl Body<'_> {
     }
 
     fn check_texture_load(&mut self, operands: &[Value], ResourceProperties { class, kind, .. }: ResourceProperties) {
-        let (has_level, offsets) = (!self.module.is_undef(operands[1]), &operands[5..]);
+        let has_level = !self.module.is_undef(operands[1]);
+        let offsets = &operands[5..];
         if class == ResourceClass::Uav {
             self.report.require(offsets.iter().all(|&offset| self.module.is_undef(offset)), Rule::OffsetOnUAVLoad);
             self.report.require(!has_level || kind.is_multisampled(), Rule::MipOnUAVLoad);

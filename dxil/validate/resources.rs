@@ -21,7 +21,9 @@ fn check_registers(class: ResourceClass, resources: &[Resource], report: &mut Re
     let mut bound: Vec<_> = resources.iter().enumerate().filter(|(_, it)| it.binding.is_assigned()).collect();
     bound.sort_by_key(|(_, resource)| (resource.binding.space, resource.binding.register));
     for pair in bound.windows(2) {
-        let (first, (id, second)) = (pair[0].1.binding, (pair[1].0, pair[1].1.binding));
+        let first = pair[0].1.binding;
+        let id = pair[1].0;
+        let second = pair[1].1.binding;
         if first.space == second.space && first.last_register() >= second.register {
             report.place = Place::Resource(class, id);
             let letter = class.register_letter();

@@ -23,7 +23,8 @@ impl fmt::Display for Name<'_> {
 }
 
 pub(super) fn check(program: &Program, entry: &Entry, usage: &Usage, report: &mut Report) {
-    let (signatures, stage) = (&entry.signatures, entry.stage());
+    let signatures = &entry.signatures;
+    let stage = entry.stage();
     if stage.is_ray() || stage == Stage::Compute {
         return report.require(
             signatures.is_empty(),
@@ -116,8 +117,10 @@ fn check_element(element: &SignatureElement, point: SignaturePoint, report: &mut
 
 /// Checks what may appear only so often among the elements of one stream.
 fn check_repeats(elements: &[&SignatureElement], report: &mut Report) {
-    let (mut semantics, mut kinds) = (FxHashSet::default(), FxHashSet::default());
-    let (mut distance_rows, mut distances) = (FxHashSet::default(), 0);
+    let mut semantics = FxHashSet::default();
+    let mut kinds = FxHashSet::default();
+    let mut distance_rows = FxHashSet::default();
+    let mut distances = 0;
     let mut perspectives = FxHashSet::default();
     for &element in elements {
         let mut require = |holds, rule| report.require_of(holds, rule, Name(element));
@@ -211,7 +214,8 @@ fn check_tessellation_factors(entry: &Entry, report: &mut Report) {
 
 fn check_mesh_sizes(mesh: &MeshProperties, signatures: &Signatures, report: &mut Report) {
     let rows = |signature: &[SignatureElement]| u64::from(rows_used(signature, 0));
-    let (vertex_rows, primitive_rows) = (rows(&signatures.output), rows(&signatures.patch_or_primitive));
+    let vertex_rows = rows(&signatures.output);
+    let primitive_rows = rows(&signatures.patch_or_primitive);
     report.limit(vertex_rows, ROWS.into(), Rule::MeshVSigRowCount);
     report.limit(primitive_rows, ROWS.into(), Rule::MeshPSigRowCount);
     report.limit(vertex_rows + primitive_rows, ROWS.into(), Rule::MeshTotalSigRowCount);

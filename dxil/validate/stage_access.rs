@@ -83,7 +83,8 @@ impl Body<'_> {
     }
 
     fn check_system_value(&mut self, index: usize, op: Op, operands: &[Value]) {
-        let (properties, usage) = (&self.program.entries[index].properties, &mut self.shared.usage[index]);
+        let properties = &self.program.entries[index].properties;
+        let usage = &mut self.shared.usage[index];
         match (op, properties) {
             (Op::ViewID, _) => usage.view_id = true,
             (Op::Coverage | Op::InnerCoverage, _) => {

@@ -60,7 +60,8 @@ fn lanes(types: &Types, ty: TypeId) -> Option<u32> {
 }
 
 fn is_well_typed(module: &Module, function: &Function, instruction: &Instruction, operands: &[TypeId]) -> bool {
-    let (types, ty) = (&module.types, instruction.ty);
+    let types = &module.types;
+    let ty = instruction.ty;
     let points_to = |pointer, pointee| types.pointee(pointer).is_some_and(|(found, _)| found == pointee);
     let is_mask_for = |mask, shape| types.scalar(mask) == TypeId::I1 && lanes(types, mask) == lanes(types, shape);
     match (&instruction.opcode, operands) {

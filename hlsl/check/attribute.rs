@@ -92,7 +92,8 @@ impl<'a> Checker<'a> {
     /// As in DXC, a count that is no constant is left out.
     fn unroll_count(&mut self, arguments: &[&ast::Expr<'a>]) -> Option<u32> {
         let count = arguments.first()?;
-        let (value, integer) = (self.expression(count).ok()?, self.program.types.scalar_type(Scalar::I64));
+        let value = self.expression(count).ok()?;
+        let integer = self.program.types.scalar_type(Scalar::I64);
         let value = self.cast(value, integer, count.span).ok()?;
         match u32::try_from(self.constants().integer(value)?) {
             Ok(count) => Some(count).filter(|&count| count > 0),

@@ -19,7 +19,8 @@ impl<'a> Checker<'a> {
         };
         let name = Some(field.name).filter(|&name| name != sym::EMPTY);
         self.program.types.structs[owner].contents.padding += u64::from(name.is_none());
-        let (least, most) = (u32::from(name.is_some()), scalar.bits());
+        let least = u32::from(name.is_some());
+        let most = scalar.bits();
         let width = match u32::try_from(self.constant_integer(written, "the width of a bit-field")?) {
             Ok(width) if (least..=most).contains(&width) => width,
             _ => return self.fail(written.span, format!("the width of this bit-field must be from {least} to {most}")),

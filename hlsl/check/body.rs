@@ -76,7 +76,8 @@ impl<'a> Checker<'a> {
     fn define_function(&mut self, id: FunctionId, syntax: &ast::Function<'a>) {
         let Some(block) = syntax.body else { return };
         for (position, parameter) in syntax.parameters.iter().enumerate() {
-            let (name, ty) = (parameter.declarator.name.last.ident, self.context.body.locals[position].ty);
+            let name = parameter.declarator.name.last.ident;
+            let ty = self.context.body.locals[position].ty;
             self.context.body.locals[position].name = name.symbol;
             let local = self.require_complete(ty, name.span).map(|()| Entity::Local(LocalId(position as u32)));
             self.lint_shadow(name);
@@ -103,7 +104,8 @@ impl<'a> Checker<'a> {
             }
         }
         let function = &mut self.program.functions[id];
-        (function.locals, function.body) = (std::mem::take(&mut self.context.body.locals), Some(body));
+        function.locals = std::mem::take(&mut self.context.body.locals);
+        function.body = Some(body);
     }
 
     /// What stands for the function while the definition of a template is checked.

@@ -22,12 +22,14 @@ impl<'a> Checker<'a> {
                 None => self.call(inner, arguments),
             },
             (Syntax::Member(object, name), _) => {
-                let (object, arguments) = (self.expression(object), self.expressions(arguments));
+                let object = self.expression(object);
+                let arguments = self.expressions(arguments);
                 self.method_call(object?, name, arguments)
             }
             (_, Some(name)) => self.named_call(&name, arguments, name.qualifiers.is_empty()),
             _ => {
-                let (object, arguments) = (self.expression(callee), self.expressions(arguments));
+                let object = self.expression(callee);
+                let arguments = self.expressions(arguments);
                 self.call_value(object?, &arguments?, callee.span)
             }
         }
@@ -87,7 +89,8 @@ impl<'a> Checker<'a> {
 
     /// A method that does not exist is reported whatever its arguments are.
     fn method_call(&mut self, object: ExprId, name: &Name<'a>, arguments: Checked<Operands>) -> Checked<ExprId> {
-        let (ty, ident) = (self.type_of(object), name.last.ident);
+        let ty = self.type_of(object);
+        let ident = name.last.ident;
         let Some(id) = self.program.types.struct_in(ty) else {
             if !matches!(self.kind(ty), Type::Object(_)) {
                 return self
@@ -190,7 +193,8 @@ impl<'a> Checker<'a> {
         }
         match (self.numeric(given), self.numeric(ty)) {
             (Some((_, shape)), Some((_, written))) if written.count() < shape.count() => {
-                let (given, ty) = (self.type_name(given), self.type_name(ty));
+                let given = self.type_name(given);
+                let ty = self.type_name(ty);
                 return self.fail(span, format!("an output of type `{ty}` cannot set a whole `{given}`"));
             }
             (Some((_, shape)), Some((_, written))) if written.count() > shape.count() => {

@@ -17,7 +17,8 @@ impl Checker<'_> {
 
     /// Converts implicitly, with the warnings that it deserves.
     pub(super) fn convert(&mut self, expr: ExprId, to: TypeId) -> Checked<ExprId> {
-        let (from, span) = (self.type_of(expr), self.span_of(expr));
+        let from = self.type_of(expr);
+        let span = self.span_of(expr);
         if from == to {
             return Ok(expr);
         }
@@ -41,7 +42,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn cannot_convert<T>(&mut self, from: TypeId, to: TypeId, span: Span) -> Checked<T> {
-        let (source, target) = (self.type_name(from), self.type_name(to));
+        let source = self.type_name(from);
+        let target = self.type_name(to);
         let error = Diagnostic::error(span, format!("`{source}` cannot be converted to `{target}`"));
         match self.can_convert(from, to, Style::Explicit) && self.kind(to) != Type::Void {
             true => self.fail_with(error.with_note(format!("a cast, `({target})`, would convert it"))),
@@ -51,7 +53,8 @@ impl Checker<'_> {
 
     /// Makes the nodes for a conversion that is known to exist.
     pub(super) fn coerce(&mut self, expr: ExprId, to: TypeId) -> ExprId {
-        let (from, span) = (self.type_of(expr), self.span_of(expr));
+        let from = self.type_of(expr);
+        let span = self.span_of(expr);
         if self.program.types.is_same_type(from, to) {
             return expr;
         }
@@ -115,7 +118,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn warn_of_truncation(&mut self, from: TypeId, to: TypeId, span: Span) {
-        let (from, to) = (self.type_name(from), self.type_name(to));
+        let from = self.type_name(from);
+        let to = self.type_name(to);
         self.warn(Group::Conversion, span, format!("converting `{from}` to `{to}` drops components"));
     }
 
@@ -129,7 +133,8 @@ impl Checker<'_> {
     }
 
     fn warn_of_change(&mut self, group: Group, expr: ExprId, to: TypeId, change: &str) {
-        let (from, to) = (self.type_name(self.type_of(expr)), self.type_name(to));
+        let from = self.type_name(self.type_of(expr));
+        let to = self.type_name(to);
         self.warn(group, self.span_of(expr), format!("converting `{from}` to `{to}` {change}"));
     }
 

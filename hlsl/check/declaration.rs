@@ -100,7 +100,8 @@ impl<'a> Checker<'a> {
         let buffer = Buffer { name: name.symbol, span: name.span, is_texture_buffer, registers, members: Vec::new() };
         self.program.buffers.push(buffer);
         let outer = self.context.buffer.replace(id);
-        let (owner, earlier) = (self.owner(), self.scopes.get(self.owner()).names.len());
+        let owner = self.owner();
+        let earlier = self.scopes.get(self.owner()).names.len();
         members.iter().for_each(|&member| self.declaration(member));
         self.context.buffer = outer;
         // In DXC the members of a buffer belong to the file, whatever namespace the buffer is in.

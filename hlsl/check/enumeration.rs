@@ -77,7 +77,8 @@ impl<'a> Checker<'a> {
                 self.redefinition(name, earlier.span);
             }
             // Until the closing brace, an enumerator is a plain integer.
-            let (value, plain) = (cast(value, Scalar::I64, scalar), self.program.types.scalar_type(scalar));
+            let value = cast(value, Scalar::I64, scalar);
+            let plain = self.program.types.scalar_type(scalar);
             self.scopes.bind(scope, name.symbol, Binding::new(name, Entity::Constant(plain, value)));
             values.push(value);
         }

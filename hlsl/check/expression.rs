@@ -48,7 +48,8 @@ impl<'a> Checker<'a> {
                 self.construct(declared?.ty, &operands?, span)
             }
             Syntax::Cast(ty, operand) => {
-                let (ty, operand) = (self.written_type(ty), self.expression(operand));
+                let ty = self.written_type(ty);
+                let operand = self.expression(operand);
                 self.cast(operand?, ty?.ty, span)
             }
             Syntax::Unary(op, operand) => {
@@ -61,7 +62,8 @@ impl<'a> Checker<'a> {
             }
             Syntax::Infix(..) => self.infix_chain(expr),
             Syntax::Assign(op, target, value) => {
-                let (target, value) = (self.expression(target), self.expression(value));
+                let target = self.expression(target);
+                let value = self.expression(value);
                 self.assign(op, target?, value?, span)
             }
             Syntax::Conditional(condition, yes, no) => {

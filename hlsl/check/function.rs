@@ -163,7 +163,8 @@ impl<'a> Checker<'a> {
 
     /// A function without its body.
     pub(super) fn signature(&mut self, syntax: &ast::Function<'a>) -> Checked<Function> {
-        let (name, specifier) = (syntax.name.last.ident, &syntax.result.specifier);
+        let name = syntax.name.last.ident;
+        let specifier = &syntax.result.specifier;
         let record = self.scopes.record(self.owner()).map(|id| self.intern(Type::Struct(id)));
         let place = if record.is_some() && syntax.name.qualifiers.is_empty() { Place::Method } else { Place::Function };
         self.check_keywords(specifier, place);
@@ -223,7 +224,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn parameter(&mut self, parameter: &ast::Parameter<'a>) -> Checked<(Parameter, Local)> {
         let ast::Parameter { attributes, specifier, declarator } = parameter;
-        let (name, keywords) = (declarator.name.last.ident, specifier.keywords);
+        let name = declarator.name.last.ident;
+        let keywords = specifier.keywords;
         self.check_keywords(specifier, Place::Parameter);
         self.check_annotations(declarator.annotations, Place::Parameter);
         let base = self.specifier(specifier)?;
@@ -316,7 +318,8 @@ impl<'a> Checker<'a> {
         mut new: Function,
         syntax: &'a ast::Function<'a>,
     ) -> Checked<FunctionId> {
-        let (earlier, callee) = (&self.program[id], &self.callees[id]);
+        let earlier = &self.program[id];
+        let callee = &self.callees[id];
         if !self.program.types.is_same_type(earlier.result, new.result) {
             let message = format!("`{}` differs from an earlier declaration only in its result", self.text(new.name));
             return self.fail_with(Diagnostic::error(new.span, message).with_label(earlier.span, "declared here"));
@@ -334,7 +337,9 @@ impl<'a> Checker<'a> {
                 parameter.semantic = parameter.semantic.or(old.semantic);
             }
             earlier.result_semantic = new.result_semantic.or(earlier.result_semantic);
-            (earlier.span, earlier.parameters, earlier.locals) = (new.span, new.parameters, new.locals);
+            earlier.span = new.span;
+            earlier.parameters = new.parameters;
+            earlier.locals = new.locals;
         }
         self.record_declaration(id, syntax);
         Ok(id)
@@ -345,8 +350,8 @@ impl<'a> Checker<'a> {
         let failed = Some(DefaultArgument::Checked(Err(Reported)));
         let value = match std::mem::replace(&mut self.callees[id].defaults[position], failed) {
             Some(DefaultArgument::Written(init, scope)) => {
-                let (direction, ty) =
-                    (self.program[id].parameters[position].direction, self.program[id].locals[position].ty);
+                let direction = self.program[id].parameters[position].direction;
+                let ty = self.program[id].locals[position].ty;
                 self.within(scope, |checker| {
                     checker.context.trial = None;
                     match checker.initializer(init, ty) {

@@ -72,7 +72,8 @@ impl<'a> Checker<'a> {
         }
         let needed = self.program.types.contents(ty);
         if given != needed.listed() {
-            let (name, amount) = (self.type_name(ty), if given < needed.listed() { "few" } else { "many" });
+            let name = self.type_name(ty);
+            let amount = if given < needed.listed() { "few" } else { "many" };
             let message = format!("too {amount} values for `{name}`: it takes {}, not {given}", needed.listed());
             let start = operands.first().map_or(span, |&first| self.span_of(first));
             return self.fail(if self.program.types.is_aggregate(ty) { span } else { start }, message);
@@ -87,7 +88,8 @@ impl<'a> Checker<'a> {
     }
 
     fn subobject(&mut self, kind: SubobjectKind, operands: &[ExprId], ty: TypeId, span: Span) -> Checked<ExprId> {
-        let (fields, name) = (kind.fields(), self.type_name(ty));
+        let fields = kind.fields();
+        let name = self.type_name(ty);
         if operands.len() != fields.len() {
             return self.fail(span, format!("`{name}` takes {} values, not {}", fields.len(), operands.len()));
         }

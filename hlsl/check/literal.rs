@@ -49,7 +49,8 @@ impl Checker<'_> {
     /// Any other expression stays as it is.
     pub(super) fn spelled_out(&mut self, expr: ExprId) -> ExprId {
         let ExprKind::String(text) = self.program[expr].kind.clone() else { return expr };
-        let (span, code) = (self.span_of(expr), self.program.types.scalar_type(Scalar::U32));
+        let span = self.span_of(expr);
+        let code = self.program.types.scalar_type(Scalar::U32);
         let codes = text.bytes().chain([0]).map(|byte| self.literal(Literal::Int(byte.into()), Scalar::U32, span));
         let codes: Box<[ExprId]> = codes.collect();
         let ty = self.intern(Type::Array(code, Some(codes.len() as u32)));

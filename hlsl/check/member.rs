@@ -17,7 +17,8 @@ type Positions = SmallVec<[u8; 4]>;
 impl<'a> Checker<'a> {
     /// `base.name`, when it is not called.
     pub(super) fn member(&mut self, base: ExprId, name: &Name<'a>) -> Checked<ExprId> {
-        let (ty, ident) = (self.type_of(base), name.last.ident);
+        let ty = self.type_of(base);
+        let ident = name.last.ident;
         if let Some((scalar, shape)) = self.numeric(ty) {
             self.tolerate_row(base);
             return self.swizzle(base, scalar, shape, ident);
@@ -81,7 +82,8 @@ impl<'a> Checker<'a> {
     pub(super) fn require_part(&mut self, object: ExprId, owner: StructId, name: Ident) -> Checked<ExprId> {
         self.enclosing_part(object, owner).map_or_else(
             || {
-                let (member, ty) = (self.text(name.symbol), self.type_name(self.type_of(object)));
+                let member = self.text(name.symbol);
+                let ty = self.type_name(self.type_of(object));
                 self.fail(name.span, format!("`{member}` belongs to another struct than `{ty}`"))
             },
             Ok,
@@ -111,7 +113,8 @@ impl<'a> Checker<'a> {
             _ => vector_positions(text, shape.count()),
         };
         let positions = positions.or_else(|problem| {
-            let (ty, text) = (self.type_name(self.type_of(base)), self.text(name.symbol));
+            let ty = self.type_name(self.type_of(base));
+            let text = self.text(name.symbol);
             self.fail_with(Diagnostic::error(name.span, format!("`{ty}` has no member `{text}`")).with_note(problem))
         })?;
         let shape = if positions.len() == 1 { Shape::Scalar } else { Shape::Vector(positions.len() as u32) };
@@ -125,7 +128,8 @@ impl<'a> Checker<'a> {
         if let Syntax::Index(ast::Expr { kind: Syntax::Member(object, name), .. }, first) = base.kind
             && matches!(self.text(name.symbol()), "mips" | "sample")
         {
-            let (object, indices) = (self.expression(object)?, self.expressions(&[first, index])?);
+            let object = self.expression(object)?;
+            let indices = self.expressions(&[first, index])?;
             if self.program.types.struct_in(self.type_of(object)).is_none() {
                 let subscript = format!("{}[][]", self.text(name.symbol()));
                 return self.object_subscript(object, &subscript, &indices, span);
@@ -133,7 +137,8 @@ impl<'a> Checker<'a> {
             let member = self.member(object, name)?;
             return indices.into_iter().try_fold(member, |base, index| self.subscript(base, index, span));
         }
-        let (base, index) = (self.expression(base), self.expression(index));
+        let base = self.expression(base);
+        let index = self.expression(index);
         let base = self.spelled_out(base?);
         self.subscript(base, index?, span)
     }
@@ -166,7 +171,8 @@ impl<'a> Checker<'a> {
 
     /// An index into a `whole` with `length` elements, as a scalar integer.
     fn position(&mut self, index: ExprId, whole: TypeId, length: Option<u32>) -> Checked<ExprId> {
-        let (ty, span) = (self.type_of(index), self.span_of(index));
+        let ty = self.type_of(index);
+        let span = self.span_of(index);
         let scalar = match self.numeric(ty) {
             Some((scalar, shape)) if !self.program.types.is_scoped_enum(ty) && shape.count() == 1 => scalar,
             _ => return self.fail(span, format!("an index must be a scalar, not `{}`", self.type_name(ty))),
@@ -202,7 +208,8 @@ fn matrix_positions(text: &str, rows: u32, columns: u32) -> Result<Positions, &'
     let (prefix, first): (&[u8], u8) = if text.starts_with("_m") { (b"_m", b'0') } else { (b"_", b'1') };
     let positions = text.as_bytes().chunks(prefix.len() + 2).map(|element| match element.strip_prefix(prefix) {
         Some(&[row @ b'0'..=b'9', column @ b'0'..=b'9']) => {
-            let (row, column) = (row.wrapping_sub(first), column.wrapping_sub(first));
+            let row = row.wrapping_sub(first);
+            let column = column.wrapping_sub(first);
             let is_inside = u32::from(row) < rows && u32::from(column) < columns;
             is_inside.then(|| row * columns as u8 + column).ok_or("the element lies outside the matrix")
         }

@@ -70,7 +70,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn step(&mut self, target: ExprId, increments: bool, is_prefix: bool, span: Span) -> Checked<ExprId> {
-        let (spelling, ty) = (if increments { "++" } else { "--" }, self.type_of(target));
+        let spelling = if increments { "++" } else { "--" };
+        let ty = self.type_of(target);
         let (scalar, _) = self.operand(target, spelling, span)?;
         if scalar == Scalar::Bool || matches!(self.kind(ty), Type::Enum(_)) {
             return self.fail(span, format!("`{spelling}` does not apply to `{}`", self.type_name(ty)));
@@ -135,8 +136,8 @@ impl Checker<'_> {
     /// The element that an operator computes in, and the shapes of its operands.
     fn operation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<(Scalar, [Shape; 2])> {
         let (spelling, family) = facts(op);
-        let ((a, left_shape), (b, right_shape)) =
-            (self.operand(left, spelling, span)?, self.operand(right, spelling, span)?);
+        let (a, left_shape) = self.operand(left, spelling, span)?;
+        let (b, right_shape) = self.operand(right, spelling, span)?;
         if matches!(family, Family::Shift | Family::Bitwise) && (a.is_float() || b.is_float()) {
             return self.fail(span, format!("`{spelling}` needs integers"));
         }
@@ -186,7 +187,8 @@ impl Checker<'_> {
         }
         let shape = self.common_shape(shapes, operands, span)?;
         let ty = self.program.types.numeric_type(Scalar::Bool, shape);
-        let (left, right) = (self.convert(operands[0], ty)?, self.convert(operands[1], ty)?);
+        let left = self.convert(operands[0], ty)?;
+        let right = self.convert(operands[1], ty)?;
         let kind = match (short_circuits, is_and) {
             (true, true) => ExprKind::And(left, right),
             (true, false) => ExprKind::Or(left, right),
@@ -241,7 +243,9 @@ impl Checker<'_> {
         let ty = self.conditional_type(tested, [yes, no], span)?;
         let boolean =
             self.program.types.numeric_type(Scalar::Bool, if tested.count() == 1 { Shape::Scalar } else { tested });
-        let (condition, yes, no) = (self.coerce(condition, boolean), self.convert(yes, ty)?, self.convert(no, ty)?);
+        let condition = self.coerce(condition, boolean);
+        let yes = self.convert(yes, ty)?;
+        let no = self.convert(no, ty)?;
         let kind = if short_circuits { ExprKind::Conditional } else { ExprKind::Select };
         Ok(self.node(kind(condition, yes, no), ty, span))
     }
@@ -257,7 +261,8 @@ impl Checker<'_> {
         let (Some((a, left)), Some((b, right))) =
             (self.program.types.operand_shape(first), self.program.types.operand_shape(second))
         else {
-            let (first, second) = (self.type_name(first), self.type_name(second));
+            let first = self.type_name(first);
+            let second = self.type_name(second);
             let error = Diagnostic::error(span, format!("`?:` cannot choose between `{first}` and `{second}`"));
             return self.fail_with(
                 error.with_note("it takes numbers, or two objects of one type; for structs and arrays use `if`"),

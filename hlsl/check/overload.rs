@@ -126,7 +126,8 @@ impl<'a> Checker<'a> {
         let mut total = 0;
         for (position, &argument) in arguments.iter().enumerate() {
             let callee = &self.program[function];
-            let (direction, wanted) = (callee.parameters[position].direction, callee.locals[position].ty);
+            let direction = callee.parameters[position].direction;
+            let wanted = callee.locals[position].ty;
             let given = self.type_of(argument);
             match direction {
                 Direction::In => {}
@@ -175,7 +176,8 @@ impl<'a> Checker<'a> {
     }
 
     fn no_overload<T>(&mut self, overloads: &[Overload], call: &CallShape) -> Checked<T> {
-        let (name, arguments) = (self.text(call.name.symbol), self.argument_list(call.arguments));
+        let name = self.text(call.name.symbol);
+        let arguments = self.argument_list(call.arguments);
         let message = match overloads {
             [_] => format!("`{name}` cannot be called with {arguments}"),
             _ => format!("no overload of `{name}` takes {arguments}"),

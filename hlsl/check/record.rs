@@ -211,15 +211,18 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn define_record(&mut self, id: StructId, syntax: &ast::Record<'a>) {
-        let (name, ty) = (syntax.name.last.ident, self.intern(Type::Struct(id)));
+        let name = syntax.name.last.ident;
+        let ty = self.intern(Type::Struct(id));
         let record = &mut self.records[id];
-        (record.state, record.is_interface) = (State::Open, syntax.kind == RecordKind::Interface);
+        record.state = State::Open;
+        record.is_interface = syntax.kind == RecordKind::Interface;
         let scope = record.scope;
         let is_sound = self.within(scope, |checker| {
             let attributes = checker.attributes(syntax.attributes);
             let defined = &mut checker.program.types.structs[id];
-            (defined.span, defined.is_class, defined.attributes) =
-                (name.span, syntax.kind == RecordKind::Class, attributes);
+            defined.span = name.span;
+            defined.is_class = syntax.kind == RecordKind::Class;
+            defined.attributes = attributes;
             let mut is_sound = syntax.bases.iter().all(|base| checker.base(id, base).is_ok());
             // The struct's own name hides that of a base, and a member may hide it in turn.
             let own_name = checker.scopes.add(ScopeKind::Block, None, None);
@@ -373,7 +376,8 @@ impl<'a> Checker<'a> {
         let span = Span::default();
         let owner = self.new_record(Ident::implied(name, span), ScopeId::BUILTIN, Vec::new());
         for (&(name, ty), field) in builtins::struct_fields(self.text(name)).unwrap_or_default().iter().zip(0..) {
-            let (name, ty) = (self.program.names.intern(name), self.intern(ty));
+            let name = self.program.names.intern(name);
+            let ty = self.intern(ty);
             self.fields_of(owner).push(plain_field(name, span, ty));
             let entity = Entity::Field { owner, field, bits: None };
             self.scopes.bind(self.records[owner].scope, name, Binding::built_in(entity));

@@ -73,7 +73,8 @@ impl<'a> Checker<'a> {
 
     /// Applies the keywords that change a type.
     pub(super) fn qualified(&mut self, mut declared: Declared, specifier: &Specifier) -> Checked<Declared> {
-        let (keywords, span) = (specifier.keywords, specifier.span);
+        let keywords = specifier.keywords;
+        let span = specifier.span;
         if keywords.is_empty() && specifier.packing.is_none() {
             return Ok(declared);
         }

@@ -47,7 +47,8 @@ impl<'a> Checker<'a> {
     }
 
     fn hinted(&mut self, statement: &ast::Stmt<'a>, hints: Hints, out: &mut Vec<Stmt>) -> Checked<()> {
-        let (span, body) = (statement.span, &self.context.body);
+        let span = statement.span;
+        let body = &self.context.body;
         let kind = match statement.kind {
             Syntax::Empty => return Ok(()),
             Syntax::Error => return Err(Reported),
@@ -109,7 +110,8 @@ impl<'a> Checker<'a> {
         let Some(Stmt { kind: StmtKind::Declare(local, init @ Some(_)), span }) = out.last_mut() else {
             return self.fail(variables.specifier.span, "a condition can declare only a plain local variable");
         };
-        let (ty, value) = (self.context.body.locals[*local].ty, init.take().ok_or(Reported)?);
+        let ty = self.context.body.locals[*local].ty;
+        let value = init.take().ok_or(Reported)?;
         let target = self.node(ExprKind::Local(*local), ty, *span);
         Ok(self.node(ExprKind::Assign(target, value), ty, *span))
     }
@@ -177,7 +179,8 @@ impl<'a> Checker<'a> {
             }
             let body = checker.guarded(guard, true, |checker| checker.block_contents(&repeated.body));
             checker.context.body.is_in_loop = was_in_loop;
-            let (tests_first, hint) = (repeated.tests_first, hints.repeat);
+            let tests_first = repeated.tests_first;
+            let hint = hints.repeat;
             Ok(StmtKind::Loop(Box::new(Loop { condition: condition?, tests_first, body, step: step?, hint })))
         })
     }
@@ -185,7 +188,8 @@ impl<'a> Checker<'a> {
     fn return_value(&mut self, value: Option<&ast::Expr<'a>>, span: Span, out: &mut Vec<Stmt>) -> Checked<StmtKind> {
         let function = self.context.body.function.ok_or(Reported)?;
         let value = value.map(|value| self.expression(value)).transpose()?;
-        let (name, result) = (self.program[function].name, self.program[function].result);
+        let name = self.program[function].name;
+        let result = self.program[function].result;
         match (value, self.kind(result)) {
             (_, Type::Error) => Err(Reported),
             (None, Type::Void) => Ok(StmtKind::Return(None)),

@@ -34,7 +34,8 @@ impl<'a> Checker<'a> {
         if !declarator.name.qualifiers.is_empty() && self.scopes.get(self.context.scope).kind != ScopeKind::Instance {
             return self.define_member_variable(declarator, declared);
         }
-        let (name, keywords) = (declarator.name.last.ident, specifier.keywords);
+        let name = declarator.name.last.ident;
+        let keywords = specifier.keywords;
         let (declared, init) = self.variable_type(specifier, declarator, declared)?;
         let variable = Variable { name, declarator, keywords, declared, init };
         let is_local = self.context.body.function.is_some();

@@ -102,7 +102,8 @@ pub(crate) fn unary(op: UnaryOp, value: Literal, scalar: Scalar) -> Literal {
 /// An operator on two values of type `scalar`. An integer division by zero has no value.
 pub(crate) fn binary(op: BinaryOp, left: Literal, right: Literal, scalar: Scalar) -> Option<Literal> {
     if scalar.is_float() {
-        let (a, b) = (real(left, scalar), real(right, scalar));
+        let a = real(left, scalar);
+        let b = real(right, scalar);
         let value = match op {
             BinaryOp::Add => a + b,
             BinaryOp::Subtract => a - b,
@@ -113,7 +114,8 @@ pub(crate) fn binary(op: BinaryOp, left: Literal, right: Literal, scalar: Scalar
         };
         return Some(round(with_plain_nan(value), scalar));
     }
-    let (a, b) = (wide(left, scalar), wide(right, scalar));
+    let a = wide(left, scalar);
+    let b = wide(right, scalar);
     let distance = b as u32 & (scalar.bits() - 1);
     let value = match op {
         BinaryOp::Add => a + b,

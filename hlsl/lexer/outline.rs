@@ -71,7 +71,8 @@ impl Outline {
     /// The lexemes of a section, given the text of the file. A directive's start after the `#`.
     pub fn lexemes<'a>(&'a self, section: usize, text: &str, scratch: &'a mut Vec<Lexeme>) -> &'a [Lexeme] {
         let Range { start, end } = self.sections[section].bytes;
-        let (text, start) = (&text[..end as usize], start as usize);
+        let text = &text[..end as usize];
+        let start = start as usize;
         match self.kept.get() {
             Some(kept) => kept[section].get_or_init(|| lex(text, start, scratch).to_vec()),
             None => lex(text, start, scratch),

@@ -16,7 +16,8 @@ pub(super) enum Place {
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn declaration_or_recover(&mut self, place: Place) -> Decl<'a> {
-        let (start, mark) = (self.position, self.names.mark());
+        let start = self.position;
+        let mark = self.names.mark();
         self.operators = 0;
         self.attributes().and_then(|attributes| self.declaration(attributes, place, false)).unwrap_or_else(|_| {
             self.names.leave(mark);

@@ -169,7 +169,8 @@ impl<'a> Parser<'a, '_> {
 
     /// Tells `: 3` from `: SEMANTIC`.
     fn at_bit_width(&mut self) -> bool {
-        let (first, second) = (self.peek(1), self.peek(2).kind);
+        let first = self.peek(1);
+        let second = self.peek(2).kind;
         self.at(TokenKind::Colon)
             && (first.kind != TokenKind::Identifier
                 || first.symbol == sym::SIZEOF

@@ -21,7 +21,8 @@ impl<'a> Parser<'a, '_> {
         self.scoped(|parser| {
             let mut statements = SmallVec::<[Stmt; 8]>::new();
             while !matches!(parser.token.kind, TokenKind::RightBrace | TokenKind::End) {
-                let (start, span) = (parser.position, parser.token.span);
+                let start = parser.position;
+                let span = parser.token.span;
                 statements.push(parser.statement().unwrap_or_else(|_| {
                     parser.recover(start);
                     Stmt { kind: StmtKind::Error, span }

@@ -155,7 +155,8 @@ fn apply(operator: TokenKind, left: Value, right: Value) -> Option<Value> {
     use TokenKind::*;
     let unsigned = left.unsigned || right.unsigned && !matches!(operator, LessLess | GreaterGreater);
     let widen = |value: Value| if unsigned { i128::from(value.bits as u64) } else { i128::from(value.bits) };
-    let (a, b) = (widen(left), widen(right));
+    let a = widen(left);
+    let b = widen(right);
     let number = |result: i128| Value { bits: result as i64, unsigned };
     Some(match operator {
         PipePipe => (a != 0 || b != 0).into(),

@@ -131,7 +131,8 @@ impl Macro {
 
     /// Reads what follows the name in the `#define` that is the last section read of `file`.
     fn read(name: Token, mut rest: &[Token], file: &OpenFile) -> Result<Self, Diagnostic> {
-        let (mut definition, length) = (Macro { span: name.span, ..Macro::default() }, NAME_END + rest.len());
+        let mut definition = Macro { span: name.span, ..Macro::default() };
+        let length = NAME_END + rest.len();
         if let [open, after @ ..] = rest
             && opens_parameters(open.kind, open.flags)
         {
@@ -147,7 +148,8 @@ impl Macro {
                 return Err(Diagnostic::error(hash.span, "`#` must be followed by a parameter of the macro"));
             }
         }
-        let (section, first_lexeme) = (file.next_section as u32 - 1, (length - rest.len()) as u32);
+        let section = file.next_section as u32 - 1;
+        let first_lexeme = (length - rest.len()) as u32;
         definition.place = Some(Place { file: file.id, section, first_lexeme });
         Ok(definition)
     }

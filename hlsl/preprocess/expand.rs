@@ -102,7 +102,8 @@ impl Preprocessor<'_> {
     /// Reads up to the parenthesis that closes the next one, splitting at the commas of the first `limit` arguments.
     fn read_parenthesized(&mut self, name: Token, limit: usize) -> Option<Arguments> {
         let mut arguments = Arguments::default();
-        let (mut depth, mut start) = (0usize, 0);
+        let mut depth = 0usize;
+        let mut start = 0;
         if self.pending.last().is_none_or(|next| next.kind != TokenKind::LeftParen) {
             self.error(name.span, format!("expected `(` after `{}`", &self.interner[name.symbol]));
             return None;
@@ -172,7 +173,8 @@ impl Preprocessor<'_> {
         };
         let written = |parameter: usize| &arguments.tokens[arguments.ranges[parameter].clone()];
         let mut body = self.body(definition).iter().map(moved).peekable();
-        let (mut paste_before, mut left_is_empty) = (false, false);
+        let mut paste_before = false;
+        let mut left_is_empty = false;
         while let Some(token) = body.next() {
             let stringified = (token.kind == TokenKind::Hash && definition.parameters.is_some())
                 .then(|| definition.parameter(&body.next()?))

@@ -245,7 +245,8 @@ impl Preprocessor<'_> {
     /// Obeys the next directive, or makes the text up to it pending. False at the end of the input.
     fn read_section(&mut self) -> bool {
         let Some(file) = self.files.last_mut() else { return false };
-        let (text, base) = (file.text.clone(), file.base);
+        let text = file.text.clone();
+        let base = file.base;
         let Some(section) = text.outline().sections.get(file.next_section) else {
             self.leave_file();
             return true;

@@ -58,7 +58,8 @@ impl<'a> Printer<'a> {
             Some(gap @ 0..=MAX_EMPTY_LINES) if location.file == self.file => self.text.extend((0..gap).map(|_| '\n')),
             _ => self.text += &format!("#line {} {}\n", location.line, quote(location.file)),
         }
-        (self.file, self.line) = (location.file, location.line);
+        self.file = location.file;
+        self.line = location.line;
         location.column
     }
 

@@ -18,7 +18,8 @@ fn run(
     headers: &[(&str, &str)],
     options: PreprocessOptions,
 ) -> (Preprocessed, Interner, Vec<Diagnostic>) {
-    let (mut interner, mut diagnostics) = (Interner::new(), Vec::new());
+    let mut interner = Interner::new();
+    let mut diagnostics = Vec::new();
     let text = Arc::new(SourceText::new(source.to_owned()));
     let output = preprocess("src/main.hlsl", text, &options, &Headers(headers), &mut interner, &mut diagnostics);
     (output, interner, diagnostics)

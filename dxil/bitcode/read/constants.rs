@@ -51,7 +51,8 @@ impl Reader {
         ensure(depth < MAX_DEPTH, "a constant contains itself")?;
         let is_int = matches!(self.module.types[ty], Type::Int(_));
         let is_float = matches!(ty, TypeId::F16 | TypeId::F32 | TypeId::F64);
-        let (mut height, mut parts) = (0, 1);
+        let mut height = 0;
+        let mut parts = 1;
         let mut take_operand = |record: &mut Record, typed: bool| {
             if typed {
                 record.take()?;

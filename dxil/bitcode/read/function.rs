@@ -92,7 +92,8 @@ impl Decoder<'_> {
     }
 
     fn location(&mut self, record: &mut Record) -> Result<Option<u32>> {
-        let (line, column) = (record.take_u32()?, record.take_u32()?);
+        let line = record.take_u32()?;
+        let column = record.take_u32()?;
         let Some(scope) = self.reader.take_optional_node(record)? else { return Ok(None) };
         let location = DebugLocation { line, column, scope, inlined_at: self.reader.take_optional_node(record)? };
         let Reader { module, locations, .. } = &mut *self.reader;
@@ -122,7 +123,8 @@ impl Decoder<'_> {
 
     /// A value and its type, which follows in the record if the value is not defined yet.
     fn typed(&self, record: &mut Record) -> Result<(Value, TypeId)> {
-        let (module, value) = (&self.reader.module, self.value(record)?);
+        let module = &self.reader.module;
+        let value = self.value(record)?;
         let ty = match value {
             Value::Instruction(result) => match self.results.get(result.index()) {
                 Some(&id) => module[self.id][id].ty,
@@ -156,29 +158,35 @@ impl Decoder<'_> {
         const VOID: TypeId = TypeId::VOID;
         Ok(match record.code {
             code::BINARY => {
-                let ((left, ty), right) = (self.typed(record)?, self.value(record)?);
+                let (left, ty) = self.typed(record)?;
+                let right = self.value(record)?;
                 let opcode = Opcode::Binary { op: coded(BinaryOp::from_code, record)?, flags: flags(record) };
                 (opcode, ty, smallvec![left, right])
             }
             code::COMPARE => {
-                let ((left, ty), right) = (self.typed(record)?, self.value(record)?);
+                let (left, ty) = self.typed(record)?;
+                let right = self.value(record)?;
                 let opcode = Opcode::Compare { predicate: coded(Predicate::from_code, record)?, flags: flags(record) };
                 (opcode, self.reader.module.types.shaped_like(ty, TypeId::I1), smallvec![left, right])
             }
             code::CAST => {
-                let (value, ty) = (self.typed(record)?.0, self.ty(record)?);
+                let value = self.typed(record)?.0;
+                let ty = self.ty(record)?;
                 (Opcode::Cast(coded(CastOp::from_code, record)?), ty, smallvec![value])
             }
             code::SELECT => {
-                let ((if_true, ty), if_false) = (self.typed(record)?, self.value(record)?);
+                let (if_true, ty) = self.typed(record)?;
+                let if_false = self.value(record)?;
                 (Opcode::Select, ty, smallvec![self.typed(record)?.0, if_true, if_false])
             }
             code::EXTRACT_VALUE => {
-                let ((aggregate, ty), index) = (self.typed(record)?, Self::only_index(record)?);
+                let (aggregate, ty) = self.typed(record)?;
+                let index = Self::only_index(record)?;
                 (Opcode::ExtractValue(index), self.member(ty, index.into())?, smallvec![aggregate])
             }
             code::INSERT_VALUE => {
-                let ((aggregate, ty), member) = (self.typed(record)?, self.typed(record)?.0);
+                let (aggregate, ty) = self.typed(record)?;
+                let member = self.typed(record)?.0;
                 (Opcode::InsertValue(Self::only_index(record)?), ty, smallvec![aggregate, member])
             }
             code::EXTRACT_ELEMENT => {
@@ -190,8 +198,9 @@ impl Decoder<'_> {
                 (Opcode::InsertElement, ty, smallvec![vector, self.value(record)?, self.typed(record)?.0])
             }
             code::SHUFFLE_VECTOR => {
-                let ((first, ty), second, (mask, shape)) =
-                    (self.typed(record)?, self.value(record)?, self.typed(record)?);
+                let (first, ty) = self.typed(record)?;
+                let second = self.value(record)?;
+                let (mask, shape) = self.typed(record)?;
                 let element = self.member(ty, 0)?;
                 (
                     Opcode::ShuffleVector,
@@ -200,8 +209,10 @@ impl Decoder<'_> {
                 )
             }
             code::ALLOCA => {
-                let (ty, _count_type) = (self.ty(record)?, record.take()?);
-                let (count, align) = (self.numbered(record.take_u32()?), record.take()?);
+                let ty = self.ty(record)?;
+                let _count_type = record.take()?;
+                let count = self.numbered(record.take_u32()?);
+                let align = record.take()?;
                 let ty = if align & code::ALLOCA_EXPLICIT_TYPE == 0 { self.reader.pointee(ty)?.0 } else { ty };
                 let opcode = Opcode::Alloca { align: alignment(align & 0x1f)? };
                 (opcode, self.reader.module.types.pointer(ty, 0), smallvec![count])
@@ -222,7 +233,8 @@ impl Decoder<'_> {
                 (Opcode::Store { align: alignment(record.take()?)?, volatile: record.take()? != 0 }, VOID, operands)
             }
             code::ATOMIC => {
-                let ((pointer, ty), value) = (self.typed(record)?, self.value(record)?);
+                let (pointer, ty) = self.typed(record)?;
+                let value = self.value(record)?;
                 (
                     Opcode::Atomic(coded(AtomicOp::from_code, record)?),
                     self.reader.pointee(ty)?.0,
@@ -230,7 +242,8 @@ impl Decoder<'_> {
                 )
             }
             code::COMPARE_EXCHANGE => {
-                let (pointer, (expected, ty)) = (self.typed(record)?.0, self.typed(record)?);
+                let pointer = self.typed(record)?.0;
+                let (expected, ty) = self.typed(record)?;
                 let operands = smallvec![pointer, expected, self.value(record)?];
                 (Opcode::CompareExchange, self.reader.module.types.unnamed_struct(vec![ty, TypeId::I1]), operands)
             }
@@ -249,7 +262,9 @@ impl Decoder<'_> {
                 (Opcode::Branch([self.block(record)?, self.block(record)?]), VOID, smallvec![self.value(record)?])
             }
             code::SWITCH => {
-                let (_ty, selector, default) = (record.take()?, self.value(record)?, self.block(record)?);
+                let _ty = record.take()?;
+                let selector = self.value(record)?;
+                let default = self.block(record)?;
                 let cases = record.take_all(|record| match self.numbered(record.take_u32()?) {
                     Value::Constant(case) => Ok((case, self.block(record)?)),
                     _ => Err(ReadError("a case is not a constant")),
@@ -264,7 +279,8 @@ impl Decoder<'_> {
     }
 
     fn get_element_ptr(&mut self, record: &mut Record) -> Result<(Opcode, TypeId, Operands)> {
-        let (in_bounds, _pointee) = (record.take()? != 0, record.take()?);
+        let in_bounds = record.take()? != 0;
+        let _pointee = record.take()?;
         let (base, base_type) = self.typed(record)?;
         ensure(!matches!(base, Value::Instruction(id) if id.index() == self.results.len()), "an address uses itself")?;
         let indices = record.take_all(|record| Ok(self.typed(record)?.0))?;
@@ -278,7 +294,8 @@ impl Decoder<'_> {
     }
 
     fn call(&self, record: &mut Record) -> Result<(Opcode, TypeId, Operands)> {
-        let (_attributes, convention) = (record.take()?, record.take()?);
+        let _attributes = record.take()?;
+        let convention = record.take()?;
         if convention & code::CALL_EXPLICIT_TYPE != 0 {
             record.take()?;
         }

@@ -160,7 +160,8 @@ impl Reader {
                 module::TRIPLE => ensure(record.text() == TRIPLE, "the target is not DXIL")?,
                 module::DATA_LAYOUT => self.module.native_16_bit = record.text() == NATIVE_16_BIT_LAYOUT,
                 module::GLOBAL => {
-                    let (ty, flags) = (record.take_from(&self.types)?, record.take_u32()?);
+                    let ty = record.take_from(&self.types)?;
+                    let flags = record.take_u32()?;
                     let (ty, address_space) = match u64::from(flags) & module::EXPLICIT_TYPE {
                         0 => self.pointee(ty)?,
                         _ => (ty, flags >> 2),
@@ -183,7 +184,8 @@ impl Reader {
                     let Type::Function { result, parameters } = self.module.types[ty].clone() else {
                         return Err(ReadError("a function's type is not a function type"));
                     };
-                    let (_convention, is_declaration) = (record.take()?, record.take()? != 0);
+                    let _convention = record.take()?;
+                    let is_declaration = record.take()? != 0;
                     let function = Function {
                         linkage: linkage(&mut record)?,
                         attributes: attributes.take(&mut record, parameters.len())?,

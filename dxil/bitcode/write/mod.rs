@@ -70,7 +70,8 @@ fn encode_attribute(attribute: &Attribute) -> Vec<u64> {
 impl Writer<'_> {
     /// Writes the attribute tables, and gives each function's list in them.
     fn attributes(&mut self) -> Vec<u64> {
-        let (mut groups, mut lists) = (Vec::new(), Vec::new());
+        let mut groups = Vec::new();
+        let mut lists = Vec::new();
         let mut list_numbers = Vec::new();
         for function in &self.module.functions {
             let Attributes { function, result, parameters } = &function.attributes;
@@ -142,7 +143,8 @@ impl Writer<'_> {
         }
         for (function, &attributes) in self.module.functions.iter().zip(attribute_lists) {
             let mut record = [0; 15];
-            let (ty, is_declaration) = (self.numbers.ty(function.ty), function.is_declaration().into());
+            let ty = self.numbers.ty(function.ty);
+            let is_declaration = function.is_declaration().into();
             record[..5].copy_from_slice(&[ty, 0, is_declaration, function.linkage as u64, attributes]);
             self.stream.record(module::FUNCTION, &record);
         }

@@ -67,7 +67,8 @@ fn add_resource(builder: &mut Builder, id: u32, resource: &Resource) {
     let is_uav = properties.class == ResourceClass::Uav;
     let flags = traits.iter().rev().fold(0, |flags, &is_set| flags << 1 | u32::from(is_set && is_uav));
     let name = builder.string(&resource.name);
-    let (class, kind) = (properties.class as u32, properties.kind as u32);
+    let class = properties.class as u32;
+    let kind = properties.kind as u32;
     builder.record(
         Section::Resources,
         &[class, kind, id, binding.space, binding.register, binding.last_register(), name, flags],

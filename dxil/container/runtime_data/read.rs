@@ -50,7 +50,8 @@ impl<'a> RuntimeData<'a> {
         if index == NULL {
             return Ok(Vec::new());
         }
-        let (arrays, start) = (self.section(Section::Arrays)?, (index as usize).saturating_mul(4));
+        let arrays = self.section(Section::Arrays)?;
+        let start = (index as usize).saturating_mul(4);
         (1..=arrays.offset(start)?).map(|element| arrays.word(start + 4 * element)).collect()
     }
 

@@ -93,7 +93,8 @@ pub const CASES: &[Case] = &[
     (FlagsUsage, "cs_6_0", |s, b| {
         s.op(Op::CycleCounterLegacy, VOID, &[]);
         damage_module(s, b, |module| {
-            let (double, add) = (module.zero(TypeId::F64), Opcode::Binary { op: crate::ir::BinaryOp::Add, flags: 0 });
+            let double = module.zero(TypeId::F64);
+            let add = Opcode::Binary { op: crate::ir::BinaryOp::Add, flags: 0 };
             module.functions[0].instructions.pop();
             module.functions[0].block_ends.clear();
             module.functions[0].push(crate::ir::Instruction::new(add, TypeId::F64, [double; 2]));

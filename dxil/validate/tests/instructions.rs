@@ -18,7 +18,8 @@ fn binary(s: &mut Shader, op: BinaryOp, ty: TypeId, right: Arg) -> Value {
 }
 
 fn cast_pointer(s: &mut Shader, op: CastOp, from: TypeId, to: TypeId, space: u32) {
-    let (variable, pointer) = (s.alloca(from), s.module.types.pointer(to, space));
+    let variable = s.alloca(from);
+    let pointer = s.module.types.pointer(to, space);
     s.push(Opcode::Cast(op), pointer, &[variable]);
 }
 
@@ -111,7 +112,8 @@ pub const CASES: &[Case] = &[
         s.emit(Opcode::ExtractValue(1), I32, &[(ty, Computed)]);
     }),
     (InBoundsAccess, "cs_6_0", |s, b| {
-        let (array, pointer) = (s.module.types.array(I32, 4), s.module.types.pointer(I32, 0));
+        let array = s.module.types.array(I32, 4);
+        let pointer = s.module.types.pointer(I32, 0);
         let operands = [(I32, Is(s.alloca(array))), (I32, Number(0.0)), (I32, Number(pick(b, 3.0, 4.0)))];
         s.emit(Opcode::GetElementPtr { in_bounds: false }, pointer, &operands);
     }),
@@ -125,8 +127,10 @@ pub const CASES: &[Case] = &[
         s.emit(Opcode::Cast(CastOp::Bitcast), pick(b, F32, F16), &[(pick(b, I32, TypeId::I16), Computed)]);
     }),
     (FailToResloveTGSMPointer, "cs_6_0", |s, b| {
-        let (space, condition) = (pick(b, 0, 3), s.value(TypeId::I1, Computed));
-        let (operands, pointer) = ([condition, s.global(I32, space), s.global(I32, space)], s.module.types.pointer(I32, space));
+        let space = pick(b, 0, 3);
+        let condition = s.value(TypeId::I1, Computed);
+        let operands = [condition, s.global(I32, space), s.global(I32, space)];
+        let pointer = s.module.types.pointer(I32, space);
         s.push(Opcode::Select, pointer, &operands);
     }),
     (AtomicOpNonGroupsharedOrRecord, "cs_6_0", |s, b| atomic(s, I32, pick(b, 3, 0))),

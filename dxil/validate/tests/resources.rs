@@ -95,7 +95,8 @@ pub const CASES: &[Case] = &[
         s.op(Op::CreateHandle, VOID, &[("resourceClass", ZERO), ("rangeId", ZERO), ("index", pick(b, ZERO, Computed))]);
     }),
     (HandleNotFromCreateHandle, "cs_6_0", |s, b| {
-        let (handle, ty) = (s.resource(Srv, Texture2D, |_| {}), s.module.slot_type(Slot::Handle, VOID));
+        let handle = s.resource(Srv, Texture2D, |_| {});
+        let ty = s.module.slot_type(Slot::Handle, VOID);
         let chosen = s.emit(Opcode::Select, ty, &[(TypeId::I1, Computed), (ty, handle), (ty, handle)]);
         s.op(Op::GetDimensions, VOID, &[("handle", pick(b, handle, Is(chosen)))]);
     }),

@@ -30,7 +30,8 @@ pub struct Shader {
 }
 
 fn properties(stage: Stage) -> StageProperties {
-    let (threads, domain) = ([4, 1, 1], TessellatorDomain::Isoline);
+    let threads = [4, 1, 1];
+    let domain = TessellatorDomain::Isoline;
     match stage {
         Stage::Pixel => StageProperties::Pixel { early_depth_stencil: false },
         Stage::Vertex => StageProperties::Vertex,
@@ -77,7 +78,8 @@ impl Shader {
         let mut program =
             Program::new(model, ValidatorVersion::LATEST, ModuleOptions { native_16bit, ..Default::default() });
         program.entries.extend((stage != Stage::Library).then(|| Entry::new("main".into(), properties(stage))));
-        let (module, current) = (Module::new(native_16bit), FunctionId(0));
+        let module = Module::new(native_16bit);
+        let current = FunctionId(0);
         let mut shader =
             Self { module, program, current, edit_module: |_| {}, edit_container: |_| {}, edit_file: |_| {} };
         shader.declare("main", &[]);
@@ -204,7 +206,8 @@ impl Shader {
 
     /// A static variable, or one in another address space.
     pub fn global(&mut self, ty: TypeId, space: u32) -> Value {
-        let (name, initializer) = (format!("g{}", self.module.globals.len()), Some(self.module.undef(ty)));
+        let name = format!("g{}", self.module.globals.len());
+        let initializer = Some(self.module.undef(ty));
         let global =
             Global { linkage: Linkage::Internal, initializer, ..Global::new(&mut self.module.types, name, ty, space) };
         Value::Global(self.module.add_global(global))

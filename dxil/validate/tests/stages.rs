@@ -177,7 +177,8 @@ pub const CASES: &[Case] = &[
     (MeshShaderOutputSize, "ms_6_5", |s, b| { mesh_outputs(s, 16, 0); mesh(s).max_vertices = pick(b, 128, 129) }),
     (MeshShaderInOutSize, "ms_6_5", |s, b| {
         mesh_outputs(s, 16, 0);
-        (mesh(s).max_vertices, mesh(s).payload_size) = (128, pick(b, 15360, 15364));
+        mesh(s).max_vertices = 128;
+        mesh(s).payload_size = pick(b, 15360, 15364);
     }),
     (ConstantInterpMode, "ms_6_5", |s, b| add(s, THIRD, "A", 1, 4).interpolation = pick(b, Constant, Linear)),
     (MultipleGetMeshPayload, "ms_6_5", |s, b| with_payload(s, Op::GetMeshPayload, 4, pick(b, 1, 2))),

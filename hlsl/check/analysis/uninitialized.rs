@@ -207,7 +207,8 @@ impl Walk<'_> {
 
     fn switch(&mut self, selector: ExprId, cases: &[Case]) {
         self.read(selector);
-        let (outer_breaks, before) = (take(&mut self.at_breaks), take(&mut self.unset));
+        let outer_breaks = take(&mut self.at_breaks);
+        let before = take(&mut self.unset);
         for case in cases {
             self.unset.join(&before);
             case.body.iter().for_each(|statement| self.statement(statement));
@@ -256,7 +257,8 @@ impl Walk<'_> {
                 Some(place.slice(earlier.iter().copied().fold(0, u32::saturating_add), length))
             }
             ExprKind::Index(base, index) => {
-                let (place, size) = (self.place(base), self.size(ty).max(1));
+                let place = self.place(base);
+                let size = self.size(ty).max(1);
                 self.read(index);
                 let Place { local, choices } = place?;
                 let elements = choices.iter().flat_map(|scalars| scalars.chunks(size as usize)).map(<[u32]>::to_vec);
