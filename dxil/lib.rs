@@ -1,5 +1,7 @@
 //! DXIL: its typed IR, bitcode and container. It knows nothing of LLVM 22 or HLSL.
 
+#![deny(missing_docs)]
+
 pub mod analysis;
 pub mod bitcode;
 pub mod container;

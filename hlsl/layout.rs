@@ -13,6 +13,7 @@ use crate::types::{Orientation, Scalar, Type, TypeId, Types};
 /// The bytes in a row of a constant buffer.
 pub const ROW_SIZE: u32 = 16;
 
+/// The rules by which data lies in one kind of buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
     /// Constant and texture buffers: no vector crosses a row, and aggregates start one.
@@ -33,9 +34,11 @@ pub struct LayoutOptions {
 /// The layout of a struct's fields or of a buffer's members.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Record {
+    /// In bytes, one for each field.
     pub offsets: Vec<u32>,
     /// With [`Packing::Rows`] this ends at the last byte in use, not at a whole row.
     pub size: u32,
+    /// In bytes.
     pub alignment: u32,
 }
 
@@ -122,6 +125,7 @@ pub struct Layouts {
 }
 
 impl Layouts {
+    /// In bytes. With [`Packing::Rows`] it ends at the last byte in use.
     pub fn size(&self, types: &Types, ty: TypeId, packing: Packing) -> u32 {
         match (types.get(ty), packing) {
             (Type::Struct(_), _) => self.fields(types, ty, packing).size,

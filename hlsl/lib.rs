@@ -1,5 +1,7 @@
 //! The HLSL front end: source text in, a typed tree out. It knows nothing of LLVM.
 
+#![deny(missing_docs)]
+
 mod ast;
 mod attribute;
 pub mod builtins;

@@ -6,11 +6,16 @@ use crate::types::Orientation;
 /// A version of the language, as `-HV` names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Version {
+    /// Closest to FXC.
     V2016,
+    /// Adds enums.
     V2017,
+    /// The last without templates, and the first with 16-bit types.
     V2018,
+    /// Adds templates, operators and bit-fields, and `&&`, `||` and `?:` take a short circuit.
     #[default]
     V2021,
+    /// The next version, in which literals have the types that C gives them.
     V202x,
 }
 
@@ -30,6 +35,7 @@ impl Version {
 /// The settings that change what a program means or whether it is accepted.
 #[derive(Clone, Debug)]
 pub struct CheckOptions {
+    /// `-HV`
     pub version: Version,
     /// `-enable-16bit-types`
     pub native_16_bit_types: bool,

@@ -7,10 +7,13 @@ use crate::{Interner, Span, Symbol};
 /// One token. Keywords are identifiers: compare [`Token::symbol`] with the constants in [`crate::sym`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
+    /// Each punctuator is a kind of its own.
     pub kind: TokenKind,
+    /// They keep the layout for `-P` and `#`, and the state of `pack_matrix`.
     pub flags: TokenFlags,
     /// The spelling of an identifier or literal, with its quotes and suffix. Empty for punctuation.
     pub symbol: Symbol,
+    /// It also tells which macros the token came through.
     pub span: Span,
 }
 
@@ -35,7 +38,7 @@ bitflags::bitflags! {
 
 impl Token {
     /// Whether this is the identifier or keyword `name`.
-    pub fn is_word(&self, name: Symbol) -> bool {
+    pub(crate) fn is_word(&self, name: Symbol) -> bool {
         self.kind == TokenKind::Identifier && self.symbol == name
     }
 

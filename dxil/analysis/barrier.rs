@@ -25,7 +25,9 @@ pub(crate) const GROUP_SHARED_FENCE: u64 = 8;
 /// What one barrier needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Barrier {
+    /// Whether it means something only where there is a thread group.
     pub needs_group: bool,
+    /// Those that may use it.
     pub stages: Stages,
     /// The `x` of the first shader model 6.x that can express it.
     pub minor_model: u8,
@@ -45,10 +47,11 @@ impl Barrier {
         // "All memory" means whatever memory the stage has, so it asks for none in particular.
         let named = if memory == ALL_MEMORY { 0 } else { memory };
         let needs_group = named & GROUP_SHARED_MEMORY != 0 || semantics & (GROUP_SYNC | GROUP_SCOPE) != 0;
-        let has_effect = memory & GROUP_SHARED_MEMORY != 0
-            || memory & UAV_MEMORY != 0 && semantics & (GROUP_SCOPE | DEVICE_SCOPE) != 0
-            || semantics & GROUP_SYNC != 0;
-        let fits_first_form = op == Op::Barrier || has_effect && named & NODE_MEMORY == 0;
+        let fences_uavs = memory & UAV_MEMORY != 0 && semantics & (GROUP_SCOPE | DEVICE_SCOPE) != 0;
+        let has_effect = fences_uavs || memory & GROUP_SHARED_MEMORY != 0 || semantics & GROUP_SYNC != 0;
+        // The `barrier` of shader model 6.0 knows no node memory, and must do something.
+        let is_translatable = has_effect && named & NODE_MEMORY == 0;
+        let fits_first_form = op == Op::Barrier || is_translatable;
         let (stages, minor_model) = match () {
             _ if semantics & REORDER_SCOPE != 0 => (Stages::RAY_GENERATION, 9),
             _ if named & NODE_MEMORY != 0 => (Stages::NODE, 8),

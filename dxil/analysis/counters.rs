@@ -10,6 +10,7 @@ use crate::{Module, Op};
 pub struct Counters(pub std::collections::BTreeMap<String, u32>);
 
 impl Counters {
+    /// Counts the instructions of all functions.
     pub fn of(module: &Module) -> Self {
         let mut counts = rustc_hash::FxHashMap::<&str, u64>::default();
         let mut add = |name, amount| *counts.entry(name).or_default() += amount;
@@ -42,6 +43,7 @@ impl Counters {
         )
     }
 
+    /// A counter by DXC's name for it, such as `insts`; 0 if there is none.
     pub fn get(&self, name: &str) -> u32 {
         self.0.get(name).copied().unwrap_or(0)
     }

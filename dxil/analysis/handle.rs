@@ -25,6 +25,7 @@ pub struct Directory {
 }
 
 impl Directory {
+    /// Indexes the program's resources by their registers and by their globals.
     pub fn of(program: &Program) -> Self {
         let mut directory = Self { by_binding: FxHashMap::default(), by_global: FxHashMap::default() };
         for (id, Resource { binding, global, properties, .. }) in program.resources.iter() {
@@ -39,13 +40,14 @@ impl Directory {
 const MAX_MERGES: usize = 64;
 
 impl Handle {
+    /// Traces `value`, an operand in `function`, back to the call that made it.
     pub fn of(module: &Module, program: &Program, directory: &Directory, function: &Function, value: Value) -> Self {
         creator(function, value)
             .map_or_else(Self::default, |call| Self::made_by(module, program, directory, function, call))
     }
 
     /// The handle that `call` returns.
-    pub fn made_by(
+    pub(crate) fn made_by(
         module: &Module,
         program: &Program,
         directory: &Directory,
@@ -93,7 +95,7 @@ impl Handle {
 
     /// The ID of the UAV that a 64-bit atomic on this handle is recorded on. Without one, the validator
     /// takes the handle for a heap's entry.
-    pub fn atomic64_target(self) -> Option<usize> {
+    pub(crate) fn atomic64_target(self) -> Option<usize> {
         let (class, id) = self.resource?;
         (class == ResourceClass::Uav && !self.is_library_element).then_some(id)
     }

@@ -10,7 +10,7 @@ mod view_id;
 pub use barrier::Barrier;
 pub use counters::Counters;
 pub use handle::{Directory, Handle};
-pub use usage::mark_usage;
+pub(crate) use usage::mark_usage;
 pub use view_id::view_id_state;
 
 use crate::Module;
@@ -25,7 +25,7 @@ pub fn callees(function: &Function) -> impl Iterator<Item = FunctionId> + '_ {
 }
 
 /// Merges each function's entry of `facts` into its callers' until `merge` reports no more change.
-pub fn spread_to_callers<T: Clone>(module: &Module, facts: &mut [T], mut merge: impl FnMut(&mut T, &T) -> bool) {
+pub(crate) fn spread_to_callers<T: Clone>(module: &Module, facts: &mut [T], mut merge: impl FnMut(&mut T, &T) -> bool) {
     let mut callers = vec![Vec::new(); module.functions.len()];
     for (caller, function) in module.definitions() {
         for callee in callees(function).filter(|&callee| !module[callee].is_declaration()) {
@@ -40,7 +40,7 @@ pub fn spread_to_callers<T: Clone>(module: &Module, facts: &mut [T], mut merge: 
 }
 
 /// The variable, argument or call result that a pointer is derived from.
-pub fn pointer_root(module: &Module, function: &Function, mut pointer: Value) -> Value {
+pub(crate) fn pointer_root(module: &Module, function: &Function, mut pointer: Value) -> Value {
     // Damaged bitcode can hold a cycle, so the walk is bounded.
     for _ in 0..=function.instructions.len() + module.constant_count() {
         let source = match pointer {
@@ -76,7 +76,7 @@ pub fn globals_used(module: &Module, function: &Function) -> Vec<GlobalId> {
 }
 
 /// The bytes of group-shared memory that `globals` take.
-pub fn group_shared_size(module: &Module, globals: impl IntoIterator<Item = GlobalId>) -> u32 {
+pub(crate) fn group_shared_size(module: &Module, globals: impl IntoIterator<Item = GlobalId>) -> u32 {
     let shared = globals.into_iter().filter(|&global| module[global].address_space == address_space::GROUP_SHARED);
     let size = shared.fold(0u64, |size, global| size.saturating_add(module.size_of(module[global].ty)));
     size.try_into().unwrap_or(u32::MAX)

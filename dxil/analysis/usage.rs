@@ -10,7 +10,7 @@ use crate::program::{DataType, ResourceClass, ResourceKind, StageProperties};
 use crate::{Module, Op, Program};
 
 /// Fills in every field of `program` that records a use.
-pub fn mark_usage(module: &Module, program: &mut Program) {
+pub(crate) fn mark_usage(module: &Module, program: &mut Program) {
     let directory = Directory::of(program);
     for (_, function) in module.definitions() {
         let mut rows = ConstantParts { module, function, known: FxHashMap::default() };

@@ -67,9 +67,8 @@ fn code() -> Module {
     let id = module.add_function(function);
     let sine = module.declare_op(Op::Sin, F32);
     let [zero, one, code] = [0, 1, Op::Sin as u32].map(|number| module.i32(number));
-    let (Value::Constant(case), swap) = (one, module.constant(mask, ConstantKind::Data(vec![1, 2]))) else {
-        unreachable!()
-    };
+    let Value::Constant(case) = one else { unreachable!() };
+    let swap = module.constant(mask, ConstantKind::Data(vec![1, 2]));
     let count = Value::Argument(0);
     let lanes = Value::Argument(1);
     let result = |index| Value::Instruction(InstructionId(index));

@@ -87,6 +87,7 @@ impl Container {
         self.set(Part::DEBUG_NAME, data);
     }
 
+    /// The file name under which debuggers look for the PDB.
     pub fn debug_name(&self) -> Option<String> {
         Reader::new(self.part(Part::DEBUG_NAME)?, "the ILDN part").text(4).ok()
     }
@@ -142,7 +143,7 @@ impl Container {
     }
 
     /// The parts that follow from the module, and are missing or differ from what it gives.
-    pub fn stale_parts(&self, module: &Module, program: &Program) -> Vec<Part> {
+    pub(crate) fn stale_parts(&self, module: &Module, program: &Program) -> Vec<Part> {
         let expected = derived_parts(module, program).into_iter();
         expected.filter(|(part, data)| self.part(*part) != Some(data)).map(|(part, _)| part).collect()
     }

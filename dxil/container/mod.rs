@@ -22,21 +22,31 @@ use crate::metadata::Malformed;
 pub struct Part(pub [u8; 4]);
 
 impl Part {
-    pub const FEATURES: Self = Self(*b"SFI0");
-    pub const INPUT_SIGNATURE: Self = Self(*b"ISG1");
-    pub const OUTPUT_SIGNATURE: Self = Self(*b"OSG1");
-    pub const PATCH_SIGNATURE: Self = Self(*b"PSG1");
-    pub const COMPILER_VERSION: Self = Self(*b"VERS");
-    pub const RUNTIME_DATA: Self = Self(*b"RDAT");
+    pub(crate) const FEATURES: Self = Self(*b"SFI0");
+    pub(crate) const INPUT_SIGNATURE: Self = Self(*b"ISG1");
+    pub(crate) const OUTPUT_SIGNATURE: Self = Self(*b"OSG1");
+    pub(crate) const PATCH_SIGNATURE: Self = Self(*b"PSG1");
+    pub(crate) const COMPILER_VERSION: Self = Self(*b"VERS");
+    pub(crate) const RUNTIME_DATA: Self = Self(*b"RDAT");
+    /// What the runtime checks a pipeline against, without reading the bitcode.
     pub const PIPELINE_STATE: Self = Self(*b"PSV0");
+    /// The serialised root signature.
     pub const ROOT_SIGNATURE: Self = Self(*b"RTS0");
+    /// A PDB's compressed sources and arguments.
     pub const SOURCE_INFO: Self = Self(*b"SRCI");
+    /// The newer form of a PDB's sources and arguments.
     pub const PDB_INFO: Self = Self(*b"PDBI");
+    /// The module with its debug information.
     pub const DEBUG_PROGRAM: Self = Self(*b"ILDB");
+    /// A module without code, which keeps the names and types that the program drops.
     pub const REFLECTION: Self = Self(*b"STAT");
+    /// The file name of the PDB.
     pub const DEBUG_NAME: Self = Self(*b"ILDN");
+    /// The digest by which tools match a shader with its PDB.
     pub const HASH: Self = Self(*b"HASH");
+    /// The module that drivers compile.
     pub const PROGRAM: Self = Self(*b"DXIL");
+    /// The user's own bytes.
     pub const PRIVATE: Self = Self(*b"PRIV");
 
     /// The known parts, in the order of a container. Private data comes last because its size may be odd.
@@ -82,6 +92,7 @@ const MAGIC: &[u8; 4] = b"DXBC";
 const HEADER_SIZE: usize = 32;
 const PART_HEADER_SIZE: usize = 8;
 
+/// The parts of a container, without its header and signature, which are made when it is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Container {
     parts: Vec<(Part, Vec<u8>)>,
@@ -98,6 +109,7 @@ impl Container {
         bytes.starts_with(MAGIC)
     }
 
+    /// Copies the parts out of a file. The signature is not checked.
     pub fn parse(bytes: &[u8]) -> Result<Self, Malformed> {
         Ok(Self { parts: Self::locate_parts(bytes)?.into_iter().map(|(part, data)| (part, data.to_vec())).collect() })
     }
@@ -134,10 +146,12 @@ impl Container {
         Ok(Self { parts })
     }
 
+    /// Each name with its data, in the order of the file.
     pub fn parts(&self) -> &[(Part, Vec<u8>)] {
         &self.parts
     }
 
+    /// The data of a part, without its header.
     pub fn part(&self, part: Part) -> Option<&[u8]> {
         self.parts.iter().find(|(other, _)| *other == part).map(|(_, data)| data.as_slice())
     }
@@ -149,6 +163,7 @@ impl Container {
         self.parts.insert(place.unwrap_or(self.parts.len()), (part, data));
     }
 
+    /// Drops a part, if it is there.
     pub fn remove(&mut self, part: Part) -> Option<Vec<u8>> {
         let index = self.parts.iter().position(|(other, _)| *other == part)?;
         Some(self.parts.remove(index).1)
@@ -169,6 +184,7 @@ impl Container {
         bytes
     }
 
+    /// The file, with the digest that Direct3D demands.
     pub fn to_signed_bytes(&self) -> Vec<u8> {
         let mut bytes = self.to_bytes();
         sign(&mut bytes);

@@ -15,6 +15,7 @@ pub fn sign(container: &mut [u8]) {
     }
 }
 
+/// Whether the digest in the header is that of the bytes after it.
 pub fn is_signed(container: &[u8]) -> bool {
     container.get(SIGNATURE.end..).is_some_and(|body| digest(body) == container[SIGNATURE])
 }

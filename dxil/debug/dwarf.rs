@@ -4,7 +4,7 @@ use crate::ir::FieldForm;
 
 macro_rules! constants {
     ($($form:ident { $($constant:ident = $value:literal $name:literal,)+ })+) => {
-        $($(pub const $constant: u64 = $value;)+)+
+        $($(#[doc = concat!("`", $name, "`")] pub const $constant: u64 = $value;)+)+
 
         /// The name that DWARF gives a number in a field of this form.
         pub fn name(form: FieldForm, value: u64) -> Option<&'static str> {

@@ -23,8 +23,11 @@ const WARN_ON_MISMATCH: u32 = 2;
 
 /// What a field of a node is given.
 pub enum Field<'a> {
+    /// Also a flag, or a DWARF constant.
     Number(u64),
+    /// It becomes a metadata string.
     Text(&'a str),
+    /// `None` is `null`.
     Node(Option<MetadataId>),
 }
 
@@ -76,8 +79,11 @@ macro_rules! debug_node {
 
 /// Says, before an instruction, what a variable or a part of it holds from there on.
 pub struct VariableValue {
+    /// The call of `llvm.dbg.value` goes in front of this.
     pub before: InstructionId,
+    /// An operand that is available there.
     pub value: Value,
+    /// The node that describes the variable.
     pub variable: MetadataId,
     /// The offset and size of the part in bits; `None` for the whole variable.
     pub part: Option<[u64; 2]>,
@@ -92,6 +98,7 @@ pub struct VariableValue {
 pub struct Stride {
     /// From one element to the next in the variable.
     pub bits: u64,
+    /// How many elements the dimension has.
     pub count: u32,
 }
 

@@ -12,6 +12,7 @@ const CONTAINER_STREAM: usize = 5;
 /// The version of the format in the header stream.
 const VC70: u32 = 20000404;
 
+/// Whether the bytes start as a multi-stream file does.
 pub fn is_pdb(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }

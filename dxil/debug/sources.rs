@@ -3,9 +3,11 @@
 use crate::Module;
 use crate::container::Words;
 
+/// What a debugger needs to show a shader and to compile it again.
 pub struct Sources<'a> {
     /// The name and text of each file, the main one first.
     pub files: Vec<(&'a str, &'a str)>,
+    /// Each as `NAME` or `NAME=body`.
     pub defines: &'a [String],
     /// Each option's name without its dash, and its value, which may be empty.
     pub arguments: &'a [(String, String)],

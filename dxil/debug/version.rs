@@ -4,13 +4,20 @@ use crate::ValidatorVersion;
 use crate::container::{Container, Part, Reader, Words};
 use crate::metadata::Malformed;
 
+/// What `IDxcVersionInfo` and its successors report.
 #[derive(Clone)]
 pub struct CompilerVersion {
+    /// The `1` of 1.9.
     pub major: u32,
+    /// The `9` of 1.9.
     pub minor: u32,
+    /// The `DxcVersionInfoFlags`.
     pub flags: u32,
+    /// The length of the compiler's history.
     pub commit_count: u32,
+    /// For DXC, a Git hash.
     pub commit: String,
+    /// Free text, which DXC calls the custom version string.
     pub description: String,
 }
 
@@ -35,6 +42,7 @@ impl CompilerVersion {
         data
     }
 
+    /// Reads the part; `None` if the container has none.
     pub fn of(container: &Container) -> Result<Option<Self>, Malformed> {
         let Some(data) = container.part(Part::COMPILER_VERSION) else { return Ok(None) };
         let data = Reader::new(data, "the VERS part");

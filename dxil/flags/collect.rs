@@ -37,7 +37,9 @@ impl Collector<'_> {
     fn instruction(&mut self, instruction: &Instruction) {
         let op = self.module.as_op(instruction);
         let is_call = matches!(instruction.opcode, Opcode::Call(_) | Opcode::Debug { .. });
-        if is_call && op.is_none() || matches!(instruction.opcode, Opcode::ExtractElement | Opcode::InsertElement) {
+        // The flags must equal those that the validator computes, and it passes over the types of these.
+        let is_plain_call = is_call && op.is_none();
+        if is_plain_call || matches!(instruction.opcode, Opcode::ExtractElement | Opcode::InsertElement) {
             return;
         }
         let operand_types = instruction.operands.iter().map(|&operand| self.module.type_of(self.function, operand));
@@ -154,7 +156,8 @@ impl Collector<'_> {
     fn signatures(&mut self, entry: &Entry) {
         let stage = entry.stage();
         let tessellates = matches!(stage, Stage::Hull | Stage::Domain);
-        let reads_early = stage == Stage::Geometry || tessellates && self.program.validator.at_least(4);
+        // Validators before 1.4 overlook the inputs of the tessellation stages.
+        let reads_early = if tessellates { self.program.validator.at_least(4) } else { stage == Stage::Geometry };
         let writes_early = stage == Stage::Vertex || tessellates;
         let inputs = entry.signatures.input.iter().map(|element| (element.kind, true));
         for (kind, is_input) in inputs.chain(entry.signatures.output.iter().map(|element| (element.kind, false))) {

@@ -7,6 +7,7 @@ use super::ShaderFlags;
 pub struct Feature {
     /// Its bit in the SFI0 part.
     pub bit: u32,
+    /// What reflection in JSON calls it.
     pub name: &'static str,
     /// What a disassembly calls it. Empty for those that only functions have, which it does not show.
     pub(crate) title: &'static str,

@@ -10,9 +10,11 @@ use crate::{Module, Op, Program, Stage};
 /// What a function needs in order to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Requirements {
+    /// The features that it uses.
     pub flags: Flags,
     /// The `x` of the oldest shader model 6.x that can run it.
     pub minor: u8,
+    /// Those that may call it.
     pub stages: Stages,
 }
 
@@ -47,6 +49,11 @@ impl Requirements {
             let is_translated = program.model.is_library() && op.traits().contains(Traits::TRANSLATED);
             let mut stages = op.stages();
             self.need_model(if is_translated { 0 } else { op.minor_model() });
+            let is_atomic64 =
+                matches!(op, Op::AtomicBinOp | Op::AtomicCompareExchange) && instruction.ty == TypeId::I64;
+            // Only from 1.7 on does the validator know that the linker can rewrite these for an older model.
+            let is_untranslated_handle =
+                matches!(op, Op::AnnotateHandle | Op::CreateHandleFromBinding) && !validator.at_least(7);
             if !validator.at_least(8) && op.traits().contains(Traits::GRADIENT) && op.minor_model() == 0 {
                 stages -= Stages::COMPUTE | Stages::MESH | Stages::AMPLIFICATION;
             } else if !validator.at_least(5) {
@@ -54,9 +61,7 @@ impl Requirements {
             } else if let Some(barrier) = Barrier::of(module, op, operands) {
                 self.need_model(barrier.minor_model);
                 stages &= barrier.stages;
-            } else if matches!(op, Op::AtomicBinOp | Op::AtomicCompareExchange) && instruction.ty == TypeId::I64
-                || matches!(op, Op::AnnotateHandle | Op::CreateHandleFromBinding) && !validator.at_least(7)
-            {
+            } else if is_atomic64 || is_untranslated_handle {
                 self.need_model(6);
             }
             self.stages &= stages;
@@ -87,7 +92,9 @@ impl Requirements {
             self.need_model(2);
         }
         for (flags, minor) in FLAG_MODELS {
-            if self.flags.intersects(flags) && (minor == 1 || validator.at_least(8)) {
+            // Older validators derive only shader model 6.1 from flags.
+            let is_counted = minor == 1 || validator.at_least(8);
+            if is_counted && self.flags.intersects(flags) {
                 self.need_model(minor);
             }
         }
@@ -98,7 +105,7 @@ impl Requirements {
 }
 
 /// The requirements of each function of the module, by its index. A declaration has none.
-pub fn of_functions(module: &Module, program: &Program) -> Vec<Requirements> {
+pub(crate) fn of_functions(module: &Module, program: &Program) -> Vec<Requirements> {
     let mut all = vec![Requirements::NONE; module.functions.len()];
     let shared_flags = of_subobjects(program);
     let directory = Directory::of(program);

@@ -12,10 +12,12 @@ macro_rules! ids {
         pub struct $name(pub u32);
 
         impl $name {
+            /// The id of the item at `index` in its list.
             pub fn new(index: usize) -> Self {
                 Self(index as u32)
             }
 
+            /// The position in its list, for tables that run beside it.
             pub fn index(self) -> usize {
                 self.0 as usize
             }

@@ -22,9 +22,11 @@ pub enum FieldForm {
     Node,
     /// Metadata that cannot be null.
     Required,
+    /// Unsigned, and shown in decimal.
     Number,
     /// A signed number whose sign is in the lowest bit.
     Rotated,
+    /// Stored as 0 or 1.
     Bool,
     /// A `DW_TAG` constant.
     Tag,

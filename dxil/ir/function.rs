@@ -17,31 +17,42 @@ spelled_enum! {
     }
 }
 
+/// A promise or a hint about a function, its result or a parameter.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Attribute {
+    /// One without a value, such as `nounwind`.
     Keyword(Keyword),
+    /// The pointer is a multiple of so many bytes.
     Align(u64),
+    /// So many bytes at the pointer can be read.
     Dereferenceable(u64),
     /// `"key"="value"`, or `"key"` if the value is empty.
     String(String, String),
 }
 
+/// All the attributes of a function, which its calls share.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Attributes {
+    /// Those after the parameter list in LLVM's text.
     pub function: Vec<Attribute>,
+    /// Those before the result type.
     pub result: Vec<Attribute>,
     /// By parameter. It may be shorter than the parameter list.
     pub parameters: Vec<Vec<Attribute>>,
 }
 
+/// A definition, or a declaration such as that of a DXIL operation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
+    /// Mangled, unless it is an entry point of a graphics or compute stage.
     pub name: String,
     /// A [`Type::Function`].
     pub ty: TypeId,
     /// The pointer to `ty`, which is the function's type as a value.
     pub pointer_type: TypeId,
+    /// `External` for what a library exports.
     pub linkage: Linkage,
+    /// A declaration of an operation has those of its [`crate::op::Effect`].
     pub attributes: Attributes,
     /// The instructions of all blocks, in order. A declaration has none.
     pub instructions: Vec<Instruction>,
@@ -72,6 +83,7 @@ impl Function {
         }
     }
 
+    /// Whether it has no body.
     pub fn is_declaration(&self) -> bool {
         self.instructions.is_empty()
     }
@@ -96,10 +108,12 @@ impl Function {
         Value::Instruction(id)
     }
 
+    /// The instructions of all blocks, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (InstructionId, &Instruction)> {
         self.instructions.iter().enumerate().map(|(index, instruction)| (InstructionId::new(index), instruction))
     }
 
+    /// In the order of their instructions, the entry block first.
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
         (0..self.block_ends.len()).map(BlockId::new)
     }
@@ -110,10 +124,11 @@ impl Function {
         start as usize..self.block_ends[block.index()] as usize
     }
 
-    pub fn block_of(&self, instruction: InstructionId) -> BlockId {
+    pub(crate) fn block_of(&self, instruction: InstructionId) -> BlockId {
         BlockId::new(self.block_ends.partition_point(|&end| end <= instruction.0))
     }
 
+    /// The last instruction of a block.
     pub fn terminator(&self, block: BlockId) -> &Instruction {
         &self.instructions[self.block_ends[block.index()] as usize - 1]
     }

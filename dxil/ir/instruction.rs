@@ -11,9 +11,10 @@ macro_rules! spelled_enum {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $code:literal $text:literal,)+ }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $name { $($variant = $code,)+ }
+        pub enum $name { $(#[doc = concat!("`", $text, "`")] $variant = $code,)+ }
 
         impl $name {
+            /// The value that bitcode stores as `code`.
             pub fn from_code(code: u64) -> Option<Self> {
                 match code { $($code => Some(Self::$variant),)+ _ => None }
             }
@@ -36,6 +37,7 @@ spelled_enum! {
 }
 
 spelled_enum! {
+    /// A conversion between scalars, vectors or pointers.
     CastOp {
         Trunc = 0 "trunc", ZExt = 1 "zext", SExt = 2 "sext", FpToUi = 3 "fptoui", FpToSi = 4 "fptosi",
         UiToFp = 5 "uitofp", SiToFp = 6 "sitofp", FpTrunc = 7 "fptrunc", FpExt = 8 "fpext", PtrToInt = 9 "ptrtoint",
@@ -55,6 +57,7 @@ spelled_enum! {
 }
 
 spelled_enum! {
+    /// What an `atomicrmw` does to the value in memory.
     AtomicOp {
         Exchange = 0 "xchg", Add = 1 "add", Sub = 2 "sub", And = 3 "and", Nand = 4 "nand", Or = 5 "or", Xor = 6 "xor",
         Max = 7 "max", Min = 8 "min", UMax = 9 "umax", UMin = 10 "umin",
@@ -65,9 +68,19 @@ spelled_enum! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Opcode {
     /// `[left, right]`. `flags` is as in bitcode: [`Opcode::FAST`], or `nuw` (1) and `nsw` (2), or `exact` (1).
-    Binary { op: BinaryOp, flags: u8 },
+    Binary {
+        /// It also depends on whether the operands are floats.
+        op: BinaryOp,
+        /// What may be assumed of the operands.
+        flags: u8,
+    },
     /// `[left, right]`
-    Compare { predicate: Predicate, flags: u8 },
+    Compare {
+        /// It tells `icmp` from `fcmp`.
+        predicate: Predicate,
+        /// [`Opcode::FAST`] or 0.
+        flags: u8,
+    },
     /// `[value]`
     Cast(CastOp),
     /// `[condition, if true, if false]`
@@ -83,13 +96,29 @@ pub enum Opcode {
     /// `[first, second, mask]`
     ShuffleVector,
     /// `[count]`. An alignment is in bytes, and 0 if none is given.
-    Alloca { align: u32 },
+    Alloca {
+        /// Of the new variable.
+        align: u32,
+    },
     /// `[pointer, indices...]`
-    GetElementPtr { in_bounds: bool },
+    GetElementPtr {
+        /// Whether an address outside the variable is undefined.
+        in_bounds: bool,
+    },
     /// `[pointer]`
-    Load { align: u32, volatile: bool },
+    Load {
+        /// In bytes, and 0 if none is given.
+        align: u32,
+        /// Whether it must be neither dropped nor merged.
+        volatile: bool,
+    },
     /// `[pointer, value]`
-    Store { align: u32, volatile: bool },
+    Store {
+        /// In bytes, and 0 if none is given.
+        align: u32,
+        /// Whether it must be neither dropped nor merged.
+        volatile: bool,
+    },
     /// `[pointer, value]`
     Atomic(AtomicOp),
     /// `[pointer, expected, replacement]`
@@ -98,7 +127,16 @@ pub enum Opcode {
     Call(FunctionId),
     /// `[value]`, or `[]` once optimised away: a call of `llvm.dbg.value` or `llvm.dbg.declare`. Only the
     /// former has an offset.
-    Debug { callee: FunctionId, offset: Option<ConstantId>, variable: MetadataId, expression: MetadataId },
+    Debug {
+        /// The declaration of the intrinsic.
+        callee: FunctionId,
+        /// LLVM 3.7's offset into the variable.
+        offset: Option<ConstantId>,
+        /// The node that describes the variable.
+        variable: MetadataId,
+        /// The node that says which bits of it are meant.
+        expression: MetadataId,
+    },
     /// `[a value for each block]`
     Phi(Vec<BlockId>),
     /// `[]`
@@ -106,7 +144,12 @@ pub enum Opcode {
     /// `[condition]`. The first block is taken if it is true.
     Branch([BlockId; 2]),
     /// `[selector]`
-    Switch { default: BlockId, cases: Vec<(ConstantId, BlockId)> },
+    Switch {
+        /// Taken if no case equals the selector.
+        default: BlockId,
+        /// Each value with its block.
+        cases: Vec<(ConstantId, BlockId)>,
+    },
     /// `[]` or `[value]`
     Return,
     /// `[]`
@@ -117,6 +160,7 @@ impl Opcode {
     /// The flags of a floating-point operation that is not `precise`.
     pub const FAST: u8 = 0x1f;
 
+    /// Whether it ends a block.
     pub fn is_terminator(&self) -> bool {
         matches!(self, Self::Jump(_) | Self::Branch(_) | Self::Switch { .. } | Self::Return | Self::Unreachable)
     }
@@ -135,20 +179,28 @@ impl Opcode {
 
 /// The kinds of metadata that DXIL attaches to instructions.
 pub mod attachment {
+    /// The result must be computed as written.
     pub const PRECISE: &str = "dx.precise";
+    /// The index into an array of resources may differ between lanes.
     pub const NON_UNIFORM: &str = "dx.nonuniform";
+    /// `[branch]`, `[flatten]` and their relatives.
     pub const CONTROL_FLOW_HINTS: &str = "dx.controlflow.hints";
+    /// `[loop]` and `[unroll]`, on the branch that closes a loop.
     pub const LOOP: &str = "llvm.loop";
-    pub const VARIABLE_LAYOUT: &str = "dx.dbg.varlayout";
+    pub(crate) const VARIABLE_LAYOUT: &str = "dx.dbg.varlayout";
 }
 
+/// Most instructions have few enough to need no allocation.
 pub type Operands = SmallVec<[Value; 4]>;
 
+/// One operation in SSA form. Its result is named by its position in the function.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
+    /// With whatever it takes that is no value, such as blocks.
     pub opcode: Opcode,
     /// The type of the result; `void` if there is none.
     pub ty: TypeId,
+    /// As the [`Opcode`] lists them.
     pub operands: Operands,
     /// Where it came from: an index into the producer's table of locations, and into `Module::locations`.
     pub location: Option<u32>,
@@ -157,10 +209,12 @@ pub struct Instruction {
 }
 
 impl Instruction {
+    /// An instruction without a location or metadata.
     pub fn new(opcode: Opcode, ty: TypeId, operands: impl IntoIterator<Item = Value>) -> Self {
         Instruction { opcode, ty, operands: operands.into_iter().collect(), location: None, attachments: Vec::new() }
     }
 
+    /// The node of a kind in [`attachment`], if it has one.
     pub fn attachment(&self, kind: &str) -> Option<MetadataId> {
         self.attachments.iter().find(|(name, _)| name == kind).map(|&(_, node)| node)
     }

@@ -9,7 +9,7 @@ pub(crate) const NATIVE_16_BIT_LAYOUT: &str =
 
 impl Module {
     /// The module's `target datalayout`.
-    pub fn data_layout(&self) -> &'static str {
+    pub(crate) fn data_layout(&self) -> &'static str {
         if self.native_16_bit { NATIVE_16_BIT_LAYOUT } else { MIN_PRECISION_LAYOUT }
     }
 
@@ -18,6 +18,7 @@ impl Module {
         self.size_and_alignment(ty).0
     }
 
+    /// In bytes, under the module's data layout.
     pub fn align_of(&self, ty: TypeId) -> u64 {
         self.size_and_alignment(ty).1
     }

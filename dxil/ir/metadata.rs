@@ -2,6 +2,7 @@
 
 use super::{DebugKind, Instruction, MetadataId, Module, TypeId, Value};
 
+/// Data that a module carries beside its code.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Metadata {
     /// Bytes, as embedded sources need not be UTF-8.
@@ -9,14 +10,29 @@ pub enum Metadata {
     /// A constant, global variable or function.
     Value(Value),
     /// A tuple, in which `None` is `null`. A distinct node equals no other, and may contain itself.
-    Node { operands: Vec<Option<MetadataId>>, distinct: bool },
+    Node {
+        /// They may refer to nodes with higher ids.
+        operands: Vec<Option<MetadataId>>,
+        /// Whether it is kept apart from equal nodes.
+        distinct: bool,
+    },
     /// A node of debug information, with a field for each of [`DebugKind::fields`].
-    Debug { kind: DebugKind, fields: Vec<DebugField>, distinct: bool },
+    Debug {
+        /// Such as `DISubprogram`.
+        kind: DebugKind,
+        /// In the order of bitcode.
+        fields: Vec<DebugField>,
+        /// Whether it is kept apart from equal nodes.
+        distinct: bool,
+    },
 }
 
+/// The value of a field in a node of debug information.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DebugField {
+    /// Also a flag, or a DWARF constant.
     Number(u64),
+    /// `None` is `null`. Strings are nodes too.
     Node(Option<MetadataId>),
 }
 
@@ -53,9 +69,13 @@ impl Metadata {
 /// A place in the source, for debuggers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DebugLocation {
+    /// Counted from 1.
     pub line: u32,
+    /// Counted from 1; 0 if it is not known.
     pub column: u32,
+    /// The function or block around it.
     pub scope: MetadataId,
+    /// The location of the call, if that function was inlined.
     pub inlined_at: Option<MetadataId>,
 }
 
@@ -88,7 +108,7 @@ impl Module {
     }
 
     /// Adds metadata, or finds its equal.
-    pub fn intern_metadata(&mut self, metadata: Metadata) -> MetadataId {
+    pub(crate) fn intern_metadata(&mut self, metadata: Metadata) -> MetadataId {
         MetadataId(self.metadata.intern(metadata))
     }
 
@@ -104,23 +124,27 @@ impl Module {
     }
 
     /// One more than the highest [`MetadataId`].
-    pub fn metadata_count(&self) -> usize {
+    pub(crate) fn metadata_count(&self) -> usize {
         self.metadata.items.len()
     }
 
+    /// `!"text"`
     pub fn md_string(&mut self, text: impl AsRef<[u8]>) -> MetadataId {
         self.intern_metadata(Metadata::String(text.as_ref().to_vec()))
     }
 
+    /// A constant, global variable or function as an operand of nodes.
     pub fn md_value(&mut self, value: Value) -> MetadataId {
         self.intern_metadata(Metadata::Value(value))
     }
 
+    /// An integer constant as an operand of nodes.
     pub fn md_int(&mut self, ty: TypeId, value: u64) -> MetadataId {
         let constant = self.int(ty, value);
         self.md_value(constant)
     }
 
+    /// As [`Module::md_int`], for the type that most fields have.
     pub fn md_i32(&mut self, value: u32) -> MetadataId {
         self.md_int(TypeId::I32, value.into())
     }
@@ -147,24 +171,26 @@ impl Module {
         }
     }
 
-    pub fn md_as_bytes(&self, id: MetadataId) -> Option<&[u8]> {
+    pub(crate) fn md_as_bytes(&self, id: MetadataId) -> Option<&[u8]> {
         match &self[id] {
             Metadata::String(bytes) => Some(bytes),
             _ => None,
         }
     }
 
+    /// The text of a string, if it is UTF-8.
     pub fn md_as_str(&self, id: MetadataId) -> Option<&str> {
         str::from_utf8(self.md_as_bytes(id)?).ok()
     }
 
-    pub fn md_as_value(&self, id: MetadataId) -> Option<Value> {
+    pub(crate) fn md_as_value(&self, id: MetadataId) -> Option<Value> {
         match self[id] {
             Metadata::Value(value) => Some(value),
             _ => None,
         }
     }
 
+    /// The zero-extended value of an integer constant.
     pub fn md_as_int(&self, id: MetadataId) -> Option<u64> {
         self.as_int(self.md_as_value(id)?)
     }

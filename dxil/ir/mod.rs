@@ -24,34 +24,44 @@ pub use metadata::{DebugField, DebugLocation, Metadata};
 pub use types::{Type, Types};
 
 /// The `target triple` of every module.
-pub const TRIPLE: &str = "dxil-ms-dx";
+pub(crate) const TRIPLE: &str = "dxil-ms-dx";
 
 /// The address spaces beside the default, 0.
 pub mod address_space {
+    /// Of `groupshared` variables.
     pub const GROUP_SHARED: u32 = 3;
+    /// Of the pointers that `getNodeRecordPtr` gives.
     pub const NODE_RECORD: u32 = 6;
 }
 
 /// An operand. Arguments and instructions are those of the function that uses them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
+    /// Interned, so equal constants are equal values.
     Constant(ConstantId),
     /// The address of a global variable.
     Global(GlobalId),
+    /// The address of a function.
     Function(FunctionId),
+    /// A parameter, by its position.
     Argument(u32),
+    /// The result of an instruction.
     Instruction(InstructionId),
 }
 
+/// A value that belongs to no function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Constant {
+    /// It tells how to read the bits of `kind`.
     pub ty: TypeId,
+    /// The value itself.
     pub kind: ConstantKind,
 }
 
 /// The constants inside a constant have lower ids than it has.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ConstantKind {
+    /// Any bits. It also stands for the unused operands of operations.
     Undef,
     /// A null pointer, or an aggregate of zeros. A scalar zero is an `Int` or a `Float`.
     Zero,
@@ -63,15 +73,19 @@ pub enum ConstantKind {
     Aggregate(Vec<Value>),
     /// The bits of each element of an array or vector of scalars.
     Data(Vec<u64>),
+    /// A constant expression, in practice on the address of a global.
     Cast(CastOp, Value),
     /// The operands are the pointer, then the indices.
     GetElementPtr {
+        /// Whether an address outside the variable is undefined.
         in_bounds: bool,
+        /// All of them constants or globals.
         operands: Vec<Value>,
     },
 }
 
 impl ConstantKind {
+    /// The values that it is made of.
     pub fn operands(&self) -> &[Value] {
         match self {
             Self::Aggregate(operands) | Self::GetElementPtr { operands, .. } => operands,
@@ -89,16 +103,22 @@ spelled_enum! {
     }
 }
 
+/// A variable of the module: a static, a table, group-shared memory, or a library's resource.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Global {
+    /// Mangled, if it is visible outside the module.
     pub name: String,
     /// The type of the contents.
     pub ty: TypeId,
     /// The pointer to `ty`, which is the variable's type as a value.
     pub pointer_type: TypeId,
+    /// 0, or one of [`address_space`].
     pub address_space: u32,
+    /// `Internal` for a static.
     pub linkage: Linkage,
+    /// Whether it is never written.
     pub constant: bool,
+    /// Whether it may be merged with an equal constant.
     pub unnamed_address: bool,
     /// `None` for a declaration.
     pub initializer: Option<Value>,
@@ -128,11 +148,15 @@ impl Global {
 pub struct Module {
     /// Whether `half` and `i16` are true 16-bit types, and not minimum precision. It selects the data layout.
     pub native_16_bit: bool,
+    /// Only those in use are written out.
     pub types: Types,
     constants: Interner<Constant>,
+    /// By [`GlobalId`].
     pub globals: Vec<Global>,
+    /// By [`FunctionId`], definitions and declarations alike.
     pub functions: Vec<Function>,
     metadata: Interner<Metadata>,
+    /// The roots of all metadata, such as `dx.entryPoints`, in the order in which they are written.
     pub named_metadata: Vec<(String, Vec<MetadataId>)>,
     /// What [`Instruction::location`] means to a debugger. Empty in a module without debug information.
     pub locations: Vec<Option<DebugLocation>>,
@@ -169,16 +193,19 @@ impl Module {
         Module { native_16_bit, ..Module::default() }
     }
 
+    /// Appends a variable, whose name must be new.
     pub fn add_global(&mut self, global: Global) -> GlobalId {
         self.globals.push(global);
         GlobalId::new(self.globals.len() - 1)
     }
 
+    /// Appends a function, whose name must be new.
     pub fn add_function(&mut self, function: Function) -> FunctionId {
         self.functions.push(function);
         FunctionId::new(self.functions.len() - 1)
     }
 
+    /// Searches all functions for this exact name.
     pub fn function_named(&self, name: &str) -> Option<FunctionId> {
         self.functions.iter().position(|function| function.name == name).map(FunctionId::new)
     }
@@ -189,12 +216,13 @@ impl Module {
         all.filter(|(_, function)| !function.is_declaration())
     }
 
+    /// Adds a constant, or finds its equal.
     pub fn constant(&mut self, ty: TypeId, kind: ConstantKind) -> Value {
         Value::Constant(ConstantId(self.constants.intern(Constant { ty, kind })))
     }
 
     /// One more than the highest [`ConstantId`].
-    pub fn constant_count(&self) -> usize {
+    pub(crate) fn constant_count(&self) -> usize {
         self.constants.items.len()
     }
 
@@ -204,18 +232,22 @@ impl Module {
         self.constant(ty, ConstantKind::Int(value & mask))
     }
 
+    /// A constant of the type that opcodes and indices have.
     pub fn i32(&mut self, value: u32) -> Value {
         self.constant(TypeId::I32, ConstantKind::Int(value.into()))
     }
 
+    /// A `float` constant with exactly these bits.
     pub fn f32(&mut self, value: f32) -> Value {
         self.constant(TypeId::F32, ConstantKind::Float(value.to_bits().into()))
     }
 
+    /// The constant that stands for no value in particular.
     pub fn undef(&mut self, ty: TypeId) -> Value {
         self.constant(ty, ConstantKind::Undef)
     }
 
+    /// The constant of any type whose bits are all clear.
     pub fn zero(&mut self, ty: TypeId) -> Value {
         let kind = match self.types[ty] {
             Type::Int(_) => ConstantKind::Int(0),
@@ -225,6 +257,7 @@ impl Module {
         self.constant(ty, kind)
     }
 
+    /// `None` for a global or a function too, although their addresses do not change.
     pub fn as_constant(&self, value: Value) -> Option<&Constant> {
         match value {
             Value::Constant(id) => Some(&self[id]),
@@ -255,7 +288,7 @@ impl Module {
     }
 
     /// An integer member of a constant aggregate, such as a `dx.types.ResBind`.
-    pub fn member_as_int(&self, aggregate: Value, index: usize) -> Option<u64> {
+    pub(crate) fn member_as_int(&self, aggregate: Value, index: usize) -> Option<u64> {
         match &self.as_constant(aggregate)?.kind {
             ConstantKind::Zero => Some(0),
             ConstantKind::Aggregate(members) => self.as_int(*members.get(index)?),
@@ -269,6 +302,7 @@ impl Module {
         ResourceProperties::decode([self.member_as_int(constant, 0)? as u32, self.member_as_int(constant, 1)? as u32])
     }
 
+    /// Whether the whole value is `undef`, and not just a part of it.
     pub fn is_undef(&self, value: Value) -> bool {
         self.as_constant(value).is_some_and(|constant| constant.kind == ConstantKind::Undef)
     }
@@ -303,7 +337,7 @@ impl Module {
 }
 
 /// The number that `bits` encodes in the floating-point type `ty`.
-pub fn float_value(ty: TypeId, bits: u64) -> f64 {
+pub(crate) fn float_value(ty: TypeId, bits: u64) -> f64 {
     match ty {
         TypeId::F16 => half::f16::from_bits(bits as u16).to_f64(),
         TypeId::F32 => f32::from_bits(bits as u32).into(),

@@ -8,36 +8,60 @@ use super::arena::Interner;
 /// A type of LLVM 3.7, where pointers know their pointee.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
+    /// The result of what gives no value.
     Void,
+    /// Of a block.
     Label,
+    /// Of the parameters of `llvm.dbg.*`.
     Metadata,
+    /// 16 bits, or at least that many if they are not native.
     Half,
+    /// IEEE 754 binary32.
     Float,
+    /// IEEE 754 binary64.
     Double,
+    /// Of so many bits. The sign belongs to operations.
     Int(u32),
+    /// `T addrspace(n)*`
     Pointer {
+        /// What a load through it gives.
         pointee: TypeId,
+        /// 0, or one of [`super::address_space`].
         address_space: u32,
     },
+    /// `[n x T]`
     Array {
+        /// Another array, for each further dimension.
         element: TypeId,
+        /// 0 for an unbounded array of resources.
         length: u64,
     },
+    /// `<n x T>`
     Vector {
+        /// A scalar.
         element: TypeId,
+        /// More than 4 only from shader model 6.9 on.
         length: u32,
     },
+    /// `{ T, U }`, or `%name`.
     Struct {
+        /// `None` for a literal structure, which is known by its fields alone.
         name: Option<String>,
+        /// In the order of memory.
         fields: Vec<TypeId>,
+        /// Whether it has no padding.
         packed: bool,
     },
     /// A structure whose fields are not known.
     Opaque {
+        /// Without the `%`.
         name: String,
     },
+    /// `T (U, V)`
     Function {
+        /// `void` if there is none.
         result: TypeId,
+        /// For a DXIL operation, the opcode comes first.
         parameters: Vec<TypeId>,
     },
 }
@@ -58,16 +82,25 @@ impl Type {
 }
 
 impl TypeId {
+    /// Every module starts with this type and those below, under the same ids.
     pub const VOID: TypeId = TypeId(0);
+    /// A `bool` in a register.
     pub const I1: TypeId = TypeId(1);
+    /// Only for the constant operands of operations, and for pointers.
     pub const I8: TypeId = TypeId(2);
+    /// A 16-bit or minimum-precision integer.
     pub const I16: TypeId = TypeId(3);
+    /// An `int`, a `uint`, or a `bool` in memory.
     pub const I32: TypeId = TypeId(4);
+    /// An `int64_t` or a `uint64_t`.
     pub const I64: TypeId = TypeId(5);
+    /// `half`
     pub const F16: TypeId = TypeId(6);
+    /// `float`
     pub const F32: TypeId = TypeId(7);
+    /// `double`
     pub const F64: TypeId = TypeId(8);
-    pub const METADATA: TypeId = TypeId(9);
+    pub(crate) const METADATA: TypeId = TypeId(9);
 }
 
 /// The types of a module. A type's parts have lower ids than it has, so none contains itself.
@@ -94,6 +127,7 @@ impl Index<TypeId> for Types {
 }
 
 impl Types {
+    /// Adds a type, or finds its equal.
     pub fn intern(&mut self, ty: Type) -> TypeId {
         TypeId(self.0.intern(ty))
     }
@@ -103,23 +137,27 @@ impl Types {
         self.0.items.iter().enumerate().map(|(index, ty)| (TypeId::new(index), ty))
     }
 
+    /// Interns a [`Type::Pointer`].
     pub fn pointer(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
         self.intern(Type::Pointer { pointee, address_space })
     }
 
+    /// Interns a [`Type::Array`].
     pub fn array(&mut self, element: TypeId, length: u64) -> TypeId {
         self.intern(Type::Array { element, length })
     }
 
+    /// Interns a [`Type::Vector`].
     pub fn vector(&mut self, element: TypeId, length: u32) -> TypeId {
         self.intern(Type::Vector { element, length })
     }
 
+    /// Interns a structure that is not packed. The caller keeps names unique.
     pub fn named_struct(&mut self, name: impl Into<String>, fields: Vec<TypeId>) -> TypeId {
         self.intern(Type::Struct { name: Some(name.into()), fields, packed: false })
     }
 
-    pub fn unnamed_struct(&mut self, fields: Vec<TypeId>) -> TypeId {
+    pub(crate) fn unnamed_struct(&mut self, fields: Vec<TypeId>) -> TypeId {
         self.intern(Type::Struct { name: None, fields, packed: false })
     }
 
@@ -139,6 +177,7 @@ impl Types {
         }
     }
 
+    /// Whether it is one, even of a single element.
     pub fn is_vector(&self, ty: TypeId) -> bool {
         matches!(self[ty], Type::Vector { .. })
     }

@@ -9,7 +9,8 @@ mod write;
 
 use std::fmt;
 
-pub use read::{read, read_counters};
+pub use read::read;
+pub(crate) use read::read_counters;
 pub use types::symbol_type;
 pub use write::{Detail, write};
 
@@ -29,7 +30,7 @@ pub fn finish(module: &mut Module, program: &mut Program) {
 }
 
 /// The module of the STAT part: all names and types, and no code.
-pub fn reflection_module(module: &Module, program: &Program) -> Module {
+pub(crate) fn reflection_module(module: &Module, program: &Program) -> Module {
     let mut reflection = Module::new(module.native_16_bit);
     for (_, function) in module.definitions() {
         let declaration = Function::new(&mut reflection.types, &function.name, crate::ir::TypeId::VOID, Vec::new());

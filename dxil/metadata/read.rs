@@ -64,7 +64,7 @@ pub fn read(module: &Module) -> Result<Program, Malformed> {
 }
 
 /// The instruction counts that a reflection module records.
-pub fn read_counters(module: &Module) -> Result<Counters, Malformed> {
+pub(crate) fn read_counters(module: &Module) -> Result<Counters, Malformed> {
     let pairs = Cursor::first(module, tags::COUNTERS).pairs(0);
     Ok(Counters(pairs.map(|(name, count)| Ok((name.text()?, count.u32()?))).collect::<Result<_, _>>()?))
 }

@@ -12,14 +12,23 @@ pub use table::Op;
 /// The type of an operation's result or operand. Most are named after their `dx.types` structure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
+    /// No result.
     Void,
+    /// A truth value.
     I1,
+    /// A small constant, such as a mask or a column.
     I8,
+    /// `i16`, whatever the overload.
     I16,
+    /// `i32`, whatever the overload.
     I32,
+    /// `i64`, whatever the overload.
     I64,
+    /// `half`, whatever the overload.
     F16,
+    /// `float`, whatever the overload.
     F32,
+    /// `double`, whatever the overload.
     F64,
     /// The overload type.
     T,
@@ -35,19 +44,33 @@ pub enum Slot {
     CBufRet,
     /// Four of the overload type.
     Four,
+    /// A resource or a sampler.
     Handle,
+    /// The state of a `dx::HitObject`.
     HitObject,
+    /// An output of a work-graph node.
     NodeHandle,
+    /// The records that a node reads or writes.
     NodeRecordHandle,
+    /// The flags and the record size that annotate a node handle.
     NodeInfo,
+    /// The same for a handle of records.
     NodeRecordInfo,
+    /// The two words of [`crate::program::ResourceProperties::encode`].
     ResourceProperties,
+    /// The first and last register, the space and the class.
     ResBind,
+    /// The four numbers of `getDimensions`.
     Dimensions,
+    /// Two floats.
     SamplePos,
+    /// A sum or a difference, and its carry.
     I32Carry,
+    /// The two halves of a product, or a quotient and a remainder.
     TwoI32,
+    /// A bit for each lane of a wave.
     FourI32,
+    /// The low and the high word.
     SplitDouble,
 }
 
@@ -95,21 +118,37 @@ bitflags! {
     /// A set of shader stages. A stage's bit is its shader kind's number, as in RDAT's stage masks.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Stages: u32 {
+        /// [`Stage::Pixel`]
         const PIXEL = 1 << 0;
+        /// [`Stage::Vertex`]
         const VERTEX = 1 << 1;
+        /// [`Stage::Geometry`]
         const GEOMETRY = 1 << 2;
+        /// [`Stage::Hull`]
         const HULL = 1 << 3;
+        /// [`Stage::Domain`]
         const DOMAIN = 1 << 4;
+        /// [`Stage::Compute`]
         const COMPUTE = 1 << 5;
+        /// A function of a library that is no entry.
         const LIBRARY = 1 << 6;
+        /// [`Stage::RayGeneration`]
         const RAY_GENERATION = 1 << 7;
+        /// [`Stage::Intersection`]
         const INTERSECTION = 1 << 8;
+        /// [`Stage::AnyHit`]
         const ANY_HIT = 1 << 9;
+        /// [`Stage::ClosestHit`]
         const CLOSEST_HIT = 1 << 10;
+        /// [`Stage::Miss`]
         const MISS = 1 << 11;
+        /// [`Stage::Callable`]
         const CALLABLE = 1 << 12;
+        /// [`Stage::Mesh`]
         const MESH = 1 << 13;
+        /// [`Stage::Amplification`]
         const AMPLIFICATION = 1 << 14;
+        /// [`Stage::Node`]
         const NODE = 1 << 15;
 
         /// Stages that run in thread groups.
@@ -138,6 +177,7 @@ bitflags! {
         const DERIVATIVE = 1 << 2;
         /// Writes sampler feedback.
         const FEEDBACK = 1 << 3;
+        /// Orders accesses to memory, or makes threads wait for one another.
         const BARRIER = 1 << 4;
         /// Linking for an older shader model rewrites it, so a library that uses it still suits model 6.0.
         const TRANSLATED = 1 << 5;
@@ -202,6 +242,7 @@ impl Op {
         self.class().name
     }
 
+    /// The type of a call's value, in terms of the overload.
     pub fn result(self) -> Slot {
         self.class().result
     }
@@ -243,14 +284,17 @@ impl Op {
         matches!(self, Self::IsNaN | Self::IsInf | Self::IsFinite | Self::IsNormal)
     }
 
+    /// What a call may do to memory.
     pub fn effect(self) -> Effect {
         self.class().effect
     }
 
+    /// What it needs of the hardware and of other lanes.
     pub fn traits(self) -> Traits {
         self.row().traits
     }
 
+    /// Those that may use it.
     pub fn stages(self) -> Stages {
         self.row().stages
     }

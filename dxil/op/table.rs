@@ -14,7 +14,7 @@ macro_rules! operations {
         /// A DXIL operation. The discriminant is its opcode.
         #[allow(non_camel_case_types, reason = "the names are those of the DXIL specification")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Op { $($($name = $code,)+)+ }
+        pub enum Op { $($(#[doc = concat!("`dx.op.", $class, "` with opcode ", $code, ".")] $name = $code,)+)+ }
 
         impl Op {
             /// Every operation.

@@ -7,10 +7,13 @@ use super::{Binding, ResourceClass, Resources};
 /// Why a resource cannot have its registers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BindingError {
+    /// Of the resource that found no place.
     pub class: ResourceClass,
+    /// Its position in that class.
     pub id: usize,
     /// The ID of the resource that is in the way.
     pub other: Option<usize>,
+    /// For the user, without a location.
     pub message: String,
 }
 

@@ -8,10 +8,45 @@ coded_enum! {
     /// A scalar type with its sign and normalisation, which the IR's types lack.
     #[derive(Default)]
     pub enum ComponentType {
+        /// The resource has no format.
         #[default]
         Invalid,
-        Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64, SnormF16, UnormF16, SnormF32, UnormF32, SnormF64,
-        UnormF64, PackedI8x4, PackedU8x4,
+        /// 32 bits in memory.
+        Bool,
+        /// `int16_t` or `min16int`
+        I16,
+        /// `uint16_t` or `min16uint`
+        U16,
+        /// `int`
+        I32,
+        /// `uint`
+        U32,
+        /// `int64_t`
+        I64,
+        /// `uint64_t`
+        U64,
+        /// `float16_t` or `min16float`
+        F16,
+        /// `float`
+        F32,
+        /// `double`
+        F64,
+        /// `snorm half`
+        SnormF16,
+        /// `unorm half`
+        UnormF16,
+        /// `snorm float`
+        SnormF32,
+        /// `unorm float`
+        UnormF32,
+        /// `snorm double`
+        SnormF64,
+        /// `unorm double`
+        UnormF64,
+        /// `int8_t4_packed`
+        PackedI8x4,
+        /// `uint8_t4_packed`
+        PackedU8x4,
     }
 }
 
@@ -36,17 +71,33 @@ impl ComponentType {
         }
     }
 
+    /// Whether it is a float of any width, normalised or not.
     pub fn is_float(self) -> bool {
         (Self::F16..=Self::UnormF64).contains(&self)
     }
 }
 
+/// The type of a variable in a buffer, or of a buffer's element.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DataType {
+    /// Also an enum, as its underlying integer.
     Scalar(ComponentType),
+    /// With its length.
     Vector(ComponentType, u32),
-    Matrix { component: ComponentType, rows: u32, columns: u32, row_major: bool },
+    /// Its sizes are as HLSL writes them, whatever the orientation.
+    Matrix {
+        /// Of every element.
+        component: ComponentType,
+        /// The `3` of `float3x4`.
+        rows: u32,
+        /// The `4` of `float3x4`.
+        columns: u32,
+        /// Whether the elements of a row lie together.
+        row_major: bool,
+    },
+    /// The element and the length.
     Array(Box<DataType>, u32),
+    /// Shared, since nested structs can repeat one very often.
     Struct(Arc<StructLayout>),
 }
 
@@ -57,15 +108,20 @@ pub struct StructLayout {
     pub name: String,
     /// The size in a constant buffer.
     pub size: u32,
+    /// In order of declaration, which `packoffset` can make differ from that of the offsets.
     pub fields: Vec<FieldLayout>,
 }
 
+/// A member of a struct, or a variable of a constant buffer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FieldLayout {
+    /// As in the source.
     pub name: String,
+    /// For bit-fields, that of their word.
     pub ty: DataType,
     /// The offset in a constant buffer.
     pub offset: u32,
+    /// As written, index included.
     pub semantic: Option<String>,
     /// Whether the program reads this variable of a constant buffer. Derived from the final instructions.
     pub used: bool,
@@ -73,10 +129,14 @@ pub struct FieldLayout {
     pub bit_fields: Vec<BitField>,
 }
 
+/// Some bits of a field's word.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BitField {
+    /// As in the source.
     pub name: String,
+    /// Its declared type.
     pub component: ComponentType,
+    /// In bits.
     pub width: u32,
 }
 
@@ -99,6 +159,7 @@ impl DataType {
 }
 
 impl FieldLayout {
+    /// A plain field that is not yet known to be used.
     pub fn new(name: String, ty: DataType, offset: u32) -> Self {
         Self { name, ty, offset, semantic: None, used: false, bit_fields: Vec::new() }
     }

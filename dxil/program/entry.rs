@@ -9,7 +9,9 @@ pub struct Entry {
     pub function: String,
     /// The name that metadata gives the entry. In a library it equals `function`.
     pub name: String,
+    /// They also tell its stage.
     pub properties: StageProperties,
+    /// Empty for the compute, node and ray-tracing stages.
     pub signatures: Signatures,
     /// The serialised root signature, if the entry has one.
     pub root_signature: Option<Vec<u8>>,
@@ -21,6 +23,7 @@ impl Entry {
         Self { name: function.clone(), function, properties, signatures: Signatures::default(), root_signature: None }
     }
 
+    /// In a library, that of its `[shader]` attribute.
     pub fn stage(&self) -> Stage {
         self.properties.stage()
     }
@@ -50,46 +53,74 @@ impl Entry {
 /// What the pipeline must know of an entry. Sizes are in bytes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum StageProperties {
+    /// Runs for each pixel or sample.
     Pixel {
+        /// Whether the depth and stencil tests come before the shader.
         early_depth_stencil: bool,
     },
+    /// Needs nothing beside its signatures.
     Vertex,
+    /// Runs for each primitive, and emits others.
     Geometry(GeometryProperties),
+    /// Runs for each control point of a patch.
     Hull(HullProperties),
+    /// Runs for each vertex that the tessellator makes.
     Domain {
+        /// From `[domain]`.
         domain: TessellatorDomain,
+        /// The length of its `OutputPatch`.
         input_control_points: u32,
     },
+    /// Runs in thread groups, outside any pipeline.
     Compute {
+        /// From `[numthreads]`.
         threads: [u32; 3],
+        /// `None` if any size will do.
         wave_size: Option<WaveSize>,
     },
+    /// Starts the rays of a dispatch.
     RayGeneration,
+    /// Tests a ray against a procedural primitive.
     Intersection,
+    /// Accepts or ignores each candidate hit.
     AnyHit {
+        /// Of its first parameter.
         payload_size: u32,
+        /// Of its second parameter.
         attribute_size: u32,
     },
+    /// Runs for the hit that a ray ends with.
     ClosestHit {
+        /// Of its first parameter.
         payload_size: u32,
+        /// Of its second parameter.
         attribute_size: u32,
     },
+    /// Runs for a ray that hits nothing.
     Miss {
+        /// Of its only parameter.
         payload_size: u32,
     },
+    /// Is run by `CallShader`.
     Callable {
+        /// Of the struct that the caller passes.
         parameter_size: u32,
     },
+    /// A thread group that writes vertices and primitives.
     Mesh(MeshProperties),
     /// A `payload_size` of 0 is filled in from the `DispatchMesh` call.
     Amplification {
+        /// From `[numthreads]`.
         threads: [u32; 3],
+        /// Of what it passes to the mesh shaders.
         payload_size: u32,
     },
+    /// A node of a work graph.
     Node(Box<NodeProperties>),
 }
 
 impl StageProperties {
+    /// The stage that has these properties; never a library.
     pub fn stage(&self) -> Stage {
         match self {
             Self::Pixel { .. } => Stage::Pixel,
@@ -120,6 +151,7 @@ impl StageProperties {
         }
     }
 
+    /// What `[WaveSize]` asks for, which only compute shaders and nodes can have.
     pub fn wave_size(&self) -> Option<WaveSize> {
         match self {
             Self::Compute { wave_size, .. } => *wave_size,
@@ -129,7 +161,7 @@ impl StageProperties {
     }
 
     /// The sizes of a ray-tracing stage's payload (or callable parameter) and hit attributes.
-    pub fn ray_sizes(&self) -> (Option<u32>, Option<u32>) {
+    pub(crate) fn ray_sizes(&self) -> (Option<u32>, Option<u32>) {
         match *self {
             Self::AnyHit { payload_size, attribute_size } | Self::ClosestHit { payload_size, attribute_size } => {
                 (Some(payload_size), Some(attribute_size))
@@ -139,6 +171,7 @@ impl StageProperties {
         }
     }
 
+    /// `Undefined` for all but hull and domain shaders.
     pub fn tessellator_domain(&self) -> TessellatorDomain {
         match self {
             Self::Hull(HullProperties { domain, .. }) | Self::Domain { domain, .. } => *domain,
@@ -158,8 +191,11 @@ impl StageProperties {
 /// `[WaveSize]`. A single size has `max` and `preferred` 0; a range may have `preferred` 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct WaveSize {
+    /// The fewest lanes, or the only number allowed.
     pub min: u32,
+    /// The most lanes.
     pub max: u32,
+    /// What the driver should choose if it can.
     pub preferred: u32,
 }
 
@@ -170,45 +206,69 @@ impl WaveSize {
     }
 }
 
+/// What a geometry shader takes and emits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GeometryProperties {
+    /// From the keyword on its array of vertices.
     pub input: InputPrimitive,
+    /// From `[maxvertexcount]`.
     pub max_vertices: u32,
     /// One bit for each output stream that is declared.
     pub stream_mask: u32,
+    /// From the type of its streams.
     pub topology: PrimitiveTopology,
+    /// How often it runs for each primitive.
     pub instances: u32,
 }
 
+/// A hull shader's patches, and its settings for the tessellator.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HullProperties {
     /// The name of the function in the module.
     pub patch_constant_function: String,
+    /// The length of its `InputPatch`.
     pub input_control_points: u32,
+    /// How often it runs for each patch.
     pub output_control_points: u32,
+    /// From `[domain]`.
     pub domain: TessellatorDomain,
+    /// From `[partitioning]`.
     pub partitioning: TessellatorPartitioning,
+    /// From `[outputtopology]`.
     pub output: TessellatorOutput,
+    /// From `[maxtessfactor]`; at most 64.
     pub max_tessellation_factor: f32,
 }
 
+/// The bounds of what one group of a mesh shader writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MeshProperties {
+    /// From `[numthreads]`.
     pub threads: [u32; 3],
+    /// The length of its `vertices` array.
     pub max_vertices: u32,
+    /// The length of its `indices` array.
     pub max_primitives: u32,
+    /// From `[outputtopology]`.
     pub topology: MeshTopology,
+    /// Of what it takes from an amplification shader; 0 for nothing.
     pub payload_size: u32,
 }
 
 /// What a geometry shader takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputPrimitive {
+    /// The shader is of another stage.
     Undefined,
+    /// One vertex.
     Point,
+    /// Two vertices.
     Line,
+    /// Three vertices.
     Triangle,
+    /// `lineadj`: four vertices.
     LineWithAdjacency,
+    /// `triangleadj`: six vertices.
     TriangleWithAdjacency,
     /// A patch of 1 to 32 control points.
     Patch(u8),
@@ -228,12 +288,14 @@ impl InputPrimitive {
         }
     }
 
+    /// The inverse of [`Self::code`].
     pub fn from_code(code: u32) -> Option<Self> {
         use InputPrimitive::*;
         let plain = [Undefined, Point, Line, Triangle, LineWithAdjacency, TriangleWithAdjacency];
         plain.into_iter().chain((1..=32).map(Patch)).find(|primitive| primitive.code() == code)
     }
 
+    /// The length of the shader's array of inputs.
     pub fn vertex_count(self) -> u32 {
         match self {
             Self::Undefined | Self::Point | Self::Line | Self::Triangle => self.code(),
@@ -246,21 +308,76 @@ impl InputPrimitive {
 
 coded_enum! {
     /// What a geometry shader emits.
-    pub enum PrimitiveTopology { Undefined, PointList, LineList, LineStrip, TriangleList, TriangleStrip, }
+    pub enum PrimitiveTopology {
+        /// The shader is of another stage.
+        Undefined,
+        /// From a `PointStream`.
+        PointList,
+        /// No stream gives this.
+        LineList,
+        /// From a `LineStream`.
+        LineStrip,
+        /// No stream gives this.
+        TriangleList,
+        /// From a `TriangleStream`.
+        TriangleStrip,
+    }
 }
 
 coded_enum! {
-    pub enum TessellatorDomain { Undefined, Isoline, Triangle, Quad, }
+    /// The shape that the tessellator divides.
+    pub enum TessellatorDomain {
+        /// The stage does not tessellate.
+        Undefined,
+        /// `"isoline"`
+        Isoline,
+        /// `"tri"`
+        Triangle,
+        /// `"quad"`
+        Quad,
+    }
 }
 
 coded_enum! {
-    pub enum TessellatorPartitioning { Undefined, Integer, Pow2, FractionalOdd, FractionalEven, }
+    /// How a tessellation factor is rounded.
+    pub enum TessellatorPartitioning {
+        /// The stage does not tessellate.
+        Undefined,
+        /// Up to a whole number.
+        Integer,
+        /// Up to a power of two.
+        Pow2,
+        /// Smoothly, between odd numbers.
+        FractionalOdd,
+        /// Smoothly, between even numbers.
+        FractionalEven,
+    }
 }
 
 coded_enum! {
-    pub enum TessellatorOutput { Undefined, Point, Line, TriangleClockwise, TriangleCounterclockwise, }
+    /// The primitives that the tessellator makes.
+    pub enum TessellatorOutput {
+        /// The stage does not tessellate.
+        Undefined,
+        /// `"point"`
+        Point,
+        /// `"line"`
+        Line,
+        /// `"triangle_cw"`
+        TriangleClockwise,
+        /// `"triangle_ccw"`
+        TriangleCounterclockwise,
+    }
 }
 
 coded_enum! {
-    pub enum MeshTopology { Undefined, Line, Triangle, }
+    /// The primitives that a mesh shader writes.
+    pub enum MeshTopology {
+        /// The shader is of another stage.
+        Undefined,
+        /// Two indices each.
+        Line,
+        /// Three indices each.
+        Triangle,
+    }
 }

@@ -48,15 +48,21 @@ pub(crate) use coded_enum;
 /// One shader, or one library of shaders and functions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
+    /// The target profile.
     pub model: ShaderModel,
+    /// It decides the formats of the container's parts.
     pub validator: ValidatorVersion,
+    /// They show in the flags and in the data layout.
     pub options: ModuleOptions,
     /// Derived from the instructions once they are final.
     pub flags: ShaderFlags,
+    /// Those that the container lists.
     pub resources: Resources,
     /// Exactly one, unless the program is a library.
     pub entries: Vec<Entry>,
+    /// Only a library has any.
     pub subobjects: Vec<Subobject>,
+    /// One for each ray payload that has access qualifiers.
     pub payloads: Vec<PayloadAccess>,
     /// Which outputs depend on which inputs and on the view ID, in serialised form. Derived like `flags`.
     pub view_id_state: Vec<u32>,

@@ -6,7 +6,16 @@ use super::{ComponentType, DataType, coded_enum};
 
 coded_enum! {
     /// The kind of register that a resource takes.
-    pub enum ResourceClass { Srv, Uav, ConstantBuffer, Sampler, }
+    pub enum ResourceClass {
+        /// A shader resource view, which is only read.
+        Srv,
+        /// An unordered access view, which can be written.
+        Uav,
+        /// A `cbuffer` or `ConstantBuffer<T>`, but no `tbuffer`.
+        ConstantBuffer,
+        /// With or without comparison.
+        Sampler,
+    }
 }
 
 impl ResourceClass {
@@ -19,24 +28,57 @@ impl ResourceClass {
 coded_enum! {
     /// The shape of a resource.
     pub enum ResourceKind {
-        #[serde(rename = "texture_1d")] Texture1D = 1,
-        #[serde(rename = "texture_2d")] Texture2D,
-        #[serde(rename = "texture_2d_ms")] Texture2DMs,
-        #[serde(rename = "texture_3d")] Texture3D,
+        /// One coordinate.
+        #[serde(rename = "texture_1d")]
+        Texture1D = 1,
+        /// Two coordinates.
+        #[serde(rename = "texture_2d")]
+        Texture2D,
+        /// Two coordinates and a sample.
+        #[serde(rename = "texture_2d_ms")]
+        Texture2DMs,
+        /// Three coordinates.
+        #[serde(rename = "texture_3d")]
+        Texture3D,
+        /// Sampled by a direction.
         TextureCube,
-        #[serde(rename = "texture_1d_array")] Texture1DArray,
-        #[serde(rename = "texture_2d_array")] Texture2DArray,
-        #[serde(rename = "texture_2d_ms_array")] Texture2DMsArray,
-        TextureCubeArray, TypedBuffer, RawBuffer, StructuredBuffer, ConstantBuffer, Sampler, TextureBuffer,
+        /// One coordinate and a layer.
+        #[serde(rename = "texture_1d_array")]
+        Texture1DArray,
+        /// Two coordinates and a layer.
+        #[serde(rename = "texture_2d_array")]
+        Texture2DArray,
+        /// Two coordinates, a layer and a sample.
+        #[serde(rename = "texture_2d_ms_array")]
+        Texture2DMsArray,
+        /// A direction and a layer.
+        TextureCubeArray,
+        /// `Buffer<T>`, whose elements have a format.
+        TypedBuffer,
+        /// `ByteAddressBuffer`
+        RawBuffer,
+        /// Also an append or consume buffer.
+        StructuredBuffer,
+        /// Read in rows of 16 bytes.
+        ConstantBuffer,
+        /// With or without comparison.
+        Sampler,
+        /// A `tbuffer`: laid out as a constant buffer, but bound as an SRV.
+        TextureBuffer,
+        /// The scene that rays are traced in.
         AccelerationStructure,
-        #[serde(rename = "feedback_texture_2d")] FeedbackTexture2D,
-        #[serde(rename = "feedback_texture_2d_array")] FeedbackTexture2DArray,
+        /// It records the sampling of a 2D texture.
+        #[serde(rename = "feedback_texture_2d")]
+        FeedbackTexture2D,
+        /// The same for each layer of an array.
+        #[serde(rename = "feedback_texture_2d_array")]
+        FeedbackTexture2DArray,
     }
 }
 
 impl ResourceKind {
     /// Whether it is a texture that holds texels; feedback textures do not.
-    pub fn is_texture(self) -> bool {
+    pub(crate) fn is_texture(self) -> bool {
         self <= Self::TextureCubeArray
     }
 
@@ -45,24 +87,29 @@ impl ResourceKind {
         self <= Self::TypedBuffer
     }
 
+    /// Whether a texel has several samples, one of which a load must name.
     pub fn is_multisampled(self) -> bool {
         matches!(self, Self::Texture2DMs | Self::Texture2DMsArray)
     }
 
-    pub fn is_raw_or_structured(self) -> bool {
+    pub(crate) fn is_raw_or_structured(self) -> bool {
         matches!(self, Self::RawBuffer | Self::StructuredBuffer)
     }
 
+    /// Whether it records which parts of another texture are sampled.
     pub fn is_feedback(self) -> bool {
         matches!(self, Self::FeedbackTexture2D | Self::FeedbackTexture2DArray)
     }
 }
 
 coded_enum! {
+    /// What a feedback texture records.
     #[derive(Default)]
     pub enum FeedbackKind {
+        /// The most detailed level that was sampled.
         #[default]
         MinMip,
+        /// Which regions of each level were sampled.
         MipRegionUsed,
     }
 }
@@ -70,19 +117,29 @@ coded_enum! {
 /// All that a handle tells about its resource. Fields that do not apply to the kind are zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResourceProperties {
+    /// It tells `Texture2D` from `RWTexture2D`.
     pub class: ResourceClass,
+    /// It decides which of the other fields apply.
     pub kind: ResourceKind,
+    /// The element of a texel.
     pub component: ComponentType,
+    /// The channels of a texel, from 1 to 4.
     pub component_count: u8,
+    /// Of a multisampled texture; 0 if its type does not say.
     pub sample_count: u32,
     /// A structured buffer's stride, or a constant or texture buffer's size, in bytes.
     pub size: u32,
     /// The alignment of a structured buffer's elements; 0 if unknown.
     pub alignment_log2: u8,
+    /// What a feedback texture records.
     pub feedback: FeedbackKind,
+    /// Whether other thread groups see its writes after a barrier.
     pub globally_coherent: bool,
+    /// Whether its writes stay visible when threads are reordered.
     pub reorder_coherent: bool,
+    /// Whether pixels access it in the order of their primitives.
     pub rasterizer_ordered: bool,
+    /// Whether a structured buffer's hidden counter is used.
     pub has_counter: bool,
     /// Whether a sampler is a `SamplerComparisonState`.
     pub comparison: bool,
@@ -100,6 +157,7 @@ impl ResourceProperties {
     /// The greatest [`size`](Self::size) of a structured buffer.
     pub const MAX_STRIDE: u32 = 2048;
 
+    /// With all other fields zero.
     pub fn new(class: ResourceClass, kind: ResourceKind) -> Self {
         Self {
             class,
@@ -182,13 +240,17 @@ pub struct Binding {
 }
 
 impl Binding {
+    /// The space or register of a resource that is not bound yet.
     pub const UNASSIGNED: u32 = u32::MAX;
+    /// The count of an array without a length.
     pub const UNBOUNDED: u32 = u32::MAX;
 
+    /// Whether it has a register. It can have a space without one.
     pub fn is_assigned(self) -> bool {
         self.register != Self::UNASSIGNED
     }
 
+    /// Whether it takes all registers to the end of its space.
     pub fn is_unbounded(self) -> bool {
         self.count == Self::UNBOUNDED
     }
@@ -202,8 +264,11 @@ impl Binding {
 /// A declared resource or array of resources. Its ID is its position in its class.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Resource {
+    /// As reflection shows it.
     pub name: String,
+    /// One register for each element of an array.
     pub binding: Binding,
+    /// Those of every handle to it.
     pub properties: ResourceProperties,
     /// In a library, the name of the global that `createHandleForLib` loads.
     pub global: Option<String>,
@@ -229,6 +294,7 @@ impl Resources {
         class.len() as u32 - 1
     }
 
+    /// Whether no class has any.
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(Vec::is_empty)
     }
@@ -240,6 +306,7 @@ impl Resources {
         [ConstantBuffer, Sampler, Srv, Uav].into_iter().flat_map(|class| (0..).zip(&self[class]))
     }
 
+    /// Every resource, by the code of its class, which is not the order of [`Self::iter`].
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Resource> {
         self.0.iter_mut().flatten()
     }

@@ -8,8 +8,38 @@ use crate::op::Stages;
 coded_enum! {
     /// What a shader is for.
     pub enum Stage {
-        Pixel, Vertex, Geometry, Hull, Domain, Compute, Library, RayGeneration, Intersection, AnyHit,
-        ClosestHit, Miss, Callable, Mesh, Amplification, Node,
+        /// Runs for each pixel or sample.
+        Pixel,
+        /// Runs for each vertex of a draw.
+        Vertex,
+        /// Runs for each primitive, and emits others.
+        Geometry,
+        /// Runs for each control point of a patch.
+        Hull,
+        /// Runs for each vertex that the tessellator makes.
+        Domain,
+        /// Runs in thread groups, outside any pipeline.
+        Compute,
+        /// No stage, but a module of functions and entries.
+        Library,
+        /// Starts the rays of a dispatch.
+        RayGeneration,
+        /// Tests a ray against a procedural primitive.
+        Intersection,
+        /// Accepts or ignores each candidate hit.
+        AnyHit,
+        /// Runs for the hit that a ray ends with.
+        ClosestHit,
+        /// Runs for a ray that hits nothing.
+        Miss,
+        /// Is run by `CallShader`.
+        Callable,
+        /// A thread group that writes vertices and primitives.
+        Mesh,
+        /// A thread group that starts mesh shaders.
+        Amplification,
+        /// A node of a work graph.
+        Node,
     }
 }
 
@@ -56,10 +86,11 @@ impl Stage {
         Self::ALL.iter().copied().find(|stage| *stage != Self::Library && stage.name() == name)
     }
 
-    pub fn from_prefix(prefix: &str) -> Option<Self> {
+    pub(crate) fn from_prefix(prefix: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|stage| stage.prefix() == Some(prefix))
     }
 
+    /// Whether the stage is part of a ray-tracing pipeline.
     pub fn is_ray(self) -> bool {
         (Self::RayGeneration..=Self::Callable).contains(&self)
     }
@@ -70,7 +101,7 @@ impl Stage {
     }
 
     /// Whether the stage runs in thread groups.
-    pub fn has_thread_groups(self) -> bool {
+    pub(crate) fn has_thread_groups(self) -> bool {
         Stages::GROUPS.has(self)
     }
 
@@ -83,12 +114,16 @@ impl Stage {
 /// A target profile such as `ps_6_6`. The major version is always 6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ShaderModel {
+    /// [`Stage::Library`], or one that has a [prefix](Stage::prefix).
     pub stage: Stage,
+    /// The `x` of 6.x.
     pub minor: u8,
 }
 
 impl ShaderModel {
+    /// Older models are not DXIL.
     pub const MAJOR: u8 = 6;
+    /// Of the newest released model. Previews are not supported.
     pub const LATEST_MINOR: u8 = 9;
     /// The `x` of `lib_6_x`: a library that only the linker can use.
     pub const OFFLINE_MINOR: u8 = 15;
@@ -111,10 +146,12 @@ impl ShaderModel {
         (stage.prefix().is_some() && (released || offline)).then_some(Self { stage, minor })
     }
 
+    /// Whether it is a `lib_6_*`, which has any number of entries.
     pub fn is_library(self) -> bool {
         self.stage == Stage::Library
     }
 
+    /// Whether it is `lib_6_x`, which only the linker can use.
     pub fn is_offline(self) -> bool {
         self.minor == Self::OFFLINE_MINOR
     }
@@ -125,7 +162,7 @@ impl ShaderModel {
     }
 
     /// The minor version of DXIL 1.x that goes with the shader model.
-    pub fn dxil_minor(self) -> u8 {
+    pub(crate) fn dxil_minor(self) -> u8 {
         self.minor.min(Self::LATEST_MINOR)
     }
 
@@ -136,7 +173,8 @@ impl ShaderModel {
 
     /// The validator version to record when the user names none. Libraries older than 6.3 are never validated.
     pub fn default_validator(self) -> ValidatorVersion {
-        let linker_only = self.is_offline() || self.is_library() && self.minor < 3;
+        let is_early_library = self.is_library() && self.minor < 3;
+        let linker_only = self.is_offline() || is_early_library;
         if linker_only { ValidatorVersion::NONE } else { ValidatorVersion::LATEST }
     }
 }
@@ -151,11 +189,14 @@ impl fmt::Display for ShaderModel {
 /// The validator whose rules and record formats a program follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ValidatorVersion {
+    /// 1, or 0 for [`Self::NONE`].
     pub major: u32,
+    /// A validator knows the shader models up to its own minor version.
     pub minor: u32,
 }
 
 impl ValidatorVersion {
+    /// The one whose rules [`crate::validate`] checks.
     pub const LATEST: Self = Self { major: 1, minor: 9 };
     /// The program is not to be validated or signed. It uses the newest formats.
     pub const NONE: Self = Self { major: 0, minor: 0 };

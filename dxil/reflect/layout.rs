@@ -14,43 +14,64 @@ const MAX_MEMBERS: u32 = 1 << 20;
 pub struct Layout {
     /// In a constant buffer this ends at the last byte in use.
     pub size: u32,
+    /// In JSON, its fields stand beside `size`.
     #[serde(flatten)]
     pub shape: Shape,
 }
 
+/// What a type is made of. Offsets and strides are in bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Shape {
+    /// Also an enum, as its underlying integer.
     Scalar {
+        /// A `bool` takes four bytes.
         component: ComponentType,
     },
+    /// Its components lie together.
     Vector {
+        /// Of every element.
         component: ComponentType,
+        /// The `3` of `float3`.
         length: u32,
     },
     /// `stride` is the distance between rows if `row_major`, else between columns.
     Matrix {
+        /// Of every element.
         component: ComponentType,
+        /// The `3` of `float3x4`.
         rows: u32,
+        /// The `4` of `float3x4`.
         columns: u32,
+        /// Whether the elements of a row lie together.
         row_major: bool,
+        /// A multiple of 16 in a constant buffer.
         stride: u32,
     },
+    /// Of one dimension; further ones are in the element.
     Array {
+        /// The number of elements.
         length: u32,
+        /// From one element to the next; a multiple of 16 in a constant buffer.
         stride: u32,
+        /// Its size leaves out the padding that follows it.
         element: Box<Layout>,
     },
+    /// Also all the variables of a constant buffer.
     Struct {
+        /// Without the `struct.` or `class.` that the module has.
         name: String,
+        /// In order of declaration.
         members: Vec<Member>,
     },
 }
 
+/// A field of a struct, or a variable of a constant buffer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     /// Empty for a word of bit-fields.
     pub name: String,
+    /// From the start of the struct.
     pub offset: u32,
     /// Whether the program reads it; known only for the variables of a constant or texture buffer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,6 +79,7 @@ pub struct Member {
     /// The name and width of each bit-field in the word, from its lowest bit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bit_fields: Vec<(String, u32)>,
+    /// Called `type` in JSON.
     #[serde(rename = "type")]
     pub layout: Layout,
 }

@@ -15,6 +15,7 @@ const DESCRIPTORS: [(u32, ResourceClass); 3] =
     [(2, ResourceClass::ConstantBuffer), (3, ResourceClass::Srv), (4, ResourceClass::Uav)];
 
 impl RootSignature {
+    /// The bytes of an RTS0 part, in the format of its version.
     pub fn serialize(&self) -> Vec<u8> {
         let versioned = |flags: u32| (self.version != Version::V1_0).then_some(flags);
         let start = HEADER_SIZE + PARAMETER_SIZE * self.parameters.len();

@@ -134,8 +134,12 @@ impl RootSignature {
             let same_registers = (claim.class, claim.binding.space) == (properties.class, binding.space);
             is_visible && same_registers && claim.covers(binding.register) && claim.covers(last)
         });
-        let is_plain_memory = properties.kind.is_raw_or_structured() && !properties.has_counter
-            || matches!(properties.kind, ResourceKind::ConstantBuffer | ResourceKind::AccelerationStructure);
+        // A root descriptor is only an address, with neither a format nor a counter.
+        let is_plain_memory = match properties.kind {
+            ResourceKind::RawBuffer | ResourceKind::StructuredBuffer => !properties.has_counter,
+            ResourceKind::ConstantBuffer | ResourceKind::AccelerationStructure => true,
+            _ => false,
+        };
         let problem = match claim {
             _ if self.flags & denial != 0 => {
                 format!("is used, but the root signature denies {} shaders access", stage.name())

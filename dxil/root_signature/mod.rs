@@ -8,9 +8,12 @@ mod parse;
 use crate::program::{Binding, ResourceClass, coded_enum};
 
 coded_enum! {
+    /// The format of a serialised root signature.
     #[derive(Default)]
     pub enum Version {
+        /// All descriptors and data are volatile.
         V1_0 = 1,
+        /// Adds the flags that say which are static.
         #[default]
         V1_1,
     }
@@ -32,6 +35,7 @@ pub enum Scope {
 pub struct Error {
     /// In bytes, from the start of the text.
     pub offset: usize,
+    /// For the user, without a location.
     pub message: String,
 }
 
@@ -40,6 +44,7 @@ pub fn compile(text: &str, version: Version, scope: Scope) -> Result<Vec<u8>, Er
     Ok(parse::parse(text, version, scope)?.serialize())
 }
 
+/// How a pipeline's registers are filled: its root parameters, static samplers and flags.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RootSignature {
     version: Version,

@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::{DISTANCE_ROWS, Interpretation, ROWS, SignaturePoint};
 use crate::program::{Interpolation, SignatureElement, Slot};
 
+/// How elements are given their registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Packing {
     /// In order of declaration, so that dropping the last elements does not move the others.
@@ -117,9 +118,11 @@ impl Register {
         let indexing = item.indexing(row);
         let rank = item.rank();
         let taken = usize::from(column)..usize::from(column + item.columns);
-        let indexing_clashes = self.indexing != 0 && item.forbids_indexing()
-            || self.indexing_is_fixed && indexing & !self.indexing != 0
-            || item.interpretation == Interpretation::TessFactor && self.indexing & !indexing != 0;
+        let puts_system_value_in_array = self.indexing != 0 && item.forbids_indexing();
+        let extends_fixed_array = self.indexing_is_fixed && indexing & !self.indexing != 0;
+        // An array that shares registers with tessellation factors must not reach beyond them.
+        let leaves_array_outside = item.interpretation == Interpretation::TessFactor && self.indexing & !indexing != 0;
+        let indexing_clashes = puts_system_value_in_array || extends_fixed_array || leaves_array_outside;
         Some(match () {
             _ if taken.end > self.ranks.len() => Conflict::OutOfRange,
             _ if self.ranks[taken.clone()].iter().any(Option::is_some) => Conflict::Overlap,
@@ -138,11 +141,17 @@ impl Register {
 /// Why an element cannot be where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conflict {
+    /// It reaches past the last column or register.
     OutOfRange,
+    /// A component is already taken.
     Overlap,
+    /// An array that may be indexed would share the register with what must not be.
     Indexing,
+    /// The register is interpolated in another way.
     Interpolation,
+    /// The register's components have another number of bits.
     Width,
+    /// System values must lie to the right of plain data, and generated ones further right.
     Order,
 }
 
@@ -152,13 +161,14 @@ pub struct Registers([Register; ROWS as usize]);
 
 impl Registers {
     /// Occupies the registers of an element that is already packed.
-    pub fn occupy(
+    pub(crate) fn occupy(
         &mut self,
         element: &SignatureElement,
         point: SignaturePoint,
         native_16bit: bool,
     ) -> Result<(), Conflict> {
-        let (Some(item), Some(slot)) = (Item::new(element, point, native_16bit), element.start) else { return Ok(()) };
+        let Some(item) = Item::new(element, point, native_16bit) else { return Ok(()) };
+        let Some(slot) = element.start else { return Ok(()) };
         if slot.row.saturating_add(item.rows) > ROWS || slot.column >= 4 || item.columns > 4 {
             return Err(Conflict::OutOfRange);
         }

@@ -6,29 +6,45 @@ use crate::{Op, Stage};
 /// A set of values that enter or leave a shader together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SignaturePoint {
+    /// What the input assembler fetches.
     VertexIn,
+    /// What a vertex shader gives to any later stage.
     VertexOut,
     /// The inputs of a patch constant function that are not patches.
     PatchConstantIn,
     /// The inputs of a hull shader that are not patches.
     HullIn,
+    /// A control point of a hull shader's `InputPatch`.
     HullPointIn,
+    /// The control point that a hull shader returns.
     HullPointOut,
+    /// The tessellation factors, and other values for a whole patch.
     PatchConstantOut,
     /// The inputs of a domain shader that are not patches.
     DomainIn,
+    /// A control point of a domain shader's `OutputPatch`.
     DomainPointIn,
+    /// The vertex that a domain shader returns.
     DomainOut,
+    /// A vertex of a geometry shader's primitive.
     GeometryVertexIn,
     /// The inputs of a geometry shader that are not vertices.
     GeometryIn,
+    /// A vertex that is appended to a stream.
     GeometryOut,
+    /// What the rasteriser interpolates or generates.
     PixelIn,
+    /// Render targets, depth, stencil and coverage.
     PixelOut,
+    /// Only the numbers of the thread and its group.
     ComputeIn,
+    /// As for a compute shader, and the view.
     MeshIn,
+    /// An element of the `vertices` array.
     MeshVertexOut,
+    /// An element of the `primitives` array.
     MeshPrimitiveOut,
+    /// As for a compute shader.
     AmplificationIn,
 }
 
@@ -37,10 +53,13 @@ pub enum SignaturePoint {
 pub enum Interpretation {
     /// Plain data, whatever its name.
     Arbitrary,
+    /// It means something to the pipeline, and is packed to the right of plain data.
     SystemValue,
     /// Made by the hardware; packed to the right of everything else.
     Generated,
+    /// Clip and cull distances, which together take at most two registers.
     ClipOrCull,
+    /// Each factor has a row of its own, in the last column.
     TessFactor,
     /// Its register is its semantic index.
     Target,
@@ -53,7 +72,7 @@ pub enum Interpretation {
 }
 
 impl Interpretation {
-    pub fn takes_register(self) -> bool {
+    pub(crate) fn takes_register(self) -> bool {
         !matches!(self, Self::NotPacked | Self::Shadow | Self::NotInSignature)
     }
 }

@@ -43,7 +43,8 @@ pub(super) fn check(module: &Module, program: &Program, types: &TypeFacts, repor
 }
 
 fn check_callee(callee: &Function, program: &Program, report: &mut Report) {
-    let is_known = callee.is_operation() || callee.name.starts_with("llvm.lifetime.") && program.model.at_least(6);
+    let is_lifetime_marker = callee.name.starts_with("llvm.lifetime.") && program.model.at_least(6);
+    let is_known = callee.is_operation() || is_lifetime_marker;
     let is_allowed = is_known || !callee.is_declaration() || program.model.is_library();
     report.require_of(is_allowed, Rule::DxilFnExtern, &callee.name);
 }
@@ -64,7 +65,9 @@ fn check_globals(
         if is_data {
             types.check_in_memory(global.ty, report);
         }
-        if is_data || is_linked && program.model.is_library() {
+        // Only in a library is a resource reached through its global.
+        let must_be_used = is_data || (is_linked && program.model.is_library());
+        if must_be_used {
             report.require_of(first_use.is_some(), Rule::UsedInternal, &global.name);
         } else {
             report.require_of(first_use.is_none(), Rule::NotUsedExternal, &global.name);

@@ -68,8 +68,9 @@ impl Body<'_> {
                         | (Opcode::ShuffleVector | Opcode::Store { .. }, 1)
                 );
                 let is_address = module.types.pointee(constant.ty).is_some();
-                let is_undefined = module.is_undef(operand) && !may_be_undefined
-                    || is_address && constant.kind.operands().iter().any(|&part| module.is_undef(part));
+                let has_undefined_index =
+                    is_address && constant.kind.operands().iter().any(|&part| module.is_undef(part));
+                let is_undefined = has_undefined_index || (module.is_undef(operand) && !may_be_undefined);
                 self.report.require(!is_undefined, Rule::NoReadingUninitialized);
                 self.check_width(constant.ty);
             }
@@ -168,7 +169,8 @@ impl Body<'_> {
             [from, to] = [source, target].map(|ty| module.types.without_arrays(ty));
         }
         let is_struct = |ty| matches!(module.types[ty], Type::Struct { .. });
-        self.report.require(model.is_library() || !is_struct(from) && !is_struct(to), Rule::StructBitCast);
+        let casts_struct = is_struct(from) || is_struct(to);
+        self.report.require(model.is_library() || !casts_struct, Rule::StructBitCast);
         let is_narrow = [from, to].into_iter().any(|ty| self.is_min_precision(ty));
         self.report.require(!is_narrow, Rule::MinPrecisonBitCast);
     }

@@ -36,7 +36,9 @@ const MAX_FAULTS: usize = 100;
 /// A broken rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
+    /// It also tells who is to blame.
     pub rule: Rule,
+    /// The compiler turns it into a location in the source.
     pub place: Place,
     /// What the rule's text leaves open, such as a name or a number. It may be empty.
     pub detail: String,
@@ -45,9 +47,12 @@ pub struct Fault {
 /// What breaks a rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Place {
+    /// Nothing more definite.
     #[default]
     Program,
+    /// Its declaration, or its body as a whole.
     Function(FunctionId),
+    /// With the function that it is in.
     Instruction(FunctionId, InstructionId),
     /// By its class and ID.
     Resource(ResourceClass, usize),

@@ -157,8 +157,11 @@ impl Body<'_> {
         let module = self.module;
         match (op, op.class_name()) {
             (Op::MaybeReorderThread, _) => {
-                let is_unused = module.as_int(operands[2]).is_none_or(|bits| bits == 0);
-                let is_defined = !module.is_undef(operands[2]) && (is_unused || !module.is_undef(operands[1]));
+                let hint = operands[1];
+                let hint_bits = operands[2];
+                let uses_hint = module.as_int(hint_bits).is_some_and(|bits| bits != 0);
+                let lacks_hint = uses_hint && module.is_undef(hint);
+                let is_defined = !module.is_undef(hint_bits) && !lacks_hint;
                 return self.report.require(is_defined, Rule::MayReorderThreadUndefCoherenceHintParam);
             }
             (Op::HitObject_LoadLocalRootTableConstant, _) => {

@@ -167,7 +167,8 @@ impl Body<'_> {
         let compares = op.has(Role::CompareValue);
         let gathers = matches!(op, Op::TextureGather | Op::TextureGatherCmp);
         let sampler = self.resource(operands[1]).filter(|sampler| sampler.class == ResourceClass::Sampler);
-        let suits = sampler.is_some_and(|it| it.comparison == compares || op == Op::CalculateLOD && model.at_least(8));
+        let takes_either = op == Op::CalculateLOD && model.at_least(8);
+        let suits = sampler.is_some_and(|it| takes_either || it.comparison == compares);
         let is_sampled = kind.is_texture() && !kind.is_multisampled();
         let (mode_rule, kind_rule, has_kind) = match (op, compares) {
             (Op::CalculateLOD, _) => (Rule::SamplerModeForLOD, Rule::ResourceKindForCalcLOD, is_sampled),
@@ -189,7 +190,8 @@ impl Body<'_> {
             use ComponentType::*;
             let is_float = texture.component.is_float() && texture.component.bits() <= 32;
             let is_integer = matches!(texture.component, I16 | U16 | I32 | U32);
-            self.report.require(is_float || is_integer && !compares && model.at_least(7), Rule::SampleCompType);
+            let takes_integers = !compares && model.at_least(7);
+            self.report.require(is_float || (is_integer && takes_integers), Rule::SampleCompType);
         }
         if let Some(bias) = op.operands_in(Role::Bias, operands).first().and_then(|&bias| self.module.as_float(bias)) {
             self.report.require(bias.is_nan() || (-16.0..=15.99).contains(&(bias as f32)), Rule::ImmBiasForSampleB);

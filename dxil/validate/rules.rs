@@ -15,7 +15,7 @@ macro_rules! rules {
     ($($group:ident { $($name:ident: $blame:ident $text:literal,)+ })+) => {
         /// A rule of DXIL. It prints as its full name, such as `Instr.TextureOffset`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Rule { $($($name,)+)+ }
+        pub enum Rule { $($(#[doc = $text] $name,)+)+ }
 
         impl Rule {
             /// Every rule that is checked.
@@ -27,6 +27,7 @@ macro_rules! rules {
 }
 
 impl Rule {
+    /// Whether a fresh compile that breaks it is the user's error or our bug.
     pub fn blame(self) -> Blame {
         FACTS[self as usize].1
     }

@@ -47,8 +47,9 @@ pub(super) fn check(module: &Module, id: FunctionId, flow: &Flow, report: &mut R
 fn covers_edges(phi: &Instruction, sources: &[BlockId], predecessors: &[BlockId]) -> bool {
     let mut incoming: smallvec::SmallVec<[_; 8]> = sources.iter().zip(&phi.operands).collect();
     incoming.sort_by_key(|&(source, _)| source);
-    incoming.iter().map(|&(source, _)| source).eq(predecessors)
-        && incoming.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1)
+    let has_each_edge = incoming.iter().map(|&(source, _)| source).eq(predecessors);
+    let mut by_block = incoming.chunk_by(|(a, _), (b, _)| a == b);
+    has_each_edge && by_block.all(|edges| edges.iter().all(|edge| *edge == edges[0]))
 }
 
 fn is_integer(types: &Types, ty: TypeId) -> bool {
@@ -68,7 +69,8 @@ fn is_well_typed(module: &Module, function: &Function, instruction: &Instruction
         (Opcode::Binary { op, .. }, &[left, right]) => {
             let takes_floats =
                 matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::SDiv | BinaryOp::SRem);
-            left == ty && right == ty && (is_integer(types, ty) || takes_floats && types.is_float(ty))
+            let fits = if types.is_float(ty) { takes_floats } else { is_integer(types, ty) };
+            left == ty && right == ty && fits
         }
         (&Opcode::Compare { predicate, .. }, &[left, right]) => {
             let fits = if predicate < Predicate::Eq { types.is_float(left) } else { is_integer(types, left) };

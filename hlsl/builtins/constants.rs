@@ -4,20 +4,27 @@ use super::ObjectKind;
 use crate::CheckOptions;
 use crate::types::{Scalar, Type};
 
+/// A ray flag, which a query may have only if it allows opacity micromaps.
 pub const RAY_FLAG_FORCE_OMM_2_STATE: u32 = 0x400;
+/// A flag in the second template argument of `RayQuery`.
 pub const RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS: u32 = 1;
 
-// The first argument of `Barrier`.
+/// In the first argument of `Barrier`: writable resources.
 pub const UAV_MEMORY: u32 = 1;
+/// In the first argument of `Barrier`: `groupshared` variables.
 pub const GROUP_SHARED_MEMORY: u32 = 2;
-pub const NODE_INPUT_MEMORY: u32 = 4;
-pub const NODE_OUTPUT_MEMORY: u32 = 8;
+pub(crate) const NODE_INPUT_MEMORY: u32 = 4;
+pub(crate) const NODE_OUTPUT_MEMORY: u32 = 8;
+/// As the first argument of `Barrier`: whatever memory the stage has.
 pub const ALL_MEMORY: u32 = 15;
 
-// The second argument of `Barrier`.
+/// In the second argument of `Barrier`: all threads of the group wait for one another.
 pub const GROUP_SYNC: u32 = 1;
+/// In the second argument of `Barrier`: writes become visible to the group.
 pub const GROUP_SCOPE: u32 = 2;
+/// In the second argument of `Barrier`: writes become visible to all threads.
 pub const DEVICE_SCOPE: u32 = 4;
+/// In the second argument of `Barrier`: writes stay visible when threads are reordered.
 pub const REORDER_SCOPE: u32 = 8;
 
 /// Each name and value, with the `x` of the first shader model `6.x` that may use it.
@@ -69,14 +76,14 @@ const CONSTANTS: &[(&str, u32, u32)] = &[
 
 /// What a built-in variable stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BuiltinValue {
+pub(crate) enum BuiltinValue {
     /// A `uint`, which reachable code may use from shader model `6.since_minor`.
     Uint { value: u32, since_minor: u32 },
     /// A descriptor heap: a call of [`super::Intrinsic::Heap`] whose type is this object.
     Heap(ObjectKind),
 }
 
-pub fn value(name: &str, options: &CheckOptions) -> Option<BuiltinValue> {
+pub(crate) fn value(name: &str, options: &CheckOptions) -> Option<BuiltinValue> {
     if let Some(&(_, value, since_minor)) = CONSTANTS.iter().find(|(known, ..)| *known == name) {
         return Some(BuiltinValue::Uint { value, since_minor });
     }
@@ -85,12 +92,12 @@ pub fn value(name: &str, options: &CheckOptions) -> Option<BuiltinValue> {
 }
 
 /// The names of the constants, for suggestions.
-pub fn value_names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn value_names() -> impl Iterator<Item = &'static str> {
     CONSTANTS.iter().map(|&(name, ..)| name)
 }
 
 /// Whether this is one of the built-in names for `uint` that group the constants.
-pub fn is_flag_type(name: &str) -> bool {
+pub(crate) fn is_flag_type(name: &str) -> bool {
     matches!(
         name,
         "RAY_FLAG"
@@ -103,7 +110,7 @@ pub fn is_flag_type(name: &str) -> bool {
 }
 
 /// The fields of the built-in struct of this name.
-pub fn struct_fields(name: &str) -> Option<&'static [(&'static str, Type)]> {
+pub(crate) fn struct_fields(name: &str) -> Option<&'static [(&'static str, Type)]> {
     const FLOAT: Type = Type::Scalar(Scalar::F32);
     const FLOAT3: Type = Type::Vector(Scalar::F32, 3);
     match name {

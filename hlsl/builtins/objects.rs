@@ -1,142 +1,9 @@
 //! The built-in object types: their names, their template parameters and what their elements may be.
 
 use super::constants::{RAY_FLAG_FORCE_OMM_2_STATE, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS};
+use super::{Access, Dimension, NodeKind, ResourceClass, SubobjectKind, Topology};
 use crate::CheckOptions;
 use crate::types::{Coherence, Object, Scalar, TemplateArgument, Type, TypeId, Types};
-
-/// What a shader may do with a resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Access {
-    Read,
-    /// `RW…`
-    Write,
-    /// `RasterizerOrdered…`
-    Ordered,
-}
-
-/// The shape of a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Dimension {
-    D1,
-    D1Array,
-    D2,
-    D2Array,
-    D2Multisample,
-    D2MultisampleArray,
-    D3,
-    Cube,
-    CubeArray,
-}
-
-impl Dimension {
-    /// The number of coordinates within one layer, which is also the length of a gradient.
-    pub fn axes(self) -> u32 {
-        match self {
-            Self::D1 | Self::D1Array => 1,
-            Self::D2 | Self::D2Array | Self::D2Multisample | Self::D2MultisampleArray => 2,
-            Self::D3 | Self::Cube | Self::CubeArray => 3,
-        }
-    }
-
-    /// The number of coordinates, the layer included.
-    pub fn coordinates(self) -> u32 {
-        self.axes() + u32::from(self.is_array())
-    }
-
-    /// The length of a texel offset; a cube takes none.
-    pub fn offsets(self) -> u32 {
-        if self.is_cube() { 0 } else { self.axes() }
-    }
-
-    /// The number of sizes that `GetDimensions` gives, before any count of levels or samples.
-    pub fn extents(self) -> u32 {
-        self.coordinates() - u32::from(self.is_cube())
-    }
-
-    pub fn is_array(self) -> bool {
-        matches!(self, Self::D1Array | Self::D2Array | Self::D2MultisampleArray | Self::CubeArray)
-    }
-
-    pub fn is_cube(self) -> bool {
-        matches!(self, Self::Cube | Self::CubeArray)
-    }
-
-    pub fn is_multisample(self) -> bool {
-        matches!(self, Self::D2Multisample | Self::D2MultisampleArray)
-    }
-}
-
-/// What a geometry shader's stream emits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Topology {
-    Point,
-    Line,
-    Triangle,
-}
-
-/// An input, output or record of a work-graph node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum NodeKind {
-    EmptyInput,
-    DispatchInput { writable: bool },
-    GroupInput { writable: bool },
-    ThreadInput { writable: bool },
-    Output,
-    OutputArray,
-    EmptyOutput,
-    EmptyOutputArray,
-    ThreadOutputRecords,
-    GroupOutputRecords,
-}
-
-/// A state subobject of a ray-tracing library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SubobjectKind {
-    StateObjectConfig,
-    GlobalRootSignature,
-    LocalRootSignature,
-    ExportsAssociation,
-    ShaderConfig,
-    PipelineConfig,
-    PipelineConfig1,
-    TriangleHitGroup,
-    ProceduralHitGroup,
-}
-
-impl SubobjectKind {
-    /// The types that its initialiser lists.
-    pub fn fields(self) -> &'static [Type] {
-        const UINT: Type = Type::Scalar(Scalar::U32);
-        match self {
-            Self::StateObjectConfig | Self::PipelineConfig => &[UINT],
-            Self::ShaderConfig | Self::PipelineConfig1 => &[UINT, UINT],
-            Self::GlobalRootSignature | Self::LocalRootSignature => &[Type::String],
-            Self::ExportsAssociation | Self::TriangleHitGroup => &[Type::String; 2],
-            Self::ProceduralHitGroup => &[Type::String; 3],
-        }
-    }
-}
-
-/// The kind of register that a resource is bound to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ResourceClass {
-    Srv,
-    Uav,
-    Cbv,
-    Sampler,
-}
-
-impl ResourceClass {
-    /// The letter in `register(…)`.
-    pub fn letter(self) -> u8 {
-        match self {
-            Self::Srv => b't',
-            Self::Uav => b'u',
-            Self::Cbv => b'b',
-            Self::Sampler => b's',
-        }
-    }
-}
 
 /// A built-in object type, without its template arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -145,34 +12,49 @@ pub enum ObjectKind {
     Texture(Dimension, Access),
     /// `Buffer<T>` and its relatives.
     TypedBuffer(Access),
+    /// A raw buffer, without a type argument.
     ByteAddressBuffer(Access),
+    /// An array of its type argument.
     StructuredBuffer(Access),
+    /// `AppendStructuredBuffer<T>`
     AppendBuffer,
+    /// `ConsumeStructuredBuffer<T>`
     ConsumeBuffer,
+    /// `ConstantBuffer<T>`. A `cbuffer` is no object, but a [`crate::hir::Buffer`].
     ConstantBuffer,
+    /// As a constant buffer, but bound to a `t` register.
     TextureBuffer,
     /// `D2` or `D2Array`; the first value argument is the kind of feedback.
     FeedbackTexture(Dimension),
+    /// The scene that rays are traced in.
     AccelerationStructure,
+    /// `SamplerState`
     Sampler,
+    /// `SamplerComparisonState`
     ComparisonSampler,
     /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
     Heap {
+        /// Whether it is the latter.
         samplers: bool,
     },
     /// An element of a heap, which converts to any resource or sampler.
     HeapEntry {
+        /// Whether it comes from `SamplerDescriptorHeap`.
         samplers: bool,
     },
+    /// What a geometry shader appends its vertices to.
     Stream(Topology),
     /// The first value argument is the number of control points.
     InputPatch,
+    /// The control points that a hull shader has made, counted as for `InputPatch`.
     OutputPatch,
     /// The value arguments are the ray flags and the query flags.
     RayQuery,
     /// `dx::HitObject`
     HitObject,
+    /// A parameter of a work-graph node, or its records.
     Node(NodeKind),
+    /// It is only declared, and goes into the library's container.
     Subobject(SubobjectKind),
     /// A type of the effects framework, whose variables are ignored.
     Effect,
@@ -283,7 +165,7 @@ impl ObjectKind {
     }
 
     /// The type that a name in the namespace `dx` stands for.
-    pub fn from_dx_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_dx_name(name: &str) -> Option<Self> {
         (name == Self::HitObject.name()).then_some(Self::HitObject)
     }
 
@@ -327,6 +209,7 @@ impl ObjectKind {
         }
     }
 
+    /// `None` for anything but a texture.
     pub fn dimension(self) -> Option<Dimension> {
         match self {
             Self::Texture(dimension, _) | Self::FeedbackTexture(dimension) => Some(dimension),
@@ -348,7 +231,7 @@ impl ObjectKind {
     }
 
     /// Whether this belongs in the heap of samplers, or in the other heap.
-    pub fn is_in_heap(self, samplers: bool) -> bool {
+    pub(crate) fn is_in_heap(self, samplers: bool) -> bool {
         self.class().is_some_and(|class| (class == ResourceClass::Sampler) == samplers)
     }
 
@@ -398,7 +281,7 @@ impl ObjectKind {
     }
 
     /// Applies template arguments, of which there may be none. The error is a message.
-    pub fn instantiate(
+    pub(crate) fn instantiate(
         self,
         arguments: &[TemplateArgument],
         types: &mut Types,

@@ -13,7 +13,7 @@ use crate::{CheckOptions, Interner, Version};
 
 /// Where a name is looked up.
 #[derive(Clone, Copy, Debug)]
-pub enum Receiver {
+pub(crate) enum Receiver {
     Global,
     /// The namespace `dx`.
     Dx,
@@ -21,7 +21,7 @@ pub enum Receiver {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Argument {
+pub(crate) struct Argument {
     pub ty: TypeId,
     /// The value of a `literal int`, if known. It decides between `int`, `uint` and 64 bits where nothing else does.
     pub literal: Option<i64>,
@@ -29,7 +29,7 @@ pub struct Argument {
 
 /// A call to resolve. The subscripts are methods named `[]`, `mips[][]` and `sample[][]`.
 #[derive(Clone, Copy, Debug)]
-pub struct CallSite<'a> {
+pub(crate) struct CallSite<'a> {
     pub receiver: Receiver,
     pub name: &'a str,
     pub template_arguments: &'a [TemplateArgument],
@@ -39,13 +39,16 @@ pub struct CallSite<'a> {
 /// What kind of expression a call is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Yields {
+    /// A temporary.
     Value,
+    /// Storage, of which only the parts in use are loaded.
     ReadOnlyPlace,
+    /// Storage that can also be assigned to, as `buffer[i]` of a UAV.
     Place,
 }
 
 #[derive(Clone, Debug)]
-pub struct Resolved {
+pub(crate) struct Resolved {
     pub intrinsic: Intrinsic,
     /// One for each argument. Whether an argument converts to its parameter is left to the caller.
     pub parameters: SmallVec<[(TypeId, Direction); 6]>,
@@ -57,7 +60,7 @@ pub struct Resolved {
 
 /// Why a call does not resolve.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Mismatch {
+pub(crate) enum Mismatch {
     UnknownName,
     /// The signatures that the arguments do not fit.
     Candidates(Vec<String>),
@@ -88,16 +91,16 @@ impl Receiver {
 }
 
 /// Whether the receiver has a function or method of this name.
-pub fn is_callable(receiver: Receiver, name: &str) -> bool {
+pub(crate) fn is_callable(receiver: Receiver, name: &str) -> bool {
     receiver.rows().any(|row| row.0 == name) || receiver.unsupported(name).is_some()
 }
 
 /// The names of the receiver's functions or methods, for suggestions.
-pub fn names(receiver: Receiver) -> impl Iterator<Item = &'static str> {
+pub(crate) fn names(receiver: Receiver) -> impl Iterator<Item = &'static str> {
     receiver.rows().map(|row| row.0).filter(|name| !name.ends_with(']'))
 }
 
-pub fn resolve(
+pub(crate) fn resolve(
     call: &CallSite,
     types: &mut Types,
     names: &Interner,
@@ -142,7 +145,7 @@ pub fn resolve(
 }
 
 /// The element in which two elements meet, in an operator or an intrinsic.
-pub fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
+pub(crate) fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
     use Scalar::*;
     let is_weak = |scalar: Scalar| scalar.is_literal() || scalar == Bool;
     match (left, right) {
@@ -255,9 +258,8 @@ impl<'a> Binding<'a> {
     }
 
     fn bind_element(&mut self, element: Element, argument: &Argument, result: Term) -> bool {
-        let (Element::Family(family), Some((mut scalar, _))) = (element, self.types.numeric(argument.ty)) else {
-            return true;
-        };
+        let Element::Family(family) = element else { return true };
+        let Some((mut scalar, _)) = self.types.numeric(argument.ty) else { return true };
         if matches!(scalar, Scalar::PackedI8 | Scalar::PackedU8) {
             scalar = Scalar::U32;
         }

@@ -67,7 +67,9 @@ impl<'a> Checker<'a> {
         if builtin.is_none() && name.qualifiers.is_empty() && self.sees_dx_function(ident) {
             builtin = Some(Target::Function(Namespace::Dx));
         }
-        if let Some(set) = set.filter(|_| name.qualifiers.iter().all(|it| it.ident.symbol == crate::sym::EMPTY)) {
+        // `::min` can still be the built-in function, but `own::min` cannot.
+        let names_no_namespace = name.qualifiers.iter().all(|it| it.ident.symbol == crate::sym::EMPTY);
+        if let Some(set) = set.filter(|_| names_no_namespace) {
             builtin = builtin.or(self.overloads[set].builtin.map(Target::Function));
         }
         let has_own = seen.iter().any(|seen| self.overloads[seen.set].visible_at(seen.horizon).next().is_some());

@@ -62,6 +62,7 @@ impl Checker<'_> {
             (Some((source, _)), Some((target, _)), &ExprKind::Literal(value)) => {
                 return self.node(ExprKind::Literal(cast(value, source, target)), to, span);
             }
+            // `a & b` of bools is an `int`, and is not made one only to be tested again.
             (Some(_), Some((Scalar::Bool, _)), &ExprKind::Convert(inner))
                 if self.type_of(inner) == to
                     && self.program.types.contents(from).numbers == self.program.types.contents(to).numbers
@@ -99,15 +100,15 @@ impl Checker<'_> {
 
     /// Warns where an implicit conversion drops components, bits, or part of a constant.
     fn warn_of_loss(&mut self, expr: ExprId, to: TypeId) {
-        let (Some((source, shape)), Some((target, kept))) = (self.numeric(self.type_of(expr)), self.numeric(to)) else {
-            return;
-        };
+        let Some((source, shape)) = self.numeric(self.type_of(expr)) else { return };
+        let Some((target, kept)) = self.numeric(to) else { return };
         match self.program[expr].kind {
             _ if kept.count() < shape.count() => self.warn_of_truncation(self.type_of(expr), to, self.span_of(expr)),
             ExprKind::Literal(_) if source.is_literal() && kept != Shape::Scalar => {}
             ExprKind::Literal(Literal::Float(value)) if target.is_integer() && value.fract() != 0.0 => {
                 self.warn_of_change(Group::LiteralConversion, expr, to, "drops the fraction");
             }
+            // The bits that are cut off must be all zeros or all ones, so `-1` fits a `uint`.
             ExprKind::Literal(Literal::Int(value))
                 if source.is_literal() && target.is_integer() && !matches!(value >> target.bits().min(63), -1 | 0) =>
             {
@@ -124,9 +125,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn warn_of_narrowing(&mut self, expr: ExprId, to: TypeId) {
-        let (Some((source, _)), Some((target, _))) = (self.numeric(self.type_of(expr)), self.numeric(to)) else {
-            return;
-        };
+        let Some((source, _)) = self.numeric(self.type_of(expr)) else { return };
+        let Some((target, _)) = self.numeric(to) else { return };
         if is_narrowing(source, target) && !self.fits(expr, source, target) {
             self.warn_of_change(Group::Conversion, expr, to, "may lose data");
         }

@@ -69,6 +69,7 @@ impl<'a> Checker<'a> {
                 Some(declared) if is_typedef => self.alias(name, Ok(declared)),
                 _ => self.variable(specifier, declarator, declared, statements),
             });
+            // The name is declared all the same, so that its uses add no messages.
             if result.is_err()
                 && declarator.name.as_plain().is_some()
                 && self.declared_here(name.symbol, Want::Any).is_none_or(|earlier| earlier.position != name.position)

@@ -78,9 +78,10 @@ impl<'a> Checker<'a> {
             let start = operands.first().map_or(span, |&first| self.span_of(first));
             return self.fail(if self.program.types.is_aggregate(ty) { span } else { start }, message);
         }
-        if !self.conversions().leaves_convert(&types, ty)
-            || types.iter().any(|&given| self.program.types.is_scoped_enum(given)) && !needed.has_enum
-        {
+        // A scoped enum becomes a number only by a cast.
+        let has_scoped_enum = types.iter().any(|&given| self.program.types.is_scoped_enum(given));
+        let needs_cast = has_scoped_enum && !needed.has_enum;
+        if !self.conversions().leaves_convert(&types, ty) || needs_cast {
             return self.fail(span, format!("these values do not match the members of `{}`", self.type_name(ty)));
         }
         let operands = operands.iter().map(|&operand| self.operand_for(operand, needed.only_scalar())).collect();

@@ -98,6 +98,7 @@ impl<'a> Checker<'a> {
         let trial = self.context.trial.take();
         self.error(span, message);
         self.context.trial = trial;
+        // Whatever follows would only run into the limit again.
         self.errors = limits::ERRORS;
         Err(Reported)
     }

@@ -74,7 +74,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn lint_switch(&mut self, selector: ExprId, cases: &[Case]) {
         let ty = self.type_of(selector);
-        let (Type::Enum(id), Some((scalar, _))) = (self.kind(ty), self.numeric(ty)) else { return };
+        let Type::Enum(id) = self.kind(ty) else { return };
+        let scalar = self.program.types.enums[id].underlying;
         let labels: rustc_hash::FxHashSet<_> = cases.iter().flat_map(|case| case.labels.iter().copied()).collect();
         let mut values = self.program.types.enums[id].values.iter().flatten();
         if !labels.contains(&None)
@@ -153,9 +154,8 @@ impl<'a> Checker<'a> {
         if !self.wants(Analyses::CONVERSIONS) {
             return;
         }
-        let (Some(source), Some((target, Shape::Scalar))) = (self.variable_scalar(expr), self.numeric(to)) else {
-            return;
-        };
+        let Some(source) = self.variable_scalar(expr) else { return };
+        let Some((target, Shape::Scalar)) = self.numeric(to) else { return };
         let (group, change) = match (source.class(), target.class()) {
             (Float, Signed | Unsigned) => (Group::FloatConversion, "drops the fraction"),
             (Float, Float) if source == Scalar::F32 && target == Scalar::F64 => (Group::DoublePromotion, "is slow"),

@@ -79,7 +79,8 @@ impl Checker<'_> {
     /// A literal type computes in 64 bits, but only what is constant does so here. The rest takes the width of
     /// its context, so that `c ? 1.0 : 2.0` needs no hardware for doubles.
     pub(super) fn settle(&mut self, expr: ExprId, target: Scalar) -> ExprId {
-        let (span, Some((from, shape))) = (self.span_of(expr), self.numeric(self.type_of(expr))) else { return expr };
+        let Some((from, shape)) = self.numeric(self.type_of(expr)) else { return expr };
+        let span = self.span_of(expr);
         let ty = self.program.types.numeric_type(target, shape);
         if !from.is_literal() || matches!(self.program[expr].kind, ExprKind::Literal(_)) {
             return self.coerce(expr, ty);

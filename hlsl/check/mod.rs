@@ -189,6 +189,7 @@ impl<'a> Checker<'a> {
         let outer = std::mem::replace(&mut self.context, inner);
         let result = check(self);
         self.blocks.truncate(self.context.floor);
+        // A failure inside counts for the substitution that is being tried outside, if one is.
         let trial = outer.trial.and(self.context.trial).or(outer.trial);
         self.context = Context { trial, ..outer };
         result

@@ -104,17 +104,16 @@ impl Checker<'_> {
         let compares = matches!(facts(op).1, Family::Equality | Family::Order);
         let left_type = self.type_of(left);
         let is_one_enum = left_type == self.type_of(right) && matches!(self.kind(left_type), Type::Enum(_));
-        let (ty, shape) = if is_one_enum
-            && (facts(op).1 == Family::Equality || !self.program.types.is_scoped_enum(left_type))
-        {
+        // As in DXC, a scoped enum has only `==` and `!=`.
+        let enum_has_operator = facts(op).1 == Family::Equality || !self.program.types.is_scoped_enum(left_type);
+        let (ty, shape) = if is_one_enum && enum_has_operator {
             (left_type, Shape::Scalar)
         } else {
             let (mut scalar, shapes) = self.operation(op, left, right, span)?;
             let shape = self.common_shape(shapes, [left, right], span)?;
-            if compares
-                && scalar.is_literal()
-                && (self.constants().value(left).is_none() || self.constants().value(right).is_none())
-            {
+            // The result of a comparison gives its literals no type, and they must not compute in 64 bits at run time.
+            let is_constant = |operand| self.constants().value(operand).is_some();
+            if compares && scalar.is_literal() && ![left, right].into_iter().all(is_constant) {
                 scalar =
                     common_scalar(self.working_scalar(left, Scalar::Bool), self.working_scalar(right, Scalar::Bool));
             }
@@ -138,7 +137,8 @@ impl Checker<'_> {
         let (spelling, family) = facts(op);
         let (a, left_shape) = self.operand(left, spelling, span)?;
         let (b, right_shape) = self.operand(right, spelling, span)?;
-        if matches!(family, Family::Shift | Family::Bitwise) && (a.is_float() || b.is_float()) {
+        let has_float = a.is_float() || b.is_float();
+        if has_float && matches!(family, Family::Shift | Family::Bitwise) {
             return self.fail(span, format!("`{spelling}` needs integers"));
         }
         let scalar = match (family, a, b) {

@@ -141,6 +141,7 @@ impl<'a> Checker<'a> {
                 _ if !self.can_be_output(argument, function) => return Err(Unfit::NotWritable(position)),
                 _ => {}
             }
+            // Only the base of a derived argument is copied, so that counts once in whichever direction.
             let is_base =
                 self.program.types.struct_in(wanted).is_some_and(|base| self.program.types.derives_from(given, base));
             if direction != Direction::Out || is_base {

@@ -147,7 +147,8 @@ impl<'a> Checker<'a> {
         let is_in_instance = self.context.instance.is_some();
         let is_out_of_line = !syntax.name.qualifiers.is_empty();
         let record = &self.records[id];
-        if record.state != State::Declared || is_in_instance && record.deferred.is_some() {
+        let has_waiting_definition = is_in_instance && record.deferred.is_some();
+        if record.state != State::Declared || has_waiting_definition {
             self.redefinition(syntax.name.last.ident, self.program.types.structs[id].span);
             return Err(Reported);
         }
@@ -157,7 +158,9 @@ impl<'a> Checker<'a> {
             self.scopes.nesting.set_parent(self.records[id].scope, parent);
         }
         let is_nested = self.is_in_record();
-        let waits = is_in_instance && (is_nested || is_out_of_line) && syntax.name.symbol() != sym::EMPTY;
+        // As in C++, a member struct of an instance is defined only when it is needed. An unnamed one is needed at once.
+        let is_member = is_nested || is_out_of_line;
+        let waits = is_in_instance && is_member && syntax.name.symbol() != sym::EMPTY;
         self.records[id].deferred = waits.then_some(syntax);
         if waits {
             return Ok(());

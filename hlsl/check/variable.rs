@@ -192,6 +192,7 @@ impl<'a> Checker<'a> {
         };
         let id = self.add_global(global);
         let mut visible = id;
+        // In DXC a structured buffer that is declared in a `cbuffer` moves the members after it.
         let takes_room = |buffer| buffer != BufferId(0) && element_in_rows(&self.program.types, declared.ty).is_some();
         if let GlobalKind::Uniform(Some(buffer)) = kind
             && (!is_object || takes_room(buffer))

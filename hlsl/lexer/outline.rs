@@ -99,9 +99,8 @@ fn next_directive(text: &str, mut at: usize) -> Option<usize> {
         at += memchr::memchr3(b'#', b'/', b'"', &bytes[at..])?;
         let starts_line = || {
             let start = text[..at].trim_end_matches(is_blank).len();
-            start == 0
-                || leading_comment_end == Some(start)
-                || matches!(bytes[start - 1], b'\n' | b'\r') && !is_continued(bytes, start - 1)
+            let follows_line_end = || matches!(bytes[start - 1], b'\n' | b'\r') && !is_continued(bytes, start - 1);
+            start == 0 || leading_comment_end == Some(start) || follows_line_end()
         };
         match bytes[at..] {
             [b'#', ..] if starts_line() => return Some(at),

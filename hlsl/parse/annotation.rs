@@ -101,6 +101,7 @@ impl<'a> Parser<'a, '_> {
                 (_, _) if is_first && matches!(text.as_bytes(), [_, b's'] | [_, b's', b'_', ..]) => {
                     register.profile = Some(word.symbol);
                 }
+                // One letter, with a number or with nothing after it.
                 (class, number)
                     if class.len() == 1 && register.slot.is_none() && (number.is_some() || class == text) =>
                 {

@@ -45,9 +45,13 @@ impl<'a> Parser<'a, '_> {
     /// Whether the current token begins a declaration that has no type in front.
     pub(super) fn at_declaration_keyword(&self) -> bool {
         use sym::{C_STATIC_ASSERT, CBUFFER, NAMESPACE, STATIC_ASSERT, TBUFFER, TEMPLATE, USING};
-        self.at(TokenKind::Identifier)
-            && (matches!(self.token.symbol, CBUFFER | TBUFFER | NAMESPACE | TEMPLATE | USING | C_STATIC_ASSERT)
-                || (self.token.symbol == STATIC_ASSERT && self.peek(1).kind == TokenKind::LeftParen))
+        match self.token.symbol {
+            _ if !self.at(TokenKind::Identifier) => false,
+            CBUFFER | TBUFFER | NAMESPACE | TEMPLATE | USING | C_STATIC_ASSERT => true,
+            // It is not reserved, so it can also name a variable.
+            STATIC_ASSERT => self.peek(1).kind == TokenKind::LeftParen,
+            _ => false,
+        }
     }
 
     pub(super) fn declaration(
@@ -183,8 +187,10 @@ impl<'a> Parser<'a, '_> {
             self.names.leave(mark);
         }
         let continues_type = matches!(self.peek(2).kind, TokenKind::ColonColon | TokenKind::Less);
-        let is_type = (self.token.is_word(sym::TYPENAME) || self.token.is_word(sym::CLASS))
-            && !(is_name(self.peek(1)) && continues_type);
+        // `typename T::type N` declares a value.
+        let starts_type_of_value = is_name(self.peek(1)) && continues_type;
+        let has_keyword = self.token.is_word(sym::TYPENAME) || self.token.is_word(sym::CLASS);
+        let is_type = has_keyword && !starts_type_of_value;
         let (takes, meaning) = match (is_template, is_type) {
             (true, true) => (Takes::Template, Meaning::TypeTemplate(None)),
             (true, false) => return self.expected("`class`"),

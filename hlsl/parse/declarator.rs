@@ -171,17 +171,14 @@ impl<'a> Parser<'a, '_> {
     fn at_bit_width(&mut self) -> bool {
         let first = self.peek(1);
         let second = self.peek(2).kind;
-        self.at(TokenKind::Colon)
-            && (first.kind != TokenKind::Identifier
-                || first.symbol == sym::SIZEOF
-                || !matches!(
-                    second,
-                    TokenKind::Semicolon
-                        | TokenKind::Comma
-                        | TokenKind::Colon
-                        | TokenKind::LeftParen
-                        | TokenKind::Equal
-                ))
+        let is_word = first.kind == TokenKind::Identifier && first.symbol != sym::SIZEOF;
+        // A lone name is a semantic even if a constant has that name, and `name(` is an annotation such as `register`.
+        let is_annotation = is_word
+            && matches!(
+                second,
+                TokenKind::Semicolon | TokenKind::Comma | TokenKind::Colon | TokenKind::LeftParen | TokenKind::Equal
+            );
+        self.at(TokenKind::Colon) && !is_annotation
     }
 
     /// A function, or a typedef of its type, from its `(` on.

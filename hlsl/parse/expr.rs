@@ -86,7 +86,11 @@ impl<'a> Parser<'a, '_> {
         let mut left = self.unary()?;
         while let Some((op, precedence)) = self.token.kind.infix() {
             let closes = matches!(self.token.kind, TokenKind::Greater | TokenKind::GreaterGreater);
-            if precedence < weakest || (closes && self.in_template_arguments && !self.at_shift_in_arguments()) {
+            if precedence < weakest {
+                break;
+            }
+            // In `A<B<1>>` these are closing brackets, and no operators.
+            if closes && self.in_template_arguments && !self.at_shift_in_arguments() {
                 break;
             }
             let span = self.chain_operator()?;

@@ -235,7 +235,9 @@ impl<'a> Parser<'a, '_> {
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<&'a [T]> {
         let mut items = smallvec::SmallVec::<[T; 4]>::new();
-        while !self.at(close) || (!items.is_empty() && close != TokenKind::RightBrace) {
+        // Only a list in braces may end with a comma.
+        let may_end = |items: &[T]| items.is_empty() || close == TokenKind::RightBrace;
+        while !(self.at(close) && may_end(&items)) {
             items.push(item(self)?);
             if !self.eat(TokenKind::Comma) {
                 break;

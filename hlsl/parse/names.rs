@@ -100,9 +100,12 @@ impl<'a> Parser<'a, '_> {
             Meaning::FunctionTemplate | Meaning::TypeTemplate(_) => true,
             Meaning::Unknown => {
                 let first = self.token_at(position + 1);
-                let likely = self.names.names_template(name)
-                    || (is_name(first) && self.meaning(first.symbol) != Meaning::Value)
-                    || (first.kind == TokenKind::Identifier && !is_name(first) && first.symbol != sym::THIS);
+                // The name may be a member that is declared later, so what follows the `<` has to decide.
+                let may_be_type = match is_name(first) {
+                    true => self.meaning(first.symbol) != Meaning::Value,
+                    false => first.kind == TokenKind::Identifier && first.symbol != sym::THIS,
+                };
+                let likely = may_be_type || self.names.names_template(name);
                 likely
                     && self.skip_angles(position, LOOKAHEAD).is_some_and(|end| {
                         matches!(self.token_at(end).kind, TokenKind::LeftParen | TokenKind::ColonColon)
@@ -172,10 +175,10 @@ impl<'a> Parser<'a, '_> {
             let forced = qualifier.is_some() && self.eat_word(sym::TEMPLATE);
             let ident = self.ident_or_operator()?;
             let meaning = self.meaning_in(qualifier, ident.symbol);
+            // Where only a type can stand, a `<` is no comparison.
+            let must_be_template = forced || (is_type && meaning == Meaning::Unknown);
             let has_arguments = self.at(TokenKind::Less)
-                && (forced
-                    || (is_type && meaning == Meaning::Unknown)
-                    || self.opens_arguments(ident.symbol, meaning, self.position));
+                && (must_be_template || self.opens_arguments(ident.symbol, meaning, self.position));
             let last = Segment { ident, arguments: has_arguments.then(|| self.template_arguments()).transpose()? };
             if !self.eat(TokenKind::ColonColon) {
                 return Ok((Name { qualifiers: self.alloc_slice(&qualifiers), last }, meaning, owner));

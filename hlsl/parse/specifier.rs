@@ -58,6 +58,7 @@ impl<'a> Parser<'a, '_> {
             return None;
         }
         let keyword = keyword(self.token.symbol)?;
+        // Words such as `sample` and `payload` are not reserved. They are keywords only before another word.
         let is_plain_name =
             self.at_name() && (self.peek(1).kind != TokenKind::Identifier || self.meaning(self.token.symbol).is_type());
         (!is_plain_name).then_some(keyword)
@@ -238,7 +239,8 @@ impl<'a> Parser<'a, '_> {
         self.advance();
         let attributes = self.attributes()?;
         let (name, known) = self.tag_name()?;
-        let has_body = self.at(TokenKind::LeftBrace) || (self.at(TokenKind::Colon) && !self.at_semantic_of_unnamed());
+        let has_bases = self.at(TokenKind::Colon) && !self.at_semantic_of_unnamed();
+        let has_body = has_bases || self.at(TokenKind::LeftBrace);
         if !has_body && name.symbol() == sym::EMPTY {
             return self.expected("a name or `{`");
         }
@@ -296,6 +298,7 @@ impl<'a> Parser<'a, '_> {
         self.advance();
         let is_scoped = self.eat_word(sym::CLASS) || self.eat_word(sym::STRUCT);
         let (name, mut meaning) = self.tag_name()?;
+        // A number after the colon is the width of an unnamed bit-field.
         let has_type = self.at(TokenKind::Colon) && (is_name(self.peek(1)) || self.peek(1).is_word(sym::UNSIGNED));
         let underlying = has_type.then(|| self.advance()).map(|_| self.nested(Self::specifier)).transpose()?;
         let mut enumerators = None;

@@ -153,7 +153,11 @@ impl Evaluator<'_> {
 /// `None` for a division by zero.
 fn apply(operator: TokenKind, left: Value, right: Value) -> Option<Value> {
     use TokenKind::*;
-    let unsigned = left.unsigned || right.unsigned && !matches!(operator, LessLess | GreaterGreater);
+    let unsigned = match operator {
+        // As in C, the count of a shift does not change its type.
+        LessLess | GreaterGreater => left.unsigned,
+        _ => left.unsigned || right.unsigned,
+    };
     let widen = |value: Value| if unsigned { i128::from(value.bits as u64) } else { i128::from(value.bits) };
     let a = widen(left);
     let b = widen(right);

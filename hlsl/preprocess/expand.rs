@@ -150,9 +150,11 @@ impl Preprocessor<'_> {
     fn read_arguments(&mut self, name: Token, definition: &Macro, expected: usize) -> Option<Arguments> {
         let mut arguments = self.read_parenthesized(name, if definition.variadic { expected } else { usize::MAX })?;
         let given = arguments.ranges.len();
+        // `F()` has one empty argument, which also does for none.
+        let has_none = expected == 0 && given == 1 && arguments.tokens.is_empty();
         if definition.variadic && given + 1 == expected {
             arguments.ranges.push(0..0);
-        } else if given != expected && !(expected == 0 && given == 1 && arguments.tokens.is_empty()) {
+        } else if given != expected && !has_none {
             let required = expected - usize::from(definition.variadic);
             let plural = if required == 1 { "" } else { "s" };
             let message =
@@ -184,6 +186,7 @@ impl Preprocessor<'_> {
             let single = [stringified.map_or(token, |parameter| self.stringify(written(parameter), token))];
             let mut operand = match parameter {
                 None => &single[..],
+                // An operand of `##` is not expanded, except by FXC.
                 Some(parameter) if (paste_before || paste_after) && !self.options.legacy_macro_expansion => {
                     written(parameter)
                 }
@@ -211,6 +214,7 @@ impl Preprocessor<'_> {
             if let (Some(first), Some(layout)) = (result.get_mut(start), layout) {
                 first.flags = (first.flags - LAYOUT) | layout;
             }
+            // Pasting nothing to something leaves something for the next `##`.
             left_is_empty = is_empty && (left_is_empty || !paste_before);
             paste_before = paste_after;
             self.count_tokens(operand.len(), token.span);

@@ -40,9 +40,11 @@ const MAX_NESTING: usize = 256;
 pub struct PreprocessOptions<'a> {
     /// `NAME` or `NAME=body`, the predefined macros first.
     pub defines: &'a [String],
+    /// Each `-I`, in the order in which they are searched.
     pub include_directories: &'a [String],
     /// Expand the operands of `##` before pasting them, as FXC does.
     pub legacy_macro_expansion: bool,
+    /// Keep the true files and lines, whatever `#line` says.
     pub ignore_line_directives: bool,
     /// Let characters that are not HLSL through, for output that will not be compiled.
     pub allow_stray_characters: bool,
@@ -55,6 +57,7 @@ pub struct PreprocessOptions<'a> {
 pub struct Preprocessed {
     /// Ends with [`TokenKind::End`].
     pub tokens: Vec<Token>,
+    /// What the spans of the tokens refer to.
     pub sources: SourceMap,
     /// Every `#pragma dxc diagnostic`, in order.
     pub warning_pragmas: Vec<WarningPragma>,

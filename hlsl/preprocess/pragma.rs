@@ -6,17 +6,24 @@ use crate::{Diagnostic, Group, Span, Token, TokenFlags, TokenKind, lexer, sym};
 /// A `#pragma dxc diagnostic`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WarningPragma {
+    /// It holds for what is read after this.
     pub span: Span,
+    /// What follows the word `diagnostic`.
     pub control: WarningControl,
 }
 
 /// What a [`WarningPragma`] asks for. Groups are named without `-W`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WarningControl {
+    /// Saves the treatment of all groups.
     Push,
+    /// Returns to what was last saved.
     Pop,
+    /// `ignored "-Wname"`, with the name as it is written.
     Ignore(String),
+    /// `warning`: shown, and no error even under `-WX`.
     Warn(String),
+    /// `error` or `fatal`.
     Deny(String),
 }
 

@@ -13,21 +13,27 @@ pub struct FileId(u32);
 /// Bytes of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileRange {
+    /// The inclusion that they are in.
     pub file: FileId,
+    /// Offsets into the decoded text, at the boundaries of characters.
     pub bytes: Range<usize>,
 }
 
 /// A place as the user counts it: from one, and after `#line`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location<'a> {
+    /// The path by which it was found, or the name that `#line` gave.
     pub file: &'a str,
+    /// Any of CR, LF and CRLF ends one.
     pub line: u32,
+    /// In bytes of UTF-8.
     pub column: u32,
 }
 
 /// One step of the way from a macro's use to a token in its body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Expansion {
+    /// Of the macro.
     pub name: Symbol,
     /// The place in the macro's definition.
     pub spelled_at: Span,
@@ -82,7 +88,7 @@ impl SourceMap {
     }
 
     /// Adds an expansion of the macro whose definition has `body`, and returns where that body starts in it.
-    pub fn add_expansion(&mut self, name: Symbol, body: Span, used_at: Span) -> Option<u32> {
+    pub(crate) fn add_expansion(&mut self, name: Symbol, body: Span, used_at: Span) -> Option<u32> {
         self.allocate(
             body.end.saturating_sub(body.start) as usize,
             Origin::Macro { name, body_start: body.start, used_at },
@@ -90,7 +96,7 @@ impl SourceMap {
     }
 
     /// Makes the line after the one that holds `offset` count as `line`, in the file `name` if one is given.
-    pub fn renumber(&mut self, file: FileId, offset: usize, line: u32, name: Option<Arc<str>>) {
+    pub(crate) fn renumber(&mut self, file: FileId, offset: usize, line: u32, name: Option<Arc<str>>) {
         let file = &mut self.files[file.0 as usize];
         let name = name.unwrap_or_else(|| file.renumberings.last().map_or(&file.name, |last| &last.name).clone());
         file.renumberings.push(Renumbering { from_line_index: file.text.line_index(offset) + 1, line, name });
@@ -159,7 +165,7 @@ impl SourceMap {
     }
 
     /// The file name and line number that `#line` directives give to a line.
-    pub fn presumed_line(&self, file: FileId, line_index: usize) -> (&str, u32) {
+    pub(crate) fn presumed_line(&self, file: FileId, line_index: usize) -> (&str, u32) {
         let file = &self.files[file.0 as usize];
         let earlier = file.renumberings.partition_point(|entry| entry.from_line_index <= line_index);
         match file.renumberings[..earlier].last() {

@@ -34,7 +34,7 @@ impl Span {
     }
 
     /// The last character of this span.
-    pub fn last_character(self) -> Span {
+    pub(crate) fn last_character(self) -> Span {
         Span { start: self.end.saturating_sub(1), end: self.end }
     }
 

@@ -38,22 +38,37 @@ pub struct SignatureId(u32);
 /// checked. They then remain only in the arguments of templates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
+    /// One bit in a register, and 32 in memory.
     Bool,
+    /// `int16_t`
     I16,
+    /// `uint16_t`
     U16,
+    /// `int`
     I32,
+    /// `uint` and `dword`
     U32,
+    /// `int64_t`
     I64,
+    /// `uint64_t`
     U64,
+    /// `float16_t`, and `half` where 16-bit types are native.
     F16,
+    /// `float`
     F32,
+    /// `double`
     F64,
     /// `half` as a 32-bit float that overloads apart from `float`.
     Half,
+    /// Compiled as `min16int`.
     Min12Int,
+    /// A signed integer of at least 16 bits.
     Min16Int,
+    /// An unsigned integer of at least 16 bits.
     Min16Uint,
+    /// Compiled as `min16float`.
     Min10Float,
+    /// A float of at least 16 bits.
     Min16Float,
     /// `int8_t4_packed`
     PackedI8,
@@ -68,9 +83,13 @@ pub enum Scalar {
 /// How a scalar's bits are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScalarClass {
+    /// As zero or not.
     Bool,
+    /// In two's complement.
     Signed,
+    /// As a plain binary number.
     Unsigned,
+    /// By IEEE 754.
     Float,
 }
 
@@ -102,30 +121,37 @@ impl Scalar {
         }
     }
 
+    /// As messages spell it.
     pub const fn name(self) -> &'static str {
         self.facts().0
     }
 
+    /// The packed types count as unsigned.
     pub const fn class(self) -> ScalarClass {
         self.facts().1
     }
 
+    /// The width that it computes in. A `bool` counts as 32, and a literal as 64.
     pub const fn bits(self) -> u32 {
         self.facts().2
     }
 
+    /// Of any width, literals included.
     pub fn is_float(self) -> bool {
         self.class() == ScalarClass::Float
     }
 
+    /// Signed or not, but no `bool`.
     pub fn is_integer(self) -> bool {
         matches!(self.class(), ScalarClass::Signed | ScalarClass::Unsigned)
     }
 
+    /// Whether it is a signed integer. A float is not.
     pub fn is_signed(self) -> bool {
         self.class() == ScalarClass::Signed
     }
 
+    /// Whether it still waits for a context to give it a width.
     pub fn is_literal(self) -> bool {
         matches!(self, Self::LiteralInt | Self::LiteralFloat)
     }
@@ -149,56 +175,79 @@ impl Scalar {
 /// How a matrix lies in buffers and signatures. Values are always in row order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Orientation {
+    /// The elements of a row lie together.
     RowMajor,
+    /// Those of a column do. It is the default.
     ColumnMajor,
 }
 
 /// `snorm` or `unorm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Normalized {
+    /// From -1 to 1.
     Signed,
+    /// From 0 to 1.
     Unsigned,
 }
 
 /// `globallycoherent` or `reordercoherent`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Coherence {
+    /// Only the thread's own group is sure to see its writes.
     #[default]
     None,
+    /// All threads see them after a barrier.
     Global,
+    /// The thread still sees them after it is reordered.
     Reorder,
 }
 
 /// An instance of a built-in object type: a resource, sampler, stream, patch, ray query, node object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Object {
+    /// It tells what the other fields mean.
     pub kind: ObjectKind,
     /// The type argument.
     pub element: Option<TypeId>,
     /// The value arguments, such as a sample count, a patch's size or a ray query's flags; 0 where absent.
     pub values: [u32; 2],
+    /// An `snorm` or `unorm` on the type argument.
     pub normalized: Option<Normalized>,
+    /// It belongs to the variable, so types that differ in it convert freely.
     pub coherence: Coherence,
 }
 
+/// What a [`TypeId`] stands for. `const` and typedefs are no part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     /// The type of an expression that was already reported.
     Error,
+    /// The result of a function that returns nothing.
     Void,
+    /// Of a literal or a `string` global, which exist only at compile time.
     String,
+    /// Another type than a vector of one component.
     Scalar(Scalar),
+    /// With its length.
     Vector(Scalar, u32),
+    /// From 1×1 to 4×4.
     Matrix {
+        /// Of every element.
         scalar: Scalar,
+        /// The `3` of `float3x4`.
         rows: u32,
+        /// The `4` of `float3x4`.
         columns: u32,
+        /// It matters only in storage, so types that differ in it convert freely.
         orientation: Orientation,
     },
     /// The length is `None` for an unbounded array of resources.
     Array(TypeId, Option<u32>),
+    /// Two structs with the same fields are different types.
     Struct(StructId),
+    /// Scoped or not.
     Enum(EnumId),
+    /// A resource, or another built-in type that holds no numbers.
     Object(Object),
     /// No value has this type. It serves as an argument of templates.
     Function(SignatureId),
@@ -207,22 +256,26 @@ pub enum Type {
 /// The result and the parameters of a function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
+    /// `void` if there is none.
     pub result: TypeId,
+    /// Without names or defaults.
     pub parameters: Vec<(Direction, TypeId)>,
 }
 
 /// An argument of a template instance, kept for names and mangling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TemplateArgument {
+    /// Also a template, as an undefined struct of its name.
     Type(TypeId),
     /// `const T`, which templates tell from `T`.
     Const(TypeId),
+    /// An integer, `bool` or enumerator, with its type.
     Value(TypeId, i64),
 }
 
 impl TemplateArgument {
     /// The type, whether `const` or not.
-    pub fn as_type(self) -> Option<TypeId> {
+    pub(crate) fn as_type(self) -> Option<TypeId> {
         match self {
             Self::Type(ty) | Self::Const(ty) => Some(ty),
             Self::Value(..) => None,
@@ -238,57 +291,82 @@ impl TemplateArgument {
 /// A name with the namespaces and classes around it, outermost first.
 #[derive(Clone, Debug, Default)]
 pub struct Path {
+    /// Empty for the file's own scope.
     pub segments: Vec<PathSegment>,
 }
 
+/// One namespace, struct or enum in a [`Path`].
 #[derive(Clone, Debug)]
 pub struct PathSegment {
     /// `None` for an anonymous struct or namespace.
     pub name: Option<Symbol>,
+    /// Empty unless it is an instance of a class template.
     pub template_arguments: Vec<TemplateArgument>,
 }
 
+/// A struct, class or interface.
 #[derive(Clone, Debug)]
 pub struct Struct {
+    /// It ends with the struct's own name.
     pub path: Path,
+    /// Of the name in its definition.
     pub span: Span,
+    /// Whether it is written `class`, which shows only in mangled names and in reflection.
     pub is_class: bool,
     /// What takes storage, in order. A base class comes first, as a field.
     pub fields: Vec<Field>,
+    /// Such as `[raypayload]`.
     pub attributes: Vec<crate::hir::Attribute>,
     /// Empty until its closing brace.
     pub(crate) contents: Contents,
 }
 
+/// A member of a struct that takes storage.
 #[derive(Clone, Debug)]
 pub struct Field {
+    /// Empty for an unnamed struct, whose members count as the outer one's.
     pub name: Symbol,
+    /// Of the name.
     pub span: Span,
+    /// Complete, and no unbounded array.
     pub ty: TypeId,
+    /// Whether it is the base class, which then gives it its name.
     pub is_base: bool,
     /// If not empty, this field is the integer that holds these adjacent bit-fields.
     pub bit_fields: Vec<BitField>,
+    /// Its keywords, such as an interpolation mode.
     pub modifiers: Modifiers,
+    /// An `snorm` or `unorm` on its type.
     pub normalized: Option<Normalized>,
     /// Whether it was written with a minimum precision, which a 16-bit type has replaced.
     pub is_promoted: bool,
+    /// It matters only where the struct is in a signature or a node's record.
     pub semantic: Option<Semantic>,
+    /// It matters only in a `[raypayload]` struct.
     pub payload_access: crate::hir::PayloadAccess,
 }
 
+/// Some bits of a [`Field`].
 #[derive(Clone, Copy, Debug)]
 pub struct BitField {
     /// `None` for padding.
     pub name: Option<Symbol>,
+    /// An integer or an enum.
     pub ty: TypeId,
+    /// In bits, from the lowest of the word.
     pub offset: u32,
+    /// In bits.
     pub width: u32,
 }
 
+/// An enum, whose values are those of an integer type.
 #[derive(Clone, Debug)]
 pub struct Enum {
+    /// It ends with the enum's own name.
     pub path: Path,
+    /// As declared, or else the first type that holds all its values.
     pub underlying: Scalar,
+    /// Whether it is an `enum class`, which converts to nothing without a cast.
     pub is_scoped: bool,
     /// The values of its enumerators, once it is defined.
     pub(crate) values: Option<Vec<i64>>,
@@ -303,13 +381,16 @@ pub struct Types {
     short: [[Option<TypeId>; 5]; Scalar::LiteralFloat as usize + 1],
     signatures: Vec<Signature>,
     signature_ids: FxHashMap<Signature, SignatureId>,
+    /// By [`StructId`], even those that are only declared.
     pub structs: Vec<Struct>,
+    /// By [`EnumId`].
     pub enums: Vec<Enum>,
     /// The options that layouts depend on.
     pub layout_options: crate::layout::LayoutOptions,
 }
 
 impl Types {
+    /// Adds a type, or finds its equal.
     #[inline]
     pub fn intern(&mut self, ty: Type) -> TypeId {
         let (scalar, length) = match ty {
@@ -330,6 +411,7 @@ impl Types {
         })
     }
 
+    /// What an id stands for.
     pub fn get(&self, id: TypeId) -> Type {
         self.list[id.0 as usize]
     }
@@ -347,6 +429,7 @@ impl Types {
         self.intern(Type::Function(id))
     }
 
+    /// The result and the parameters of a [`Type::Function`].
     pub fn signature(&self, id: SignatureId) -> &Signature {
         &self.signatures[id.0 as usize]
     }

@@ -6,7 +6,8 @@ mod builder;
 mod nodes;
 mod read;
 
-pub use read::{RecordedFunction, read_functions, read_subobjects};
+pub use read::RecordedFunction;
+pub(crate) use read::{read_functions, read_subobjects};
 
 use std::collections::BTreeSet;
 

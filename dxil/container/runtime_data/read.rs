@@ -10,6 +10,7 @@ const NAME: &str = "the RDAT part";
 /// A function of a library.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordedFunction {
+    /// As in the module, and so usually mangled.
     pub name: String,
     /// The resources that its own code uses, by their position in [`crate::program::Resources::iter`].
     pub resources: Vec<u32>,
@@ -84,12 +85,12 @@ impl<'a> RuntimeData<'a> {
     }
 }
 
-pub fn read_subobjects(part: &[u8]) -> Result<Vec<Subobject>, Malformed> {
+pub(crate) fn read_subobjects(part: &[u8]) -> Result<Vec<Subobject>, Malformed> {
     let data = RuntimeData(Reader::new(part, NAME));
     data.records(Section::Subobjects)?.into_iter().map(|record| data.subobject(record)).collect()
 }
 
-pub fn read_functions(part: &[u8]) -> Result<Vec<RecordedFunction>, Malformed> {
+pub(crate) fn read_functions(part: &[u8]) -> Result<Vec<RecordedFunction>, Malformed> {
     let data = RuntimeData(Reader::new(part, NAME));
     let function = |[name, _, resources, .., low, high]: [u32; 9]| {
         let features = u64::from(high) << 32 | u64::from(low);

@@ -218,7 +218,8 @@ impl Analysis<'_> {
 
         let is_later = graph.reached(trace.block, |block| earlier[block] == 0);
         graph.flow(trace.next(), Heading::Forward, !returned, |point, step, mask| {
-            if !is_later[point.block] || point.block == trace.block && !is_later_in_block(point) {
+            let is_before_call = point.block == trace.block && !is_later_in_block(point);
+            if !is_later[point.block] || is_before_call {
                 return 0;
             }
             let effect = self.effect(step, holder);

@@ -5,10 +5,15 @@
 //! member, element or swizzle of a place. A place where a value is needed is read; no node marks that.
 //! Types that differ only in matrix orientation or coherence need no conversion.
 
+mod expression;
+mod statement;
+
 use std::ops::Index;
 
+pub use expression::{BinaryOp, Expr, ExprKind, IntrinsicArgument, IntrinsicCall, Literal, UnaryOp};
+pub use statement::{BranchHint, Case, Loop, LoopHint, Stmt, StmtKind};
+
 pub use crate::attribute::AttributeKind;
-use crate::builtins::{Intrinsic, Yields};
 use crate::id::indexes;
 use crate::types::{Normalized, Path, TypeId, Types};
 use crate::{Interner, Span, Symbol};
@@ -47,11 +52,17 @@ indexes!(LocalId => Local);
 /// A translation unit. Every list is in order of declaration.
 #[derive(Default)]
 pub struct Program {
+    /// The text of every [`Symbol`].
     pub names: Interner,
+    /// What every [`TypeId`] stands for.
     pub types: Types,
+    /// Of all functions and initialisers. Not every one is reachable.
     pub exprs: Vec<Expr>,
+    /// With the static locals and static members.
     pub globals: Vec<Global>,
+    /// `$Globals` first, even if it is empty.
     pub buffers: Vec<Buffer>,
+    /// With methods and the instances of templates, used or not.
     pub functions: Vec<Function>,
 }
 
@@ -59,39 +70,73 @@ bitflags::bitflags! {
     /// The keywords around the type of a variable, field, parameter or function.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Modifiers: u64 {
+        /// It cannot be assigned to.
         const CONST = 1 << 0;
+        /// What it is computed from is computed as written.
         const PRECISE = 1 << 1;
+        /// The host gives the value.
         const UNIFORM = 1 << 2;
+        /// Of a global: the host does not. Of a function: it is not exported.
         const STATIC = 1 << 3;
+        /// A library exports the function.
         const EXPORT = 1 << 4;
+        /// It changes no code, since calls are inlined anyway.
         const INLINE = 1 << 5;
+        /// Interpolated, as floats are by default.
         const LINEAR = 1 << 6;
+        /// Interpolated at a covered point of the pixel.
         const CENTROID = 1 << 7;
+        /// It has the value of the provoking vertex.
         const NOINTERPOLATION = 1 << 8;
+        /// Interpolated in screen space.
         const NOPERSPECTIVE = 1 << 9;
+        /// Interpolated at each sample.
         const SAMPLE = 1 << 10;
+        /// Interpolated at the centre of the pixel, as by default.
         const CENTER = 1 << 11;
+        /// A geometry shader takes one vertex.
         const POINT = 1 << 12;
+        /// A geometry shader takes two vertices.
         const LINE = 1 << 13;
+        /// A geometry shader takes three vertices.
         const TRIANGLE = 1 << 14;
+        /// A geometry shader takes a line and its neighbours: four vertices.
         const LINEADJ = 1 << 15;
+        /// A geometry shader takes a triangle and its neighbours: six vertices.
         const TRIANGLEADJ = 1 << 16;
+        /// A mesh shader's array of vertex numbers.
         const INDICES = 1 << 17;
+        /// A mesh shader's array of per-vertex outputs.
         const VERTICES = 1 << 18;
+        /// A mesh shader's array of per-primitive outputs.
         const PRIMITIVES = 1 << 19;
+        /// What a mesh shader gets from an amplification shader.
         const PAYLOAD = 1 << 20;
+        /// The threads of a group share it.
         const GROUPSHARED = 1 << 21;
+        /// Also set by `inout`.
         const IN = 1 << 22;
+        /// Also set by `inout`.
         const OUT = 1 << 23;
+        /// The default for a global.
         const EXTERN = 1 << 24;
+        /// Left from the effects framework, and without effect.
         const SHARED = 1 << 25;
+        /// The declaration names a type.
         const TYPEDEF = 1 << 26;
+        /// It becomes part of the type.
         const UNSIGNED = 1 << 27;
+        /// It becomes the type's [orientation](crate::types::Orientation).
         const ROW_MAJOR = 1 << 28;
+        /// It becomes the type's [orientation](crate::types::Orientation).
         const COLUMN_MAJOR = 1 << 29;
+        /// It becomes [`Normalized::Signed`].
         const SNORM = 1 << 30;
+        /// It becomes [`Normalized::Unsigned`].
         const UNORM = 1 << 31;
+        /// It becomes the type's [coherence](crate::types::Coherence).
         const GLOBALLYCOHERENT = 1 << 32;
+        /// It becomes the type's [coherence](crate::types::Coherence).
         const REORDERCOHERENT = 1 << 33;
     }
 }
@@ -99,15 +144,20 @@ bitflags::bitflags! {
 /// A semantic as written, index included.
 #[derive(Clone, Copy, Debug)]
 pub struct Semantic {
+    /// In the case in which it is written.
     pub name: Symbol,
+    /// Of the name.
     pub span: Span,
 }
 
 /// The `read(…)` and `write(…)` qualifiers of a field of a ray payload.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PayloadAccess {
+    /// Whether the field has a qualifier at all, even an empty one.
     pub is_qualified: bool,
+    /// The stages that get the field's value.
     pub read: PayloadStage,
+    /// The stages whose value of it is passed on.
     pub write: PayloadStage,
 }
 
@@ -115,9 +165,13 @@ bitflags::bitflags! {
     /// The stages that a payload access qualifier names, in DXIL's order.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct PayloadStage: u8 {
+        /// Whichever shader traces the ray.
         const CALLER = 1;
+        /// `closesthit`
         const CLOSEST_HIT = 2;
+        /// `miss`
         const MISS = 4;
+        /// `anyhit`
         const ANY_HIT = 8;
     }
 }
@@ -125,6 +179,7 @@ bitflags::bitflags! {
 impl PayloadStage {
     const NAMES: [&str; 4] = ["caller", "closesthit", "miss", "anyhit"];
 
+    /// The stage that a qualifier spells so.
     pub fn named(name: &str) -> Option<Self> {
         Self::from_bits(1 << Self::NAMES.iter().position(|&known| known == name)?)
     }
@@ -147,14 +202,20 @@ pub struct Attribute {
     pub kind: AttributeKind,
     /// In lower case, since HLSL ignores the case of attributes.
     pub name: Symbol,
+    /// Where messages about it point.
     pub span: Span,
+    /// As written; neither their number nor their kinds are checked yet.
     pub arguments: Vec<AttributeArgument>,
 }
 
+/// An argument of an attribute, evaluated as far as it can be.
 #[derive(Clone, Debug)]
 pub enum AttributeArgument {
+    /// A constant integer, `bool` or enumerator.
     Int(i64),
+    /// A constant of any floating-point type.
     Float(f64),
+    /// The text without its quotes, and where it stands.
     String(String, Span),
     /// A name that is no constant, such as the parameter in `MaxRecordsSharedWith`.
     Name(Symbol),
@@ -167,16 +228,22 @@ pub enum AttributeArgument {
 pub struct Register {
     /// The letter in lower case and the number; `None` for `register(space1)`.
     pub slot: Option<(u8, u32)>,
+    /// `None` if it is not written, which leaves it to the options.
     pub space: Option<u32>,
+    /// Where messages about it point.
     pub span: Span,
 }
 
 /// A `cbuffer`, a `tbuffer`, or `$Globals`, which is always buffer 0.
 #[derive(Clone, Debug)]
 pub struct Buffer {
+    /// It names the resource, and is not in scope in the program.
     pub name: Symbol,
+    /// Of the name; nowhere for `$Globals`.
     pub span: Span,
+    /// Whether it is a `tbuffer`.
     pub is_texture_buffer: bool,
+    /// Each `register(…)` that applies to it.
     pub registers: Vec<Register>,
     /// The members that hold data, and the structured buffers, which take room too.
     pub members: Vec<GlobalId>,
@@ -185,26 +252,36 @@ pub struct Buffer {
 /// A variable that outlives a call: a global, a static local or a static member.
 #[derive(Clone, Debug)]
 pub struct Global {
+    /// Without its scopes.
     pub name: Symbol,
     /// The scopes around it, without its own name.
     pub scope: Path,
+    /// Of the name.
     pub span: Span,
+    /// With the length that its initialiser gives an array.
     pub ty: TypeId,
+    /// It follows from the keywords and the type.
     pub kind: GlobalKind,
+    /// Its keywords, such as `const` and `precise`.
     pub modifiers: Modifiers,
+    /// Reflection shows it; values are not changed.
     pub normalized: Option<Normalized>,
+    /// Each `register(…)` that applies to it. A struct can have one for each class.
     pub registers: Vec<Register>,
     /// The byte offset that `packoffset` or `register(c…)` asks for.
     pub pack_offset: Option<u32>,
+    /// Converted to `ty`.
     pub init: Option<ExprId>,
 }
 
+/// Where a global is stored, and who gives it its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GlobalKind {
     /// One for each thread; zero without an initialiser. A built-in constant is a `const` one.
     Static,
     /// A `static` in a function, initialised when [`StmtKind::DeclareStatic`] first runs.
     StaticLocal,
+    /// One for each thread group, without an initial value.
     GroupShared,
     /// Given by the host. Resources in it, at any depth, are bound; any data lies in the buffer.
     Uniform(Option<BufferId>),
@@ -212,273 +289,72 @@ pub enum GlobalKind {
     Subobject,
 }
 
+/// A function, a method, or an instance of a template of either.
 #[derive(Clone, Debug)]
 pub struct Function {
+    /// Without its scopes or template arguments.
     pub name: Symbol,
     /// The scopes around it, without its own name.
     pub scope: Path,
+    /// Empty unless it is an instance of a function template.
     pub template_arguments: Vec<crate::types::TemplateArgument>,
+    /// Of the name in its definition, if it has one.
     pub span: Span,
+    /// Those of all its declarations, such as `export`.
     pub modifiers: Modifiers,
+    /// Those of all its declarations; of one name, the latest.
     pub attributes: Vec<Attribute>,
     /// The struct that a method which is not static belongs to.
     pub this: Option<TypeId>,
     /// Parameter `i` is local `i`.
     pub parameters: Vec<Parameter>,
+    /// `void` if it returns nothing.
     pub result: TypeId,
+    /// What follows the parameter list, as in `: SV_Target`.
     pub result_semantic: Option<Semantic>,
+    /// An `snorm` or `unorm` on the result.
     pub result_normalized: Option<Normalized>,
+    /// The parameters, and then the variables of all its blocks.
     pub locals: Vec<Local>,
     /// `None` if it is only declared.
     pub body: Option<Stmt>,
 }
 
+/// What a parameter has beyond being a [`Local`].
 #[derive(Clone, Debug)]
 pub struct Parameter {
+    /// From `in`, `out`, `inout` or `groupshared`.
     pub direction: Direction,
+    /// It matters only in an entry point or a patch constant function.
     pub semantic: Option<Semantic>,
+    /// An `snorm` or `unorm` on its type.
     pub normalized: Option<Normalized>,
+    /// Such as the `[MaxRecords]` of a node's output.
     pub attributes: Vec<Attribute>,
 }
 
+/// How an argument is passed. HLSL copies values in and out, and has no references.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
+    /// Copied to the function.
     In,
+    /// Copied back when the function returns. It starts without a value.
     Out,
+    /// Copied both ways.
     InOut,
     /// The argument's own storage, as atomics and `groupshared` parameters need.
     Place,
 }
 
+/// A parameter, or a variable of a function that is not `static`.
 #[derive(Clone, Debug)]
 pub struct Local {
+    /// Not unique in its function, and empty for an unnamed parameter.
     pub name: Symbol,
+    /// Of the name.
     pub span: Span,
+    /// For a parameter, that of the function's own copy.
     pub ty: TypeId,
+    /// Its keywords, such as `const` or an interpolation mode.
     pub modifiers: Modifiers,
-}
-
-#[derive(Clone, Debug)]
-pub struct Stmt {
-    pub kind: StmtKind,
-    pub span: Span,
-}
-
-/// Conditions are scalar `bool`s.
-#[derive(Clone, Debug)]
-pub enum StmtKind {
-    Block(Vec<Stmt>),
-    Expr(ExprId),
-    Declare(LocalId, Option<ExprId>),
-    DeclareStatic(GlobalId),
-    If {
-        condition: ExprId,
-        then: Box<Stmt>,
-        otherwise: Option<Box<Stmt>>,
-        hint: BranchHint,
-    },
-    /// Any loop. The start of a `for` is a statement before it.
-    Loop(Box<Loop>),
-    /// The selector is a scalar integer. Control falls from each case into the next.
-    Switch {
-        selector: ExprId,
-        cases: Vec<Case>,
-        hint: BranchHint,
-    },
-    Break,
-    Continue,
-    Return(Option<ExprId>),
-    Discard,
-}
-
-#[derive(Clone, Debug)]
-pub struct Loop {
-    pub condition: Option<ExprId>,
-    /// False for `do … while`.
-    pub tests_first: bool,
-    pub body: Stmt,
-    pub step: Option<ExprId>,
-    pub hint: LoopHint,
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// The bits of each label in the selector's type; `None` is `default`.
-    pub labels: Vec<Option<u64>>,
-    /// The first label.
-    pub span: Span,
-    pub body: Vec<Stmt>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BranchHint {
-    None,
-    Branch,
-    Flatten,
-    ForceCase,
-    Call,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LoopHint {
-    None,
-    /// `[unroll]` or `[unroll(n)]`.
-    Unroll(Option<u32>),
-    Loop,
-    FastOpt,
-}
-
-#[derive(Clone, Debug)]
-pub struct Expr {
-    pub kind: ExprKind,
-    pub ty: TypeId,
-    pub span: Span,
-}
-
-/// A scalar constant, read as its expression's type.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Literal {
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-}
-
-#[derive(Clone, Debug)]
-pub enum ExprKind {
-    /// Stands for what was already reported; never in an accepted program.
-    Error,
-    Literal(Literal),
-    String(Box<str>),
-    Local(LocalId),
-    Global(GlobalId),
-    This,
-    /// A field by its index, also of a `ConstantBuffer<T>` or `TextureBuffer<T>`; a base class is a field.
-    Field(ExprId, u32),
-    /// A bit-field, by its index in [`crate::types::Field::bit_fields`] of the field that holds it.
-    BitField {
-        base: ExprId,
-        field: u32,
-        index: u32,
-    },
-    /// An array's element, a vector's component or a matrix's row. The index is any scalar integer.
-    Index(ExprId, ExprId),
-    /// Components of a scalar, vector or matrix; a matrix counts them in row order.
-    Swizzle(ExprId, smallvec::SmallVec<[u8; 4]>),
-    Unary(UnaryOp, ExprId),
-    /// Both sides have the same type, except that a shift's count may have another integer element.
-    Binary(BinaryOp, ExprId, ExprId),
-    /// Short-circuit `&&`. Before HLSL 2021 it is a `BitAnd` of bools instead.
-    And(ExprId, ExprId),
-    /// Short-circuit `||`. Before HLSL 2021 it is a `BitOr` of bools instead.
-    Or(ExprId, ExprId),
-    /// `?:` on a scalar condition, which evaluates one side.
-    Conditional(ExprId, ExprId, ExprId),
-    /// `?:` before HLSL 2021, which evaluates both. The condition is a scalar or has the result's shape.
-    Select(ExprId, ExprId, ExprId),
-    Assign(ExprId, ExprId),
-    /// `target op= value`: the target is converted to `operand`, combined, and converted back.
-    CompoundAssign {
-        op: BinaryOp,
-        target: ExprId,
-        value: ExprId,
-        operand: TypeId,
-    },
-    /// `++` and `--`.
-    Step {
-        target: ExprId,
-        increments: bool,
-        is_prefix: bool,
-    },
-    Comma(ExprId, ExprId),
-    /// Any conversion, decided by the two types: of elements; a splat of one component, also into an
-    /// aggregate; truncation (a matrix keeps its top left corner); a flat cast; a heap entry to a resource;
-    /// a `ConstantBuffer<T>` to its `T`; anything to `void`. A truncated place is still a place.
-    Convert(ExprId),
-    /// A constructor or initialiser list: the operands are flattened to scalars and objects, and each is
-    /// converted to the element of the result that it lands on. Without operands, it makes a new object.
-    List(Box<[ExprId]>),
-    /// A copy of a constant, which a method gets for an output. What the method writes to it is lost, as in DXC.
-    Temporary(ExprId),
-    /// An `In` argument has its parameter's type. Any other is a place of its own type, converted when it
-    /// is copied in and out, or for a method a [`Self::Temporary`]. Default arguments are filled in.
-    Call {
-        function: FunctionId,
-        this: Option<ExprId>,
-        arguments: Box<[ExprId]>,
-    },
-    Intrinsic(Box<IntrinsicCall>),
-}
-
-impl ExprKind {
-    /// Visits the expressions directly inside this one.
-    pub fn for_each_operand(&self, mut visit: impl FnMut(ExprId)) {
-        match *self {
-            Self::Error | Self::Literal(_) | Self::String(_) | Self::Local(_) | Self::Global(_) | Self::This => {}
-            Self::Field(a, _)
-            | Self::BitField { base: a, .. }
-            | Self::Swizzle(a, _)
-            | Self::Unary(_, a)
-            | Self::Convert(a)
-            | Self::Temporary(a)
-            | Self::Step { target: a, .. } => visit(a),
-            Self::Index(a, b)
-            | Self::Binary(_, a, b)
-            | Self::And(a, b)
-            | Self::Or(a, b)
-            | Self::Assign(a, b)
-            | Self::Comma(a, b)
-            | Self::CompoundAssign { target: a, value: b, .. } => [a, b].into_iter().for_each(visit),
-            Self::Conditional(a, b, c) | Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
-            Self::List(ref items) => items.iter().copied().for_each(visit),
-            Self::Call { this, ref arguments, .. } => this.into_iter().chain(arguments.iter().copied()).for_each(visit),
-            Self::Intrinsic(ref call) => {
-                call.this.into_iter().chain(call.arguments.iter().map(|argument| argument.value)).for_each(visit)
-            }
-        }
-    }
-}
-
-/// A call of a built-in function, method or operator, with arguments as for [`ExprKind::Call`].
-#[derive(Clone, Debug)]
-pub struct IntrinsicCall {
-    pub intrinsic: Intrinsic,
-    pub this: Option<ExprId>,
-    pub arguments: Vec<IntrinsicArgument>,
-    pub yields: Yields,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct IntrinsicArgument {
-    pub value: ExprId,
-    pub direction: Direction,
-    /// The parameter's type.
-    pub ty: TypeId,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnaryOp {
-    Negate,
-    /// Of bools.
-    Not,
-    BitNot,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BinaryOp {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    ShiftLeft,
-    ShiftRight,
-    BitAnd,
-    BitOr,
-    BitXor,
-    Equal,
-    NotEqual,
-    Less,
-    LessEqual,
-    Greater,
-    GreaterEqual,
 }
