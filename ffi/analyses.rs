@@ -1,49 +1,57 @@
 //! LLVM's analyses of a function: dominators and loops.
 
+use std::marker::PhantomData;
+
 use llvm_sys::prelude::*;
 
-use super::Block;
 use super::bindings::*;
+use super::{Block, InModule};
 
 /// Dominators and loops, as the running pass found them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Analyses(pub(super) *mut HlslcManager);
+pub struct Analyses<'m>(pub(super) *mut HlslcManager, InModule<'m>);
+
+impl Analyses<'_> {
+    pub(super) fn new(raw: *mut HlslcManager) -> Self {
+        Self(raw, PhantomData)
+    }
+}
 
 /// A natural loop. Unrolling it ends this handle, and those of the loops inside it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Loop {
-    analyses: Analyses,
-    header: Block,
+pub struct Loop<'m> {
+    analyses: Analyses<'m>,
+    header: Block<'m>,
 }
 
-fn block_or_none(raw: LLVMBasicBlockRef) -> Option<Block> {
-    (!raw.is_null()).then_some(Block(raw))
+fn block_or_none<'m>(raw: LLVMBasicBlockRef) -> Option<Block<'m>> {
+    (!raw.is_null()).then_some(Block::new(raw))
 }
 
-impl Analyses {
+impl<'m> Analyses<'m> {
     pub fn dominates(self, dominator: Block, block: Block) -> bool {
         unsafe { hlslc_dominates(self.0, dominator.0, block.0) }
     }
 
-    pub fn immediate_dominator(self, block: Block) -> Option<Block> {
+    pub fn immediate_dominator(self, block: Block<'m>) -> Option<Block<'m>> {
         block_or_none(unsafe { hlslc_immediate_dominator(self.0, block.0) })
     }
 
     /// The loops around a block, innermost first.
-    pub fn loops_around(self, block: Block) -> impl Iterator<Item = Loop> {
+    pub fn loops_around(self, block: Block<'m>) -> impl Iterator<Item = Loop<'m>> {
         let innermost = block_or_none(unsafe { hlslc_loop_header(self.0, block.0) });
         let outer = move |inner: &Block| block_or_none(unsafe { hlslc_outer_loop_header(self.0, inner.0) });
         std::iter::successors(innermost, outer).map(move |header| Loop { analyses: self, header })
     }
 
     /// The loop that starts at a block.
-    pub fn loop_at(self, header: Block) -> Option<Loop> {
+    pub fn loop_at(self, header: Block<'m>) -> Option<Loop<'m>> {
         (unsafe { hlslc_loop_header(self.0, header.0) } == header.0).then_some(Loop { analyses: self, header })
     }
 }
 
-impl Loop {
-    pub fn header(self) -> Block {
+impl<'m> Loop<'m> {
+    pub fn header(self) -> Block<'m> {
         self.header
     }
 
@@ -59,12 +67,12 @@ impl Loop {
     }
 
     /// Those of inner loops too.
-    pub fn blocks(self) -> Vec<Block> {
+    pub fn blocks(self) -> Vec<Block<'m>> {
         let (manager, header) = self.checked();
         let mut first = std::ptr::null();
         let count = unsafe { hlslc_loop_blocks(manager, header, &mut first) };
         // SAFETY: the loop holds this many, which are copied at once.
-        unsafe { std::slice::from_raw_parts(first, count as usize) }.iter().copied().map(Block).collect()
+        unsafe { std::slice::from_raw_parts(first, count as usize) }.iter().copied().map(Block::new).collect()
     }
 
     /// How often the header runs before the first exit whose count is known is taken.

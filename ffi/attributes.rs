@@ -53,7 +53,7 @@ impl Attribute {
     }
 }
 
-impl Function {
+impl<'m> Function<'m> {
     fn attach(self, index: u32, attribute: LLVMAttributeRef) {
         unsafe { LLVMAddAttributeAtIndex(self.0, index, attribute) }
     }
@@ -114,13 +114,13 @@ impl Function {
     }
 
     /// What [`Function::set_pointee`] recorded.
-    pub fn pointee(self, parameter: u32) -> Option<Type> {
+    pub fn pointee(self, parameter: u32) -> Option<Type<'m>> {
         let mut attributes = POINTEE_ATTRIBUTES
             .iter()
             .map(|name| unsafe { LLVMGetEnumAttributeAtIndex(self.0, parameter + 1, attribute_kind(name)) });
         attributes
             .find(|attribute| !attribute.is_null())
-            .map(|attribute| Type(unsafe { LLVMGetTypeAttributeValue(attribute) }))
+            .map(|attribute| Type::new(unsafe { LLVMGetTypeAttributeValue(attribute) }))
     }
 }
 

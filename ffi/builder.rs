@@ -17,11 +17,11 @@ use super::{
 /// Inserts instructions at a position, each with the current location and fast-math setting.
 ///
 /// It sets no flag that makes poison (`nsw`, `inbounds`, `nnan`). Dropping it never touches the module.
-pub struct Builder {
-    raw: LLVMBuilderRef,
-    context: Context,
-    /// The instruction that new ones go before; `None` at the end of a block.
-    before: Cell<Option<Value>>,
+pub struct Builder<'m> {
+    raw: RawBuilder,
+    context: Context<'m>,
+    /// The instruction that new ones go before; null at the end of a block.
+    before: Cell<LLVMValueRef>,
     location: Cell<LLVMMetadataRef>,
     /// The id that `location` holds, or will hold once an instruction needs it, which most never do.
     location_id: Cell<Option<LocationId>>,
@@ -33,20 +33,20 @@ pub struct Builder {
 /// Defines one method for each binary opcode.
 macro_rules! binary_operations {
     ($($name:ident: $opcode:ident),*) => {$(
-        pub fn $name(&self, left: Value, right: Value) -> Value {
+        pub fn $name(&self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
             self.binary(Opcode::$opcode, left, right)
         }
     )*};
 }
 
-impl Builder {
+impl<'m> Builder<'m> {
     /// A builder without a position, with fast math on.
-    pub fn new(context: Context) -> Self {
-        let raw = unsafe { LLVMCreateBuilderInContext(context.0) };
+    pub fn new(context: Context<'m>) -> Self {
+        let raw = RawBuilder(unsafe { LLVMCreateBuilderInContext(context.0) });
         Self {
             raw,
             context,
-            before: Cell::new(None),
+            before: Cell::new(null_mut()),
             location: Cell::new(null_mut()),
             location_id: Cell::new(None),
             is_location_outdated: Cell::new(false),
@@ -56,7 +56,7 @@ impl Builder {
     }
 
     /// A builder for what replaces `instruction`: before it, with its location, and fast math if it has that.
-    pub fn before(instruction: Value) -> Self {
+    pub fn before(instruction: Value<'m>) -> Self {
         let builder = Self::new(instruction.context());
         builder.take_place_of(instruction);
         builder
@@ -70,40 +70,40 @@ impl Builder {
         self.fast.set(instruction.is_fast());
     }
 
-    pub fn context(&self) -> Context {
+    pub fn context(&self) -> Context<'m> {
         self.context
     }
 
     /// The block that instructions go to.
-    pub fn block(&self) -> Block {
-        let block = unsafe { LLVMGetInsertBlock(self.raw) };
+    pub fn block(&self) -> Block<'m> {
+        let block = unsafe { LLVMGetInsertBlock(self.raw.0) };
         assert!(!block.is_null(), "the builder has no position");
-        Block(block)
+        Block::new(block)
     }
 
     /// The instruction that new ones go before; `None` at the end of a block.
-    pub fn next_instruction(&self) -> Option<Value> {
-        self.before.get()
+    pub fn next_instruction(&self) -> Option<Value<'m>> {
+        Value::non_null(self.before.get())
     }
 
-    pub fn function(&self) -> Function {
+    pub fn function(&self) -> Function<'m> {
         self.block().function()
     }
 
-    pub fn module(&self) -> &'static Module {
+    pub fn module(&self) -> &'m Module {
         self.function().module()
     }
 
     pub fn position_at_end(&self, block: Block) {
-        self.before.set(None);
-        unsafe { LLVMPositionBuilderAtEnd(self.raw, block.0) }
+        self.before.set(null_mut());
+        unsafe { LLVMPositionBuilderAtEnd(self.raw.0, block.0) }
     }
 
     pub fn position_before(&self, instruction: Value) {
-        self.before.set(Some(instruction));
-        unsafe { LLVMPositionBuilderBefore(self.raw, instruction.checked(LLVMIsAInstruction)) };
+        self.before.set(instruction.0);
+        unsafe { LLVMPositionBuilderBefore(self.raw.0, instruction.checked(LLVMIsAInstruction)) };
         // LLVM's builder would track the location, and then could not be dropped after the module.
-        unsafe { LLVMSetCurrentDebugLocation2(self.raw, null_mut()) };
+        unsafe { LLVMSetCurrentDebugLocation2(self.raw.0, null_mut()) };
     }
 
     /// After the phis of a block.
@@ -129,7 +129,7 @@ impl Builder {
 
     /// Runs `build`, which may move the builder, and returns to the current position.
     pub fn elsewhere<T>(&self, build: impl FnOnce() -> T) -> T {
-        let (block, before) = (self.block(), self.before.get());
+        let (block, before) = (self.block(), self.next_instruction());
         let result = build();
         self.position_in(block, before);
         result
@@ -155,7 +155,7 @@ impl Builder {
     /// Notes here that variable `id` now holds `value`. [`Value::described_before`] finds the note, which is no
     /// instruction and changes nothing that passes do.
     pub fn describe(&self, id: u32, value: Value) {
-        self.describe_before(self.before.get(), id, value);
+        self.describe_before(self.next_instruction(), id, value);
     }
 
     /// The same before an instruction, or else at the end of the block.
@@ -175,8 +175,8 @@ impl Builder {
         self.instruction_count.get()
     }
 
-    fn finish(&self, raw: LLVMValueRef) -> Value {
-        let value = Value(raw);
+    fn finish(&self, raw: LLVMValueRef) -> Value<'m> {
+        let value = Value::new(raw);
         if value.is_instruction() {
             self.instruction_count.set(self.instruction_count.get() + 1);
             unsafe { LLVMInstructionSetDebugLoc(raw, self.location()) };
@@ -187,79 +187,79 @@ impl Builder {
         value
     }
 
-    pub fn binary(&self, opcode: Opcode, left: Value, right: Value) -> Value {
+    pub fn binary(&self, opcode: Opcode, left: Value<'m>, right: Value<'m>) -> Value<'m> {
         debug_assert_eq!(left.ty(), right.ty(), "operands of {opcode:?}");
-        self.finish(unsafe { LLVMBuildBinOp(self.raw, opcode.raw(), left.0, right.0, UNNAMED) })
+        self.finish(unsafe { LLVMBuildBinOp(self.raw.0, opcode.raw(), left.0, right.0, UNNAMED) })
     }
 
     binary_operations!(add: Add, sub: Sub, mul: Mul, and: And, or: Or, xor: Xor, shl: Shl, lshr: LShr);
     binary_operations!(fadd: FAdd, fsub: FSub, fmul: FMul);
 
-    pub fn not(&self, value: Value) -> Value {
+    pub fn not(&self, value: Value<'m>) -> Value<'m> {
         self.xor(value, value.ty().all_ones())
     }
 
-    pub fn neg(&self, value: Value) -> Value {
+    pub fn neg(&self, value: Value<'m>) -> Value<'m> {
         self.sub(value.ty().zero(), value)
     }
 
-    pub fn fneg(&self, value: Value) -> Value {
-        self.finish(unsafe { LLVMBuildFNeg(self.raw, value.0, UNNAMED) })
+    pub fn fneg(&self, value: Value<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildFNeg(self.raw.0, value.0, UNNAMED) })
     }
 
-    pub fn icmp(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
+    pub fn icmp(&self, predicate: IntPredicate, left: Value<'m>, right: Value<'m>) -> Value<'m> {
         debug_assert_eq!(left.ty(), right.ty(), "operands of icmp");
-        self.finish(unsafe { LLVMBuildICmp(self.raw, predicate.raw(), left.0, right.0, UNNAMED) })
+        self.finish(unsafe { LLVMBuildICmp(self.raw.0, predicate.raw(), left.0, right.0, UNNAMED) })
     }
 
-    pub fn fcmp(&self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
+    pub fn fcmp(&self, predicate: FloatPredicate, left: Value<'m>, right: Value<'m>) -> Value<'m> {
         debug_assert_eq!(left.ty(), right.ty(), "operands of fcmp");
-        self.finish(unsafe { LLVMBuildFCmp(self.raw, predicate.raw(), left.0, right.0, UNNAMED) })
+        self.finish(unsafe { LLVMBuildFCmp(self.raw.0, predicate.raw(), left.0, right.0, UNNAMED) })
     }
 
     /// A constant condition, or equal choices, give the choice itself.
-    pub fn select(&self, condition: Value, if_true: Value, if_false: Value) -> Value {
+    pub fn select(&self, condition: Value<'m>, if_true: Value<'m>, if_false: Value<'m>) -> Value<'m> {
         debug_assert_eq!(if_true.ty(), if_false.ty(), "choices of select");
         match condition.as_int() {
             Some(0) => if_false,
             Some(_) => if_true,
             None if if_true == if_false => if_true,
-            None => self.finish(unsafe { LLVMBuildSelect(self.raw, condition.0, if_true.0, if_false.0, UNNAMED) }),
+            None => self.finish(unsafe { LLVMBuildSelect(self.raw.0, condition.0, if_true.0, if_false.0, UNNAMED) }),
         }
     }
 
     /// A value that has the type already is returned as it is.
-    pub fn cast(&self, opcode: Opcode, value: Value, to: Type) -> Value {
+    pub fn cast(&self, opcode: Opcode, value: Value<'m>, to: Type<'m>) -> Value<'m> {
         if value.ty() == to {
             return value;
         }
-        self.finish(unsafe { LLVMBuildCast(self.raw, opcode.raw(), value.0, to.0, UNNAMED) })
+        self.finish(unsafe { LLVMBuildCast(self.raw.0, opcode.raw(), value.0, to.0, UNNAMED) })
     }
 
-    pub fn bitcast(&self, value: Value, to: Type) -> Value {
+    pub fn bitcast(&self, value: Value<'m>, to: Type<'m>) -> Value<'m> {
         self.cast(Opcode::BitCast, value, to)
     }
 
     /// Truncates or extends an integer.
-    pub fn resize(&self, value: Value, to: Type, signed: bool) -> Value {
+    pub fn resize(&self, value: Value<'m>, to: Type<'m>, signed: bool) -> Value<'m> {
         let extension = if signed { Opcode::SExt } else { Opcode::ZExt };
         self.cast(if to.bits() < value.ty().bits() { Opcode::Trunc } else { extension }, value, to)
     }
 
-    pub fn freeze(&self, value: Value) -> Value {
-        self.finish(unsafe { LLVMBuildFreeze(self.raw, value.0, UNNAMED) })
+    pub fn freeze(&self, value: Value<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildFreeze(self.raw.0, value.0, UNNAMED) })
     }
 
-    pub fn extract_element(&self, vector: Value, index: Value) -> Value {
-        self.finish(unsafe { LLVMBuildExtractElement(self.raw, vector.0, index.0, UNNAMED) })
+    pub fn extract_element(&self, vector: Value<'m>, index: Value<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildExtractElement(self.raw.0, vector.0, index.0, UNNAMED) })
     }
 
-    pub fn insert_element(&self, vector: Value, element: Value, index: Value) -> Value {
-        self.finish(unsafe { LLVMBuildInsertElement(self.raw, vector.0, element.0, index.0, UNNAMED) })
+    pub fn insert_element(&self, vector: Value<'m>, element: Value<'m>, index: Value<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildInsertElement(self.raw.0, vector.0, element.0, index.0, UNNAMED) })
     }
 
     /// A vector of these scalars.
-    pub fn vector(&self, lanes: &[Value]) -> Value {
+    pub fn vector(&self, lanes: &[Value<'m>]) -> Value<'m> {
         let empty = lanes[0].ty().vector(lanes.len() as u32).undef();
         (0..)
             .zip(lanes)
@@ -267,14 +267,14 @@ impl Builder {
     }
 
     /// A vector of `count` copies of a scalar.
-    pub fn splat(&self, scalar: Value, count: u32) -> Value {
+    pub fn splat(&self, scalar: Value<'m>, count: u32) -> Value<'m> {
         let (empty, mask) = (scalar.ty().vector(count).undef(), self.context.i32().vector(count).zero());
         let first = self.insert_element(empty, scalar, self.context.const_i32(0));
-        self.finish(unsafe { LLVMBuildShuffleVector(self.raw, first.0, empty.0, mask.0, UNNAMED) })
+        self.finish(unsafe { LLVMBuildShuffleVector(self.raw.0, first.0, empty.0, mask.0, UNNAMED) })
     }
 
     /// The scalars of a vector, or a scalar alone.
-    pub fn lanes(&self, value: Value) -> Vec<Value> {
+    pub fn lanes(&self, value: Value<'m>) -> Vec<Value<'m>> {
         if !value.ty().is_vector() {
             return vec![value];
         }
@@ -283,58 +283,58 @@ impl Builder {
             .collect()
     }
 
-    pub fn extract_value(&self, aggregate: Value, index: u32) -> Value {
-        self.finish(unsafe { LLVMBuildExtractValue(self.raw, aggregate.0, index, UNNAMED) })
+    pub fn extract_value(&self, aggregate: Value<'m>, index: u32) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildExtractValue(self.raw.0, aggregate.0, index, UNNAMED) })
     }
 
-    pub fn insert_value(&self, aggregate: Value, member: Value, index: u32) -> Value {
-        self.finish(unsafe { LLVMBuildInsertValue(self.raw, aggregate.0, member.0, index, UNNAMED) })
+    pub fn insert_value(&self, aggregate: Value<'m>, member: Value<'m>, index: u32) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildInsertValue(self.raw.0, aggregate.0, member.0, index, UNNAMED) })
     }
 
     /// A local variable, placed at the start of the function wherever the builder is.
-    pub fn alloca(&self, ty: Type) -> Value {
+    pub fn alloca(&self, ty: Type<'m>) -> Value<'m> {
         let entry = self.function().entry();
         self.elsewhere(|| {
             self.position_in(entry, entry.first());
-            self.finish(unsafe { LLVMBuildAlloca(self.raw, ty.0, UNNAMED) })
+            self.finish(unsafe { LLVMBuildAlloca(self.raw.0, ty.0, UNNAMED) })
         })
     }
 
-    pub fn gep(&self, ty: Type, pointer: Value, indices: &[Value]) -> Value {
+    pub fn gep(&self, ty: Type<'m>, pointer: Value<'m>, indices: &[Value<'m>]) -> Value<'m> {
         let (raw, count) = (Value::raw(indices), indices.len() as u32);
-        self.finish(unsafe { LLVMBuildGEP2(self.raw, ty.0, pointer.0, raw, count, UNNAMED) })
+        self.finish(unsafe { LLVMBuildGEP2(self.raw.0, ty.0, pointer.0, raw, count, UNNAMED) })
     }
 
-    pub fn load(&self, ty: Type, pointer: Value) -> Value {
-        self.finish(unsafe { LLVMBuildLoad2(self.raw, ty.0, pointer.0, UNNAMED) })
+    pub fn load(&self, ty: Type<'m>, pointer: Value<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildLoad2(self.raw.0, ty.0, pointer.0, UNNAMED) })
     }
 
-    pub fn store(&self, value: Value, pointer: Value) -> Value {
-        self.finish(unsafe { LLVMBuildStore(self.raw, value.0, pointer.0) })
+    pub fn store(&self, value: Value<'m>, pointer: Value<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildStore(self.raw.0, value.0, pointer.0) })
     }
 
     /// Copies between places that are equal or disjoint.
-    pub fn memcpy(&self, to: Value, from: Value, bytes: Value, alignment: u32) -> Value {
-        self.finish(unsafe { LLVMBuildMemCpy(self.raw, to.0, alignment, from.0, alignment, bytes.0) })
+    pub fn memcpy(&self, to: Value<'m>, from: Value<'m>, bytes: Value<'m>, alignment: u32) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildMemCpy(self.raw.0, to.0, alignment, from.0, alignment, bytes.0) })
     }
 
-    pub fn memset(&self, to: Value, byte: Value, bytes: Value, alignment: u32) -> Value {
-        self.finish(unsafe { LLVMBuildMemSet(self.raw, to.0, byte.0, bytes.0, alignment) })
+    pub fn memset(&self, to: Value<'m>, byte: Value<'m>, bytes: Value<'m>, alignment: u32) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildMemSet(self.raw.0, to.0, byte.0, bytes.0, alignment) })
     }
 
     /// Gives the old value.
-    pub fn atomic_rmw(&self, op: AtomicOp, pointer: Value, value: Value) -> Value {
-        self.finish(unsafe { LLVMBuildAtomicRMW(self.raw, op.raw(), pointer.0, value.0, SEQUENTIAL, 0) })
+    pub fn atomic_rmw(&self, op: AtomicOp, pointer: Value<'m>, value: Value<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildAtomicRMW(self.raw.0, op.raw(), pointer.0, value.0, SEQUENTIAL, 0) })
     }
 
     /// Gives the pair of the old value and whether it was replaced.
-    pub fn cmpxchg(&self, pointer: Value, expected: Value, new: Value) -> Value {
+    pub fn cmpxchg(&self, pointer: Value<'m>, expected: Value<'m>, new: Value<'m>) -> Value<'m> {
         self.finish(unsafe {
-            LLVMBuildAtomicCmpXchg(self.raw, pointer.0, expected.0, new.0, SEQUENTIAL, SEQUENTIAL, 0)
+            LLVMBuildAtomicCmpXchg(self.raw.0, pointer.0, expected.0, new.0, SEQUENTIAL, SEQUENTIAL, 0)
         })
     }
 
-    pub fn call(&self, function: Function, arguments: &[Value]) -> Value {
+    pub fn call(&self, function: Function<'m>, arguments: &[Value<'m>]) -> Value<'m> {
         debug_assert!(
             function.parameters().map(Value::ty).eq(arguments.iter().map(|argument| argument.ty())),
             "{} is {}, but is called with {arguments:?}",
@@ -342,60 +342,63 @@ impl Builder {
             function.ty()
         );
         let (raw, count) = (Value::raw(arguments), arguments.len() as u32);
-        self.finish(unsafe { LLVMBuildCall2(self.raw, function.ty().0, function.0, raw, count, UNNAMED) })
+        self.finish(unsafe { LLVMBuildCall2(self.raw.0, function.ty().0, function.0, raw, count, UNNAMED) })
     }
 
     /// Calls an LLVM intrinsic, such as `llvm.ctpop`, overloaded on the given types.
-    pub fn intrinsic(&self, name: &str, overloads: &[Type], arguments: &[Value]) -> Value {
+    pub fn intrinsic(&self, name: &str, overloads: &[Type<'m>], arguments: &[Value<'m>]) -> Value<'m> {
         let id = unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
         assert!(id != 0, "LLVM has no intrinsic {name}");
         let module = self.module().raw();
         let function =
-            Function(unsafe { LLVMGetIntrinsicDeclaration(module, id, Type::raw(overloads), overloads.len()) });
+            Function::new(unsafe { LLVMGetIntrinsicDeclaration(module, id, Type::raw(overloads), overloads.len()) });
         self.call(function, arguments)
     }
 
     /// Inserts a copy of an instruction, with its operands, flags and metadata.
-    pub fn copy(&self, instruction: Value) -> Value {
+    pub fn copy(&self, instruction: Value<'m>) -> Value<'m> {
         let copy = unsafe { LLVMInstructionClone(instruction.checked(LLVMIsAInstruction)) };
-        unsafe { LLVMInsertIntoBuilder(self.raw, copy) };
-        Value(copy)
+        unsafe { LLVMInsertIntoBuilder(self.raw.0, copy) };
+        Value::new(copy)
     }
 
     /// An empty phi at the start of `block`, wherever the builder is.
-    pub fn phi(&self, block: Block, ty: Type) -> Phi {
+    pub fn phi(&self, block: Block<'m>, ty: Type<'m>) -> Phi<'m> {
         self.elsewhere(|| {
             self.position_in(block, block.first());
-            Phi(self.finish(unsafe { LLVMBuildPhi(self.raw, ty.0, UNNAMED) }))
+            Phi(self.finish(unsafe { LLVMBuildPhi(self.raw.0, ty.0, UNNAMED) }))
         })
     }
 
-    pub fn br(&self, target: Block) -> Value {
-        self.finish(unsafe { LLVMBuildBr(self.raw, target.0) })
+    pub fn br(&self, target: Block<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildBr(self.raw.0, target.0) })
     }
 
-    pub fn cond_br(&self, condition: Value, if_true: Block, if_false: Block) -> Value {
-        self.finish(unsafe { LLVMBuildCondBr(self.raw, condition.0, if_true.0, if_false.0) })
+    pub fn cond_br(&self, condition: Value<'m>, if_true: Block<'m>, if_false: Block<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildCondBr(self.raw.0, condition.0, if_true.0, if_false.0) })
     }
 
     /// See [`Value::add_case`].
-    pub fn switch(&self, value: Value, default: Block) -> Value {
-        self.finish(unsafe { LLVMBuildSwitch(self.raw, value.0, default.0, 4) })
+    pub fn switch(&self, value: Value<'m>, default: Block<'m>) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildSwitch(self.raw.0, value.0, default.0, 4) })
     }
 
-    pub fn ret(&self, value: Option<Value>) -> Value {
+    pub fn ret(&self, value: Option<Value<'m>>) -> Value<'m> {
         self.finish(unsafe {
-            value.map_or_else(|| LLVMBuildRetVoid(self.raw), |value| LLVMBuildRet(self.raw, value.0))
+            value.map_or_else(|| LLVMBuildRetVoid(self.raw.0), |value| LLVMBuildRet(self.raw.0, value.0))
         })
     }
 
-    pub fn unreachable(&self) -> Value {
-        self.finish(unsafe { LLVMBuildUnreachable(self.raw) })
+    pub fn unreachable(&self) -> Value<'m> {
+        self.finish(unsafe { LLVMBuildUnreachable(self.raw.0) })
     }
 }
 
-impl Drop for Builder {
+/// Has no lifetime, so that what holds a builder may be dropped after what it borrows.
+struct RawBuilder(LLVMBuilderRef);
+
+impl Drop for RawBuilder {
     fn drop(&mut self) {
-        unsafe { LLVMDisposeBuilder(self.raw) }
+        unsafe { LLVMDisposeBuilder(self.0) }
     }
 }

@@ -9,27 +9,27 @@ use super::{Function, Value};
 
 /// A value that is known to be a call.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Call(Value);
+pub struct Call<'m>(Value<'m>);
 
-impl Value {
-    pub fn as_call(self) -> Option<Call> {
+impl<'m> Value<'m> {
+    pub fn as_call(self) -> Option<Call<'m>> {
         Value::non_null(unsafe { LLVMIsACallInst(self.0) }).map(Call)
     }
 
     /// For a value that was made as a call, or whose opcode has been matched.
     #[track_caller]
-    pub fn expect_call(self) -> Call {
-        Call(Value(self.checked(LLVMIsACallInst)))
+    pub fn expect_call(self) -> Call<'m> {
+        Call(Value::new(self.checked(LLVMIsACallInst)))
     }
 
     /// `None` unless this is a direct call.
-    pub fn callee(self) -> Option<Function> {
-        Value(unsafe { LLVMGetCalledValue(self.as_call()?.0.0) }).as_function()
+    pub fn callee(self) -> Option<Function<'m>> {
+        Value::new(unsafe { LLVMGetCalledValue(self.as_call()?.0.0) }).as_function()
     }
 }
 
-impl Call {
-    pub fn arguments(self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator {
+impl<'m> Call<'m> {
+    pub fn arguments(self) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator {
         (0..unsafe { LLVMGetNumArgOperands(self.0.0) }).map(move |index| self.operand(index))
     }
 
@@ -40,10 +40,10 @@ impl Call {
     }
 }
 
-impl Deref for Call {
-    type Target = Value;
+impl<'m> Deref for Call<'m> {
+    type Target = Value<'m>;
 
-    fn deref(&self) -> &Value {
+    fn deref(&self) -> &Value<'m> {
         &self.0
     }
 }

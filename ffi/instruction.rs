@@ -14,14 +14,14 @@ const FAST: LLVMFastMathFlags = LLVMFastMathNoSignedZeros;
 
 /// A pointer as `base + offset + the sum of index * stride`, in bytes. Indices are signed.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Address {
-    pub base: Value,
+pub struct Address<'m> {
+    pub base: Value<'m>,
     pub offset: i64,
     /// Pairs of index and stride.
-    pub terms: SmallVec<[(Value, i64); 2]>,
+    pub terms: SmallVec<[(Value<'m>, i64); 2]>,
 }
 
-impl Value {
+impl<'m> Value<'m> {
     /// Of an instruction or constant expression; `None` for other values.
     pub fn opcode(self) -> Option<Opcode> {
         match self.kind() {
@@ -36,15 +36,15 @@ impl Value {
     }
 
     /// The block that holds an instruction.
-    pub fn block(self) -> Block {
-        Block(unsafe { LLVMGetInstructionParent(self.checked(LLVMIsAInstruction)) })
+    pub fn block(self) -> Block<'m> {
+        Block::new(unsafe { LLVMGetInstructionParent(self.checked(LLVMIsAInstruction)) })
     }
 
-    pub fn next(self) -> Option<Value> {
+    pub fn next(self) -> Option<Value<'m>> {
         Value::non_null(unsafe { LLVMGetNextInstruction(self.checked(LLVMIsAInstruction)) })
     }
 
-    pub fn previous(self) -> Option<Value> {
+    pub fn previous(self) -> Option<Value<'m>> {
         Value::non_null(unsafe { LLVMGetPreviousInstruction(self.checked(LLVMIsAInstruction)) })
     }
 
@@ -53,8 +53,8 @@ impl Value {
     }
 
     /// Moves this instruction and the rest of its block to a new block, which the old one then branches to.
-    pub fn split_block(self) -> Block {
-        Block(unsafe { hlslc_split_block(self.checked(LLVMIsAInstruction)) })
+    pub fn split_block(self) -> Block<'m> {
+        Block::new(unsafe { hlslc_split_block(self.checked(LLVMIsAInstruction)) })
     }
 
     /// Replaces every use of an instruction and erases it.
@@ -113,7 +113,7 @@ impl Value {
     }
 
     /// An existing value or a constant that equals an instruction.
-    pub fn simplified(self) -> Option<Value> {
+    pub fn simplified(self) -> Option<Value<'m>> {
         Value::non_null(unsafe { hlslc_simplify(self.checked(LLVMIsAInstruction)) }).filter(|&simpler| simpler != self)
     }
 
@@ -188,13 +188,13 @@ impl Value {
     }
 
     /// The type that a GEP's first index steps over.
-    pub fn gep_source_type(self) -> Type {
+    pub fn gep_source_type(self) -> Type<'m> {
         assert!(self.is(Opcode::Gep), "this is no GEP: {self}");
-        Type(unsafe { LLVMGetGEPSourceElementType(self.0) })
+        Type::new(unsafe { LLVMGetGEPSourceElementType(self.0) })
     }
 
     /// Follows a pointer back through every GEP.
-    pub fn address(self, layout: Layout) -> Address {
+    pub fn address(self, layout: Layout<'m>) -> Address<'m> {
         let mut address = Address { base: self, offset: 0, terms: SmallVec::new() };
         while address.base.is(Opcode::Gep) && address.base.ty().is_pointer() {
             let gep = address.base;

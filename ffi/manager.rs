@@ -76,19 +76,19 @@ impl LlvmPass {
 }
 
 /// The owner of our passes, which it knows by number.
-pub trait Host {
-    fn run(&self, pass: u32, function: Function, analyses: Analyses) -> Change;
-    fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function);
+pub trait Host<'m> {
+    fn run(&self, pass: u32, function: Function<'m>, analyses: Analyses<'_>) -> Change;
+    fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function<'m>);
 }
 
 /// What the shim hands back to the callbacks. A panic must not unwind through C++, so it waits here.
-struct State<'a> {
-    host: &'a dyn Host,
+struct State<'a, 'm> {
+    host: &'a dyn Host<'m>,
     panic: Cell<Option<Box<dyn Any + Send>>>,
 }
 
-impl State<'_> {
-    fn guard<T>(&self, call: impl FnOnce(&dyn Host) -> T) -> Option<T> {
+impl<'m> State<'_, 'm> {
+    fn guard<T>(&self, call: impl FnOnce(&dyn Host<'m>) -> T) -> Option<T> {
         let outcome = self.panic.take().map_or_else(|| catch_unwind(AssertUnwindSafe(|| call(self.host))), Err);
         outcome.map_err(|panic| self.panic.set(Some(panic))).ok()
     }
@@ -101,7 +101,9 @@ unsafe extern "C" fn callback(
     function: LLVMValueRef,
 ) -> HlslcChange {
     // SAFETY: this is the address of the state that the manager keeps alive, and it is only ever shared.
-    match unsafe { &*state.cast::<State>() }.guard(|host| host.run(pass, Function(function), Analyses(manager))) {
+    match unsafe { &*state.cast::<State>() }
+        .guard(|host| host.run(pass, Function::new(function), Analyses::new(manager)))
+    {
         Some(Change::None) => HlslcChangeNone,
         Some(Change::Instructions) => HlslcChangeInstructions,
         Some(Change::Flow) | None => HlslcChangeFlow,
@@ -111,19 +113,19 @@ unsafe extern "C" fn callback(
 unsafe extern "C" fn observer(state: *mut c_void, pass: c_uint, changed: bool, function: LLVMValueRef) {
     let name = static_text(unsafe { hlslc_llvm_pass_name(pass) }).unwrap_or_default();
     // SAFETY: as in `callback`.
-    unsafe { &*state.cast::<State>() }.guard(|host| host.after_llvm_pass(name, changed, Function(function)));
+    unsafe { &*state.cast::<State>() }.guard(|host| host.after_llvm_pass(name, changed, Function::new(function)));
 }
 
 /// Runs passes on the functions of one module. Each `run` says whether the function changed.
-pub struct PassManager<'a> {
+pub struct PassManager<'a, 'm> {
     raw: *mut HlslcManager,
     /// Shared with the shim, which keeps its address.
-    state: std::rc::Rc<State<'a>>,
+    state: std::rc::Rc<State<'a, 'm>>,
 }
 
-impl<'a> PassManager<'a> {
+impl<'a, 'm> PassManager<'a, 'm> {
     /// `options` are LLVM's own, which hold for the whole process, so only the first manager's count.
-    pub fn new(module: &'a Module, host: &'a dyn Host, options: &[&CStr]) -> Self {
+    pub fn new(module: &'m Module, host: &'a dyn Host<'m>, options: &[&CStr]) -> Self {
         static CONFIGURED: Once = Once::new();
         CONFIGURED.call_once(|| {
             let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
@@ -139,16 +141,16 @@ impl<'a> PassManager<'a> {
         unsafe { hlslc_register_callback(self.raw, point.raw(), pass) }
     }
 
-    pub fn run_point(&self, point: ExtensionPoint, function: Function) {
+    pub fn run_point(&self, point: ExtensionPoint, function: Function<'m>) {
         unsafe { hlslc_run_point(self.raw, point.raw(), function.0) };
         self.unless_panicked(());
     }
 
-    pub fn run_ours(&self, pass: u32, function: Function) -> bool {
+    pub fn run_ours(&self, pass: u32, function: Function<'m>) -> bool {
         self.unless_panicked(unsafe { hlslc_run_callback(self.raw, pass, function.0) })
     }
 
-    pub fn run_llvm(&self, pass: LlvmPass, function: Function) -> bool {
+    pub fn run_llvm(&self, pass: LlvmPass, function: Function<'m>) -> bool {
         self.unless_panicked(unsafe { hlslc_run_llvm_pass(self.raw, pass.number, pass.switches, function.0) })
     }
 
@@ -157,7 +159,7 @@ impl<'a> PassManager<'a> {
     }
 }
 
-impl Drop for PassManager<'_> {
+impl Drop for PassManager<'_, '_> {
     fn drop(&mut self) {
         unsafe { hlslc_manager_dispose(self.raw) }
     }

@@ -32,7 +32,7 @@ impl LocationId {
     }
 }
 
-impl Context {
+impl Context<'_> {
     fn metadata_kind(self, name: &str) -> u32 {
         unsafe { LLVMGetMDKindIDInContext(self.0, name.as_ptr().cast(), name.len() as u32) }
     }
@@ -46,7 +46,7 @@ impl Context {
     }
 }
 
-impl Value {
+impl<'m> Value<'m> {
     /// The id given to [`super::Builder::set_location`]. Instructions that LLVM merged or moved may have none.
     pub fn location(self) -> Option<LocationId> {
         if !self.is_instruction() {
@@ -62,7 +62,7 @@ impl Value {
 
     /// The notes of [`super::Builder::describe`] that stand before this instruction. A value that passes have
     /// removed is `None`.
-    pub fn described_before(self) -> impl Iterator<Item = (u32, Option<Value>)> {
+    pub fn described_before(self) -> impl Iterator<Item = (u32, Option<Value<'m>>)> {
         let records = walk(unsafe { LLVMGetFirstDbgRecord(self.checked(LLVMIsAInstruction)) }, LLVMGetNextDbgRecord);
         records.map(|record| {
             // SAFETY: the front ends leave no records but those of `describe`, which all have a variable.
@@ -97,7 +97,7 @@ impl Value {
         Some(self.metadata(kind)?.node_operand(0)?.as_int()? as u32)
     }
 
-    fn metadata(self, kind: &str) -> Option<Value> {
+    fn metadata(self, kind: &str) -> Option<Value<'m>> {
         if unsafe { LLVMHasMetadata(self.checked(LLVMIsAInstruction)) } == 0 {
             return None;
         }
@@ -137,17 +137,17 @@ impl Value {
     }
 
     /// The operands of a metadata node, which may have gaps. Any other value has none.
-    fn node_operands(self) -> impl Iterator<Item = Option<Value>> {
+    fn node_operands(self) -> impl Iterator<Item = Option<Value<'m>>> {
         let is_node = !unsafe { LLVMIsAMDNode(self.0) }.is_null();
         let count = if is_node { unsafe { LLVMGetMDNodeNumOperands(self.0) } } else { 0 };
         (0..count).map(move |index| Value::non_null(unsafe { LLVMGetOperand(self.0, index) }))
     }
 
-    fn node_operand(self, index: usize) -> Option<Value> {
+    fn node_operand(self, index: usize) -> Option<Value<'m>> {
         self.node_operands().nth(index)?
     }
 
-    fn metadata_string(self) -> Option<&'static str> {
+    fn metadata_string(self) -> Option<&'m str> {
         let mut length = 0;
         let start = unsafe { LLVMGetMDString(self.0, &mut length) };
         // SAFETY: the context keeps each string unchanged until it ends.

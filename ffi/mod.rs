@@ -57,6 +57,9 @@ pub use process::{catch_fatal_error, with_default_floats};
 pub use types::{Context, Type, TypeKind};
 pub use value::{Value, ValueKind};
 
+/// Ties a handle to its module.
+type InModule<'m> = std::marker::PhantomData<&'m Module>;
+
 /// The name of an unnamed value.
 const UNNAMED: *const c_char = c"".as_ptr();
 

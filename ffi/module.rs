@@ -12,7 +12,7 @@ use llvm_sys::prelude::*;
 use llvm_sys::target::*;
 
 use super::bindings::*;
-use super::{Context, Function, Type, Value, c_string, take_message, walk};
+use super::{Context, Function, InModule, Type, Value, c_string, take_message, walk};
 
 /// The layout that we optimise under. LLVM refuses DXIL's own, in which a byte is aligned to 32 bits.
 /// As there, vectors of three have no padding, so that a matrix is one run of scalars.
@@ -101,33 +101,33 @@ impl Module {
         }
     }
 
-    pub fn context(&self) -> Context {
-        Context(unsafe { LLVMGetModuleContext(self.raw()) })
+    pub fn context(&self) -> Context<'_> {
+        Context::new(unsafe { LLVMGetModuleContext(self.raw()) })
     }
 
-    pub fn layout(&self) -> Layout {
-        Layout(unsafe { LLVMGetModuleDataLayout(self.raw()) })
+    pub fn layout(&self) -> Layout<'_> {
+        Layout::new(unsafe { LLVMGetModuleDataLayout(self.raw()) })
     }
 
     /// Declares a function, which a first block makes a definition. If the name is taken, LLVM appends a number.
-    pub fn add_function(&self, name: &str, ty: Type, linkage: Linkage) -> Function {
-        let function = Function(unsafe { LLVMAddFunction(self.raw(), c_string(name).as_ptr(), ty.0) });
+    pub fn add_function(&self, name: &str, ty: Type, linkage: Linkage) -> Function<'_> {
+        let function = Function::new(unsafe { LLVMAddFunction(self.raw(), c_string(name).as_ptr(), ty.0) });
         function.as_value().set_linkage(linkage);
         function
     }
 
-    pub fn function(&self, name: &str) -> Option<Function> {
+    pub fn function(&self, name: &str) -> Option<Function<'_>> {
         Value::non_null(unsafe { LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len()) })?
             .as_function()
     }
 
     /// Declarations too. The current function may be erased.
-    pub fn functions(&self) -> impl Iterator<Item = Function> + use<> {
-        walk(unsafe { LLVMGetFirstFunction(self.raw()) }, LLVMGetNextFunction).map(Function)
+    pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
+        walk(unsafe { LLVMGetFirstFunction(self.raw()) }, LLVMGetNextFunction).map(Function::new)
     }
 
     /// The functions that have a body.
-    pub fn definitions(&self) -> impl Iterator<Item = Function> + use<> {
+    pub fn definitions(&self) -> impl Iterator<Item = Function<'_>> {
         self.functions().filter(|function| !function.is_declaration())
     }
 
@@ -139,9 +139,10 @@ impl Module {
         address_space: u32,
         linkage: Linkage,
         initializer: Option<Value>,
-    ) -> Value {
-        let global =
-            Value(unsafe { LLVMAddGlobalInAddressSpace(self.raw(), ty.0, c_string(name).as_ptr(), address_space) });
+    ) -> Value<'_> {
+        let global = Value::new(unsafe {
+            LLVMAddGlobalInAddressSpace(self.raw(), ty.0, c_string(name).as_ptr(), address_space)
+        });
         global.set_linkage(linkage);
         if let Some(initializer) = initializer {
             global.set_initializer(initializer);
@@ -149,17 +150,17 @@ impl Module {
         global
     }
 
-    pub fn global(&self, name: &str) -> Option<Value> {
+    pub fn global(&self, name: &str) -> Option<Value<'_>> {
         Value::non_null(unsafe { LLVMGetNamedGlobalWithLength(self.raw(), name.as_ptr().cast(), name.len()) })
     }
 
     /// The current global may be erased.
-    pub fn globals(&self) -> impl Iterator<Item = Value> + use<> {
-        walk(unsafe { LLVMGetFirstGlobal(self.raw()) }, LLVMGetNextGlobal).map(Value)
+    pub fn globals(&self) -> impl Iterator<Item = Value<'_>> {
+        walk(unsafe { LLVMGetFirstGlobal(self.raw()) }, LLVMGetNextGlobal).map(Value::new)
     }
 
     /// What a load of `ty` at `offset` bytes into `constant` gives.
-    pub fn fold_load(&self, constant: Value, ty: Type, offset: i64) -> Option<Value> {
+    pub fn fold_load(&self, constant: Value, ty: Type, offset: i64) -> Option<Value<'_>> {
         Value::non_null(unsafe { hlslc_fold_load(self.raw(), constant.checked(LLVMIsAConstant), ty.0, offset) })
     }
 
@@ -202,9 +203,15 @@ impl Drop for OwnedModule {
 
 /// Sizes and offsets, in bytes, as LLVM sees them. They are not those of DXIL or of any buffer.
 #[derive(Clone, Copy)]
-pub struct Layout(LLVMTargetDataRef);
+pub struct Layout<'m>(LLVMTargetDataRef, InModule<'m>);
 
-impl Layout {
+impl Layout<'_> {
+    pub(super) fn new(raw: LLVMTargetDataRef) -> Self {
+        Self(raw, PhantomData)
+    }
+}
+
+impl Layout<'_> {
     /// The distance between array elements of this type.
     pub fn size_of(self, ty: Type) -> u64 {
         unsafe { LLVMABISizeOfType(self.0, ty.0) }

@@ -9,27 +9,27 @@ use super::{Block, Value};
 
 /// A value that is known to be a phi.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Phi(pub(super) Value);
+pub struct Phi<'m>(pub(super) Value<'m>);
 
-impl Value {
-    pub fn as_phi(self) -> Option<Phi> {
+impl<'m> Value<'m> {
+    pub fn as_phi(self) -> Option<Phi<'m>> {
         Value::non_null(unsafe { LLVMIsAPHINode(self.0) }).map(Phi)
     }
 
     /// For a value that was made as a phi, or whose opcode has been matched.
     #[track_caller]
-    pub fn expect_phi(self) -> Phi {
-        Phi(Value(self.checked(LLVMIsAPHINode)))
+    pub fn expect_phi(self) -> Phi<'m> {
+        Phi(Value::new(self.checked(LLVMIsAPHINode)))
     }
 }
 
-impl Phi {
+impl<'m> Phi<'m> {
     /// Each entry's value, and the predecessor that it comes from.
-    pub fn incoming(self) -> impl ExactSizeIterator<Item = (Value, Block)> + DoubleEndedIterator {
+    pub fn incoming(self) -> impl ExactSizeIterator<Item = (Value<'m>, Block<'m>)> + DoubleEndedIterator {
         (0..self.operand_count()).map(move |index| {
             // This checks the index, since entries may have been removed meanwhile.
             let value = self.operand(index);
-            (value, Block(unsafe { LLVMGetIncomingBlock(self.0.0, index) }))
+            (value, Block::new(unsafe { LLVMGetIncomingBlock(self.0.0, index) }))
         })
     }
 
@@ -41,7 +41,7 @@ impl Phi {
 
     /// The value on the edge from a predecessor.
     #[track_caller]
-    pub fn value_from(self, predecessor: Block) -> Value {
+    pub fn value_from(self, predecessor: Block<'m>) -> Value<'m> {
         self.operand(self.index_of(predecessor))
     }
 
@@ -63,10 +63,10 @@ impl Phi {
     }
 }
 
-impl Deref for Phi {
-    type Target = Value;
+impl<'m> Deref for Phi<'m> {
+    type Target = Value<'m>;
 
-    fn deref(&self) -> &Value {
+    fn deref(&self) -> &Value<'m> {
         &self.0
     }
 }

@@ -5,11 +5,13 @@ use llvm_sys::core::*;
 use super::bindings::hlslc_remove_case;
 use super::{Block, Opcode, Value};
 
-impl Value {
+impl<'m> Value<'m> {
     /// What a conditional branch or a switch tests.
-    pub fn condition(self) -> Option<Value> {
+    pub fn condition(self) -> Option<Value<'m>> {
         match self.opcode()? {
-            Opcode::Br if unsafe { LLVMIsConditional(self.0) } != 0 => Some(Value(unsafe { LLVMGetCondition(self.0) })),
+            Opcode::Br if unsafe { LLVMIsConditional(self.0) } != 0 => {
+                Some(Value::new(unsafe { LLVMGetCondition(self.0) }))
+            }
             Opcode::Switch => Some(self.operand(0)),
             _ => None,
         }
@@ -22,17 +24,17 @@ impl Value {
     }
 
     /// Of a terminator: the true target before the false one, the default before the cases.
-    pub fn successors(self) -> impl ExactSizeIterator<Item = Block> + DoubleEndedIterator {
-        (0..self.successor_count()).map(move |index| Block(unsafe { LLVMGetSuccessor(self.0, index) }))
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'m>> + DoubleEndedIterator {
+        (0..self.successor_count()).map(move |index| Block::new(unsafe { LLVMGetSuccessor(self.0, index) }))
     }
 
     fn successor_count(self) -> u32 {
         unsafe { LLVMGetNumSuccessors(self.checked(LLVMIsATerminatorInst)) }
     }
 
-    pub fn successor(self, index: u32) -> Block {
+    pub fn successor(self, index: u32) -> Block<'m> {
         assert!(index < self.successor_count(), "there is no successor {index} in {self}");
-        Block(unsafe { LLVMGetSuccessor(self.0, index) })
+        Block::new(unsafe { LLVMGetSuccessor(self.0, index) })
     }
 
     /// Leaves phis as they are.
@@ -47,9 +49,9 @@ impl Value {
     }
 
     /// Of a switch.
-    pub fn cases(self) -> impl ExactSizeIterator<Item = (Value, Block)> {
+    pub fn cases(self) -> impl ExactSizeIterator<Item = (Value<'m>, Block<'m>)> {
         (1..unsafe { LLVMGetNumSuccessors(self.checked(LLVMIsASwitchInst)) })
-            .map(move |index| (Value(unsafe { LLVMGetSwitchCaseValue(self.0, index) }), self.successor(index)))
+            .map(move |index| (Value::new(unsafe { LLVMGetSwitchCaseValue(self.0, index) }), self.successor(index)))
     }
 
     pub fn add_case(self, value: Value, block: Block) {

@@ -1,18 +1,25 @@
 //! Values: what kind they are, their operands and users, constants and global variables.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMLinkage, LLVMValueKind};
 
 use super::bindings::{hlslc_operand, hlslc_operand_count, hlslc_packed_data};
-use super::{Context, Function, Linkage, Opcode, Type, borrow_name, take_message, walk};
+use super::{Context, Function, InModule, Linkage, Opcode, Type, borrow_name, take_message, walk};
 
 /// An instruction, argument, constant or global. Equal constants are the same handle.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Value(pub(super) LLVMValueRef);
+pub struct Value<'m>(pub(super) LLVMValueRef, InModule<'m>);
+
+impl Value<'_> {
+    pub(super) fn new(raw: LLVMValueRef) -> Self {
+        Self(raw, PhantomData)
+    }
+}
 
 /// The classes of [`Value`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -35,13 +42,13 @@ pub enum ValueKind {
     Other,
 }
 
-impl Value {
+impl<'m> Value<'m> {
     pub(super) fn raw(values: &[Value]) -> *mut LLVMValueRef {
         values.as_ptr().cast_mut().cast()
     }
 
-    pub(super) fn non_null(raw: LLVMValueRef) -> Option<Value> {
-        (!raw.is_null()).then_some(Value(raw))
+    pub(super) fn non_null(raw: LLVMValueRef) -> Option<Value<'m>> {
+        (!raw.is_null()).then_some(Value::new(raw))
     }
 
     /// The raw value, for a function of LLVM's that takes only those that pass `is_of_kind`, such as `LLVMIsAArgument`.
@@ -51,11 +58,11 @@ impl Value {
         self.0
     }
 
-    pub fn ty(self) -> Type {
-        Type(unsafe { LLVMTypeOf(self.0) })
+    pub fn ty(self) -> Type<'m> {
+        Type::new(unsafe { LLVMTypeOf(self.0) })
     }
 
-    pub fn context(self) -> Context {
+    pub fn context(self) -> Context<'m> {
         self.ty().context()
     }
 
@@ -122,14 +129,14 @@ impl Value {
     /// The bit pattern of an integer or float constant.
     pub fn as_bits(self) -> Option<u64> {
         if self.kind() == ValueKind::Float && self.ty().is_float() {
-            Value(unsafe { LLVMConstBitCast(self.0, self.context().int(self.ty().bits()).0) }).as_int()
+            Value::new(unsafe { LLVMConstBitCast(self.0, self.context().int(self.ty().bits()).0) }).as_int()
         } else {
             self.as_int()
         }
     }
 
     /// A field or element of a constant vector, array or struct, be it spelled out, zero or undefined.
-    pub fn member(self, index: u32) -> Option<Value> {
+    pub fn member(self, index: u32) -> Option<Value<'m>> {
         if self.is_constant() { Value::non_null(unsafe { LLVMGetAggregateElement(self.0, index) }) } else { None }
     }
 
@@ -150,8 +157,8 @@ impl Value {
         }
     }
 
-    pub fn as_function(self) -> Option<Function> {
-        (self.kind() == ValueKind::Function).then_some(Function(self.0))
+    pub fn as_function(self) -> Option<Function<'m>> {
+        (self.kind() == ValueKind::Function).then_some(Function::new(self.0))
     }
 
     /// A copy, since values are renamed. In a compile, only globals and functions keep names.
@@ -173,14 +180,14 @@ impl Value {
 
     /// A store has (value, pointer); a call, its arguments and then the callee.
     #[track_caller]
-    pub fn operand(self, index: u32) -> Value {
+    pub fn operand(self, index: u32) -> Value<'m> {
         let Some(operand) = Value::non_null(unsafe { hlslc_operand(self.0, index) }) else {
             panic!("there is no operand {index} in {self}");
         };
         operand
     }
 
-    pub fn operands(self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator {
+    pub fn operands(self) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator {
         (0..self.operand_count()).map(move |index| self.operand(index))
     }
 
@@ -190,8 +197,8 @@ impl Value {
     }
 
     /// One item for each use, latest first. Numbers, `undef` and zeros list no users. Collect before changing uses.
-    pub fn users(self) -> impl Iterator<Item = Value> {
-        walk(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse).map(|usage| Value(unsafe { LLVMGetUser(usage) }))
+    pub fn users(self) -> impl Iterator<Item = Value<'m>> {
+        walk(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse).map(|usage| Value::new(unsafe { LLVMGetUser(usage) }))
     }
 
     pub fn is_used(self) -> bool {
@@ -199,7 +206,7 @@ impl Value {
     }
 
     /// The user of a value that is used exactly once.
-    pub fn only_user(self) -> Option<Value> {
+    pub fn only_user(self) -> Option<Value<'m>> {
         let mut users = self.users();
         users.next().filter(|_| users.next().is_none())
     }
@@ -210,11 +217,11 @@ impl Value {
     }
 
     /// The type that an alloca or a global variable holds.
-    pub fn allocated_type(self) -> Option<Type> {
+    pub fn allocated_type(self) -> Option<Type<'m>> {
         if self.kind() == ValueKind::Global {
-            Some(Type(unsafe { LLVMGlobalGetValueType(self.0) }))
+            Some(Type::new(unsafe { LLVMGlobalGetValueType(self.0) }))
         } else {
-            self.is(Opcode::Alloca).then(|| Type(unsafe { LLVMGetAllocatedType(self.0) }))
+            self.is(Opcode::Alloca).then(|| Type::new(unsafe { LLVMGetAllocatedType(self.0) }))
         }
     }
 
@@ -234,7 +241,7 @@ impl Value {
     }
 
     /// Of a global variable.
-    pub fn initializer(self) -> Option<Value> {
+    pub fn initializer(self) -> Option<Value<'m>> {
         Value::non_null(unsafe { LLVMGetInitializer(self.checked(LLVMIsAGlobalVariable)) })
     }
 
@@ -277,13 +284,13 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for Value<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(unsafe { take_message(LLVMPrintValueToString(self.0)) }.trim())
     }
 }
 
-impl fmt::Debug for Value {
+impl fmt::Debug for Value<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
     }

@@ -7,7 +7,7 @@ use crate::ffi::{Analyses, Block, Call, Opcode, Value};
 
 /// `sources` and the instructions computed from them, through registers or memory. The walk goes on past an
 /// instruction only if that `passes_it_on`.
-pub fn dependents(sources: &[Call], passes_it_on: impl Fn(Value) -> bool) -> Vec<Value> {
+pub fn dependents<'a>(sources: &[Call<'a>], passes_it_on: impl Fn(Value<'a>) -> bool) -> Vec<Value<'a>> {
     let mut pending: Vec<Value> = sources.iter().map(|&call| *call).collect();
     let mut seen = FxHashSet::default();
     let mut found = Vec::new();
@@ -29,11 +29,11 @@ pub fn dependents(sources: &[Call], passes_it_on: impl Fn(Value) -> bool) -> Vec
 }
 
 /// Adds the conditions of the branches between a join and its dominator, unless they are `seen`.
-pub fn add_conditions(
-    join: Block,
-    analyses: Analyses,
-    seen: &mut FxHashSet<(Block, Block)>,
-    conditions: &mut Vec<Value>,
+pub fn add_conditions<'a>(
+    join: Block<'a>,
+    analyses: Analyses<'a>,
+    seen: &mut FxHashSet<(Block<'a>, Block<'a>)>,
+    conditions: &mut Vec<Value<'a>>,
 ) {
     let Some(fork) = analyses.immediate_dominator(join) else { return };
     let mut pending: Vec<Block> = join.predecessors().collect();
@@ -59,14 +59,14 @@ pub fn is_computed_at_run_time(value: Value) -> bool {
 }
 
 /// What a value may be.
-pub struct Alternatives {
+pub struct Alternatives<'a> {
     /// The phis and selects that it comes through.
-    pub choices: Vec<Value>,
+    pub choices: Vec<Value<'a>>,
     /// The values that it comes from, other than `undef`.
-    pub sources: Vec<Value>,
+    pub sources: Vec<Value<'a>>,
 }
 
-pub fn alternatives(value: Value) -> Alternatives {
+pub fn alternatives(value: Value<'_>) -> Alternatives<'_> {
     let mut found = Alternatives { choices: Vec::new(), sources: Vec::new() };
     if value.as_int().is_some() {
         found.sources.push(value);

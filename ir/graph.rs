@@ -16,8 +16,8 @@ const NONE: usize = usize::MAX;
 /// The reachable blocks in reverse post-order, so that only back edges lead to a number that is not higher, and only
 /// phis use a value before its definition. Among such orders it favours the layout, which follows the source.
 #[derive(PartialEq)]
-pub struct Graph {
-    pub blocks: Vec<Block>,
+pub struct Graph<'a> {
+    pub blocks: Vec<Block<'a>>,
     pub successors: Lists,
     /// In ascending order.
     pub predecessors: Lists,
@@ -26,9 +26,9 @@ pub struct Graph {
     numbers: Vec<usize>,
 }
 
-impl Graph {
+impl<'a> Graph<'a> {
     /// Reads each block once, in the order of the layout, which is much faster than following the edges in LLVM.
-    pub fn of(function: Function) -> Self {
+    pub fn of(function: Function<'a>) -> Self {
         let (mut layout, mut ids, mut ways) = (Vec::new(), Vec::new(), Lists::default());
         for block in function.blocks() {
             layout.push(block);

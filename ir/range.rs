@@ -20,7 +20,7 @@ impl RangeId {
         Some(Self(value.as_int()? as u32))
     }
 
-    pub fn to_value(self, context: Context) -> Value {
+    pub fn to_value(self, context: Context<'_>) -> Value<'_> {
         context.const_i32(self.0)
     }
 

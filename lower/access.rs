@@ -15,9 +15,9 @@ const SMALL_ARRAY: u64 = 16;
 /// Arrays of more scalars than this are copied to and from buffers by a loop.
 const LARGE_ARRAY: u64 = 256;
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// The components of a numeric place, or the parts of an object.
-    pub fn load(&mut self, place: &Place) -> Result<Parts> {
+    pub fn load(&mut self, place: &Place<'a>) -> Result<Parts<'a>> {
         let mut parts = self.at(place.anchor, |cx| cx.load_lanes(place))?;
         self.describe_load(place, &parts);
         if place.is_precise && place.variable().is_some() && self.types.numeric(place.ty).is_some() {
@@ -30,7 +30,7 @@ impl Codegen<'_> {
         Ok(parts)
     }
 
-    fn load_lanes(&mut self, place: &Place) -> Result<Parts> {
+    fn load_lanes(&mut self, place: &Place<'a>) -> Result<Parts<'a>> {
         let whole = match &place.root {
             Root::Value(Rvalue::Parts(parts)) => parts.clone(),
             Root::Value(_) => unreachable!("a struct or array is loaded member by member"),
@@ -49,7 +49,7 @@ impl Codegen<'_> {
     }
 
     /// Stores the components of a numeric place, or the parts of an object.
-    pub fn store(&mut self, place: &Place, values: &[Value]) -> Result<()> {
+    pub fn store(&mut self, place: &Place<'a>, values: &[Value<'a>]) -> Result<()> {
         if let Some(bits) = place.bits {
             let unit = self.load_lanes(place)?[0];
             let unit = self.insert_bits(unit, self.scalar_of(place.ty), bits, values[0]);
@@ -62,7 +62,7 @@ impl Codegen<'_> {
         }
     }
 
-    fn store_lanes(&mut self, place: &Place, values: &[Value]) -> Result<()> {
+    fn store_lanes(&mut self, place: &Place<'a>, values: &[Value<'a>]) -> Result<()> {
         self.describe_store(place, Some(values));
         match &place.root {
             _ if let Some(call) = place.called_at => {
@@ -88,7 +88,7 @@ impl Codegen<'_> {
     }
 
     /// The address of a scalar place, if it lies in groupshared or other addressable memory that threads share.
-    pub fn shared_pointer(&mut self, place: &Place) -> Result<Option<Value>> {
+    pub fn shared_pointer(&mut self, place: &Place<'a>) -> Result<Option<Value<'a>>> {
         place.with_access(self.types, |access| match &place.root {
             _ if place.bits.is_some() => Ok(None),
             Root::Variable(variable) if variable.is_shared() => Ok(variable.pointer(self, access)),
@@ -98,7 +98,7 @@ impl Codegen<'_> {
     }
 
     /// The value that a place has now.
-    pub fn read(&mut self, place: &Place) -> Result<Rvalue> {
+    pub fn read(&mut self, place: &Place<'a>) -> Result<Rvalue<'a>> {
         if !is_aggregate(self.types, place.ty) {
             return Ok(Rvalue::Parts(self.load(place)?));
         }
@@ -129,7 +129,7 @@ impl Codegen<'_> {
         Ok(if is_array { Rvalue::elements(self.b, items) } else { Rvalue::fields(items) })
     }
 
-    pub fn write(&mut self, target: &Place, value: Rvalue) -> Result<()> {
+    pub fn write(&mut self, target: &Place<'a>, value: Rvalue<'a>) -> Result<()> {
         match value {
             Rvalue::Parts(parts) => self.store(target, &parts),
             value => self.copy_members(target, &Place::of(value, target.ty)),
@@ -137,7 +137,7 @@ impl Codegen<'_> {
     }
 
     /// Assigns one place to another of the same type.
-    pub fn copy(&mut self, target: &Place, source: &Place) -> Result<()> {
+    pub fn copy(&mut self, target: &Place<'a>, source: &Place<'a>) -> Result<()> {
         // Two views of a buffer may overlap in any way; two parts of a variable coincide or are apart.
         if target.variable().is_none() && source.variable().is_none() && !source.is_read_only() {
             let value = self.read(source)?;
@@ -147,13 +147,13 @@ impl Codegen<'_> {
     }
 
     /// A new variable that holds what `source` does.
-    pub fn new_copy(&mut self, source: &Place) -> Result<Place> {
+    pub fn new_copy(&mut self, source: &Place<'a>) -> Result<Place<'a>> {
         let copy = self.new_variable(source.ty)?;
         self.copy_members(&copy, source)?;
         Ok(copy)
     }
 
-    fn copy_members(&mut self, target: &Place, source: &Place) -> Result<()> {
+    fn copy_members(&mut self, target: &Place<'a>, source: &Place<'a>) -> Result<()> {
         if !is_aggregate(self.types, target.ty) {
             let parts = self.load(source)?;
             return self.store(target, &parts);
@@ -189,7 +189,7 @@ impl Codegen<'_> {
     }
 
     /// Every scalar and object part of a place, in order. Bit-fields stay in their integers.
-    pub fn all_parts(&mut self, place: &Place) -> Result<Vec<Value>> {
+    pub fn all_parts(&mut self, place: &Place<'a>) -> Result<Vec<Value<'a>>> {
         if !is_aggregate(self.types, place.ty) {
             return Ok(self.load(place)?.into_vec());
         }
@@ -202,7 +202,7 @@ impl Codegen<'_> {
     }
 
     /// The inverse of [`Self::all_parts`].
-    pub fn assemble(&mut self, ty: TypeId, parts: &mut dyn Iterator<Item = Value>) -> Rvalue {
+    pub fn assemble(&mut self, ty: TypeId, parts: &mut dyn Iterator<Item = Value<'a>>) -> Rvalue<'a> {
         match self.types.get(ty) {
             Type::Struct(_) => {
                 Rvalue::fields(self.types.fields(ty).iter().map(|field| self.assemble(field.ty, parts)).collect())
@@ -216,7 +216,7 @@ impl Codegen<'_> {
     }
 
     /// What stands for a value that the program does not give: zeros, and unset objects.
-    pub fn uninitialized(&mut self, ty: TypeId) -> Rvalue {
+    pub fn uninitialized(&mut self, ty: TypeId) -> Rvalue<'a> {
         match self.types.get(ty) {
             Type::Struct(_) => {
                 Rvalue::fields(self.types.fields(ty).iter().map(|field| self.uninitialized(field.ty)).collect())
@@ -227,18 +227,18 @@ impl Codegen<'_> {
     }
 
     /// Like [`Self::uninitialized`], but a number is reported where DXC refuses one that was never set.
-    pub fn unset(&mut self, ty: TypeId) -> Rvalue {
+    pub fn unset(&mut self, ty: TypeId) -> Rvalue<'a> {
         if is_aggregate(self.types, ty) { self.uninitialized(ty) } else { Rvalue::Parts(self.unset_parts(ty)) }
     }
 
-    pub fn unset_parts(&mut self, ty: TypeId) -> Parts {
+    pub fn unset_parts(&mut self, ty: TypeId) -> Parts<'a> {
         match self.types.numeric(ty) {
             Some((scalar, count)) => Parts::from_elem(self.b.unset(scalar), count as usize),
             None => self.uninitialized_parts(ty),
         }
     }
 
-    pub fn uninitialized_parts(&mut self, ty: TypeId) -> Parts {
+    pub fn uninitialized_parts(&mut self, ty: TypeId) -> Parts<'a> {
         match (self.types.get(ty), self.types.numeric(ty)) {
             (Type::Object(object), _) => intrinsics::unset_object(self, object),
             (_, Some((scalar, count))) => Parts::from_elem(self.b.ty(scalar).zero(), count as usize),

@@ -6,9 +6,9 @@ use hlsl::types::{BitField, Scalar};
 use super::Codegen;
 use crate::ffi::Value;
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// The value of a bit-field in `unit`, which is a `scalar`.
-    pub fn extract_bits(&self, unit: Value, scalar: Scalar, bits: BitField) -> Value {
+    pub fn extract_bits(&self, unit: Value<'a>, scalar: Scalar, bits: BitField) -> Value<'a> {
         let (b, own) = (self.b, self.scalar_of(bits.ty));
         let value = if own.is_signed() {
             let raised = b.binary(
@@ -32,7 +32,7 @@ impl Codegen<'_> {
     }
 
     /// `unit` with `value` in the bit-field.
-    pub fn insert_bits(&self, unit: Value, scalar: Scalar, bits: BitField, value: Value) -> Value {
+    pub fn insert_bits(&self, unit: Value<'a>, scalar: Scalar, bits: BitField, value: Value<'a>) -> Value<'a> {
         let b = self.b;
         let value = b.and(b.convert(value, self.scalar_of(bits.ty), scalar), b.int(scalar, low_bits(bits.width)));
         let placed = b.binary(BinaryOp::ShiftLeft, scalar, value, b.int(scalar, bits.offset.into()));

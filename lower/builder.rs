@@ -14,24 +14,24 @@ const DEEPEST_CONDITION: u32 = 6;
 
 /// A point in the code that instructions can be put at later. They keep the order they are made in.
 #[derive(Clone, Copy)]
-pub struct Anchor(Value);
+pub struct Anchor<'a>(Value<'a>);
 
 /// Emits code on scalars, or on the vectors that stay whole. `llvm` is there for what is not particular to HLSL.
-pub struct Builder {
-    pub llvm: ffi::Builder,
-    pub context: Context,
+pub struct Builder<'a> {
+    pub llvm: ffi::Builder<'a>,
+    pub context: Context<'a>,
     /// Whether 16 bits stand for "at least 16".
     min_precision: bool,
     /// The fewest components of a vector that can stay whole.
     pub shortest_whole: u32,
-    anchors: RefCell<Vec<Anchor>>,
+    anchors: RefCell<Vec<Anchor<'a>>>,
     at_anchor: Cell<bool>,
     /// The current function's marker of an unset value, for each type so far.
-    unset: RefCell<Vec<Value>>,
+    unset: RefCell<Vec<Value<'a>>>,
 }
 
-impl Builder {
-    pub fn new(context: Context, min_precision: bool, shortest_whole: u32) -> Self {
+impl<'a> Builder<'a> {
+    pub fn new(context: Context<'a>, min_precision: bool, shortest_whole: u32) -> Self {
         Self {
             llvm: ffi::Builder::new(context),
             context,
@@ -44,7 +44,7 @@ impl Builder {
     }
 
     /// The type of a value; a `bool` is an `i1`.
-    pub fn ty(&self, scalar: Scalar) -> Type {
+    pub fn ty(&self, scalar: Scalar) -> Type<'a> {
         match (scalar.class(), scalar.bits()) {
             (ScalarClass::Bool, _) => self.context.i1(),
             (ScalarClass::Float, 16) => self.context.f16(),
@@ -55,24 +55,24 @@ impl Builder {
     }
 
     /// The type in memory and buffers; a `bool` is an `i32`.
-    pub fn memory_ty(&self, scalar: Scalar) -> Type {
+    pub fn memory_ty(&self, scalar: Scalar) -> Type<'a> {
         self.ty(if scalar == Scalar::Bool { Scalar::U32 } else { scalar })
     }
 
-    pub fn bool(&self, value: bool) -> Value {
+    pub fn bool(&self, value: bool) -> Value<'a> {
         self.context.const_bool(value)
     }
 
-    pub fn i32(&self, value: u32) -> Value {
+    pub fn i32(&self, value: u32) -> Value<'a> {
         self.context.const_i32(value)
     }
 
     /// The low bits of `value` as an integer.
-    pub fn int(&self, scalar: Scalar, value: u64) -> Value {
+    pub fn int(&self, scalar: Scalar, value: u64) -> Value<'a> {
         self.ty(scalar).const_int(value)
     }
 
-    pub fn literal(&self, scalar: Scalar, literal: Literal) -> Value {
+    pub fn literal(&self, scalar: Scalar, literal: Literal) -> Value<'a> {
         match (scalar.class(), literal) {
             (_, Literal::Bool(value)) => self.literal(scalar, Literal::Int(value.into())),
             (ScalarClass::Bool, Literal::Int(value)) => self.bool(value != 0),
@@ -84,7 +84,7 @@ impl Builder {
     }
 
     /// The value of a local variable before anything is assigned to it. One marker serves a whole function.
-    pub fn unset(&self, scalar: Scalar) -> Value {
+    pub fn unset(&self, scalar: Scalar) -> Value<'a> {
         let ty = self.ty(scalar);
         let mut markers = self.unset.borrow_mut();
         markers.iter().copied().find(|marker| marker.ty() == ty).unwrap_or_else(|| {
@@ -113,7 +113,7 @@ impl Builder {
     }
 
     /// An operator on two values of type `scalar`. Comparisons give an `i1`.
-    pub fn binary(&self, op: BinaryOp, scalar: Scalar, left: Value, right: Value) -> Value {
+    pub fn binary(&self, op: BinaryOp, scalar: Scalar, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         use {FloatPredicate as F, IntPredicate as I};
         let [left, right] = self.broadcast([left, right]);
         let by_class = |float, signed, unsigned| match scalar.class() {
@@ -154,51 +154,51 @@ impl Builder {
         }
     }
 
-    pub fn add(&self, scalar: Scalar, left: Value, right: Value) -> Value {
+    pub fn add(&self, scalar: Scalar, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.binary(BinaryOp::Add, scalar, left, right)
     }
 
-    pub fn sub(&self, scalar: Scalar, left: Value, right: Value) -> Value {
+    pub fn sub(&self, scalar: Scalar, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.binary(BinaryOp::Subtract, scalar, left, right)
     }
 
-    pub fn mul(&self, scalar: Scalar, left: Value, right: Value) -> Value {
+    pub fn mul(&self, scalar: Scalar, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.binary(BinaryOp::Multiply, scalar, left, right)
     }
 
     /// Of integers or bools.
-    pub fn and(&self, left: Value, right: Value) -> Value {
+    pub fn and(&self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.binary(BinaryOp::BitAnd, Scalar::U32, left, right)
     }
 
     /// Of integers or bools.
-    pub fn or(&self, left: Value, right: Value) -> Value {
+    pub fn or(&self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.binary(BinaryOp::BitOr, Scalar::U32, left, right)
     }
 
-    pub fn not(&self, value: Value) -> Value {
+    pub fn not(&self, value: Value<'a>) -> Value<'a> {
         self.llvm.not(value)
     }
 
     /// The source's `!` or `~`. `!(x < 1)` is how shaders let a NaN through, so the comparisons under it lose fast math:
     /// LLVM may drop the negation and swap the arms of a branch, and a driver could then invert a `fast` comparison.
-    pub fn complement(&self, value: Value) -> Value {
+    pub fn complement(&self, value: Value<'a>) -> Value<'a> {
         keep_nans(value, DEEPEST_CONDITION);
         self.not(value)
     }
 
-    pub fn negate(&self, scalar: Scalar, value: Value) -> Value {
+    pub fn negate(&self, scalar: Scalar, value: Value<'a>) -> Value<'a> {
         if scalar.is_float() { self.llvm.fneg(value) } else { self.llvm.neg(value) }
     }
 
     /// `++` or `--`.
-    pub fn step(&self, scalar: Scalar, value: Value, increments: bool) -> Value {
+    pub fn step(&self, scalar: Scalar, value: Value<'a>, increments: bool) -> Value<'a> {
         let wide = if scalar == Scalar::Bool { Scalar::I32 } else { scalar };
         let by = self.literal(wide, Literal::Int(if increments { 1 } else { -1 }));
         self.convert(self.add(wide, self.convert(value, scalar, wide), by), wide, scalar)
     }
 
-    pub fn select(&self, condition: Value, yes: Value, no: Value) -> Value {
+    pub fn select(&self, condition: Value<'a>, yes: Value<'a>, no: Value<'a>) -> Value<'a> {
         match condition.as_int() {
             Some(0) => no,
             None if yes != no => {
@@ -209,7 +209,7 @@ impl Builder {
         }
     }
 
-    pub fn convert(&self, value: Value, from: Scalar, to: Scalar) -> Value {
+    pub fn convert(&self, value: Value<'a>, from: Scalar, to: Scalar) -> Value<'a> {
         if from == to {
             return value;
         }
@@ -226,41 +226,41 @@ impl Builder {
     }
 
     /// The same bits as another scalar of the same width.
-    pub fn bitcast(&self, value: Value, to: Scalar) -> Value {
+    pub fn bitcast(&self, value: Value<'a>, to: Scalar) -> Value<'a> {
         self.llvm.bitcast(value, self.shaped_like(value, self.ty(to)))
     }
 
     /// A value as memory holds it.
-    pub fn to_memory(&self, value: Value, scalar: Scalar) -> Value {
+    pub fn to_memory(&self, value: Value<'a>, scalar: Scalar) -> Value<'a> {
         if scalar == Scalar::Bool { self.convert(value, scalar, Scalar::U32) } else { value }
     }
 
     /// The value of what memory holds.
-    pub fn to_value(&self, stored: Value, scalar: Scalar) -> Value {
+    pub fn to_value(&self, stored: Value<'a>, scalar: Scalar) -> Value<'a> {
         if scalar == Scalar::Bool { self.convert(stored, Scalar::U32, scalar) } else { stored }
     }
 
     /// Marks a number as `precise`, and with it every float operation that it is computed from.
-    pub fn precise(&self, value: Value) -> Value {
+    pub fn precise(&self, value: Value<'a>) -> Value<'a> {
         if value.ty().is_float() || value.ty().is_int() { self.llvm.precise(value) } else { value }
     }
 
     /// A DXIL operation, without its opcode. `overload` is `void` if it has none.
-    pub fn dx(&self, op: Op, overload: Type, arguments: &[Value]) -> Value {
+    pub fn dx(&self, op: Op, overload: Type<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         self.llvm.dx(op, overload, arguments)
     }
 
     /// A member of an operation's result.
-    pub fn extract(&self, result: Value, member: u32) -> Value {
+    pub fn extract(&self, result: Value<'a>, member: u32) -> Value<'a> {
         self.llvm.extract_value(result, member)
     }
 
     /// The handle of a resource, from its parts. Make one for each use.
-    pub fn handle(&self, resource: &[Value]) -> Value {
+    pub fn handle(&self, resource: &[Value<'a>]) -> Value<'a> {
         self.llvm.handle(resource[0], resource[1])
     }
 
-    pub fn phi(&self, block: Block, incoming: impl IntoIterator<Item = (Value, Block)>) -> Phi {
+    pub fn phi(&self, block: Block<'a>, incoming: impl IntoIterator<Item = (Value<'a>, Block<'a>)>) -> Phi<'a> {
         let mut phi = None;
         for (value, from) in incoming {
             phi.get_or_insert_with(|| self.llvm.phi(block, value.ty())).add_incoming(value, from);
@@ -268,7 +268,7 @@ impl Builder {
         phi.expect("a block is entered from somewhere")
     }
 
-    pub fn anchor(&self) -> Anchor {
+    pub fn anchor(&self) -> Anchor<'a> {
         let anchor = Anchor(self.llvm.freeze(self.context.i1().undef()));
         self.anchors.borrow_mut().push(anchor);
         anchor
@@ -316,7 +316,7 @@ fn keep_nans(condition: Value, depth: u32) {
 }
 
 /// The result of an integer operation that one constant operand decides.
-fn integer_identity(opcode: Opcode, left: Value, right: Value) -> Option<Value> {
+fn integer_identity<'a>(opcode: Opcode, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
     let commutes = matches!(opcode, Opcode::Add | Opcode::Mul | Opcode::And | Opcode::Or | Opcode::Xor);
     let (other, constant) = if commutes && left.is_constant() { (right, left) } else { (left, right) };
     match (opcode, constant.as_signed()?) {

@@ -22,15 +22,15 @@ use super::value::{Rvalue, component_count, has_precise_fields, is_aggregate};
 use super::{Codegen, Result, intrinsics, stages};
 
 /// A call whose body is being emitted.
-pub struct Frame {
+pub struct Frame<'a> {
     pub function: FunctionId,
     pub effects: Rc<Effects>,
-    pub this: Option<Place>,
-    pub locals: Vec<Option<Place>>,
+    pub this: Option<Place<'a>>,
+    pub locals: Vec<Option<Place<'a>>>,
     /// The loops and switches around the current statement, innermost last.
-    pub breakables: Vec<Breakable>,
-    pub returns: Vec<(Edge, Rvalue)>,
-    pub watched: Watched,
+    pub breakables: Vec<Breakable<'a>>,
+    pub returns: Vec<(Edge<'a>, Rvalue<'a>)>,
+    pub watched: Watched<'a>,
 }
 
 pub fn write_to_host_data(call: Span) -> Diagnostic {
@@ -38,12 +38,12 @@ pub fn write_to_host_data(call: Span) -> Diagnostic {
     Diagnostic::error(call, message).with_note("call it on a copy in a local or `static` variable")
 }
 
-impl Codegen<'_> {
-    pub fn frame(&mut self) -> &mut Frame {
+impl<'a> Codegen<'a> {
+    pub fn frame(&mut self) -> &mut Frame<'a> {
         self.frames.last_mut().expect("statements and locals are in functions")
     }
 
-    pub fn local(&mut self, local: LocalId) -> Place {
+    pub fn local(&mut self, local: LocalId) -> Place<'a> {
         let (frame, index) = (self.frame(), local.0 as usize);
         let (bound, function) = (frame.locals[index].clone(), frame.function);
         bound.unwrap_or_else(|| {
@@ -52,7 +52,13 @@ impl Codegen<'_> {
         })
     }
 
-    pub fn call(&mut self, id: FunctionId, this: Option<ExprId>, arguments: &[ExprId], span: Span) -> Result<Rvalue> {
+    pub fn call(
+        &mut self,
+        id: FunctionId,
+        this: Option<ExprId>,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Result<Rvalue<'a>> {
         let (program, live) = (self.program, self.slots.len());
         let (function, effects) = (&program[id], self.effects.of_function(id));
         let this = this.map(|this| self.receiver(this, id, span)).transpose()?;
@@ -118,7 +124,7 @@ impl Codegen<'_> {
     }
 
     /// The object of a method call. It is passed by reference, unless it is a temporary that the method writes.
-    fn receiver(&mut self, id: ExprId, method: FunctionId, span: Span) -> Result<Place> {
+    fn receiver(&mut self, id: ExprId, method: FunctionId, span: Span) -> Result<Place<'a>> {
         let mut place = self.place(id)?;
         if !is_aggregate(self.types, place.ty) {
             place = self.buffer_contents(&place)?;
@@ -137,7 +143,7 @@ impl Codegen<'_> {
     }
 
     /// Emits a function's body here. An `in` argument is copied if the function writes to it.
-    pub fn inline(&mut self, id: FunctionId, this: Option<Place>, arguments: Vec<Place>) -> Result<Rvalue> {
+    pub fn inline(&mut self, id: FunctionId, this: Option<Place<'a>>, arguments: Vec<Place<'a>>) -> Result<Rvalue<'a>> {
         let function = &self.program[id];
         let name = self.name(function.name);
         let Some(body) = &function.body else {
@@ -210,7 +216,7 @@ impl Codegen<'_> {
         )
     }
 
-    pub fn intrinsic(&mut self, call: &IntrinsicCall, expr: &Expr) -> Result<Place> {
+    pub fn intrinsic(&mut self, call: &IntrinsicCall, expr: &Expr) -> Result<Place<'a>> {
         let live = self.slots.len();
         let this = call.this.map(|this| self.place(this)).transpose()?;
         let mut arguments = vec![None; call.arguments.len()];
@@ -243,12 +249,12 @@ impl Codegen<'_> {
 }
 
 /// Whether a parameter can be bound to its argument's own place, with no program able to tell that from a copy.
-fn needs_no_copy<'p>(
-    place: &Place,
+fn needs_no_copy<'p, 'a: 'p>(
+    place: &Place<'a>,
     parameter: LocalId,
     is_in: bool,
     callee: &Effects,
-    mut rivals: impl Iterator<Item = &'p Place>,
+    mut rivals: impl Iterator<Item = &'p Place<'a>>,
 ) -> bool {
     match &place.root {
         Root::Variable(variable) if !variable.is_shared() => {

@@ -10,16 +10,16 @@ use crate::ffi::Value;
 
 /// What flat casts and initialiser lists count.
 #[derive(Clone)]
-enum Item {
-    Number(Value, Scalar),
-    Object(Parts, TypeId),
+enum Item<'a> {
+    Number(Value<'a>, Scalar),
+    Object(Parts<'a>, TypeId),
 }
 
-type VisitLeaf<'v> = dyn FnMut(&mut Codegen, &Place, TypeId) -> Result<()> + 'v;
+type VisitLeaf<'v, 'a> = dyn FnMut(&mut Codegen<'a>, &Place<'a>, TypeId) -> Result<()> + 'v;
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// Converts what `place` holds, a `from`. Where only components are dropped, it stays the same place.
-    pub fn convert(&mut self, place: Place, from: TypeId, to: TypeId) -> Result<Place> {
+    pub fn convert(&mut self, place: Place<'a>, from: TypeId, to: TypeId) -> Result<Place<'a>> {
         let types = self.types;
         if is_same_value(types, from, to) {
             return Ok(place);
@@ -71,7 +71,7 @@ impl Codegen<'_> {
     }
 
     /// The first scalar that a `ty` is stored as.
-    fn first_word(&mut self, place: &Place, ty: TypeId) -> Result<Option<(Value, Scalar)>> {
+    fn first_word(&mut self, place: &Place<'a>, ty: TypeId) -> Result<Option<(Value<'a>, Scalar)>> {
         if let Some((scalar, _)) = self.types.numeric(ty) {
             return Ok(Some((self.load(place)?[0], scalar)));
         }
@@ -85,13 +85,13 @@ impl Codegen<'_> {
     }
 
     /// Converts between numeric types.
-    pub fn convert_parts(&self, parts: &[Value], from: TypeId, to: TypeId) -> Parts {
+    pub fn convert_parts(&self, parts: &[Value<'a>], from: TypeId, to: TypeId) -> Parts<'a> {
         let (source, target) = (self.shape_of(from), self.shape_of(to));
         let kept: Parts = kept_positions(source, target).map(|i| parts[i as usize]).collect();
         self.each(to, &[&kept], |x| self.b.convert(x[0], source.scalar, target.scalar))
     }
 
-    pub fn list(&mut self, operands: &[ExprId], ty: TypeId) -> Result<Rvalue> {
+    pub fn list(&mut self, operands: &[ExprId], ty: TypeId) -> Result<Rvalue<'a>> {
         let (program, types) = (self.program, self.types);
         let fits = |operand: &ExprId, member| is_same_value(types, program[*operand].ty, member);
         // A list of whole members keeps each as it is, so that large ones are not taken apart.
@@ -126,19 +126,20 @@ impl Codegen<'_> {
     }
 
     /// Sets the first numbers of `target` to those of `source`, and leaves the rest alone.
-    pub fn write_start(&mut self, target: &Place, source: &Place) -> Result<()> {
+    pub fn write_start(&mut self, target: &Place<'a>, source: &Place<'a>) -> Result<()> {
         let mut items = vec![];
         self.flatten(source, source.ty, &mut items)?;
         let mut items = items.into_iter();
         self.for_each_leaf(target, target.ty, &mut |cx, leaf, ty| {
             let shape = cx.shape_of(ty);
             let count = shape.count().min(items.len() as u32);
-            let values: Parts = (0..count).map(|_| cx.next_number(&mut items, shape.scalar)).collect::<Result<_>>()?;
+            let values: Parts<'a> =
+                (0..count).map(|_| cx.next_number(&mut items, shape.scalar)).collect::<Result<_>>()?;
             if count == 0 { Ok(()) } else { cx.store(&leaf.clone().swizzle(shape, 0..count), &values) }
         })
     }
 
-    fn flatten(&mut self, place: &Place, ty: TypeId, items: &mut Vec<Item>) -> Result<()> {
+    fn flatten(&mut self, place: &Place<'a>, ty: TypeId, items: &mut Vec<Item<'a>>) -> Result<()> {
         self.for_each_leaf(place, ty, &mut |cx, leaf, ty| {
             let parts = cx.load(leaf)?;
             match cx.types.numeric(ty) {
@@ -150,7 +151,7 @@ impl Codegen<'_> {
     }
 
     /// Visits each number, vector, matrix, object and named bit-field in a `ty`, in order.
-    fn for_each_leaf(&mut self, place: &Place, ty: TypeId, visit: &mut VisitLeaf) -> Result<()> {
+    fn for_each_leaf(&mut self, place: &Place<'a>, ty: TypeId, visit: &mut VisitLeaf<'_, 'a>) -> Result<()> {
         if is_aggregate(self.types, ty) {
             for i in 0..self.member_count(ty)? {
                 let member = self.nth_member(place, i)?;
@@ -168,7 +169,7 @@ impl Codegen<'_> {
         Ok(())
     }
 
-    fn unflatten(&mut self, ty: TypeId, items: &mut dyn Iterator<Item = Item>) -> Result<Rvalue> {
+    fn unflatten(&mut self, ty: TypeId, items: &mut dyn Iterator<Item = Item<'a>>) -> Result<Rvalue<'a>> {
         self.count_member()?;
         Ok(match self.types.get(ty) {
             Type::Array(element, length) => {
@@ -201,7 +202,7 @@ impl Codegen<'_> {
         })
     }
 
-    fn next_number(&self, items: &mut dyn Iterator<Item = Item>, to: Scalar) -> Result<Value> {
+    fn next_number(&self, items: &mut dyn Iterator<Item = Item<'a>>, to: Scalar) -> Result<Value<'a>> {
         match items.next() {
             Some(Item::Number(value, from)) => Ok(self.b.convert(value, from, to)),
             Some(Item::Object(..)) => Err(self.error("an object cannot be converted to a number")),

@@ -10,16 +10,22 @@ use super::{Codegen, Result};
 
 /// A temporary that is copied to an argument when the call ends.
 #[derive(Clone)]
-pub struct CopyOut {
-    temporary: Place,
-    target: Place,
+pub struct CopyOut<'a> {
+    temporary: Place<'a>,
+    target: Place<'a>,
     /// The argument's type.
     ty: TypeId,
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// Makes the temporary of type `parameter` for `target`, which holds a `ty`.
-    pub fn copy_in(&mut self, target: Place, ty: TypeId, parameter: TypeId, direction: Direction) -> Result<Place> {
+    pub fn copy_in(
+        &mut self,
+        target: Place<'a>,
+        ty: TypeId,
+        parameter: TypeId,
+        direction: Direction,
+    ) -> Result<Place<'a>> {
         let temporary = self.new_variable(parameter)?;
         // If the shader ends before an `out` parameter is set, the payload must keep what it had.
         let may_end_early = matches!(self.stage.current(), Stage::AnyHit | Stage::Library);
@@ -48,7 +54,7 @@ impl Codegen<'_> {
     }
 
     /// Whether a place is part of a payload, or of a temporary that will be copied to one.
-    fn leads_to_payload(&self, place: &Place) -> bool {
+    fn leads_to_payload(&self, place: &Place<'a>) -> bool {
         let mut place = place;
         for copy in self.pending_copies.iter().rev() {
             if place.variable().zip(copy.temporary.variable()).is_some_and(|(a, b)| std::rc::Rc::ptr_eq(a, b)) {
@@ -58,7 +64,7 @@ impl Codegen<'_> {
         is_thread_record(place)
     }
 
-    fn copy_back(&mut self, CopyOut { temporary, target, ty }: CopyOut) -> Result<()> {
+    fn copy_back(&mut self, CopyOut { temporary, target, ty }: CopyOut<'a>) -> Result<()> {
         let from = temporary.ty;
         let source = self.convert(temporary, from, ty)?;
         self.copy(&target, &source)

@@ -23,27 +23,27 @@ const MOST_ELEMENTS: usize = 256;
 
 /// What is being described of one call.
 #[derive(Default)]
-pub struct Watched {
-    slots: Vec<WatchedSlot>,
+pub struct Watched<'a> {
+    slots: Vec<WatchedSlot<'a>>,
     /// By the address of their root.
-    regions: FxHashMap<*const (), Vec<Region>>,
+    regions: FxHashMap<*const (), Vec<Region<'a>>>,
 }
 
-struct WatchedSlot {
+struct WatchedSlot<'a> {
     piece: u32,
     slot: usize,
-    described: Option<Value>,
+    described: Option<Value<'a>>,
 }
 
 /// A variable that is described by its loads and stores.
-struct Region {
-    place: Place,
+struct Region<'a> {
+    place: Place<'a>,
     whole: Piece,
     /// The loads that have a note, if the variable never changes.
-    described: FxHashSet<Value>,
+    described: FxHashSet<Value<'a>>,
 }
 
-impl Region {
+impl Region<'_> {
     /// The part that `place` is or lies in, and whether it is exactly that.
     fn part_at(&self, place: &Place) -> Option<(Piece, bool)> {
         let steps = place.path.strip_prefix(self.place.path.as_slice())?;
@@ -65,9 +65,9 @@ fn root_address(place: &Place) -> Option<*const ()> {
     }
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// The place and type of a local, and the piece that is all of it; `None` unless it is to be described.
-    fn subject(&mut self, local: LocalId) -> Option<(Place, TypeId, Piece)> {
+    fn subject(&mut self, local: LocalId) -> Option<(Place<'a>, TypeId, Piece)> {
         let scope = self.scope.filter(|_| self.settings.debug.full && self.is_reachable)?;
         let function = self.frame().function;
         let ty = self.program[function].locals[local.0 as usize].ty;
@@ -104,7 +104,7 @@ impl Codegen<'_> {
     }
 
     /// Elements of arrays get pieces until the table of pieces has reached `limit`.
-    fn watch_part(&mut self, place: Place, ty: TypeId, piece: Piece, limit: usize) {
+    fn watch_part(&mut self, place: Place<'a>, ty: TypeId, piece: Piece, limit: usize) {
         match (self.types.get(ty), &place.root) {
             // Taking this apart would emit conversions.
             (_, Root::Value(Rvalue::Filled(..))) => {}
@@ -176,7 +176,7 @@ impl Codegen<'_> {
     }
 
     /// Notes what was just loaded from a numeric place, for each variable that it is a part of.
-    pub fn describe_load(&mut self, place: &Place, values: &[Value]) {
+    pub fn describe_load(&mut self, place: &Place<'a>, values: &[Value<'a>]) {
         for (frame, index, part, _) in self.parts_at(place).into_iter().filter(|&(.., is_exact)| is_exact) {
             for (position, &value) in self.positions(place).into_iter().zip(values) {
                 let Some(piece) = position.map(|position| part.with(PieceKind::Accessed(position))) else { continue };

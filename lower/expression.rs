@@ -10,9 +10,9 @@ use super::variable::MOST_COMPONENTS_IN_SLOTS;
 use super::{Codegen, Result};
 use crate::ffi::Value;
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// The value of an expression, unaffected by what runs later.
-    pub fn value(&mut self, id: ExprId) -> Result<Rvalue> {
+    pub fn value(&mut self, id: ExprId) -> Result<Rvalue<'a>> {
         if !is_aggregate(self.types, self.program[id].ty) {
             return Ok(Rvalue::Parts(self.parts(id)?));
         }
@@ -20,16 +20,16 @@ impl Codegen<'_> {
         self.read(&place)
     }
 
-    pub fn scalar(&mut self, id: ExprId) -> Result<Value> {
+    pub fn scalar(&mut self, id: ExprId) -> Result<Value<'a>> {
         Ok(self.parts(id)?[0])
     }
 
     /// The components of a numeric expression, or the parts of an object.
-    pub fn parts(&mut self, id: ExprId) -> Result<Parts> {
+    pub fn parts(&mut self, id: ExprId) -> Result<Parts<'a>> {
         self.nested(|cx| cx.compute(id))
     }
 
-    fn compute(&mut self, id: ExprId) -> Result<Parts> {
+    fn compute(&mut self, id: ExprId) -> Result<Parts<'a>> {
         let (b, expr) = (self.b, &self.program[id]);
         Ok(match expr.kind {
             ExprKind::Literal(literal) => {
@@ -57,11 +57,11 @@ impl Codegen<'_> {
     }
 
     /// Evaluates an expression without loading the place that it may be.
-    pub fn place(&mut self, id: ExprId) -> Result<Place> {
+    pub fn place(&mut self, id: ExprId) -> Result<Place<'a>> {
         self.nested(|cx| cx.evaluate(id))
     }
 
-    fn evaluate(&mut self, id: ExprId) -> Result<Place> {
+    fn evaluate(&mut self, id: ExprId) -> Result<Place<'a>> {
         let expr = &self.program[id];
         self.span = expr.span;
         self.count_expression()?;
@@ -128,18 +128,18 @@ impl Codegen<'_> {
     }
 
     /// A struct, or the contents of a `ConstantBuffer<T>`.
-    fn struct_place(&mut self, id: ExprId) -> Result<Place> {
+    fn struct_place(&mut self, id: ExprId) -> Result<Place<'a>> {
         let place = self.place(id)?;
         if matches!(self.types.get(place.ty), Type::Object(_)) { self.buffer_contents(&place) } else { Ok(place) }
     }
 
     /// A numeric place whose components can be picked.
-    fn lanes_place(&mut self, id: ExprId) -> Result<Place> {
+    fn lanes_place(&mut self, id: ExprId) -> Result<Place<'a>> {
         let place = self.place(id)?;
         if place.bits.is_some() { Ok(Place::of(self.read(&place)?, self.program[id].ty)) } else { Ok(place) }
     }
 
-    fn index(&mut self, base: ExprId, index: ExprId, ty: TypeId) -> Result<Place> {
+    fn index(&mut self, base: ExprId, index: ExprId, ty: TypeId) -> Result<Place<'a>> {
         // As in DXC, an index is evaluated before its array, but after its vector or matrix.
         if matches!(self.types.get(self.program[base].ty), Type::Array(..)) {
             let (position, array) = (self.position(index)?, self.place(base)?);
@@ -162,13 +162,13 @@ impl Codegen<'_> {
         Ok(place.run(self.b, shape, runs, position))
     }
 
-    fn position(&mut self, index: ExprId) -> Result<Index> {
+    fn position(&mut self, index: ExprId) -> Result<Index<'a>> {
         let position = self.scalar(index)?;
         Ok(self.b.convert(position, self.scalar_of(self.program[index].ty), Scalar::U32).into())
     }
 
     /// As in DXC, a scalar or vector is evaluated before its target, but a matrix, struct or array after it.
-    fn assign(&mut self, target: ExprId, source: ExprId) -> Result<Place> {
+    fn assign(&mut self, target: ExprId, source: ExprId) -> Result<Place<'a>> {
         let ty = self.program[target].ty;
         if matches!(self.types.get(ty), Type::Matrix { .. }) {
             let (place, values) = (self.place(target)?, self.parts(source)?);
@@ -190,19 +190,24 @@ impl Codegen<'_> {
     }
 
     /// Stores, and gives the assignment's result. Buffers and outputs are not read back for it.
-    fn stored(&mut self, place: Place, values: Parts, ty: TypeId) -> Result<Place> {
+    fn stored(&mut self, place: Place<'a>, values: Parts<'a>, ty: TypeId) -> Result<Place<'a>> {
         self.store(&place, &values)?;
         let is_private = place.variable().is_some_and(|variable| !variable.is_shared());
         Ok(if is_private || place.bits.is_some() { place } else { Place::of(Rvalue::Parts(values), ty) })
     }
 
-    fn combine(&self, op: BinaryOp, (left, ty): (&[Value], TypeId), (right, right_ty): (&[Value], TypeId)) -> Parts {
+    fn combine(
+        &self,
+        op: BinaryOp,
+        (left, ty): (&[Value<'a>], TypeId),
+        (right, right_ty): (&[Value<'a>], TypeId),
+    ) -> Parts<'a> {
         let (scalar, right_scalar) = (self.scalar_of(ty), self.scalar_of(right_ty));
         self.each(ty, &[left, right], |x| self.b.binary(op, scalar, x[0], self.b.convert(x[1], right_scalar, scalar)))
     }
 
     /// `&&` if `goes_on` is true, and `||` if it is false.
-    fn short_circuit(&mut self, left: ExprId, right: ExprId, goes_on: bool) -> Result<Value> {
+    fn short_circuit(&mut self, left: ExprId, right: ExprId, goes_on: bool) -> Result<Value<'a>> {
         let (b, first) = (self.b, self.scalar(left)?);
         if !first.is_constant() && is_cheap(self.program, right) {
             let second = self.scalar(right)?;
@@ -220,7 +225,7 @@ impl Codegen<'_> {
         Ok(self.load(&Place::of(joined, ty))?[0])
     }
 
-    fn conditional(&mut self, condition: ExprId, sides: [ExprId; 2], ty: TypeId) -> Result<Rvalue> {
+    fn conditional(&mut self, condition: ExprId, sides: [ExprId; 2], ty: TypeId) -> Result<Rvalue<'a>> {
         let condition = self.scalar(condition)?;
         if let Some(known) = condition.as_int() {
             return self.value(sides[usize::from(known == 0)]);
@@ -241,7 +246,7 @@ impl Codegen<'_> {
         self.join_values(arrivals, ty, live)
     }
 
-    fn select(&mut self, condition: &[Value], [yes, no]: [ExprId; 2], ty: TypeId) -> Result<Rvalue> {
+    fn select(&mut self, condition: &[Value<'a>], [yes, no]: [ExprId; 2], ty: TypeId) -> Result<Rvalue<'a>> {
         let (yes, no) = (Place::of(self.value(yes)?, ty), Place::of(self.value(no)?, ty));
         let (b, yes, no) = (self.b, self.all_parts(&yes)?, self.all_parts(&no)?);
         if yes.is_empty() {

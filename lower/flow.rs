@@ -22,44 +22,44 @@ const MOST_PHIS_FOR_A_VALUE: u64 = 256;
 
 /// The values of the variables in scope, innermost last. Copies share them until one is written.
 #[derive(Clone, Default)]
-pub struct Slots(Rc<Values>);
+pub struct Slots<'a>(Rc<Values<'a>>);
 
 #[derive(Default)]
-struct Values {
-    list: Vec<Value>,
+struct Values<'a> {
+    list: Vec<Value<'a>>,
     /// The length with which this copy was made, and the sum of those of all copies that exist.
     copied: usize,
     all_copied: Rc<Cell<usize>>,
 }
 
-impl Clone for Values {
+impl Clone for Values<'_> {
     fn clone(&self) -> Self {
         self.all_copied.set(self.all_copied.get() + self.list.len());
         Self { list: self.list.clone(), copied: self.list.len(), all_copied: self.all_copied.clone() }
     }
 }
 
-impl Drop for Values {
+impl Drop for Values<'_> {
     fn drop(&mut self) {
         self.all_copied.set(self.all_copied.get() - self.copied);
     }
 }
 
-impl Deref for Slots {
-    type Target = Vec<Value>;
+impl<'a> Deref for Slots<'a> {
+    type Target = Vec<Value<'a>>;
 
-    fn deref(&self) -> &Vec<Value> {
+    fn deref(&self) -> &Vec<Value<'a>> {
         &self.0.list
     }
 }
 
-impl DerefMut for Slots {
-    fn deref_mut(&mut self) -> &mut Vec<Value> {
+impl<'a> DerefMut for Slots<'a> {
+    fn deref_mut(&mut self) -> &mut Vec<Value<'a>> {
         &mut Rc::make_mut(&mut self.0).list
     }
 }
 
-impl Slots {
+impl Slots<'_> {
     /// About how many values these slots and those of all waiting edges hold together.
     pub fn kept_values(&self) -> usize {
         self.0.all_copied.get() + self.len()
@@ -73,25 +73,25 @@ impl Slots {
     }
 }
 
-pub struct Edge {
-    pub block: Block,
-    pub slots: Slots,
+pub struct Edge<'a> {
+    pub block: Block<'a>,
+    pub slots: Slots<'a>,
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// Ends the current path here, to be joined or resumed later.
-    pub fn leave(&mut self) -> Option<Edge> {
+    pub fn leave(&mut self) -> Option<Edge<'a>> {
         std::mem::take(&mut self.is_reachable).then(|| Edge { block: self.b.llvm.block(), slots: self.slots.clone() })
     }
 
-    pub fn resume(&mut self, edge: Edge) {
+    pub fn resume(&mut self, edge: Edge<'a>) {
         self.b.llvm.position_at_end(edge.block);
         self.slots = edge.slots;
         self.is_reachable = true;
     }
 
     /// An edge in a new block, which nothing branches to yet.
-    pub fn new_edge(&self) -> Edge {
+    pub fn new_edge(&self) -> Edge<'a> {
         Edge { block: self.b.llvm.function().append_block(), slots: self.slots.clone() }
     }
 
@@ -102,7 +102,7 @@ impl Codegen<'_> {
     }
 
     /// Goes on where `condition` holds, and returns the edge where it does not.
-    pub fn fork(&mut self, condition: Value, hint: BranchHint) -> Option<Edge> {
+    pub fn fork(&mut self, condition: Value<'a>, hint: BranchHint) -> Option<Edge<'a>> {
         match condition.as_int() {
             Some(0) => self.leave(),
             Some(_) => None,
@@ -116,7 +116,7 @@ impl Codegen<'_> {
     }
 
     /// Goes on where the edges meet, with the first `live` slots.
-    pub fn join(&mut self, edges: impl IntoIterator<Item = Edge>, live: usize) {
+    pub fn join(&mut self, edges: impl IntoIterator<Item = Edge<'a>>, live: usize) {
         let mut edges: Vec<Edge> = edges.into_iter().collect();
         if edges.len() > 1 {
             let block = self.b.llvm.function().append_block();
@@ -146,7 +146,7 @@ impl Codegen<'_> {
     }
 
     /// Emits code that runs only where `condition` holds.
-    pub fn when(&mut self, condition: Value, emit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn when(&mut self, condition: Value<'a>, emit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let (live, skipped) = (self.slots.len(), self.fork(condition, BranchHint::None));
         if self.is_reachable {
             emit(self)?;
@@ -157,7 +157,12 @@ impl Codegen<'_> {
     }
 
     /// Joins edges that each bring a value.
-    pub fn join_values(&mut self, mut arrivals: Vec<(Edge, Rvalue)>, ty: TypeId, live: usize) -> Result<Rvalue> {
+    pub fn join_values(
+        &mut self,
+        mut arrivals: Vec<(Edge<'a>, Rvalue<'a>)>,
+        ty: TypeId,
+        live: usize,
+    ) -> Result<Rvalue<'a>> {
         if arrivals.len() <= 1 {
             let (edge, value) = arrivals.pop().unzip();
             self.join(edge, live);
@@ -196,7 +201,7 @@ impl Codegen<'_> {
     }
 
     /// Emits a loop that runs `body` for 0 to `count - 1`. The body must leave the slots alone.
-    pub fn repeat(&mut self, count: u32, body: impl FnOnce(&mut Self, Value) -> Result<()>) -> Result<()> {
+    pub fn repeat(&mut self, count: u32, body: impl FnOnce(&mut Self, Value<'a>) -> Result<()>) -> Result<()> {
         let b = self.b;
         let (before, header) = (b.llvm.block(), b.llvm.function().append_block());
         b.llvm.br(header);

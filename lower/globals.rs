@@ -15,32 +15,32 @@ use crate::ffi::Value;
 
 /// The places of the globals that have been met.
 #[derive(Default)]
-pub struct Globals {
+pub struct Globals<'a> {
     /// Those that all functions of the module share.
-    shared: FxHashMap<GlobalId, Bound>,
+    shared: FxHashMap<GlobalId, Bound<'a>>,
     /// Those of the current function.
-    private: FxHashMap<GlobalId, Bound>,
+    private: FxHashMap<GlobalId, Bound<'a>>,
 }
 
 #[derive(Clone)]
-struct Bound {
-    place: Place,
-    guard: Option<Guard>,
+struct Bound<'a> {
+    place: Place<'a>,
+    guard: Option<Guard<'a>>,
 }
 
 /// A `bool` that says whether an initialiser has run, where that can be in doubt.
 #[derive(Clone, Copy)]
-enum Guard {
+enum Guard<'a> {
     Slot(usize),
-    Memory(Value),
+    Memory(Value<'a>),
 }
 
-impl Globals {
-    fn get(&self, id: GlobalId) -> Option<&Bound> {
+impl<'a> Globals<'a> {
+    fn get(&self, id: GlobalId) -> Option<&Bound<'a>> {
         self.private.get(&id).or_else(|| self.shared.get(&id))
     }
 
-    pub fn place(&self, id: GlobalId) -> Option<&Place> {
+    pub fn place(&self, id: GlobalId) -> Option<&Place<'a>> {
         self.get(id).map(|bound| &bound.place)
     }
 
@@ -50,13 +50,13 @@ impl Globals {
     }
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// Gives a global a place of the caller's choice, for the rest of the module.
-    pub fn bind_global(&mut self, id: GlobalId, place: Place) {
+    pub fn bind_global(&mut self, id: GlobalId, place: Place<'a>) {
         self.globals.shared.insert(id, Bound { place, guard: None });
     }
 
-    pub fn global(&mut self, id: GlobalId) -> Result<Place> {
+    pub fn global(&mut self, id: GlobalId) -> Result<Place<'a>> {
         if let Some(bound) = self.globals.get(id) {
             return Ok(bound.place.clone());
         }
@@ -149,7 +149,7 @@ impl Codegen<'_> {
     }
 
     /// Binds a static that nothing writes to its initialiser's value.
-    fn bind_constant(&mut self, id: GlobalId) -> Result<Place> {
+    fn bind_constant(&mut self, id: GlobalId) -> Result<Place<'a>> {
         let global = &self.program[id];
         // Until its initialiser has run, which may name it, a static is zero.
         let zero = self.zero(global.ty)?;
@@ -168,7 +168,7 @@ impl Codegen<'_> {
         Ok(place)
     }
 
-    fn zero(&mut self, ty: hlsl::types::TypeId) -> Result<Place> {
+    fn zero(&mut self, ty: hlsl::types::TypeId) -> Result<Place<'a>> {
         let value = match self.types.numeric(ty) {
             Some((scalar, count)) => Rvalue::Parts(smallvec::smallvec![self.b.ty(scalar).zero(); count as usize]),
             None if super::value::is_aggregate(self.types, ty) => Rvalue::Filled(self.b.i32(0), Scalar::U32),
@@ -177,7 +177,13 @@ impl Codegen<'_> {
         Ok(Place::of(value, ty))
     }
 
-    fn bind_variable(&mut self, id: GlobalId, init: Option<&Rvalue>, in_memory: bool, is_guarded: bool) -> Result<()> {
+    fn bind_variable(
+        &mut self,
+        id: GlobalId,
+        init: Option<&Rvalue<'a>>,
+        in_memory: bool,
+        is_guarded: bool,
+    ) -> Result<()> {
         if self.globals.shared.contains_key(&id) {
             return Ok(());
         }
@@ -207,7 +213,7 @@ impl Codegen<'_> {
         }
     }
 
-    fn run_initializer(&mut self, id: GlobalId, bound: &Bound) -> Result<()> {
+    fn run_initializer(&mut self, id: GlobalId, bound: &Bound<'a>) -> Result<()> {
         let Some(init) = self.program[id].init else { return Ok(()) };
         let has_run = match bound.guard {
             None => self.b.bool(false),

@@ -14,7 +14,7 @@ use crate::ir::vocabulary::{MOST_TRIPS, OPTIONAL_UNROLL};
 /// The most iterations of an unrolled loop whose condition is known each time.
 const MOST_COUNTED_ITERATIONS: u32 = 1 << 17;
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     pub fn repeated(&mut self, repeated: &Loop, span: Span) -> Result<()> {
         let never_repeats = repeated.condition.is_some_and(|condition| self.literal_bool(condition) == Some(false));
         let is_unrolled = match repeated.hint {
@@ -124,7 +124,7 @@ impl Codegen<'_> {
         Ok(())
     }
 
-    fn innermost(&mut self) -> &mut Breakable {
+    fn innermost(&mut self) -> &mut Breakable<'a> {
         self.frame().breakables.last_mut().expect("a loop is being emitted")
     }
 
@@ -189,7 +189,7 @@ impl Codegen<'_> {
     }
 
     /// Tells the passes what the source asks of a loop that is still rolled, and gives its token.
-    fn mark_header(&self, repeated: &Loop) -> ffi::Value {
+    fn mark_header(&self, repeated: &Loop) -> ffi::Value<'a> {
         let token = self.b.llvm.begin_loop(match repeated.hint {
             LoopHint::None | LoopHint::FastOpt => None,
             LoopHint::Loop => Some(ffi::LoopHint::DontUnroll),

@@ -11,24 +11,24 @@ use super::variable::{Blueprint, Home};
 use crate::ffi::{Linkage, Opcode, Value};
 
 #[derive(Default)]
-pub struct Memory {
+pub struct Memory<'a> {
     /// The constant global for each initialiser, so that equal tables are one.
-    tables: FxHashMap<Value, Value>,
+    tables: FxHashMap<Value<'a>, Value<'a>>,
     /// The allocas of the current function's static arrays, with what they start as.
-    statics: Vec<(Value, Value, Scalar, Anchor)>,
+    statics: Vec<(Value<'a>, Value<'a>, Scalar, Anchor<'a>)>,
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// An array of `length` scalars, or of as many vectors of `width` of them. `contents` is what a static or a
     /// constant starts with, if not zeros.
     pub(super) fn allocate(
         &mut self,
-        blueprint: &Blueprint,
+        blueprint: &Blueprint<'_, 'a>,
         scalar: Scalar,
         width: Option<u32>,
         length: u32,
-        contents: Option<Vec<Value>>,
-    ) -> Value {
+        contents: Option<Vec<Value<'a>>>,
+    ) -> Value<'a> {
         let element = width.map_or(self.b.memory_ty(scalar), |width| self.b.memory_ty(scalar).vector(width));
         let ty = element.array(length.into());
         let contents = contents.map(|scalars| match width {
@@ -60,7 +60,7 @@ impl Codegen<'_> {
         base
     }
 
-    pub(super) fn constant_global(&mut self, contents: Value) -> Value {
+    pub(super) fn constant_global(&mut self, contents: Value<'a>) -> Value<'a> {
         *self.memory.tables.entry(contents).or_insert_with(|| {
             let global = self.module.add_global("table", contents.ty(), 0, Linkage::Internal, Some(contents));
             global.set_read_only(true);
@@ -94,21 +94,21 @@ impl Codegen<'_> {
     }
 }
 
-impl Builder {
-    pub fn element_address(&self, base: Value, scalar: Scalar, index: Value) -> Value {
+impl<'a> Builder<'a> {
+    pub fn element_address(&self, base: Value<'a>, scalar: Scalar, index: Value<'a>) -> Value<'a> {
         if index.is_zero() { base } else { self.llvm.gep(self.memory_ty(scalar), base, &[index]) }
     }
 
-    pub fn load_scalar(&self, address: Value, scalar: Scalar) -> Value {
+    pub fn load_scalar(&self, address: Value<'a>, scalar: Scalar) -> Value<'a> {
         self.to_value(self.llvm.load(self.memory_ty(scalar), address), scalar)
     }
 
-    pub fn load_vector(&self, address: Value, scalar: Scalar, count: u32) -> Parts {
+    pub fn load_vector(&self, address: Value<'a>, scalar: Scalar, count: u32) -> Parts<'a> {
         self.llvm.lanes(self.to_value(self.llvm.load(self.memory_ty(scalar).vector(count), address), scalar)).into()
     }
 
     /// Stores a scalar or a whole vector.
-    pub fn store_value(&self, address: Value, value: Value, scalar: Scalar) {
+    pub fn store_value(&self, address: Value<'a>, value: Value<'a>, scalar: Scalar) {
         self.llvm.store(self.to_memory(value, scalar), address);
     }
 

@@ -12,11 +12,11 @@ use super::{Codegen, Result};
 use crate::ffi::Value;
 
 /// Each component has this value.
-struct Nowhere(Value);
+struct Nowhere<'a>(Value<'a>);
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// The row or component, a `ty`, that `whole` does not have.
-    pub fn past_the_end(&mut self, whole: &Place, ty: TypeId) -> Place {
+    pub fn past_the_end(&mut self, whole: &Place<'a>, ty: TypeId) -> Place<'a> {
         let scalar = self.scalar_of(ty);
         let is_private = match &whole.root {
             Root::Value(_) => true,
@@ -37,8 +37,8 @@ impl Codegen<'_> {
     }
 }
 
-impl Storage for Nowhere {
-    fn load(&self, _cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Nowhere<'a> {
+    fn load(&self, _cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         Ok(Parts::from_elem(self.0, access.lanes.len()))
     }
 

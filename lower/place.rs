@@ -1,9 +1,9 @@
 //! Places: parts of variables, buffers and values, named without being loaded.
 
-use std::any::Any;
 use std::rc::Rc;
 
 use hlsl::Span;
+use hlsl::hir::GlobalId;
 use hlsl::hir::Modifiers;
 use hlsl::types::{BitField, Type, TypeId, Types};
 
@@ -16,11 +16,11 @@ use crate::ffi::Value;
 /// Something outside the thread's variables that holds data: a buffer, a signature, a payload.
 ///
 /// Structs and arrays are taken apart first, so each access is to one number, vector, matrix or object.
-pub trait Storage: Any {
+pub trait Storage<'a> {
     /// The values of `access.lanes`, or the parts of an object. A `bool` is an `i1`.
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts>;
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>>;
 
-    fn store(&self, cx: &mut Codegen, _access: &Access, _values: &[Value]) -> Result<()> {
+    fn store(&self, cx: &mut Codegen<'a>, _access: &Access<'_, 'a>, _values: &[Value<'a>]) -> Result<()> {
         Err(cx.error("this is read-only and cannot be assigned"))
     }
 
@@ -41,31 +41,71 @@ pub trait Storage: Any {
     }
 
     /// The address of the first lane, for storage that LLVM's atomic instructions can reach.
-    fn pointer(&self, _cx: &mut Codegen, _access: &Access) -> Result<Option<Value>> {
+    fn pointer(&self, _cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
         Ok(None)
     }
+
+    /// Where the first lane is, for a resource that DXIL's atomic operations can reach.
+    fn atomic_operands(&self, _cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Option<ResourceAddress<'a>>> {
+        Ok(None)
+    }
+
+    fn is_in_constant_buffer(&self) -> bool {
+        false
+    }
+
+    /// The global that the host gives this data as.
+    fn uniform(&self) -> Option<GlobalId> {
+        None
+    }
+
+    /// The address of a ray's payload or of a library function's argument, which only this thread sees.
+    fn thread_record(&self) -> Option<Value<'a>> {
+        None
+    }
+
+    /// The address of a member of a [`Storage::thread_record`].
+    fn member_address(&self, _cx: &mut Codegen<'a>, _path: &[Step<'a>]) -> Option<Value<'a>> {
+        None
+    }
+
+    fn is_group_shared(&self) -> bool {
+        false
+    }
+
+    /// The groupshared variable that holds exactly the mesh payload at `path`.
+    fn payload_variable(&self, _path: &[Step<'a>]) -> Option<Value<'a>> {
+        None
+    }
+}
+
+/// A scalar in a resource.
+pub struct ResourceAddress<'a> {
+    pub resource: Parts<'a>,
+    /// Always three.
+    pub coordinates: Parts<'a>,
 }
 
 /// A step from a struct or array to a member.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
+pub enum Step<'a> {
     Field(u32),
-    Element(Index),
+    Element(Index<'a>),
 }
 
 /// One load or store.
-pub struct Access<'p> {
+pub struct Access<'p, 'a> {
     /// The way from the storage's own type to `ty`.
-    pub path: &'p [Step],
+    pub path: &'p [Step<'a>],
     /// A numeric or object type.
     pub ty: TypeId,
     /// The components wanted, in order; none for an object.
-    pub lanes: &'p [Lane],
+    pub lanes: &'p [Lane<'a>],
 }
 
-impl Access<'_> {
+impl<'a> Access<'_, 'a> {
     /// Each step with the struct or array type that it leaves, starting from `root`.
-    pub fn steps<'s>(&'s self, types: &'s Types, root: TypeId) -> impl Iterator<Item = (TypeId, Step)> + 's {
+    pub fn steps<'s>(&'s self, types: &'s Types, root: TypeId) -> impl Iterator<Item = (TypeId, Step<'a>)> + 's {
         self.path.iter().scan(root, |ty, &step| {
             let outer = *ty;
             *ty = member_type(types, outer, step);
@@ -83,34 +123,34 @@ fn member_type(types: &Types, outer: TypeId, step: Step) -> TypeId {
 }
 
 #[derive(Clone)]
-pub enum Root {
+pub enum Root<'a> {
     /// Never [`Rvalue::Stored`], and the place's path is empty.
-    Value(Rvalue),
-    Variable(Rc<Variable>),
-    Storage(Rc<dyn Storage>),
+    Value(Rvalue<'a>),
+    Variable(Rc<Variable<'a>>),
+    Storage(Rc<dyn Storage<'a> + 'a>),
 }
 
 #[derive(Clone)]
-pub struct Place {
-    pub root: Root,
-    pub path: Vec<Step>,
+pub struct Place<'a> {
+    pub root: Root<'a>,
+    pub path: Vec<Step<'a>>,
     /// The type at the end of `path`, before lanes or bits are picked.
     pub ty: TypeId,
     /// The components picked; empty for all of them.
-    pub lanes: Vec<Lane>,
+    pub lanes: Vec<Lane<'a>>,
     pub bits: Option<BitField>,
     /// Whether what is stored here is `precise`.
     pub is_precise: bool,
     /// Whether the variable behind it is known not to change any more.
     pub is_frozen: bool,
     /// Where the program read this place, if its loads were put off.
-    pub anchor: Option<Anchor>,
+    pub anchor: Option<Anchor<'a>>,
     /// If this is the host's data and the object of a method, where that is called.
     pub called_at: Option<Span>,
 }
 
-impl Place {
-    pub fn new(root: Root, ty: TypeId) -> Self {
+impl<'a> Place<'a> {
+    pub fn new(root: Root<'a>, ty: TypeId) -> Self {
         Self {
             root,
             path: vec![],
@@ -125,12 +165,12 @@ impl Place {
     }
 
     /// All of a storage, which holds a `ty`.
-    pub fn in_storage(storage: impl Storage, ty: TypeId) -> Self {
+    pub fn in_storage(storage: impl Storage<'a> + 'a, ty: TypeId) -> Self {
         Self::new(Root::Storage(Rc::new(storage)), ty)
     }
 
     /// A value, as a place that can only be read.
-    pub fn of(value: Rvalue, ty: TypeId) -> Self {
+    pub fn of(value: Rvalue<'a>, ty: TypeId) -> Self {
         match value {
             Rvalue::Stored(place) => Rc::unwrap_or_clone(place),
             value => Self::new(Root::Value(value), ty),
@@ -149,7 +189,7 @@ impl Place {
         }
     }
 
-    pub fn variable(&self) -> Option<&Rc<Variable>> {
+    pub fn variable(&self) -> Option<&Rc<Variable<'a>>> {
         match &self.root {
             Root::Variable(variable) => Some(variable),
             _ => None,
@@ -161,16 +201,15 @@ impl Place {
         self.path.iter().filter_map(|step| if let Step::Field(field) = step { Some(*field) } else { None })
     }
 
-    /// The storage behind the place, if it is an `S`.
-    pub fn storage<S: Storage>(&self) -> Option<&S> {
+    pub fn storage(&self) -> Option<&(dyn Storage<'a> + 'a)> {
         match &self.root {
-            Root::Storage(storage) => (&**storage as &dyn Any).downcast_ref(),
+            Root::Storage(storage) => Some(&**storage),
             _ => None,
         }
     }
 
     /// Calls `visit` with the access that loading this numeric or object place would make.
-    pub fn with_access<T>(&self, types: &Types, visit: impl FnOnce(&Access) -> T) -> T {
+    pub fn with_access<T>(&self, types: &Types, visit: impl FnOnce(&Access<'_, 'a>) -> T) -> T {
         let all: smallvec::SmallVec<[Lane; 4]>;
         let lanes = match Shape::of(types, self.ty) {
             Some(shape) if self.lanes.is_empty() => {
@@ -189,7 +228,7 @@ impl Place {
     }
 
     /// One of `count` runs of `width` components: a row of a matrix, or a component of a vector.
-    pub fn run(mut self, b: &Builder, shape: Shape, (count, width): (u32, u32), index: Index) -> Self {
+    pub fn run(mut self, b: &Builder<'a>, shape: Shape, (count, width): (u32, u32), index: Index<'a>) -> Self {
         let pick = |offset, axis: fn(Lane) -> Index| {
             let candidate = |i| axis(self.lane(shape, i * width + offset));
             if let Some(fixed) = index.as_fixed() {
@@ -208,13 +247,13 @@ impl Place {
         self
     }
 
-    fn lane(&self, shape: Shape, position: u32) -> Lane {
+    fn lane(&self, shape: Shape, position: u32) -> Lane<'a> {
         if self.lanes.is_empty() { shape.lane(position) } else { self.lanes[position as usize] }
     }
 }
 
-impl Codegen<'_> {
-    pub fn field(&mut self, place: Place, field: u32) -> Result<Place> {
+impl<'a> Codegen<'a> {
+    pub fn field(&mut self, place: Place<'a>, field: u32) -> Result<Place<'a>> {
         let is_precise = self.types.fields(place.ty)[field as usize].modifiers.contains(Modifiers::PRECISE);
         let mut member = self.member(place, Step::Field(field))?;
         member.is_precise |= is_precise;
@@ -222,12 +261,12 @@ impl Codegen<'_> {
     }
 
     /// An element of an array.
-    pub fn element(&mut self, place: Place, index: impl Into<Index>) -> Result<Place> {
+    pub fn element(&mut self, place: Place<'a>, index: impl Into<Index<'a>>) -> Result<Place<'a>> {
         self.member(place, Step::Element(index.into()))
     }
 
     /// Field or element `i`.
-    pub fn nth_member(&mut self, place: &Place, i: u32) -> Result<Place> {
+    pub fn nth_member(&mut self, place: &Place<'a>, i: u32) -> Result<Place<'a>> {
         match self.types.get(place.ty) {
             Type::Struct(_) => self.field(place.clone(), i),
             _ => self.element(place.clone(), i),
@@ -242,7 +281,7 @@ impl Codegen<'_> {
         }
     }
 
-    fn member(&mut self, mut place: Place, step: Step) -> Result<Place> {
+    fn member(&mut self, mut place: Place<'a>, step: Step<'a>) -> Result<Place<'a>> {
         self.count_member()?;
         let ty = member_type(self.types, place.ty, step);
         let Root::Value(value) = &place.root else {
@@ -275,7 +314,7 @@ impl Codegen<'_> {
     }
 
     /// Objects cannot lie in memory, so an array of them is indexed by selection.
-    fn choose_element(&mut self, members: &Members, ty: TypeId, index: Index) -> Result<Rvalue> {
+    fn choose_element(&mut self, members: &Members<'a>, ty: TypeId, index: Index<'a>) -> Result<Rvalue<'a>> {
         self.check_choice(members.items.len() as u64 * component_count(self.types, ty))?;
         let items = members.items.iter().map(|item| self.all_parts(&Place::of(item.clone(), ty)));
         let items = items.collect::<Result<Vec<_>>>()?;
@@ -286,7 +325,7 @@ impl Codegen<'_> {
     }
 
     /// Puts an array's value in memory, once.
-    pub fn spill(&mut self, members: &Rc<Members>, ty: TypeId) -> Result<Place> {
+    pub fn spill(&mut self, members: &Rc<Members<'a>>, ty: TypeId) -> Result<Place<'a>> {
         if let Some(place) = members.spilled.get() {
             return Ok(place.clone());
         }

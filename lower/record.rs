@@ -24,8 +24,8 @@ pub enum Form {
 
 /// The memory that `pointer` points to, which holds a `ty`.
 #[derive(Clone, Copy)]
-pub struct Record {
-    pub pointer: Value,
+pub struct Record<'a> {
+    pub pointer: Value<'a>,
     pub ty: TypeId,
     pub form: Form,
     pub is_read_only: bool,
@@ -33,24 +33,24 @@ pub struct Record {
     pub is_coherent: bool,
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// The type of a ray-tracing record. Only in `lib_6_x` may `ty` hold objects, and only resources.
-    pub fn record_type(&mut self, ty: TypeId) -> ffi::Type {
+    pub fn record_type(&mut self, ty: TypeId) -> ffi::Type<'a> {
         self.type_in_form(ty, Form::Vectors)
     }
 
     /// The ray-tracing record that `pointer` points to.
-    pub fn record_at(&mut self, pointer: Value, ty: TypeId) -> Place {
+    pub fn record_at(&mut self, pointer: Value<'a>, ty: TypeId) -> Place<'a> {
         Record::new(pointer, ty, Form::Vectors).place()
     }
 
     /// A ray-tracing record on the stack, and its address.
-    pub fn new_record(&mut self, ty: TypeId) -> (Value, Place) {
+    pub fn new_record(&mut self, ty: TypeId) -> (Value<'a>, Place<'a>) {
         let pointer = self.b.llvm.alloca(self.record_type(ty));
         (pointer, self.record_at(pointer, ty))
     }
 
-    pub fn type_in_form(&mut self, ty: TypeId, form: Form) -> ffi::Type {
+    pub fn type_in_form(&mut self, ty: TypeId, form: Form) -> ffi::Type<'a> {
         if let Some(&known) = self.record_types.get(&(ty, form)) {
             return known;
         }
@@ -78,8 +78,8 @@ impl Codegen<'_> {
     }
 }
 
-impl Record {
-    pub fn new(pointer: Value, ty: TypeId, form: Form) -> Self {
+impl<'a> Record<'a> {
+    pub fn new(pointer: Value<'a>, ty: TypeId, form: Form) -> Self {
         Self { pointer, ty, form, is_read_only: false, is_coherent: false }
     }
 
@@ -87,12 +87,12 @@ impl Record {
         Self { is_read_only: true, ..self }
     }
 
-    pub fn place(self) -> Place {
+    pub fn place(self) -> Place<'a> {
         Place::in_storage(self, self.ty)
     }
 
     /// The address of the member at the end of `path`.
-    pub fn address(&self, cx: &mut Codegen, path: &[Step]) -> Value {
+    pub fn address(&self, cx: &mut Codegen<'a>, path: &[Step<'a>]) -> Value<'a> {
         if path.is_empty() {
             return self.pointer;
         }
@@ -107,7 +107,7 @@ impl Record {
 
     /// The address of a component of the `ty` at `base`. A matrix's components lie in its orientation's order,
     /// whatever vectors its type groups them into.
-    fn lane_address(&self, cx: &mut Codegen, base: Value, ty: TypeId, lane: Lane) -> Value {
+    fn lane_address(&self, cx: &mut Codegen<'a>, base: Value<'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
         let b = cx.b;
         let Type::Matrix { scalar, rows, columns, orientation } = cx.types.get(ty) else {
             return b.element_address(base, cx.scalar_of(ty), lane.column.value(b));
@@ -127,8 +127,16 @@ impl Record {
     }
 }
 
-impl Storage for Record {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Record<'a> {
+    fn thread_record(&self) -> Option<Value<'a>> {
+        (self.form == Form::Vectors && !self.is_read_only).then_some(self.pointer)
+    }
+
+    fn member_address(&self, cx: &mut Codegen<'a>, path: &[Step<'a>]) -> Option<Value<'a>> {
+        self.thread_record().map(|_| self.address(cx, path))
+    }
+
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if matches!(cx.types.get(access.ty), Type::Object(_)) {
             let range = cx.ranges.number(RangeSource::Passed, Some(access.ty), cx.span);
             return Ok(Parts::from_slice(&[
@@ -148,7 +156,7 @@ impl Storage for Record {
         Ok(access.lanes.iter().map(load).collect())
     }
 
-    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.is_read_only {
             return Err(cx.error("this is an input and cannot be assigned"));
         }
@@ -183,7 +191,7 @@ impl Storage for Record {
         path.is_empty()
     }
 
-    fn pointer(&self, cx: &mut Codegen, access: &Access) -> Result<Option<Value>> {
+    fn pointer(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
         let is_shared = self.space() != 0 && !self.is_read_only;
         Ok(access.lanes.first().filter(|_| is_shared).map(|&lane| {
             let base = self.address(cx, access.path);
@@ -194,11 +202,11 @@ impl Storage for Record {
 
 /// Whether a place is part of a ray's payload or of a library function's argument, which only this thread sees.
 pub fn is_thread_record(place: &Place) -> bool {
-    place.storage::<Record>().is_some_and(|record| record.form == Form::Vectors && !record.is_read_only)
+    place.storage().and_then(Storage::thread_record).is_some()
 }
 
 /// Whether two places in records may have a part in common.
-pub fn may_overlap(a: &Place, b: &Place) -> bool {
-    let pointer = |place: &Place| place.storage::<Record>().map(|record| record.pointer);
+pub fn may_overlap<'a>(a: &Place<'a>, b: &Place<'a>) -> bool {
+    let pointer = |place: &Place<'a>| place.storage()?.thread_record();
     pointer(a) == pointer(b) && a.fields().zip(b.fields()).all(|(a, b)| a == b)
 }

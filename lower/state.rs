@@ -20,7 +20,7 @@ use super::value::Shape;
 use super::vector::shortest_whole;
 use super::{describe, intrinsics, stages};
 use crate::ffi::{Function, Module, OwnedModule, Type};
-use crate::ir::{Location, Locations, ScopeId, Settings, SourceLocations, Unit};
+use crate::ir::{self, Location, Locations, ScopeId, Settings, SourceLocations, Unit};
 
 /// An error ends code generation. [`Codegen::report`] is for those that need not.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -33,6 +33,16 @@ pub fn lower<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Unit<'a>> {
     let module = OwnedModule::new("shader");
+    let (described, ranges, table) = lower_into(&module, program, settings, diagnostics)?;
+    Some(Unit { module, program: described, ranges, locations: Locations::Source { tree: program, files, table } })
+}
+
+fn lower_into(
+    module: &Module,
+    program: &Program,
+    settings: &Settings,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<(dxil::Program, ir::Ranges, SourceLocations)> {
     let model = settings.model().expect("only shaders reach code generation");
     let shortest_whole = shortest_whole(model, settings.optimizes());
     let b = Builder::new(module.context(), !settings.module.native_16bit, shortest_whole);
@@ -42,7 +52,7 @@ pub fn lower<'a>(
         types: &program.types,
         settings,
         model,
-        module: &module,
+        module,
         b: &b,
         layouts: Layouts::default(),
         effects: Analysis::new(program),
@@ -66,13 +76,8 @@ pub fn lower<'a>(
     let Codegen { ranges, locations, layouts, diagnostics: found, .. } = cx;
     let has_errors = found.iter().any(Diagnostic::is_error);
     diagnostics.extend(found);
-    drop(b);
-    Some(Unit {
-        module,
-        program: described.ok().filter(|_| !has_errors)?,
-        ranges: describe::ranges(program, layouts, settings, &ranges),
-        locations: Locations::Source { tree: program, files, table: locations },
-    })
+    let described = described.ok().filter(|_| !has_errors)?;
+    Some((described, describe::ranges(program, layouts, settings, &ranges), locations))
 }
 
 pub struct Codegen<'a> {
@@ -81,25 +86,25 @@ pub struct Codegen<'a> {
     pub settings: &'a Settings,
     pub model: dxil::ShaderModel,
     pub module: &'a Module,
-    pub b: &'a Builder,
+    pub b: &'a Builder<'a>,
     pub layouts: Layouts,
     pub effects: Analysis<'a>,
     pub ranges: Ranges,
-    pub stage: stages::State,
+    pub stage: stages::State<'a>,
     pub diagnostics: Vec<Diagnostic>,
     /// What errors point at.
     pub span: Span,
     pub(super) scope: Option<ScopeId>,
     pub(super) locations: SourceLocations,
-    pub(super) globals: Globals,
-    pub(super) memory: Memory,
-    pub(super) record_types: FxHashMap<(TypeId, Form), Type>,
+    pub(super) globals: Globals<'a>,
+    pub(super) memory: Memory<'a>,
+    pub(super) record_types: FxHashMap<(TypeId, Form), Type<'a>>,
     /// The calls being inlined, innermost last.
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<Frame<'a>>,
     /// The arguments that those calls have still to write back, innermost last.
-    pub(super) pending_copies: Vec<CopyOut>,
+    pub(super) pending_copies: Vec<CopyOut<'a>>,
     pub(super) is_being_inlined: Vec<bool>,
-    pub(super) slots: Slots,
+    pub(super) slots: Slots<'a>,
     /// False after a jump, until some edge is resumed.
     pub(super) is_reachable: bool,
     pub(super) work: Work,

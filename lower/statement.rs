@@ -14,15 +14,15 @@ use crate::ffi::Value;
 
 /// A loop or switch that `break` can leave.
 #[derive(Default)]
-pub struct Breakable {
+pub struct Breakable<'a> {
     pub is_loop: bool,
     /// What names a loop that is not unrolled to the passes.
-    pub token: Option<Value>,
-    pub breaks: Vec<Edge>,
-    pub continues: Vec<Edge>,
+    pub token: Option<Value<'a>>,
+    pub breaks: Vec<Edge<'a>>,
+    pub continues: Vec<Edge<'a>>,
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     pub fn statement(&mut self, statement: &Stmt) -> Result<()> {
         if !self.is_reachable {
             return Ok(());
@@ -96,7 +96,7 @@ impl Codegen<'_> {
     }
 
     /// Gives the objects in a variable without an initialiser the state that they start in.
-    pub fn construct(&mut self, place: &Place) -> Result<()> {
+    pub fn construct(&mut self, place: &Place<'a>) -> Result<()> {
         if let Type::Object(object) = self.types.get(place.ty) {
             return intrinsics::construct_object(self, object)?.map_or(Ok(()), |parts| self.store(place, &parts));
         }
@@ -169,7 +169,7 @@ impl Codegen<'_> {
         Ok(())
     }
 
-    pub fn pop_breakable(&mut self) -> Breakable {
+    pub fn pop_breakable(&mut self) -> Breakable<'a> {
         self.frame().breakables.pop().expect("each pop follows a push")
     }
 

@@ -14,16 +14,16 @@ use crate::ffi::Value;
 /// Shorter arrays are values like any other.
 const FEWEST_ELEMENTS: usize = 1024;
 
-struct Table {
+struct Table<'a> {
     scalar: Scalar,
     elements: Vec<ExprId>,
     /// Made when an index is first not known.
-    memory: OnceCell<Value>,
+    memory: OnceCell<Value<'a>>,
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// The value of an initialiser, if it is a long list of literal words.
-    pub fn long_table(&self, init: ExprId, ty: TypeId) -> Option<Place> {
+    pub fn long_table(&self, init: ExprId, ty: TypeId) -> Option<Place<'a>> {
         let (program, types) = (self.program, self.types);
         let (ExprKind::List(elements), Type::Array(element, Some(length))) = (&program[init].kind, types.get(ty))
         else {
@@ -46,14 +46,14 @@ fn is_literal(program: &Program, id: ExprId) -> bool {
         }
 }
 
-impl Table {
-    fn value(&self, cx: &mut Codegen, element: ExprId) -> Result<Value> {
+impl<'a> Table<'a> {
+    fn value(&self, cx: &mut Codegen<'a>, element: ExprId) -> Result<Value<'a>> {
         let (span, value) = (cx.span, cx.scalar(element)?);
         cx.span = span;
         Ok(cx.b.convert(value, cx.scalar_of(cx.program[element].ty), self.scalar))
     }
 
-    fn word(&self, cx: &mut Codegen, element: ExprId) -> Result<u32> {
+    fn word(&self, cx: &mut Codegen<'a>, element: ExprId) -> Result<u32> {
         let expr = &cx.program[element];
         Ok(match (&expr.kind, cx.scalar_of(expr.ty), self.scalar) {
             (
@@ -68,7 +68,7 @@ impl Table {
         })
     }
 
-    fn memory(&self, cx: &mut Codegen) -> Result<Value> {
+    fn memory(&self, cx: &mut Codegen<'a>) -> Result<Value<'a>> {
         if let Some(&known) = self.memory.get() {
             return Ok(known);
         }
@@ -79,8 +79,8 @@ impl Table {
     }
 }
 
-impl Storage for Table {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Table<'a> {
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         let &[Step::Element(index)] = access.path else { unreachable!("a table has one dimension") };
         let value = match index.as_fixed().map(|fixed| self.elements.get(fixed as usize)) {
             Some(Some(&element)) => self.value(cx, element)?,

@@ -16,23 +16,23 @@ use super::{Codegen, Result};
 use crate::ffi::Value;
 
 /// A global that the host supplies, which may mix data and resources.
-struct Uniform {
+struct Uniform<'a> {
     global: GlobalId,
     /// The global's type, or the `T` of its `ConstantBuffer<T>`.
     ty: TypeId,
-    data: Option<Rows>,
+    data: Option<Rows<'a>>,
 }
 
 /// Data in the 16-byte rows of a buffer.
-struct Rows {
-    resource: Parts,
+struct Rows<'a> {
+    resource: Parts<'a>,
     is_texture_buffer: bool,
     ty: TypeId,
     offset: u32,
 }
 
-impl Codegen<'_> {
-    pub fn uniform(&mut self, global: GlobalId, buffer: Option<BufferId>) -> Place {
+impl<'a> Codegen<'a> {
+    pub fn uniform(&mut self, global: GlobalId, buffer: Option<BufferId>) -> Place<'a> {
         let ty = self.program[global].ty;
         let data = buffer.and_then(|buffer| {
             let position = self.program[buffer].members.binary_search(&global).ok()?;
@@ -45,20 +45,26 @@ impl Codegen<'_> {
     }
 
     /// The `T` in a `ConstantBuffer<T>` or `TextureBuffer<T>`.
-    pub fn buffer_contents(&mut self, buffer: &Place) -> Result<Place> {
+    pub fn buffer_contents(&mut self, buffer: &Place<'a>) -> Result<Place<'a>> {
         let Type::Object(hlsl::types::Object { kind, element: Some(ty), .. }) = self.types.get(buffer.ty) else {
             return Err(self.error("this has no members"));
         };
         let rows =
             Rows { resource: self.load(buffer)?, is_texture_buffer: kind == ObjectKind::TextureBuffer, ty, offset: 0 };
-        Ok(match buffer.storage::<Uniform>().filter(|_| buffer.path.is_empty()) {
-            Some(&Uniform { global, .. }) => Place::in_storage(Uniform { global, ty, data: Some(rows) }, ty),
+        Ok(match buffer.storage().and_then(Storage::uniform).filter(|_| buffer.path.is_empty()) {
+            Some(global) => Place::in_storage(Uniform { global, ty, data: Some(rows) }, ty),
             None => Place::in_storage(rows, ty),
         })
     }
 
     /// The number of the range that `steps` lead to, after the constant steps in `path`.
-    fn range_number(&mut self, global: GlobalId, path: &mut Vec<u32>, steps: &[(TypeId, Step)], ty: TypeId) -> Value {
+    fn range_number(
+        &mut self,
+        global: GlobalId,
+        path: &mut Vec<u32>,
+        steps: &[(TypeId, Step<'a>)],
+        ty: TypeId,
+    ) -> Value<'a> {
         let b = self.b;
         let Some((&(outer, step), rest)) = steps.split_first() else {
             return self
@@ -81,11 +87,19 @@ impl Codegen<'_> {
 }
 
 pub fn is_in_constant_buffer(place: &Place) -> bool {
-    place.storage::<Uniform>().is_some() || place.storage::<Rows>().is_some()
+    place.storage().is_some_and(Storage::is_in_constant_buffer)
 }
 
-impl Storage for Uniform {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Uniform<'a> {
+    fn is_in_constant_buffer(&self) -> bool {
+        true
+    }
+
+    fn uniform(&self) -> Option<GlobalId> {
+        Some(self.global)
+    }
+
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if !matches!(cx.types.get(access.ty), Type::Object(_)) {
             return match &self.data {
                 Some(rows) => rows.load(cx, access),
@@ -123,8 +137,12 @@ impl Storage for Uniform {
     }
 }
 
-impl Storage for Rows {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Rows<'a> {
+    fn is_in_constant_buffer(&self) -> bool {
+        true
+    }
+
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if matches!(cx.types.get(access.ty), Type::Object(_)) {
             return Err(cx.error("a resource inside a `ConstantBuffer` or `TextureBuffer` can only be reached through the buffer's global"));
         }
@@ -171,16 +189,16 @@ impl Storage for Rows {
 }
 
 /// Takes scalars of one type out of rows, loading each row once.
-struct Reader<'r> {
-    b: &'r Builder,
-    handle: Value,
-    rows: &'r Rows,
+struct Reader<'r, 'a> {
+    b: &'r Builder<'a>,
+    handle: Value<'a>,
+    rows: &'r Rows<'a>,
     scalar: Scalar,
-    loaded: SmallVec<[(Index, Value); 4]>,
+    loaded: SmallVec<[(Index<'a>, Value<'a>); 4]>,
 }
 
-impl Reader<'_> {
-    fn scalar(&mut self, row: Index, bytes: u32) -> Value {
+impl<'a> Reader<'_, 'a> {
+    fn scalar(&mut self, row: Index<'a>, bytes: u32) -> Value<'a> {
         let (b, scalar) = (self.b, self.scalar);
         let (row, within) = (self.row(row.plus(b, bytes / ROW_SIZE)), bytes % ROW_SIZE);
         if !self.rows.is_texture_buffer {
@@ -198,7 +216,7 @@ impl Reader<'_> {
         }
     }
 
-    fn row(&mut self, row: Index) -> Value {
+    fn row(&mut self, row: Index<'a>) -> Value<'a> {
         if let Some(&(_, value)) = self.loaded.iter().find(|(loaded, _)| *loaded == row) {
             return value;
         }

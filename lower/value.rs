@@ -13,44 +13,44 @@ use crate::ffi::Value;
 use crate::ir::vocabulary::LONGEST_SHORT_VECTOR;
 
 /// The components of a scalar, vector or matrix in row order, or the parts of an object.
-pub type Parts = SmallVec<[Value; 4]>;
+pub type Parts<'a> = SmallVec<[Value<'a>; 4]>;
 
 /// A value of any type. No later store changes it.
 #[derive(Clone)]
-pub enum Rvalue {
+pub enum Rvalue<'a> {
     /// A number or an object; empty for `void`.
-    Parts(Parts),
+    Parts(Parts<'a>),
     /// A struct's fields or an array's elements.
-    Members(Rc<Members>),
+    Members(Rc<Members<'a>>),
     /// A struct or array with this scalar converted to every component.
-    Filled(Value, Scalar),
+    Filled(Value<'a>, Scalar),
     /// A struct or array in storage that does not change. Only the parts in use are ever loaded.
-    Stored(Rc<Place>),
+    Stored(Rc<Place<'a>>),
 }
 
-pub struct Members {
-    pub items: Vec<Rvalue>,
+pub struct Members<'a> {
+    pub items: Vec<Rvalue<'a>>,
     /// Where an array that is not constant is put in memory, should a run-time index need it there.
-    pub anchor: Option<Anchor>,
-    pub spilled: OnceCell<Place>,
+    pub anchor: Option<Anchor<'a>>,
+    pub spilled: OnceCell<Place<'a>>,
 }
 
-impl Rvalue {
+impl<'a> Rvalue<'a> {
     pub fn void() -> Self {
         Self::Parts(Parts::new())
     }
 
-    pub fn scalar(value: Value) -> Self {
+    pub fn scalar(value: Value<'a>) -> Self {
         Self::Parts(Parts::from_slice(&[value]))
     }
 
     /// A struct of these fields.
-    pub fn fields(items: Vec<Rvalue>) -> Self {
+    pub fn fields(items: Vec<Rvalue<'a>>) -> Self {
         Self::Members(Rc::new(Members { items, anchor: None, spilled: OnceCell::new() }))
     }
 
     /// An array of these elements.
-    pub fn elements(b: &Builder, items: Vec<Rvalue>) -> Self {
+    pub fn elements(b: &Builder<'a>, items: Vec<Rvalue<'a>>) -> Self {
         let anchor = (!items.iter().all(Self::is_constant)).then(|| b.anchor());
         Self::Members(Rc::new(Members { items, anchor, spilled: OnceCell::new() }))
     }
@@ -67,29 +67,29 @@ impl Rvalue {
 
 /// An `i32` index or offset, with its constant part kept apart so that it is added last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Index {
+pub struct Index<'a> {
     pub fixed: u32,
-    pub dynamic: Option<Value>,
+    pub dynamic: Option<Value<'a>>,
 }
 
-impl From<u32> for Index {
+impl From<u32> for Index<'_> {
     fn from(fixed: u32) -> Self {
         Self { fixed, dynamic: None }
     }
 }
 
-impl From<Value> for Index {
-    fn from(value: Value) -> Self {
+impl<'a> From<Value<'a>> for Index<'a> {
+    fn from(value: Value<'a>) -> Self {
         value.as_int().map_or(Self { fixed: 0, dynamic: Some(value) }, |fixed| Self::from(fixed as u32))
     }
 }
 
-impl Index {
+impl<'a> Index<'a> {
     pub fn as_fixed(self) -> Option<u32> {
         self.dynamic.is_none().then_some(self.fixed)
     }
 
-    pub fn plus(self, b: &Builder, other: impl Into<Index>) -> Self {
+    pub fn plus(self, b: &Builder<'a>, other: impl Into<Index<'a>>) -> Self {
         let other = other.into();
         let dynamic = match (self.dynamic, other.dynamic) {
             (Some(left), Some(right)) => Some(b.add(Scalar::U32, left, right)),
@@ -98,17 +98,17 @@ impl Index {
         Self { fixed: self.fixed.wrapping_add(other.fixed), dynamic }
     }
 
-    pub fn times(self, b: &Builder, factor: u32) -> Self {
+    pub fn times(self, b: &Builder<'a>, factor: u32) -> Self {
         let dynamic = self.dynamic.filter(|_| factor != 0).map(|value| b.mul(Scalar::U32, value, b.i32(factor)));
         Self { fixed: self.fixed.wrapping_mul(factor), dynamic }
     }
 
-    pub fn value(self, b: &Builder) -> Value {
+    pub fn value(self, b: &Builder<'a>) -> Value<'a> {
         self.dynamic.map_or_else(|| b.i32(self.fixed), |value| b.add(Scalar::U32, value, b.i32(self.fixed)))
     }
 
     /// Whether the index is `candidate`.
-    pub fn equals(self, b: &Builder, candidate: u32) -> Value {
+    pub fn equals(self, b: &Builder<'a>, candidate: u32) -> Value<'a> {
         match self.dynamic {
             None => b.bool(self.fixed == candidate),
             Some(value) => {
@@ -118,7 +118,7 @@ impl Index {
     }
 
     /// The one of `count` candidates that the index names; out of range, it is one of them.
-    pub fn choose(self, b: &Builder, count: u32, mut candidate: impl FnMut(u32) -> Value) -> Value {
+    pub fn choose(self, b: &Builder<'a>, count: u32, mut candidate: impl FnMut(u32) -> Value<'a>) -> Value<'a> {
         if let Some(fixed) = self.as_fixed() {
             return candidate(fixed.min(count.saturating_sub(1)));
         }
@@ -151,42 +151,42 @@ impl Shape {
     }
 
     /// The component at a position in row order.
-    pub fn lane(self, position: u32) -> Lane {
+    pub fn lane<'a>(self, position: u32) -> Lane<'a> {
         Lane { row: (position / self.columns).into(), column: (position % self.columns).into() }
     }
 
-    pub fn lanes(self) -> impl Iterator<Item = Lane> {
+    pub fn lanes<'a>(self) -> impl Iterator<Item = Lane<'a>> {
         (0..self.count()).map(move |position| self.lane(position))
     }
 }
 
 /// One component of a numeric value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lane {
-    pub row: Index,
-    pub column: Index,
+pub struct Lane<'a> {
+    pub row: Index<'a>,
+    pub column: Index<'a>,
 }
 
-impl Lane {
+impl<'a> Lane<'a> {
     /// The position in row order, if it is constant.
     pub fn position(self, shape: Shape) -> Option<u32> {
         Some(self.row.as_fixed()? * shape.columns + self.column.as_fixed()?)
     }
 
     /// The offset, given the distances to the next row and to the next column.
-    pub fn offset(self, b: &Builder, [row, column]: [u32; 2]) -> Index {
+    pub fn offset(self, b: &Builder<'a>, [row, column]: [u32; 2]) -> Index<'a> {
         self.row.times(b, row).plus(b, self.column.times(b, column))
     }
 
     /// This component of a whole value.
-    pub fn extract(self, b: &Builder, shape: Shape, whole: &[Value]) -> Value {
+    pub fn extract(self, b: &Builder<'a>, shape: Shape, whole: &[Value<'a>]) -> Value<'a> {
         self.row.choose(b, shape.rows, |row| {
             self.column.choose(b, shape.columns, |column| whole[(row * shape.columns + column) as usize])
         })
     }
 
     /// Replaces this component of a whole value.
-    pub fn insert(self, b: &Builder, shape: Shape, whole: &mut [Value], value: Value) {
+    pub fn insert(self, b: &Builder<'a>, shape: Shape, whole: &mut [Value<'a>], value: Value<'a>) {
         if let Some(position) = self.position(shape) {
             whole[position as usize] = value;
             return;

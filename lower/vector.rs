@@ -28,7 +28,7 @@ pub fn is_long(ty: Type) -> bool {
     matches!(ty, Type::Vector(_, length) if length > LONGEST_SHORT_VECTOR)
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     pub fn can_be_whole(&self, ty: TypeId) -> bool {
         self.b.has_vectors() && matches!(self.types.get(ty), Type::Vector(_, length) if length >= self.b.shortest_whole)
     }
@@ -39,19 +39,19 @@ impl Codegen<'_> {
     }
 
     /// The components of a `ty` as one vector, if they stay whole.
-    pub fn as_vector(&self, ty: TypeId, lanes: &[Value]) -> Option<Value> {
+    pub fn as_vector(&self, ty: TypeId, lanes: &[Value<'a>]) -> Option<Value<'a>> {
         let gathered = || is_long(self.types.get(ty)).then(|| self.b.llvm.gather(lanes));
         self.can_be_whole(ty).then(|| whole_of(lanes).or_else(gathered))?
     }
 
     /// What a store writes as one vector, if it does.
-    pub fn stored_vector(&self, access: &Access, values: &[Value]) -> Option<Value> {
+    pub fn stored_vector(&self, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Option<Value<'a>> {
         self.is_whole(access).then(|| self.as_vector(access.ty, values))?
     }
 
     /// One value for each operand of an operation on a `ty`, if that is done whole: a vector, or the scalar that all
     /// its components are. Constants are left to fold one by one.
-    pub fn whole_operands(&self, ty: TypeId, operands: &[&[Value]]) -> Option<Parts> {
+    pub fn whole_operands(&self, ty: TypeId, operands: &[&[Value<'a>]]) -> Option<Parts<'a>> {
         let is_constant = |lanes: &&[Value]| lanes.iter().all(|lane| lane.is_constant());
         let is_due = || match is_long(self.types.get(ty)) {
             true => !operands.iter().all(is_constant),
@@ -60,7 +60,7 @@ impl Codegen<'_> {
         if !self.can_be_whole(ty) || !is_due() {
             return None;
         }
-        let operand = |lanes: &&[Value]| match are_equal(lanes) {
+        let operand = |lanes: &&[Value<'a>]| match are_equal(lanes) {
             true => Some(lanes[0]),
             false if is_constant(lanes) => Some(self.b.llvm.gather(lanes)),
             false => self.as_vector(ty, lanes),
@@ -70,12 +70,17 @@ impl Codegen<'_> {
 
     /// Applies a function of scalars to each component of a `ty`, or to the whole vector. A scalar operand serves every
     /// component.
-    pub fn each(&self, ty: TypeId, operands: &[&[Value]], mut apply: impl FnMut(&[Value]) -> Value) -> Parts {
+    pub fn each(
+        &self,
+        ty: TypeId,
+        operands: &[&[Value<'a>]],
+        mut apply: impl FnMut(&[Value<'a>]) -> Value<'a>,
+    ) -> Parts<'a> {
         let count = operands.iter().map(|lanes| lanes.len()).max().unwrap_or(0);
         // DXC computes on whole vectors here, and so does not see a component that was never set.
         let hides_unset = self.b.has_vectors() && matches!(self.types.get(ty), Type::Vector(..));
         if hides_unset && operands.iter().copied().flatten().any(|&lane| self.b.is_unset(lane)) {
-            let defined = |&lane: &Value| if self.b.is_unset(lane) { lane.ty().zero() } else { lane };
+            let defined = |&lane: &Value<'a>| if self.b.is_unset(lane) { lane.ty().zero() } else { lane };
             let operands: Vec<Parts> = operands.iter().map(|lanes| lanes.iter().map(defined).collect()).collect();
             return each_alone(&Vec::from_iter(operands.iter().map(Parts::as_slice)), apply);
         }
@@ -87,7 +92,7 @@ impl Codegen<'_> {
 }
 
 /// Like [`Codegen::each`], for a function that takes no vectors.
-pub fn each_alone(operands: &[&[Value]], mut apply: impl FnMut(&[Value]) -> Value) -> Parts {
+pub fn each_alone<'a>(operands: &[&[Value<'a>]], mut apply: impl FnMut(&[Value<'a>]) -> Value<'a>) -> Parts<'a> {
     let count = operands.iter().map(|lanes| lanes.len()).max().unwrap_or(0);
     let mut lanes: Parts = operands.iter().filter_map(|lanes| lanes.first()).copied().collect();
     let component = |index: usize| {
@@ -97,18 +102,18 @@ pub fn each_alone(operands: &[&[Value]], mut apply: impl FnMut(&[Value]) -> Valu
     (0..count).map(component).collect()
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     pub fn has_vectors(&self) -> bool {
         self.shortest_whole != u32::MAX
     }
 
     /// The `count` components of a vector, or a scalar as often.
-    pub fn components(&self, value: Value, count: usize) -> Parts {
+    pub fn components(&self, value: Value<'a>, count: usize) -> Parts<'a> {
         if value.ty().is_vector() { self.llvm.lanes(value).into() } else { Parts::from_elem(value, count) }
     }
 
     /// Makes vectors of the scalars among operands, if any is one.
-    pub fn broadcast<T: AsMut<[Value]>>(&self, mut operands: T) -> T {
+    pub fn broadcast<T: AsMut<[Value<'a>]>>(&self, mut operands: T) -> T {
         let values = operands.as_mut();
         if self.has_vectors()
             && let Some(ty) = values.iter().map(|value| value.ty()).find(|ty| ty.is_vector())
@@ -121,7 +126,7 @@ impl Builder {
     }
 
     /// `scalar`, or a vector of it if `like` is one.
-    pub fn shaped_like(&self, like: Value, scalar: crate::ffi::Type) -> crate::ffi::Type {
+    pub fn shaped_like(&self, like: Value<'a>, scalar: crate::ffi::Type<'a>) -> crate::ffi::Type<'a> {
         if self.has_vectors() { like.ty().with_scalar(scalar) } else { scalar }
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::ffi::{Block, Builder, IntPredicate, Value};
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// Cuts the block at the builder, which is before an instruction, and leaves the first half without a terminator.
-    fn cut(&self) -> (Block, Block) {
+    fn cut(&self) -> (Block<'a>, Block<'a>) {
         let before = self.block();
         let after = self.next_instruction().expect("the builder is before an instruction").split_block();
         before.terminator().expect("the halves are joined").erase();
@@ -16,10 +16,10 @@ impl Builder {
     /// one.
     pub(super) fn repeat(
         &self,
-        count: Value,
-        initial: &[Value],
-        body: impl FnOnce(Value, &[Value]) -> Vec<Value>,
-    ) -> Vec<Value> {
+        count: Value<'a>,
+        initial: &[Value<'a>],
+        body: impl FnOnce(Value<'a>, &[Value<'a>]) -> Vec<Value<'a>>,
+    ) -> Vec<Value<'a>> {
         let (zero, one) = (count.ty().zero(), count.ty().const_int(1));
         let (before, after) = self.cut();
         let header = before.insert_after();
@@ -31,7 +31,7 @@ impl Builder {
         }
         self.position_at_end(header);
         let placeholder = self.unreachable();
-        let phi = |block, first: Value| {
+        let phi = |block, first: Value<'a>| {
             let phi = self.phi(block, first.ty());
             phi.add_incoming(first, before);
             phi
@@ -55,7 +55,11 @@ impl Builder {
     }
 
     /// Runs `arm(true)` where `condition` holds and `arm(false)` where not, and gives what they give.
-    pub(super) fn either(&self, condition: Value, mut arm: impl FnMut(bool) -> Option<Value>) -> Option<Value> {
+    pub(super) fn either(
+        &self,
+        condition: Value<'a>,
+        mut arm: impl FnMut(bool) -> Option<Value<'a>>,
+    ) -> Option<Value<'a>> {
         let (before, after) = self.cut();
         let otherwise = before.insert_after();
         let then = before.insert_after();

@@ -16,8 +16,6 @@ pub use pipeline::run;
 pub use runner::{PrintAfter, Report};
 pub use script::Script;
 
-use std::cell::OnceCell;
-
 use crate::ffi::{Analyses, Change, Function, Module};
 use crate::ir::graph::Graph;
 use crate::ir::{Failure, Ranges, Result};
@@ -62,7 +60,7 @@ impl Target {
         let module = function.module();
         let callees = module.functions().filter(|callee| callee.as_value().is_used());
         let passed = callees.map(Contents::of_signature).collect::<Contents>() & Contents::NEEDS_16_BITS;
-        let contents = contents | passed | Contents::of_globals(&module);
+        let contents = contents | passed | Contents::of_globals(module);
         Self {
             has_i16: contents.contains(Contents::I16 | Contents::NEEDS_16_BITS),
             has_i64: contents.contains(Contents::I64),
@@ -76,22 +74,21 @@ impl Target {
 struct Scope<'a> {
     target: Target,
     ranges: &'a Ranges,
-    analyses: Analyses,
-    /// Kept from pass to pass until one changes the flow.
-    graph: &'a OnceCell<Graph>,
+    analyses: Analyses<'a>,
+    graph: &'a dyn Fn() -> &'a Graph<'a>,
 }
 
 impl<'a> Scope<'a> {
     /// The flow as the running pass found it. Ask before changing it.
-    fn graph(self, function: Function) -> &'a Graph {
-        self.graph.get_or_init(|| Graph::of(function))
+    fn graph(self) -> &'a Graph<'a> {
+        (self.graph)()
     }
 }
 
 /// One of our passes.
 struct Pass {
     name: &'static str,
-    run: fn(Function, Scope) -> Result<Change>,
+    run: for<'a> fn(Function<'a>, Scope<'a>) -> Result<Change>,
     /// In a compile, a function with none of these is known to give the pass nothing to do.
     triggers: Option<Contents>,
     /// Whether a function may hold something that triggers another pass only after this one.
@@ -99,7 +96,7 @@ struct Pass {
 }
 
 impl Pass {
-    const fn new(name: &'static str, run: fn(Function, Scope) -> Result<Change>) -> Self {
+    const fn new(name: &'static str, run: for<'a> fn(Function<'a>, Scope<'a>) -> Result<Change>) -> Self {
         Self { name, run, triggers: None, adds_contents: true }
     }
 

@@ -65,16 +65,16 @@ impl Options {
     }
 }
 
-struct Pipeline<'a> {
-    runner: &'a Runner<'a>,
-    function: Function,
-    options: &'a Options,
+struct Pipeline<'r, 'a> {
+    runner: &'r Runner<'r, 'a>,
+    function: Function<'a>,
+    options: &'r Options,
     /// The pass that simplifies: one that only folds constants, or one that also merges equal values (GVN).
     simplifier: &'static Pass,
 }
 
-impl<'a> Pipeline<'a> {
-    fn new(runner: &'a Runner<'a>, function: Function, options: &'a Options) -> Self {
+impl<'r, 'a> Pipeline<'r, 'a> {
+    fn new(runner: &'r Runner<'r, 'a>, function: Function<'a>, options: &'r Options) -> Self {
         let merges_values = options.optimize && !options.needs_unoptimized_uses;
         let simplifier = if merges_values { &optimize::SHARE } else { &optimize::FOLD };
         Self { runner, function, options, simplifier }

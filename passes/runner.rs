@@ -98,24 +98,24 @@ struct Journal<'a> {
     ranges: &'a Ranges,
     target: Cell<Target>,
     /// Of the function that was last asked about, until a pass may have added to them.
-    contents: Cell<Option<(Function, Contents)>>,
+    contents: Cell<Option<(Function<'a>, Contents)>>,
     /// Of the function that a pass last ran on, until one changes its flow.
-    graph: Cell<Option<(Function, OnceCell<Graph>)>>,
+    graph: Cell<Option<(Function<'a>, OnceCell<Graph<'a>>)>>,
     report: RefCell<Report>,
     /// When the last pass ended, if passes are timed.
     clock: Cell<Option<Instant>>,
     failure: RefCell<Option<Failure>>,
 }
 
-impl Journal<'_> {
-    fn contents(&self, function: Function) -> Contents {
+impl<'a> Journal<'a> {
+    fn contents(&self, function: Function<'a>) -> Contents {
         let known = self.contents.get().filter(|known| known.0 == function);
         let contents = known.map_or_else(|| Contents::of_function(function), |known| known.1);
         self.contents.set(Some((function, contents)));
         contents
     }
 
-    fn record(&self, name: &'static str, changed: bool, function: Function) {
+    fn record(&self, name: &'static str, changed: bool, function: Function<'a>) {
         let report = &mut *self.report.borrow_mut();
         let index = report.records.iter().position(|record| record.name == name).unwrap_or_else(|| {
             report.records.push(Record { name, runs: 0, changes: 0, time: Duration::ZERO });
@@ -132,8 +132,8 @@ impl Journal<'_> {
     }
 }
 
-impl Host for Journal<'_> {
-    fn run(&self, number: u32, function: Function, analyses: Analyses) -> Change {
+impl<'a> Host<'a> for Journal<'a> {
+    fn run(&self, number: u32, function: Function<'a>, analyses: Analyses) -> Change {
         let pass = our_passes().nth(number as usize).expect("the shim gives back our number");
         if self.failure.borrow().is_some() {
             return Change::None;
@@ -141,7 +141,8 @@ impl Host for Journal<'_> {
         let target = self.target.get();
         let is_idle = target.exports && pass.triggers.is_some_and(|it| !it.intersects(self.contents(function)));
         let graph = self.graph.take().filter(|known| known.0 == function).map(|known| known.1).unwrap_or_default();
-        let scope = Scope { target, ranges: self.ranges, analyses, graph: &graph };
+        let scope =
+            Scope { target, ranges: self.ranges, analyses, graph: &|| graph.get_or_init(|| Graph::of(function)) };
         let outcome = if is_idle { Ok(Change::None) } else { (pass.run)(function, scope) };
         let change = outcome.unwrap_or_else(|failure| {
             self.failure.replace(Some(failure));
@@ -159,7 +160,7 @@ impl Host for Journal<'_> {
         change
     }
 
-    fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function) {
+    fn after_llvm_pass(&self, name: &'static str, changed: bool, function: Function<'a>) {
         self.contents.set(self.contents.get().filter(|_| !changed));
         self.graph.set(self.graph.take().filter(|_| !changed));
         self.record(name, changed, function);
@@ -167,18 +168,18 @@ impl Host for Journal<'_> {
 }
 
 /// Runs passes. Each method says whether the function changed.
-pub(super) struct Runner<'a> {
-    manager: PassManager<'a>,
-    journal: &'a Journal<'a>,
+pub(super) struct Runner<'r, 'a> {
+    manager: PassManager<'r, 'a>,
+    journal: &'r Journal<'a>,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'_, 'a> {
     pub fn drive(
-        module: &Module,
-        ranges: &Ranges,
-        tracing: &Tracing,
+        module: &'a Module,
+        ranges: &'a Ranges,
+        tracing: &'a Tracing,
         target: Target,
-        steps: impl FnOnce(&Runner) -> Result<()>,
+        steps: impl FnOnce(&Runner<'_, 'a>) -> Result<()>,
     ) -> Result<Report> {
         let clock = Cell::new(tracing.time.then(Instant::now));
         let journal = Journal {
@@ -198,12 +199,12 @@ impl Runner<'_> {
         Ok(journal.report.into_inner())
     }
 
-    pub fn contents(&self, function: Function) -> Contents {
+    pub fn contents(&self, function: Function<'a>) -> Contents {
         self.journal.contents(function)
     }
 
     /// From here on, the passes bring in no width that the function does not need now.
-    pub fn fit_target(&self, function: Function) {
+    pub fn fit_target(&self, function: Function<'a>) {
         self.journal.target.set(self.journal.target.get().fitted_to(function, self.contents(function)));
     }
 
@@ -211,16 +212,16 @@ impl Runner<'_> {
         self.manager.register(point, number_of(pass));
     }
 
-    pub fn point(&self, point: ExtensionPoint, function: Function) -> Result<()> {
+    pub fn point(&self, point: ExtensionPoint, function: Function<'a>) -> Result<()> {
         self.manager.run_point(point, function);
         self.unless_failed(())
     }
 
-    pub fn ours(&self, pass: &Pass, function: Function) -> Result<bool> {
+    pub fn ours(&self, pass: &Pass, function: Function<'a>) -> Result<bool> {
         self.unless_failed(self.manager.run_ours(number_of(pass), function))
     }
 
-    pub fn llvm(&self, pass: LlvmPass, function: Function) -> Result<bool> {
+    pub fn llvm(&self, pass: LlvmPass, function: Function<'a>) -> Result<bool> {
         self.unless_failed(self.manager.run_llvm(pass, function))
     }
 

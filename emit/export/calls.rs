@@ -17,8 +17,8 @@ pub(super) enum Target {
     PassedResource,
 }
 
-impl Exporter<'_> {
-    fn target(&mut self, call: ffi::Call) -> Result<Target> {
+impl<'a> Exporter<'a> {
+    fn target(&mut self, call: ffi::Call<'a>) -> Result<Target> {
         let callee = call.callee().ok_or_else(|| illegal("DXIL has no indirect calls", *call))?;
         if let Some(&known) = self.targets.get(&callee) {
             return Ok(known);
@@ -38,7 +38,7 @@ impl Exporter<'_> {
         Ok(target)
     }
 
-    fn overload(&mut self, op: Op, call: ffi::Call) -> Result<TypeId> {
+    fn overload(&mut self, op: Op, call: ffi::Call<'a>) -> Result<TypeId> {
         if let Some(pointer) = call.arguments().chain([*call]).find(|value| value.ty().is_pointer()) {
             return self.pointer_like(pointer, structure_of(call)?);
         }
@@ -48,12 +48,12 @@ impl Exporter<'_> {
     }
 }
 
-fn structure_of(call: ffi::Call) -> Result<ffi::Type> {
+fn structure_of(call: ffi::Call<'_>) -> Result<ffi::Type<'_>> {
     pointee_of(*call).ok_or_else(|| illegal("an operation's pointer has no structure", *call))
 }
 
-impl FunctionExporter<'_, '_> {
-    pub fn call(&mut self, call: ffi::Call) -> Result<Option<Value>> {
+impl<'a> FunctionExporter<'_, 'a> {
+    pub fn call(&mut self, call: ffi::Call<'a>) -> Result<Option<Value>> {
         let (op, callee) = match self.exporter.target(call)? {
             Target::Handle => return self.handle(call),
             Target::PassedResource => return self.passed_resource(call),

@@ -12,20 +12,20 @@ use crate::ir::graph::Graph;
 use crate::ir::opcodes::{CASTS, FLOAT_PREDICATES, INTEGER_PREDICATES, ON_FLOATS, ON_INTEGERS};
 use crate::ir::vocabulary::{BRANCH_HINT, BranchHint};
 
-pub(super) struct FunctionExporter<'a, 'b> {
-    pub exporter: &'a mut Exporter<'b>,
+pub(super) struct FunctionExporter<'e, 'a> {
+    pub exporter: &'e mut Exporter<'a>,
     id: FunctionId,
-    graph: &'a Graph,
-    arguments: FxHashMap<ffi::Value, Value>,
+    graph: &'e Graph<'a>,
+    arguments: FxHashMap<ffi::Value<'a>, Value>,
     /// What the instructions have become so far.
     pub results: InstructionMap<Option<Value>>,
     /// The typed addresses that the current block has computed, by pointer and by the type wanted there.
-    pub addresses: FxHashMap<(ffi::Value, ffi::Type), Value>,
+    pub addresses: FxHashMap<(ffi::Value<'a>, ffi::Type<'a>), Value>,
     pub location: Option<ffi::LocationId>,
 }
 
-impl<'a, 'b> FunctionExporter<'a, 'b> {
-    pub fn export(exporter: &'a mut Exporter<'b>, function: ffi::Function, id: FunctionId) -> Result<()> {
+impl<'e, 'a> FunctionExporter<'e, 'a> {
+    pub fn export(exporter: &'e mut Exporter<'a>, function: ffi::Function<'a>, id: FunctionId) -> Result<()> {
         let graph = Graph::of(function);
         let mut this = FunctionExporter {
             exporter,
@@ -119,7 +119,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         self.block(block).expect("a branch reaches it")
     }
 
-    pub fn value(&mut self, value: ffi::Value) -> Result<Value> {
+    pub fn value(&mut self, value: ffi::Value<'a>) -> Result<Value> {
         match self.local(value) {
             Some(known) => Ok(known),
             None if value.is_instruction() => Err(illegal("DXIL cannot use this as a value", value)),
@@ -127,7 +127,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         }
     }
 
-    fn complete_phi(&mut self, phi: ffi::Phi) -> Result<()> {
+    fn complete_phi(&mut self, phi: ffi::Phi<'a>) -> Result<()> {
         let (mut blocks, mut operands) = (Vec::new(), Operands::new());
         for (value, block) in phi.incoming() {
             if let Some(block) = self.block(block) {
@@ -142,7 +142,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
     }
 
     /// Exports an instruction, and gives what its users are to use.
-    fn instruction(&mut self, instruction: ffi::Value) -> Result<Option<Value>> {
+    fn instruction(&mut self, instruction: ffi::Value<'a>) -> Result<Option<Value>> {
         let unknown = || illegal("DXIL has no such instruction", instruction);
         let value = match instruction.opcode().ok_or_else(unknown)? {
             // Each access works out its own typed address.
@@ -166,7 +166,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         Ok(Some(value))
     }
 
-    fn computation(&mut self, opcode: Llvm, instruction: ffi::Value) -> Result<Option<(Opcode, Operands)>> {
+    fn computation(&mut self, opcode: Llvm, instruction: ffi::Value<'a>) -> Result<Option<(Opcode, Operands)>> {
         if opcode == Llvm::Phi {
             return Ok(Some((Opcode::Phi(Vec::new()), Operands::new())));
         }
@@ -201,7 +201,7 @@ impl<'a, 'b> FunctionExporter<'a, 'b> {
         Ok(opcode.map(|opcode| (opcode, operands)))
     }
 
-    fn terminator(&mut self, last: ffi::Value) -> Result<()> {
+    fn terminator(&mut self, last: ffi::Value<'a>) -> Result<()> {
         let target = |index| self.target(last.successor(index));
 
         let (opcode, operand) = match (last.opcode(), last.condition()) {

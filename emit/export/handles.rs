@@ -26,10 +26,10 @@ fn fixed_index(index: ffi::Value, resource: Option<&Resource>) -> Option<u32> {
     Some(resource.and_then(|resource| index.checked_rem(resource.binding.count)).unwrap_or(index))
 }
 
-impl<'b> FunctionExporter<'_, 'b> {
+impl<'a> FunctionExporter<'_, 'a> {
     /// Creates the handle of each fixed register once, at the start of a shader. A library leaves them where they are
     /// used, as a value that lives across a ray's tracing has to be saved.
-    pub fn create_fixed_handles(&mut self, function: ffi::Function) -> Result<()> {
+    pub fn create_fixed_handles(&mut self, function: ffi::Function<'a>) -> Result<()> {
         if self.exporter.program.model.is_library() {
             return Ok(());
         }
@@ -51,12 +51,12 @@ impl<'b> FunctionExporter<'_, 'b> {
     }
 
     /// Exports a call of the handle marker.
-    pub fn handle(&mut self, call: ffi::Call) -> Result<Option<Value>> {
+    pub fn handle(&mut self, call: ffi::Call<'a>) -> Result<Option<Value>> {
         (call.is_used() && self.results.get(*call).is_none()).then(|| self.create_handle(call)).transpose()
     }
 
     /// Exports a call of `LoadResource` or `StoreResource`.
-    pub fn passed_resource(&mut self, call: ffi::Call) -> Result<Option<Value>> {
+    pub fn passed_resource(&mut self, call: ffi::Call<'a>) -> Result<Option<Value>> {
         let context = call.context();
         let pointer = self.pointer_to(call.operand(0), context.slot_type(Slot::Handle, context.void()))?;
         if call.marker() == Some(Marker::LoadResource) {
@@ -68,12 +68,12 @@ impl<'b> FunctionExporter<'_, 'b> {
         Ok(None)
     }
 
-    fn range(&self, call: ffi::Call) -> Result<&'b Bound> {
+    fn range(&self, call: ffi::Call<'a>) -> Result<&'a Bound> {
         let range = RangeId::of(call.operand(0)).and_then(|range| self.exporter.bindings.get(range));
         range.ok_or_else(|| illegal("a handle's resource is not known", *call))
     }
 
-    fn create_handle(&mut self, call: ffi::Call) -> Result<Value> {
+    fn create_handle(&mut self, call: ffi::Call<'a>) -> Result<Value> {
         let (program, Bound { properties, id, is_passed, .. }) = (self.exporter.program, self.range(call)?);
         let resource = id.map(|id| (id, &program.resources[properties.class][id as usize]));
         let fixed = fixed_index(call.operand(1), resource.map(|(_, resource)| resource));
@@ -124,7 +124,7 @@ impl<'b> FunctionExporter<'_, 'b> {
     }
 
     /// A library loads a resource from a global variable, and leaves its binding to the linker or the runtime.
-    fn library_handle(&mut self, resource: &'b Resource, index: Value, non_uniform: bool) -> Value {
+    fn library_handle(&mut self, resource: &'a Resource, index: Value, non_uniform: bool) -> Value {
         let super::Exporter { module, program, resource_globals, .. } = &mut *self.exporter;
         let name = resource.global.as_deref().unwrap_or(&resource.name);
         let global = *resource_globals.entry(name).or_insert_with(|| {

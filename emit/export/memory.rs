@@ -18,22 +18,22 @@ fn stands_for(layout: Layout, ty: ffi::Type, wanted: ffi::Type) -> bool {
             && leading.all(|part| part != wanted)
 }
 
-impl FunctionExporter<'_, '_> {
-    pub fn alloca(&mut self, alloca: ffi::Value) -> Result<Value> {
+impl<'a> FunctionExporter<'_, 'a> {
+    pub fn alloca(&mut self, alloca: ffi::Value<'a>) -> Result<Value> {
         let contents = alloca.allocated_type().expect("an alloca holds a type");
         let ty = self.exporter.ty(contents)?;
         let (pointer_type, count) = (self.module().types.pointer(ty, 0), self.module().i32(1));
         Ok(self.push(Opcode::Alloca { align: self.exporter.alignment(ty) }, pointer_type, [count]))
     }
 
-    pub fn load(&mut self, load: ffi::Value) -> Result<Value> {
+    pub fn load(&mut self, load: ffi::Value<'a>) -> Result<Value> {
         let (pointer, stored) = self.access(load, load.operand(0), load.ty())?;
         let opcode = Opcode::Load { align: self.exporter.alignment(stored), volatile: false };
         let (value, ty) = (self.push(opcode, stored, [pointer]), self.exporter.ty(load.ty())?);
         Ok(self.bitcast(value, ty))
     }
 
-    pub fn store(&mut self, store: ffi::Value) -> Result<()> {
+    pub fn store(&mut self, store: ffi::Value<'a>) -> Result<()> {
         let value = store.operand(0);
         let (pointer, stored) = self.access(store, store.operand(1), value.ty())?;
         let value = if value.is_undef() { self.module().undef(stored) } else { self.value(value)? };
@@ -43,7 +43,7 @@ impl FunctionExporter<'_, '_> {
         Ok(())
     }
 
-    pub fn atomic(&mut self, atomic: ffi::Value) -> Result<Value> {
+    pub fn atomic(&mut self, atomic: ffi::Value<'a>) -> Result<Value> {
         let opcode = match atomic.atomic_op().and_then(|op| ATOMICS.to_dxil(op)) {
             Some(op) => Opcode::Atomic(op),
             None if atomic.is(ffi::Opcode::CmpXchg) => Opcode::CompareExchange,
@@ -58,13 +58,18 @@ impl FunctionExporter<'_, '_> {
     }
 
     /// A pointer to exactly `pointee`, for a callee or an atomic operation, which no cast of a value can serve.
-    pub fn pointer_to(&mut self, pointer: ffi::Value, pointee: ffi::Type) -> Result<Value> {
+    pub fn pointer_to(&mut self, pointer: ffi::Value<'a>, pointee: ffi::Type<'a>) -> Result<Value> {
         let (address, ty) = (self.address(pointer, pointee)?, self.exporter.pointer_like(pointer, pointee)?);
         Ok(self.bitcast(address, ty))
     }
 
     /// The address that a load or store of `ty` goes to, and the type that lies there.
-    fn access(&mut self, access: ffi::Value, pointer: ffi::Value, ty: ffi::Type) -> Result<(Value, TypeId)> {
+    fn access(
+        &mut self,
+        access: ffi::Value<'a>,
+        pointer: ffi::Value<'a>,
+        ty: ffi::Type<'a>,
+    ) -> Result<(Value, TypeId)> {
         let (address, wanted) = (self.address(pointer, ty)?, self.exporter.ty(ty)?);
         let types = &self.exporter.module.types;
         match types.pointee(self.type_of(address)) {
@@ -90,7 +95,7 @@ impl FunctionExporter<'_, '_> {
         }
     }
 
-    fn address(&mut self, pointer: ffi::Value, wanted: ffi::Type) -> Result<Value> {
+    fn address(&mut self, pointer: ffi::Value<'a>, wanted: ffi::Type<'a>) -> Result<Value> {
         if let Some(&known) = self.addresses.get(&(pointer, wanted)) {
             return Ok(known);
         }
@@ -107,7 +112,7 @@ impl FunctionExporter<'_, '_> {
         Ok(typed)
     }
 
-    fn index(&mut self, Index { constant, terms, divisor }: Index) -> Result<Value> {
+    fn index(&mut self, Index { constant, terms, divisor }: Index<'a>) -> Result<Value> {
         let mut sum = None;
         for (term, factor) in terms {
             let mut value = self.value(term)?;

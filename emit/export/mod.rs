@@ -56,18 +56,18 @@ struct Exporter<'a> {
     module: ir::Module,
     program: &'a Program,
     bindings: &'a Bindings,
-    layout: ffi::Layout,
-    types: FxHashMap<ffi::Type, ir::TypeId>,
-    constants: FxHashMap<ffi::Value, ir::Value>,
-    targets: FxHashMap<ffi::Function, Target>,
+    layout: ffi::Layout<'a>,
+    types: FxHashMap<ffi::Type<'a>, ir::TypeId>,
+    constants: FxHashMap<ffi::Value<'a>, ir::Value>,
+    targets: FxHashMap<ffi::Function<'a>, Target>,
     /// In a library, the global variable behind each resource, by name.
     resource_globals: FxHashMap<&'a str, ir::GlobalId>,
     notes: Vec<Note>,
 }
 
-impl Exporter<'_> {
+impl<'a> Exporter<'a> {
     /// Declares one of the user's functions.
-    fn declare(&mut self, function: ffi::Function) -> Result<FunctionId> {
+    fn declare(&mut self, function: ffi::Function<'a>) -> Result<FunctionId> {
         let result = self.ty(function.ty().result())?;
         let parameters = (0..).zip(function.parameters()).map(|(index, parameter)| match function.pointee(index) {
             Some(pointee) => self.pointer_like(parameter, pointee),

@@ -17,8 +17,8 @@ fn space_of(pointer: ffi::Value) -> u32 {
     if let TypeKind::Pointer(space) = pointer.ty().kind() { space } else { 0 }
 }
 
-impl Exporter<'_> {
-    pub(super) fn ty(&mut self, ty: ffi::Type) -> Result<TypeId> {
+impl<'a> Exporter<'a> {
+    pub(super) fn ty(&mut self, ty: ffi::Type<'a>) -> Result<TypeId> {
         if let Some(&known) = self.types.get(&ty) {
             return Ok(known);
         }
@@ -45,7 +45,7 @@ impl Exporter<'_> {
     }
 
     /// The type of a pointer to `pointee` in the address space of `pointer`.
-    pub(super) fn pointer_like(&mut self, pointer: ffi::Value, pointee: ffi::Type) -> Result<TypeId> {
+    pub(super) fn pointer_like(&mut self, pointer: ffi::Value<'a>, pointee: ffi::Type<'a>) -> Result<TypeId> {
         let pointee = self.ty(pointee)?;
         Ok(self.module.types.pointer(pointee, space_of(pointer)))
     }
@@ -55,7 +55,7 @@ impl Exporter<'_> {
         self.module.align_of(ty) as u32
     }
 
-    pub(super) fn constant(&mut self, value: ffi::Value) -> Result<ir::Value> {
+    pub(super) fn constant(&mut self, value: ffi::Value<'a>) -> Result<ir::Value> {
         if let Some(&known) = self.constants.get(&value) {
             return Ok(known);
         }
@@ -75,7 +75,7 @@ impl Exporter<'_> {
         Ok(exported)
     }
 
-    fn aggregate(&mut self, value: ffi::Value, ty: TypeId) -> Result<ir::Value> {
+    fn aggregate(&mut self, value: ffi::Value<'a>, ty: TypeId) -> Result<ir::Value> {
         let members = (0..value.ty().member_count() as u32).filter_map(|index| value.member(index));
         // LLVM 3.7 has no packed form for halves or booleans.
         let packs = value.ty().kind() != TypeKind::Struct
@@ -88,7 +88,7 @@ impl Exporter<'_> {
         Ok(self.module.constant(ty, kind))
     }
 
-    fn global(&mut self, variable: ffi::Value) -> Result<ir::Value> {
+    fn global(&mut self, variable: ffi::Value<'a>) -> Result<ir::Value> {
         let ty = self.ty(variable.allocated_type().expect("a global variable holds a type"))?;
         let mut global = Global::new(&mut self.module.types, variable.name(), ty, space_of(variable));
         global.align = self.alignment(ty);

@@ -12,8 +12,8 @@ use crate::ffi::{self, TypeKind};
 use crate::ir::vocabulary::Access;
 use crate::ir::{Range, RangeId};
 
-impl Body<'_, '_> {
-    pub fn call(&mut self, call: &Instruction, callee: FunctionId, operands: Vec<Lanes>) -> Result<Lanes> {
+impl<'a> Body<'_, 'a> {
+    pub fn call(&mut self, call: &Instruction, callee: FunctionId, operands: Vec<Lanes<'a>>) -> Result<Lanes<'a>> {
         let (function, name) = (Definition(self.library, callee), &self.module[callee].name);
         if let Some((op, _)) = self.module.as_op(call) {
             return self.operation(call, op, &operands[1..]);
@@ -45,7 +45,7 @@ impl Body<'_, '_> {
         self.linker.inline(definition, operands, self.linker.origin())
     }
 
-    fn operation(&mut self, call: &Instruction, op: Op, operands: &[Lanes]) -> Result<Lanes> {
+    fn operation(&mut self, call: &Instruction, op: Op, operands: &[Lanes<'a>]) -> Result<Lanes<'a>> {
         let (module, context) = (self.module, self.linker.llvm.context());
         match op {
             Op::CreateHandleForLib => return Ok(operands[0].clone()),
@@ -83,7 +83,7 @@ impl Body<'_, '_> {
         {
             return Ok(linker.on_scalars(op, element, length as usize, &operands, access.unwrap_or(Access::Writable)));
         }
-        let whole = |(lanes, &operand): (&Lanes, _)| {
+        let whole = |(lanes, &operand): (&Lanes<'a>, _)| {
             if module.types.is_vector(self.type_of(operand)) { b.gather(lanes) } else { lanes[0] }
         };
         let arguments: Vec<_> = operands.iter().zip(&call.operands[1..]).map(whole).collect();
@@ -95,7 +95,7 @@ impl Body<'_, '_> {
     }
 
     /// The overload as the vocabulary has it: a vector stays one, and a pointer stands for its structure.
-    fn overload(&mut self, overload: TypeId) -> Result<ffi::Type> {
+    fn overload(&mut self, overload: TypeId) -> Result<ffi::Type<'a>> {
         match self.module.types[overload] {
             dxil::ir::Type::Vector { element, length } => Ok(self.ty(element)?.vector(length)),
             dxil::ir::Type::Pointer { pointee, .. } => self.ty(pointee),

@@ -21,19 +21,19 @@ pub(super) struct Body<'l, 'a> {
     pub code: &'a Function,
     /// The location of the call that this copy stands for.
     pub call: Option<ffi::LocationId>,
-    arguments: Vec<Lanes>,
-    results: Vec<Lanes>,
-    blocks: Vec<ffi::Block>,
+    arguments: Vec<Lanes<'a>>,
+    results: Vec<Lanes<'a>>,
+    blocks: Vec<ffi::Block<'a>>,
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
     /// Emits a function's body where the builder is, and gives what it returns.
     pub(super) fn inline(
         &mut self,
         function: Definition,
-        arguments: Vec<Lanes>,
+        arguments: Vec<Lanes<'a>>,
         call: Option<ffi::LocationId>,
-    ) -> Result<Lanes> {
+    ) -> Result<Lanes<'a>> {
         let code = self.code(function);
         self.instruction_count += code.instructions.len();
         if self.calls.contains(&function) {
@@ -54,8 +54,8 @@ impl Linker<'_> {
     }
 }
 
-impl Body<'_, '_> {
-    fn emit(mut self) -> Result<Lanes> {
+impl<'a> Body<'_, 'a> {
+    fn emit(mut self) -> Result<Lanes<'a>> {
         let (code, exit) = (self.code, self.linker.b.function().append_block());
         let returned = self.phis(exit, self.module.types.signature(code.ty).0)?;
         self.linker.b.br(self.blocks[0]);
@@ -89,7 +89,7 @@ impl Body<'_, '_> {
         Ok(returned)
     }
 
-    fn phis(&mut self, block: ffi::Block, ty: TypeId) -> Result<Lanes> {
+    fn phis(&mut self, block: ffi::Block<'a>, ty: TypeId) -> Result<Lanes<'a>> {
         Ok(self.lane_types(ty)?.into_iter().map(|lane| *self.linker.b.phi(block, lane)).collect())
     }
 
@@ -108,7 +108,12 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    fn leave(&mut self, instruction: &Instruction, returned: &[ffi::Value], exit: ffi::Block) -> Result<Lanes> {
+    fn leave(
+        &mut self,
+        instruction: &Instruction,
+        returned: &[ffi::Value<'a>],
+        exit: ffi::Block<'a>,
+    ) -> Result<Lanes<'a>> {
         let lanes = instruction.operands.first().map(|&result| self.value(result)).transpose()?;
         let b = &self.linker.b;
         returned
@@ -119,11 +124,11 @@ impl Body<'_, '_> {
         Ok(Lanes::new())
     }
 
-    pub fn ty(&mut self, ty: TypeId) -> Result<ffi::Type> {
+    pub fn ty(&mut self, ty: TypeId) -> Result<ffi::Type<'a>> {
         self.linker.ty(self.library, ty)
     }
 
-    fn lane_types(&mut self, ty: TypeId) -> Result<Vec<ffi::Type>> {
+    fn lane_types(&mut self, ty: TypeId) -> Result<Vec<ffi::Type<'a>>> {
         let mut lanes = Vec::new();
         lane_types(self.ty(ty)?, &mut lanes);
         Ok(lanes)
@@ -133,7 +138,7 @@ impl Body<'_, '_> {
         self.module.type_of(self.code, value)
     }
 
-    pub fn value(&mut self, value: Value) -> Result<Lanes> {
+    pub fn value(&mut self, value: Value) -> Result<Lanes<'a>> {
         match value {
             Value::Argument(index) => Ok(self.arguments[index as usize].clone()),
             Value::Instruction(id) => Ok(self.results[id.index()].clone()),
@@ -141,7 +146,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn instruction(&mut self, instruction: &Instruction) -> Result<Lanes> {
+    fn instruction(&mut self, instruction: &Instruction) -> Result<Lanes<'a>> {
         let operands: Vec<_> =
             instruction.operands.iter().map(|&operand| self.value(operand)).collect::<Result<_>>()?;
         self.linker.b.set_fast_math(match instruction.opcode {
@@ -181,24 +186,35 @@ impl Body<'_, '_> {
     }
 
     /// The lanes of an instruction's result, if that is a vector which stays whole.
-    fn compute_whole(&self, instruction: &Instruction, operands: &[Lanes], types: &[ffi::Type]) -> Option<Lanes> {
+    fn compute_whole(
+        &self,
+        instruction: &Instruction,
+        operands: &[Lanes<'a>],
+        types: &[ffi::Type<'a>],
+    ) -> Option<Lanes<'a>> {
         let (b, length) = (&self.linker.b, types.len() as u32);
         let is_lane_wise = self.module.types.is_vector(instruction.ty) && operands.last()?.len() == types.len();
         if !is_lane_wise || !self.linker.stays_whole(length) {
             return None;
         }
-        let whole = |lanes: &Lanes| if lanes.len() == 1 { lanes.clone() } else { smallvec![b.gather(lanes)] };
+        let whole = |lanes: &Lanes<'a>| if lanes.len() == 1 { lanes.clone() } else { smallvec![b.gather(lanes)] };
         let operands: Vec<Lanes> = operands.iter().map(whole).collect();
         Some(b.lanes(self.compute(instruction, &operands, 0, types[0].vector(length))?).into())
     }
 
     /// One lane, of type `ty`, of an instruction's result.
-    fn compute(&self, instruction: &Instruction, operands: &[Lanes], lane: usize, ty: ffi::Type) -> Option<ffi::Value> {
+    fn compute(
+        &self,
+        instruction: &Instruction,
+        operands: &[Lanes<'a>],
+        lane: usize,
+        ty: ffi::Type<'a>,
+    ) -> Option<ffi::Value<'a>> {
         let b = &self.linker.b;
         let own = |index: usize| operands[index].get(lane).copied();
         let is_lane =
-            |index: ffi::Value, lane: usize| b.icmp(IntPredicate::Eq, index, index.ty().const_int(lane as u64));
-        let choose = |lanes: &[ffi::Value], index: ffi::Value| {
+            |index: ffi::Value<'a>, lane: usize| b.icmp(IntPredicate::Eq, index, index.ty().const_int(lane as u64));
+        let choose = |lanes: &[ffi::Value<'a>], index: ffi::Value<'a>| {
             (1..lanes.len()).fold(lanes[0], |other, lane| b.select(is_lane(index, lane), lanes[lane], other))
         };
         Some(match instruction.opcode {
@@ -238,7 +254,7 @@ impl Body<'_, '_> {
         })
     }
 
-    fn extract(&mut self, aggregate: Value, lanes: &[ffi::Value], index: u32) -> Result<Lanes> {
+    fn extract(&mut self, aggregate: Value, lanes: &[ffi::Value<'a>], index: u32) -> Result<Lanes<'a>> {
         if let &[whole] = lanes
             && whole.ty().is_aggregate()
         {
@@ -252,7 +268,7 @@ impl Body<'_, '_> {
         Ok(lanes[range].into())
     }
 
-    fn memory(&mut self, instruction: &Instruction, operands: &[Lanes]) -> Result<Lanes> {
+    fn memory(&mut self, instruction: &Instruction, operands: &[Lanes<'a>]) -> Result<Lanes<'a>> {
         let accessed = match instruction.opcode {
             Opcode::Alloca { .. } => {
                 let contents = self.module.types.pointee(instruction.ty).map_or(instruction.ty, |(ty, _)| ty);
@@ -288,7 +304,7 @@ impl Body<'_, '_> {
         Ok(Lanes::new())
     }
 
-    fn branch(&mut self, instruction: &Instruction, operands: &[Lanes]) -> Result<()> {
+    fn branch(&mut self, instruction: &Instruction, operands: &[Lanes<'a>]) -> Result<()> {
         let block = |this: &Self, id: BlockId| this.blocks[id.index()];
         let branch = match instruction.opcode {
             Opcode::Jump(target) => self.linker.b.br(block(self, target)),

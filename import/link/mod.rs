@@ -23,7 +23,7 @@ use crate::ir::{Library, LibraryLocations, Locations, RangeId, Ranges, Settings,
 type Result<T> = std::result::Result<T, String>;
 
 /// The scalars of a value. A pointer is one; a resource, or a pointer to its global variable, is a range and an index.
-type Lanes = SmallVec<[ffi::Value; 4]>;
+type Lanes<'a> = SmallVec<[ffi::Value<'a>; 4]>;
 
 /// A function of the library with this index.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,14 +34,14 @@ struct Linker<'a> {
     model: dxil::ShaderModel,
     min_precision: bool,
     llvm: &'a ffi::Module,
-    b: ffi::Builder,
+    b: ffi::Builder<'a>,
     /// The functions that libraries export.
     definitions: FxHashMap<&'a str, Definition>,
     ranges: Ranges,
     /// The range of each resource, by the name of its global variable.
     resources: FxHashMap<&'a str, RangeId>,
-    types: FxHashMap<(usize, TypeId), ffi::Type>,
-    globals: FxHashMap<(usize, GlobalId), ffi::Value>,
+    types: FxHashMap<(usize, TypeId), ffi::Type<'a>>,
+    globals: FxHashMap<(usize, GlobalId), ffi::Value<'a>>,
     /// The calls that are being inlined, outermost first.
     calls: Vec<Definition>,
     instruction_count: usize,

@@ -109,7 +109,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Declares a function in the result with the type that it has in its library.
-    pub(super) fn declare(&mut self, function: Definition, symbol: &str) -> Result<ffi::Function> {
+    pub(super) fn declare(&mut self, function: Definition, symbol: &str) -> Result<ffi::Function<'a>> {
         let (code, types) = (self.code(function), &self.libraries[function.0].module.types);
         let (result, parameters) = types.signature(code.ty);
         let imported: Vec<_> =

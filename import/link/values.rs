@@ -17,7 +17,7 @@ pub(super) fn is_lane(ty: ffi::Type) -> bool {
 }
 
 /// The types of the lanes of a value.
-pub(super) fn lane_types(ty: ffi::Type, lanes: &mut Vec<ffi::Type>) {
+pub(super) fn lane_types<'a>(ty: ffi::Type<'a>, lanes: &mut Vec<ffi::Type<'a>>) {
     match ty.kind() {
         TypeKind::Void => {}
         _ if is_lane(ty) => lanes.push(ty),
@@ -26,7 +26,7 @@ pub(super) fn lane_types(ty: ffi::Type, lanes: &mut Vec<ffi::Type>) {
 }
 
 /// A function that is not inlined takes and gives a matrix as one vector, as in code generation.
-pub(super) fn by_value(ty: ffi::Type) -> ffi::Type {
+pub(super) fn by_value(ty: ffi::Type<'_>) -> ffi::Type<'_> {
     let mut lanes = Vec::new();
     lane_types(ty, &mut lanes);
     if ty.name().is_some_and(|name| name.starts_with("class.matrix.")) && !lanes.is_empty() {
@@ -37,7 +37,7 @@ pub(super) fn by_value(ty: ffi::Type) -> ffi::Type {
 }
 
 /// DXIL's variables have one dimension.
-pub(super) fn flattened(mut ty: ffi::Type) -> ffi::Type {
+pub(super) fn flattened(mut ty: ffi::Type<'_>) -> ffi::Type<'_> {
     while let TypeKind::Array(row, rows) = ty.kind()
         && let TypeKind::Array(element, length) = row.kind()
     {
@@ -47,7 +47,7 @@ pub(super) fn flattened(mut ty: ffi::Type) -> ffi::Type {
 }
 
 /// The constant of type `ty` that has these lanes.
-fn constant_of(ty: ffi::Type, lanes: &mut impl Iterator<Item = ffi::Value>) -> ffi::Value {
+fn constant_of<'a>(ty: ffi::Type<'a>, lanes: &mut impl Iterator<Item = ffi::Value<'a>>) -> ffi::Value<'a> {
     if is_lane(ty) {
         return lanes.next().unwrap_or(ty.zero());
     }
@@ -55,9 +55,9 @@ fn constant_of(ty: ffi::Type, lanes: &mut impl Iterator<Item = ffi::Value>) -> f
     ty.const_aggregate(&members)
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
     /// Outside a library, memory holds only long vectors, where there are any, so the others become arrays.
-    pub(super) fn ty(&mut self, library: usize, id: TypeId) -> Result<ffi::Type> {
+    pub(super) fn ty(&mut self, library: usize, id: TypeId) -> Result<ffi::Type<'a>> {
         if let Some(&known) = self.types.get(&(library, id)) {
             return Ok(known);
         }
@@ -100,7 +100,7 @@ impl Linker<'_> {
         length > LONGEST_SHORT_VECTOR && self.model.at_least(9)
     }
 
-    pub(super) fn split(&self, value: ffi::Value) -> Lanes {
+    pub(super) fn split(&self, value: ffi::Value<'a>) -> Lanes<'a> {
         match value.ty().kind() {
             TypeKind::Void => Lanes::new(),
             TypeKind::Vector(..) => self.b.lanes(value).into(),
@@ -111,7 +111,7 @@ impl Linker<'_> {
         }
     }
 
-    pub(super) fn join(&self, ty: ffi::Type, lanes: &mut impl Iterator<Item = ffi::Value>) -> ffi::Value {
+    pub(super) fn join(&self, ty: ffi::Type<'a>, lanes: &mut impl Iterator<Item = ffi::Value<'a>>) -> ffi::Value<'a> {
         match ty.kind() {
             TypeKind::Vector(_, length) => self.b.vector(&lanes.take(length as usize).collect::<Vec<_>>()),
             _ if is_lane(ty) => lanes.next().unwrap_or(ty.zero()),
@@ -121,7 +121,12 @@ impl Linker<'_> {
     }
 
     /// The address of each lane of the `ty` at `pointer`, and its type.
-    pub(super) fn lane_addresses(&self, pointer: ffi::Value, ty: ffi::Type, found: &mut Vec<(ffi::Value, ffi::Type)>) {
+    pub(super) fn lane_addresses(
+        &self,
+        pointer: ffi::Value<'a>,
+        ty: ffi::Type<'a>,
+        found: &mut Vec<(ffi::Value<'a>, ffi::Type<'a>)>,
+    ) {
         if is_lane(ty) {
             return found.push((pointer, ty));
         }
@@ -140,9 +145,9 @@ impl Linker<'_> {
         &mut self,
         library: usize,
         pointer_type: TypeId,
-        base: &[ffi::Value],
-        indices: &[ffi::Value],
-    ) -> Result<Lanes> {
+        base: &[ffi::Value<'a>],
+        indices: &[ffi::Value<'a>],
+    ) -> Result<Lanes<'a>> {
         let types = &self.libraries[library].module.types;
         let (mut ty, _) = types.pointee(pointer_type).ok_or("an address is not a pointer")?;
         let &[range, mut element] = base else {
@@ -159,7 +164,7 @@ impl Linker<'_> {
     }
 
     /// A constant or a global variable.
-    pub(super) fn constant(&mut self, library: usize, value: Value) -> Result<Lanes> {
+    pub(super) fn constant(&mut self, library: usize, value: Value) -> Result<Lanes<'a>> {
         let module = &self.libraries[library].module;
         let constant = match value {
             Value::Global(id) => return self.global(library, id),
@@ -202,7 +207,7 @@ impl Linker<'_> {
         Ok(self.split(whole))
     }
 
-    fn global(&mut self, library: usize, id: GlobalId) -> Result<Lanes> {
+    fn global(&mut self, library: usize, id: GlobalId) -> Result<Lanes<'a>> {
         let (context, global) = (self.llvm.context(), &self.libraries[library].module[id]);
         if let Some(&range) = self.resources.get(global.name.as_str()) {
             return Ok(smallvec![range.to_value(context), context.const_i32(0)]);

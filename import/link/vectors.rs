@@ -8,18 +8,18 @@ use crate::ir::vocabulary::{Access, WIDEST_ACCESS};
 
 const CHUNK: usize = WIDEST_ACCESS as usize;
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
     /// Performs `op` on vectors of `length` times `element`, with scalar operations. A handle is already one lane.
     pub(super) fn on_scalars(
         &self,
         op: Op,
-        element: ffi::Type,
+        element: ffi::Type<'a>,
         length: usize,
-        operands: &[Lanes],
+        operands: &[Lanes<'a>],
         access: Access,
-    ) -> Lanes {
+    ) -> Lanes<'a> {
         let b = &self.b;
-        let reduce = |opcode, lanes: &mut dyn Iterator<Item = ffi::Value>| {
+        let reduce = |opcode, lanes: &mut dyn Iterator<Item = ffi::Value<'a>>| {
             lanes.reduce(|sum, lane| b.binary(opcode, sum, lane)).into_iter().collect()
         };
         match op {
@@ -42,7 +42,7 @@ impl Linker<'_> {
     }
 
     /// The four words of the lanes that are in each of the masks.
-    fn common_lanes(&self, masks: impl Iterator<Item = ffi::Value>) -> Lanes {
+    fn common_lanes(&self, masks: impl Iterator<Item = ffi::Value<'a>>) -> Lanes<'a> {
         let words = masks.map(|mask| (0..4).map(|word| self.b.extract_value(mask, word)).collect::<Lanes>());
         words
             .reduce(|a, b| a.iter().zip(b).map(|(&x, y)| self.b.binary(Opcode::And, x, y)).collect())
@@ -50,7 +50,14 @@ impl Linker<'_> {
     }
 
     /// A load gives its lanes and then its status.
-    fn access_in_chunks(&self, op: Op, element: ffi::Type, length: usize, operands: &[Lanes], access: Access) -> Lanes {
+    fn access_in_chunks(
+        &self,
+        op: Op,
+        element: ffi::Type<'a>,
+        length: usize,
+        operands: &[Lanes<'a>],
+        access: Access,
+    ) -> Lanes<'a> {
         let (b, context) = (&self.b, self.llvm.context());
         let size = if self.min_precision { element.bits().max(32) / 8 } else { element.bits() / 8 };
         let (mut lanes, mut status) = (Lanes::new(), None);
@@ -78,7 +85,7 @@ impl Linker<'_> {
     }
 
     /// Calls an operation on no resource.
-    pub(super) fn on_values(&self, op: Op, overload: ffi::Type, arguments: &[ffi::Value]) -> ffi::Value {
+    pub(super) fn on_values(&self, op: Op, overload: ffi::Type<'a>, arguments: &[ffi::Value<'a>]) -> ffi::Value<'a> {
         if op.classifies_floats() && overload == self.llvm.context().f16() && !self.model.at_least(9) {
             return self.b.classify_half(op, arguments[0], self.min_precision);
         }
@@ -89,10 +96,10 @@ impl Linker<'_> {
     pub(super) fn on_resource(
         &self,
         op: Op,
-        overload: ffi::Type,
-        arguments: Vec<ffi::Value>,
+        overload: ffi::Type<'a>,
+        arguments: Vec<ffi::Value<'a>>,
         access: Access,
-    ) -> ffi::Value {
+    ) -> ffi::Value<'a> {
         let op = match op {
             Op::RawBufferLoad if !self.model.at_least(2) => Op::BufferLoad,
             Op::RawBufferStore if !self.model.at_least(2) => Op::BufferStore,

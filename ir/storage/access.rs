@@ -5,7 +5,7 @@ use crate::ffi::{Builder, Opcode, Type, Value};
 use crate::ir::{Failure, Result};
 
 /// The pointer of a load, a store or an atomic, and the type that goes through it.
-pub fn accessed(access: Value) -> Option<(Value, Type)> {
+pub fn accessed(access: Value<'_>) -> Option<(Value<'_>, Type<'_>)> {
     match access.opcode()? {
         Opcode::Load => Some((access.operand(0), access.ty())),
         Opcode::Store => Some((access.operand(1), access.operand(0).ty())),
@@ -16,14 +16,14 @@ pub fn accessed(access: Value) -> Option<(Value, Type)> {
 
 /// Where the bytes of one access lie.
 #[derive(Clone, Copy)]
-pub struct Access {
-    region: Region,
+pub struct Access<'a> {
+    region: Region<'a>,
     from: i64,
     to: i64,
 }
 
-impl Access {
-    pub fn new(builder: &Builder, access: Value, view: View) -> Result<Self> {
+impl<'a> Access<'a> {
+    pub fn new(builder: &Builder<'a>, access: Value<'a>, view: View<'a>) -> Result<Self> {
         let (pointer, ty) = accessed(access)
             .filter(|_| !access.is_atomic())
             .ok_or_else(|| Failure::illegal(access, "an atomic access must be one whole scalar of a legal width"))?;
@@ -49,17 +49,17 @@ impl Access {
         Ok(Self { region, from, to: from + layout.store_size_of(ty) as i64 })
     }
 
-    pub fn read_words(&self, builder: &Builder) -> Words {
+    pub fn read_words(&self, builder: &Builder<'a>) -> Words<'a> {
         let (mut bytes, Self { from, to, .. }) = (self.read(builder), *self);
         (from..to).step_by(4).map(|start| bytes.word(builder, start, from, to)).collect()
     }
 
-    pub fn read_scalars(&self, builder: &Builder, ty: Type, count: i64) -> Vec<Value> {
+    pub fn read_scalars(&self, builder: &Builder<'a>, ty: Type<'a>, count: i64) -> Vec<Value<'a>> {
         let (mut bytes, size) = (self.read(builder), i64::from(ty.bits() / 8));
         (0..count).map(|index| bytes.scalar(builder, Cell { start: self.from + index * size, size, ty })).collect()
     }
 
-    fn read(&self, builder: &Builder) -> Bytes {
+    fn read(&self, builder: &Builder<'a>) -> Bytes<'a> {
         let Self { region, from, to } = *self;
         if region.view.is_exact {
             region.read(builder, from, to)
@@ -72,7 +72,7 @@ impl Access {
     }
 
     /// Writes scalars of the given sizes, as far as the access goes.
-    pub fn write(&self, builder: &Builder, scalars: impl IntoIterator<Item = (Value, i64)>) {
+    pub fn write(&self, builder: &Builder<'a>, scalars: impl IntoIterator<Item = (Value<'a>, i64)>) {
         let Self { region, from, to } = *self;
         let mut bytes = Bytes::new(from, scalars);
         if region.view.is_exact {

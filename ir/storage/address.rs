@@ -5,23 +5,23 @@ use smallvec::SmallVec;
 use crate::ffi::{Address, Builder, Layout, Opcode, Type, TypeKind, Value};
 
 /// Pairs of a value and the number it is multiplied by.
-pub type Terms = SmallVec<[(Value, i64); 2]>;
+pub type Terms<'a> = SmallVec<[(Value<'a>, i64); 2]>;
 
 /// One index of a typed address: `constant + the sum of terms / divisor`.
-pub struct Index {
+pub struct Index<'a> {
     pub constant: i64,
-    pub terms: Terms,
+    pub terms: Terms<'a>,
     pub divisor: i64,
 }
 
 /// The indices that lead from a `root` to what lies at an address in it, and the type there. The walk stops at
 /// a type that is wanted, or else at a scalar.
-pub fn find_path(
-    layout: Layout,
-    root: Type,
-    address: Address,
-    is_wanted: impl Fn(Type) -> bool,
-) -> Option<(Vec<Index>, Type)> {
+pub fn find_path<'a>(
+    layout: Layout<'a>,
+    root: Type<'a>,
+    address: Address<'a>,
+    is_wanted: impl Fn(Type<'a>) -> bool,
+) -> Option<(Vec<Index<'a>>, Type<'a>)> {
     let Address { mut offset, mut terms, .. } = address;
     let (mut path, mut ty) = (Vec::new(), root);
     // SROA can split an array that a phi indexes into scalars. Any index into one of those comes to zero.
@@ -53,7 +53,7 @@ pub fn find_path(
 }
 
 /// A pointer's address, with the multiplications that LLVM moved into byte offsets back in the strides.
-pub fn scaled_address(pointer: Value, layout: Layout) -> Address {
+pub fn scaled_address<'a>(pointer: Value<'a>, layout: Layout<'a>) -> Address<'a> {
     let mut address = pointer.address(layout);
     let mut pending = std::mem::take(&mut address.terms);
     pending.reverse();
@@ -78,22 +78,22 @@ pub fn scaled_address(pointer: Value, layout: Layout) -> Address {
     address
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// The address of an element in an array of `ty`.
-    pub fn element(&self, ty: Type, array: Value, index: Value) -> Value {
+    pub fn element(&self, ty: Type<'a>, array: Value<'a>, index: Value<'a>) -> Value<'a> {
         if index.is_zero() { array } else { self.gep(ty, array, &[index]) }
     }
 
     /// An index as an `i32`.
-    pub fn narrow_index(&self, index: Value) -> Value {
+    pub fn narrow_index(&self, index: Value<'a>) -> Value<'a> {
         let is_widened = (index.is(Opcode::SExt) || index.is(Opcode::ZExt)) && index.operand(0).ty().bits() == 32;
         if is_widened { index.operand(0) } else { self.resize(index, self.context().i32(), true) }
     }
 
     /// `divisor` is a power of two, or divides each stride.
-    pub fn index(&self, Index { constant, terms, divisor }: &Index) -> Value {
+    pub fn index(&self, Index { constant, terms, divisor }: &Index<'a>) -> Value<'a> {
         let word = self.context().i32();
-        let total = |terms: Terms, divisor: i64| {
+        let total = |terms: Terms<'a>, divisor: i64| {
             let products =
                 terms.into_iter().map(|(index, stride)| self.times(self.narrow_index(index), stride / divisor));
             products.fold(word.zero(), |sum, product| self.sum(sum, product))
@@ -105,7 +105,7 @@ impl Builder {
     }
 
     /// How many whole `size`s of bytes an address is from its base.
-    pub fn distance(&self, address: &Address, size: i64) -> Value {
+    pub fn distance(&self, address: &Address<'a>, size: i64) -> Value<'a> {
         self.index(&Index { constant: address.offset.div_euclid(size), terms: address.terms.clone(), divisor: size })
     }
 }

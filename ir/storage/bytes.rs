@@ -7,24 +7,24 @@ use crate::ffi::{Builder, IntPredicate, Layout, Opcode, Type, Value};
 
 /// The memory at a pointer.
 #[derive(Clone, Copy)]
-pub struct Region {
-    pub pointer: Value,
-    pub view: View,
-    pub layout: Layout,
+pub struct Region<'a> {
+    pub pointer: Value<'a>,
+    pub view: View<'a>,
+    pub layout: Layout<'a>,
     /// Of the pointer.
     pub alignment: u32,
     pub is_volatile: bool,
 }
 
 /// Scalars that were read, in order and without gaps.
-pub struct Bytes(Vec<Piece>);
+pub struct Bytes<'a>(Vec<Piece<'a>>);
 
-struct Piece {
+struct Piece<'a> {
     start: i64,
     size: i64,
-    value: Value,
+    value: Value<'a>,
     /// Made when first needed.
-    words: Words,
+    words: Words<'a>,
 }
 
 /// The mask of bytes `from..to` of a word.
@@ -32,9 +32,9 @@ fn byte_mask(from: i64, to: i64) -> u64 {
     (1 << (8 * to)) - (1 << (8 * from))
 }
 
-impl Bytes {
+impl<'a> Bytes<'a> {
     /// Scalars that follow each other from `start`, with their sizes.
-    pub fn new(mut start: i64, values: impl IntoIterator<Item = (Value, i64)>) -> Self {
+    pub fn new(mut start: i64, values: impl IntoIterator<Item = (Value<'a>, i64)>) -> Self {
         let piece = |(value, size)| {
             start += size;
             Piece { start: start - size, size, value, words: Words::new() }
@@ -43,13 +43,13 @@ impl Bytes {
     }
 
     /// The scalar that covers exactly these bytes.
-    fn whole(&self, start: i64, size: i64) -> Option<Value> {
+    fn whole(&self, start: i64, size: i64) -> Option<Value<'a>> {
         let piece = &self.0[self.0.binary_search_by_key(&start, |piece| piece.start).ok()?];
         (piece.size == size).then_some(piece.value)
     }
 
     /// The word at `start`, in which the bytes outside `from..to` are zero.
-    pub fn word(&mut self, builder: &Builder, start: i64, from: i64, to: i64) -> Value {
+    pub fn word(&mut self, builder: &Builder<'a>, start: i64, from: i64, to: i64) -> Value<'a> {
         let (from, to) = (from.max(start), to.min(start + 4));
         let mut result = builder.context().const_i32(0);
         let first = self.0.partition_point(|piece| piece.start + piece.size <= from);
@@ -72,7 +72,7 @@ impl Bytes {
     }
 
     /// The bytes of a whole cell, as its type.
-    pub fn scalar(&mut self, builder: &Builder, Cell { start, size, ty, .. }: Cell) -> Value {
+    pub fn scalar(&mut self, builder: &Builder<'a>, Cell { start, size, ty, .. }: Cell<'a>) -> Value<'a> {
         if let Some(value) = self.whole(start, size).filter(|value| value.ty().bits() == ty.bits()) {
             return builder.bitcast(value, ty);
         }
@@ -82,15 +82,15 @@ impl Bytes {
     }
 }
 
-impl Region {
+impl<'a> Region<'a> {
     /// The cells that hold any of the bytes `from..to`.
-    pub fn cells(&self, from: i64, to: i64) -> impl Iterator<Item = Cell> {
+    pub fn cells(&self, from: i64, to: i64) -> impl Iterator<Item = Cell<'a>> {
         let cell_at = move |position| (position < to).then(|| self.view.cell_at(self.layout, position));
         std::iter::successors(cell_at(from), move |cell| cell_at(cell.end()))
     }
 
     /// A type to step over so as to move by `bytes`, and its size. It is `preferred` if that can be.
-    fn unit_for(&self, bytes: i64, preferred: Type) -> (Type, i64) {
+    fn unit_for(&self, bytes: i64, preferred: Type<'a>) -> (Type<'a>, i64) {
         let nearby = self.cells(0, 16).map(|cell| cell.ty);
         let sized = std::iter::once(preferred).chain(nearby).map(|ty| (ty, self.layout.size_of(ty) as i64));
         sized
@@ -99,7 +99,7 @@ impl Region {
             .unwrap_or((preferred.context().i8(), 1))
     }
 
-    fn address_of(&self, builder: &Builder, cell: Cell) -> Value {
+    fn address_of(&self, builder: &Builder<'a>, cell: Cell<'a>) -> Value<'a> {
         let index = |bytes: i64, size: i64| builder.context().const_i32((bytes / size) as u32);
         if cell.start == 0 {
             return self.pointer;
@@ -117,14 +117,14 @@ impl Region {
     }
 
     /// The region that starts `count` times `period` bytes on, where the same types lie from `position`.
-    pub fn advanced(self, builder: &Builder, count: Value, period: i64, position: i64) -> Self {
+    pub fn advanced(self, builder: &Builder<'a>, count: Value<'a>, period: i64, position: i64) -> Self {
         let (unit, size) = self.unit_for(period, self.view.cell_at(self.layout, position).ty);
         let pointer = builder.gep(unit, self.pointer, &[builder.times(count, period / size)]);
         Self { pointer, alignment: self.alignment_at(period), ..self }
     }
 
     /// The region at `pointer`, which is `bytes` after this one's.
-    pub fn moved_to(self, pointer: Value, bytes: i64) -> Self {
+    pub fn moved_to(self, pointer: Value<'a>, bytes: i64) -> Self {
         Self {
             pointer,
             view: View { offset: self.view.offset + bytes, ..self.view },
@@ -137,24 +137,24 @@ impl Region {
         gcd(self.alignment.into(), offset.unsigned_abs()) as u32
     }
 
-    fn finish(&self, access: Value, alignment: u32) -> Value {
+    fn finish(&self, access: Value<'a>, alignment: u32) -> Value<'a> {
         access.set_alignment(alignment);
         access.set_volatile(self.is_volatile);
         access
     }
 
-    pub fn load(&self, builder: &Builder, cell: Cell) -> Value {
+    pub fn load(&self, builder: &Builder<'a>, cell: Cell<'a>) -> Value<'a> {
         self.finish(builder.load(cell.ty, self.address_of(builder, cell)), self.alignment_at(cell.start))
     }
 
     /// Needs an exact view, as does [`Region::write`].
-    pub fn read(&self, builder: &Builder, from: i64, to: i64) -> Bytes {
+    pub fn read(&self, builder: &Builder<'a>, from: i64, to: i64) -> Bytes<'a> {
         let start = self.view.cell_at(self.layout, from).start;
         Bytes::new(start, self.cells(from, to).map(|cell| (self.load(builder, cell), cell.size)))
     }
 
     /// Writes `from..to`, and leaves alone the other bytes of the scalars at its ends.
-    pub fn write(&self, builder: &Builder, from: i64, to: i64, bytes: &mut Bytes) {
+    pub fn write(&self, builder: &Builder<'a>, from: i64, to: i64, bytes: &mut Bytes<'a>) {
         for cell in self.cells(from, to) {
             let address = self.address_of(builder, cell);
             let value = if from <= cell.start && cell.end() <= to {
@@ -174,13 +174,13 @@ impl Region {
     }
 
     /// The byte at a position that is known only at run time, in the low bits of a word.
-    pub fn read_byte(&self, builder: &Builder, position: Value) -> Value {
+    pub fn read_byte(&self, builder: &Builder<'a>, position: Value<'a>) -> Value<'a> {
         let found = self.find_byte(builder, position);
         builder.mask(builder.lshr(found.word(builder), found.shift), 0xff)
     }
 
     /// `byte` is a word whose other bits are zero.
-    pub fn write_byte(&self, builder: &Builder, position: Value, byte: Value) {
+    pub fn write_byte(&self, builder: &Builder<'a>, position: Value<'a>, byte: Value<'a>) {
         let mut found = self.find_byte(builder, position);
         let hole = builder.not(builder.shl(byte.ty().const_int(0xff), found.shift));
         let new = builder.or(builder.and(found.word(builder), hole), builder.shl(byte, found.shift));
@@ -191,7 +191,7 @@ impl Region {
         self.finish(store, found.load.alignment());
     }
 
-    fn find_byte(&self, builder: &Builder, position: Value) -> FoundByte {
+    fn find_byte(&self, builder: &Builder<'a>, position: Value<'a>) -> FoundByte<'a> {
         let word = position.ty();
         let period = self.layout.size_of(self.view.ty) as i64;
         let smallest = self.cells(0, period.min(256)).min_by_key(|cell| cell.size).expect("a view is not empty");
@@ -217,15 +217,15 @@ impl Region {
 }
 
 /// The scalar around a byte, and where in it the byte is.
-struct FoundByte {
-    load: Value,
-    words: Words,
-    is_in_word: Words,
-    shift: Value,
+struct FoundByte<'a> {
+    load: Value<'a>,
+    words: Words<'a>,
+    is_in_word: Words<'a>,
+    shift: Value<'a>,
 }
 
-impl FoundByte {
-    fn word(&self, builder: &Builder) -> Value {
+impl<'a> FoundByte<'a> {
+    fn word(&self, builder: &Builder<'a>) -> Value<'a> {
         let later = self.words.iter().zip(&self.is_in_word).skip(1);
         later.fold(self.words[0], |earlier, (&word, &is_it)| builder.select(is_it, word, earlier))
     }

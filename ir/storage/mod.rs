@@ -17,7 +17,7 @@ pub use words::{Words, from_words, to_words};
 use crate::ffi::{Opcode, Value};
 
 /// The instructions that use a variable, itself or through GEPs.
-pub fn accesses(variable: Value) -> impl Iterator<Item = Value> {
+pub fn accesses(variable: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     let mut pending: Vec<Value> = variable.users().collect();
     std::iter::from_fn(move || {
         loop {

@@ -8,15 +8,15 @@ use crate::ffi::{Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
 use crate::ir::vocabulary::pointee_of;
 
 /// Variables by their types, where known, each with an offset into it.
-type Origins = SmallVec<[(Option<Type>, i64); 2]>;
+type Origins<'a> = SmallVec<[(Option<Type<'a>>, i64); 2]>;
 
 /// How far [`known_factor`] looks into an expression.
 const DEEPEST: u32 = 4;
 
 /// Memory seen as one type, repeated without end, with a pointer `offset` bytes into it.
 #[derive(Clone, Copy, PartialEq)]
-pub struct View {
-    pub ty: Type,
+pub struct View<'a> {
+    pub ty: Type<'a>,
     pub offset: i64,
     /// False if the pointer moves in steps of less than a scalar, so that `offset` says nothing.
     pub is_exact: bool,
@@ -24,13 +24,13 @@ pub struct View {
 
 /// A scalar in memory. `start` counts from the pointer, and is negative if that points into it.
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct Cell<'a> {
     pub start: i64,
     pub size: i64,
-    pub ty: Type,
+    pub ty: Type<'a>,
 }
 
-impl Cell {
+impl Cell<'_> {
     pub fn end(self) -> i64 {
         self.start + self.size
     }
@@ -43,8 +43,8 @@ pub struct Repetition {
     pub end: i64,
 }
 
-impl View {
-    pub fn uniform(ty: Type) -> Self {
+impl<'a> View<'a> {
+    pub fn uniform(ty: Type<'a>) -> Self {
         Self { ty, offset: 0, is_exact: true }
     }
 
@@ -54,20 +54,20 @@ impl View {
     }
 
     /// `None` if nothing is known, or if the places that the pointer may point to disagree.
-    pub fn of(module: &Module, pointer: Value) -> Option<Self> {
+    pub fn of(module: &'a Module, pointer: Value<'a>) -> Option<Self> {
         let views = Self::candidates(module, pointer);
         let first = (*views.first()?)?;
         views.iter().all(|&view| view == Some(first)).then_some(first)
     }
 
     /// A view for each variable that a pointer may point into.
-    pub fn candidates(module: &Module, pointer: Value) -> SmallVec<[Option<Self>; 2]> {
+    pub fn candidates(module: &'a Module, pointer: Value<'a>) -> SmallVec<[Option<Self>; 2]> {
         let (origins, step) = Self::origins(module, pointer);
         origins.into_iter().map(|(ty, offset)| Self::narrowest(module.layout(), ty?, offset, step)).collect()
     }
 
     /// As if each variable that a pointer may point into were an array of `scalar`.
-    pub fn as_array_of(module: &Module, pointer: Value, scalar: Type) -> Self {
+    pub fn as_array_of(module: &'a Module, pointer: Value<'a>, scalar: Type<'a>) -> Self {
         let ((origins, step), size) = (Self::origins(module, pointer), module.layout().size_of(scalar));
         let mut offsets = origins.iter().map(|(_, offset)| offset.rem_euclid(size as i64));
         let offset = offsets.next().unwrap_or(0);
@@ -75,7 +75,7 @@ impl View {
     }
 
     /// The type of each such variable with the offset into it, and a step that divides all that is added to that.
-    fn origins(module: &Module, pointer: Value) -> (Origins, u64) {
+    fn origins(module: &'a Module, pointer: Value<'a>) -> (Origins<'a>, u64) {
         let layout = module.layout();
         let (mut origins, mut step) = (SmallVec::<[_; 2]>::new(), 0);
         let (mut pending, mut seen) = (SmallVec::<[_; 2]>::from_elem((pointer, 0i64), 1), FxHashMap::default());
@@ -102,7 +102,7 @@ impl View {
     }
 
     /// The part of `ty` that repeats under a pointer at `offset` plus any multiple of `step`.
-    fn narrowest(layout: Layout, mut ty: Type, mut offset: i64, step: u64) -> Option<Self> {
+    fn narrowest(layout: Layout<'a>, mut ty: Type<'a>, mut offset: i64, step: u64) -> Option<Self> {
         loop {
             let size = Some(layout.size_of(ty)).filter(|&size| size != 0)?;
             offset = offset.rem_euclid(size as i64);
@@ -121,7 +121,7 @@ impl View {
     }
 
     /// The scalar that holds the byte at `position`. Padding is cut into scalars like the one before it.
-    pub fn cell_at(self, layout: Layout, position: i64) -> Cell {
+    pub fn cell_at(self, layout: Layout<'a>, position: i64) -> Cell<'a> {
         self.descend(layout, position, |_| {})
     }
 
@@ -132,7 +132,7 @@ impl View {
         found
     }
 
-    fn descend(self, layout: Layout, position: i64, mut on_array: impl FnMut(Repetition)) -> Cell {
+    fn descend(self, layout: Layout<'a>, position: i64, mut on_array: impl FnMut(Repetition)) -> Cell<'a> {
         let size_of = |ty| layout.size_of(ty) as i64;
         let mut ty = self.ty;
         let mut start = position - (position + self.offset).rem_euclid(size_of(ty));
@@ -168,7 +168,7 @@ impl View {
 }
 
 /// The type that a variable, a parameter or a resource says it holds.
-pub fn type_behind(base: Value) -> Option<Type> {
+pub fn type_behind(base: Value<'_>) -> Option<Type<'_>> {
     if base.kind() == ValueKind::Argument {
         return base.parameter_pointee();
     }
@@ -189,7 +189,7 @@ pub fn has_parts(base: Value) -> bool {
 }
 
 /// The type that the GEP nearest to a pointer's base steps over, unless that is a byte.
-fn indexed_type(pointer: Value) -> Option<Type> {
+fn indexed_type(pointer: Value<'_>) -> Option<Type<'_>> {
     let geps = std::iter::successors(Some(pointer), |gep| gep.is(Opcode::Gep).then(|| gep.operand(0)));
     let first = geps.take_while(|gep| gep.is(Opcode::Gep)).last()?;
     Some(first.gep_source_type()).filter(|ty| ty.kind() != TypeKind::Int(8))

@@ -6,9 +6,9 @@ use smallvec::{SmallVec, smallvec};
 use crate::ffi::{Builder, Opcode, Type, TypeKind, Value};
 
 /// The words of a scalar. One that is narrower than a word has zeros above it.
-pub type Words = SmallVec<[Value; 2]>;
+pub type Words<'a> = SmallVec<[Value<'a>; 2]>;
 
-pub fn to_words(builder: &Builder, value: Value) -> Words {
+pub fn to_words<'a>(builder: &Builder<'a>, value: Value<'a>) -> Words<'a> {
     let (ty, word) = (value.ty(), builder.context().i32());
     let count = ty.bits().div_ceil(32);
     if let Some(bits) = value.as_bits() {
@@ -28,7 +28,7 @@ pub fn to_words(builder: &Builder, value: Value) -> Words {
 }
 
 /// Bits beyond the width of `ty` are dropped.
-pub fn from_words(builder: &Builder, words: &[Value], ty: Type) -> Value {
+pub fn from_words<'a>(builder: &Builder<'a>, words: &[Value<'a>], ty: Type<'a>) -> Value<'a> {
     let bits = words.iter().rev().try_fold(0, |bits: u64, word| Some(bits << 32 | word.as_int()?));
     if let Some(bits) = bits.filter(|_| ty.bits() <= 64 && words.len() <= 2) {
         return ty.const_bits(bits);
@@ -44,20 +44,20 @@ pub fn from_words(builder: &Builder, words: &[Value], ty: Type) -> Value {
 }
 
 /// Integer operations that emit nothing where a constant makes them trivial.
-impl Builder {
-    pub fn shift_by(&self, opcode: Opcode, value: Value, amount: u32) -> Value {
+impl<'a> Builder<'a> {
+    pub fn shift_by(&self, opcode: Opcode, value: Value<'a>, amount: u32) -> Value<'a> {
         if amount == 0 { value } else { self.binary(opcode, value, value.ty().const_int(amount.into())) }
     }
 
-    pub fn merge(&self, left: Value, right: Value) -> Value {
+    pub fn merge(&self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.unless_zero(Opcode::Or, left, right)
     }
 
-    pub fn sum(&self, left: Value, right: Value) -> Value {
+    pub fn sum(&self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.unless_zero(Opcode::Add, left, right)
     }
 
-    fn unless_zero(&self, opcode: Opcode, left: Value, right: Value) -> Value {
+    fn unless_zero(&self, opcode: Opcode, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         match (left.is_zero(), right.is_zero()) {
             (true, _) => right,
             (_, true) => left,
@@ -65,7 +65,7 @@ impl Builder {
         }
     }
 
-    pub fn times(&self, value: Value, factor: i64) -> Value {
+    pub fn times(&self, value: Value<'a>, factor: i64) -> Value<'a> {
         match factor {
             1.. if factor.count_ones() == 1 && factor.ilog2() < value.ty().scalar().bits() => {
                 self.shift_by(Opcode::Shl, value, factor.ilog2())
@@ -74,7 +74,7 @@ impl Builder {
         }
     }
 
-    pub fn mask(&self, value: Value, bits: u64) -> Value {
+    pub fn mask(&self, value: Value<'a>, bits: u64) -> Value<'a> {
         let mask = value.ty().const_int(bits);
         match mask.as_signed() {
             Some(0) => mask,

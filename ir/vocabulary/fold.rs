@@ -7,7 +7,7 @@ use super::Marker;
 use crate::ffi::{Builder, Opcode, Type, Value};
 
 /// The constant that an operation gives, if it is known.
-pub fn fold_operation(op: Op, overload: Type, arguments: &[Value]) -> Option<Value> {
+pub fn fold_operation<'a>(op: Op, overload: Type<'a>, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     let first = *arguments.first()?;
     if first.ty().is_float() {
         let numbers: SmallVec<[f64; 8]> =
@@ -21,7 +21,7 @@ pub fn fold_operation(op: Op, overload: Type, arguments: &[Value]) -> Option<Val
 }
 
 /// Folds each component, if all arguments are constant vectors.
-fn fold_lanes(arguments: &[Value], fold: impl Fn(&[Value]) -> Option<Value>) -> Option<Value> {
+fn fold_lanes<'a>(arguments: &[Value<'a>], fold: impl Fn(&[Value<'a>]) -> Option<Value<'a>>) -> Option<Value<'a>> {
     if !arguments.iter().all(|argument| argument.is_constant() && argument.ty().is_vector()) {
         return None;
     }
@@ -30,7 +30,7 @@ fn fold_lanes(arguments: &[Value], fold: impl Fn(&[Value]) -> Option<Value>) -> 
     Some(arguments[0].ty().with_scalar(lanes[0].ty()).const_aggregate(&lanes))
 }
 
-fn fold_floats(op: Op, ty: Type, numbers: &[f64]) -> Option<Value> {
+fn fold_floats<'a>(op: Op, ty: Type<'a>, numbers: &[f64]) -> Option<Value<'a>> {
     let context = ty.context();
     let x = numbers[0];
     let exact = match op {
@@ -93,7 +93,7 @@ fn approximate(op: Op, ty: Type, numbers: &[f64]) -> Option<f64> {
     })
 }
 
-fn fold_integers(op: Op, overload: Type, arguments: &[Value]) -> Option<Value> {
+fn fold_integers<'a>(op: Op, overload: Type<'a>, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     let ty = arguments[0].ty();
     let context = ty.context();
     let unsigned = |index: usize| arguments[index].as_int().unwrap_or_default();
@@ -122,7 +122,12 @@ fn fold_integers(op: Op, overload: Type, arguments: &[Value]) -> Option<Value> {
 }
 
 /// What a marker comes to once its operands show that it has nothing to guard.
-pub fn fold_marker(builder: &Builder, marker: Marker, result: Type, arguments: &[Value]) -> Option<Value> {
+pub fn fold_marker<'a>(
+    builder: &Builder<'a>,
+    marker: Marker,
+    result: Type<'a>,
+    arguments: &[Value<'a>],
+) -> Option<Value<'a>> {
     match (marker, arguments) {
         (Marker::NonUniform | Marker::Precise | Marker::Opaque, &[value]) => value.is_constant().then_some(value),
         (Marker::Guarded(_), _) if result.is_vector() => {

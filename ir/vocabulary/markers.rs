@@ -140,9 +140,9 @@ impl LoopHint {
     }
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// Calls a marker, unless it folds.
-    pub fn mark(&self, marker: Marker, result: Type, arguments: &[Value]) -> Value {
+    pub fn mark(&self, marker: Marker, result: Type<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         if let Some(folded) = fold_marker(self, marker, result, arguments) {
             return folded;
         }
@@ -171,7 +171,7 @@ impl Builder {
     }
 
     /// The handle of element `index` of a range of resources. Call it right before each use.
-    pub fn handle(&self, range: Value, index: Value) -> Value {
+    pub fn handle(&self, range: Value<'a>, index: Value<'a>) -> Value<'a> {
         let context = self.context();
         self.mark(
             Marker::Handle,
@@ -180,7 +180,7 @@ impl Builder {
         )
     }
 
-    pub fn load_resource(&self, pointer: Value) -> Value {
+    pub fn load_resource(&self, pointer: Value<'a>) -> Value<'a> {
         self.mark(Marker::LoadResource, self.context().i32(), &[pointer])
     }
 
@@ -189,35 +189,35 @@ impl Builder {
     }
 
     /// `NonUniformResourceIndex`, of a scalar of any type.
-    pub fn non_uniform(&self, index: Value) -> Value {
+    pub fn non_uniform(&self, index: Value<'a>) -> Value<'a> {
         self.mark(Marker::NonUniform, index.ty(), &[index])
     }
 
     /// Marks a scalar that is stored to something `precise`. All that it is computed from loses fast math.
-    pub fn precise(&self, value: Value) -> Value {
+    pub fn precise(&self, value: Value<'a>) -> Value<'a> {
         self.mark(Marker::Precise, value.ty(), &[value])
     }
 
     /// `udiv`, `sdiv`, `urem` or `srem`, defined for every divisor.
-    pub fn divide(&self, opcode: Opcode, dividend: Value, divisor: Value) -> Value {
+    pub fn divide(&self, opcode: Opcode, dividend: Value<'a>, divisor: Value<'a>) -> Value<'a> {
         self.mark(Marker::Guarded(opcode), dividend.ty(), &[dividend, divisor])
     }
 
     /// `shl`, `lshr` or `ashr` by the low bits of `amount`, which may be an integer of any width.
-    pub fn shift(&self, opcode: Opcode, value: Value, amount: Value) -> Value {
+    pub fn shift(&self, opcode: Opcode, value: Value<'a>, amount: Value<'a>) -> Value<'a> {
         let ty = value.ty();
         let amount = self.and(self.resize(amount, ty, false), ty.const_int((ty.scalar().bits() - 1).into()));
         self.binary(opcode, value, amount)
     }
 
     /// Converts a float to an integer. It is defined for every value, and constants saturate as they do on a GPU.
-    pub fn float_to_int(&self, value: Value, to: Type, signed: bool) -> Value {
+    pub fn float_to_int(&self, value: Value<'a>, to: Type<'a>, signed: bool) -> Value<'a> {
         self.mark(Marker::Guarded(if signed { Opcode::FPToSI } else { Opcode::FPToUI }), to, &[value])
     }
 
     /// Converts between floats. With `min_precision`, a half stands for "at least 16 bits", so LLVM must not move
     /// arithmetic across a conversion to or from it.
-    pub fn resize_float(&self, value: Value, to: Type, min_precision: bool) -> Value {
+    pub fn resize_float(&self, value: Value<'a>, to: Type<'a>, min_precision: bool) -> Value<'a> {
         let (from_bits, to_bits) = (value.ty().scalar().bits(), to.scalar().bits());
         let opcode = if to_bits < from_bits { Opcode::FPTrunc } else { Opcode::FPExt };
         if min_precision && (from_bits == 16) != (to_bits == 16) {
@@ -228,24 +228,24 @@ impl Builder {
     }
 
     /// The value of a variable that nothing has set. LLVM deletes code that branches on `undef`, so it is none.
-    pub fn unset(&self, ty: Type) -> Value {
+    pub fn unset(&self, ty: Type<'a>) -> Value<'a> {
         self.mark(Marker::Unset, ty, &[])
     }
 
     /// A value that is an error if it is still used once dead code has gone.
-    pub fn past_the_end(&self, ty: Type) -> Value {
+    pub fn past_the_end(&self, ty: Type<'a>) -> Value<'a> {
         self.mark(Marker::PastTheEnd, ty, &[])
     }
 
     /// `op` on the input of a pixel shader that `value` comes from. `position` has the `i32`s that `op` takes beside it.
-    pub fn evaluate_input(&self, op: Op, value: Value, position: &[Value]) -> Value {
+    pub fn evaluate_input(&self, op: Op, value: Value<'a>, position: &[Value<'a>]) -> Value<'a> {
         let context = self.context();
         let [x, y] = [0, 1].map(|index| position.get(index).copied().unwrap_or(context.const_i32(0)));
         self.mark(Marker::Evaluate, value.ty(), &[value, context.const_i32(op as u32), x, y])
     }
 
     /// Call this in the header of every loop, at the loop's location. It gives the token for [`Builder::leave_loop`].
-    pub fn begin_loop(&self, hint: Option<LoopHint>) -> Value {
+    pub fn begin_loop(&self, hint: Option<LoopHint>) -> Value<'a> {
         let context = self.context();
         self.mark(Marker::Loop, context.i32(), &[context.const_i32(LoopHint::encode(hint))])
     }
@@ -257,7 +257,7 @@ impl Builder {
     }
 }
 
-impl Value {
+impl Value<'_> {
     /// Gives a conditional branch or a switch the attribute of its statement.
     pub fn set_branch_hint(self, hint: BranchHint) {
         self.set_tag(BRANCH_HINT, hint as u32);

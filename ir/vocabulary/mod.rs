@@ -39,7 +39,7 @@ impl Callee {
     }
 }
 
-impl Value {
+impl Value<'_> {
     /// The DXIL operation that this value is a call of.
     pub fn operation(self) -> Option<Op> {
         match Callee::of(self.callee()?)? {
@@ -71,9 +71,9 @@ fn push_type_name(name: &mut String, ty: Type) {
     };
 }
 
-impl Function {
+impl<'a> Function<'a> {
     /// This function's calls of the operations and markers that are `wanted`, in an order that is the same on each run.
-    pub fn calls_of(self, wanted: impl Fn(Callee) -> bool) -> Vec<Call> {
+    pub fn calls_of(self, wanted: impl Fn(Callee) -> bool) -> Vec<Call<'a>> {
         let module = self.module();
         let is_wanted = |callee: &Function| callee.as_value().is_used() && Callee::of(*callee).is_some_and(&wanted);
         let callees: SmallVec<[Function; 8]> = module.functions().filter(is_wanted).collect();
@@ -89,13 +89,13 @@ impl Function {
             .collect()
     }
 
-    pub fn markers(self, marker: Marker) -> Vec<Call> {
+    pub fn markers(self, marker: Marker) -> Vec<Call<'a>> {
         self.calls_of(|callee| callee == Callee::Marker(marker))
     }
 }
 
 /// The calls of [`Marker::Handle`] whose handle something uses.
-pub fn used_handles(module: &Module) -> impl Iterator<Item = Call> + use<> {
+pub fn used_handles(module: &Module) -> impl Iterator<Item = Call<'_>> {
     let marker = module.functions().find(|&function| Callee::of(function) == Some(Callee::Marker(Marker::Handle)));
     marker.into_iter().flat_map(Function::calls).filter(|call| call.is_used())
 }

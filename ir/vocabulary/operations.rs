@@ -20,14 +20,14 @@ pub enum Access {
     Coherent,
 }
 
-impl Context {
+impl<'a> Context<'a> {
     /// The type that `slot` has in an overload. Slots that do not depend on it take any type.
     ///
     /// A 16-bit `CBufRet` always has eight fields. With minimum precision only the first four exist in DXIL.
-    pub fn slot_type(self, slot: Slot, overload: Type) -> Type {
+    pub fn slot_type(self, slot: Slot, overload: Type<'a>) -> Type<'a> {
         let i32 = self.i32();
-        let named = |stem: &str, fields: &[Type]| self.named_struct(&format!("dx.types.{stem}"), fields);
-        let overloaded = |stem: &str, fields: &[Type]| {
+        let named = |stem: &str, fields: &[Type<'a>]| self.named_struct(&format!("dx.types.{stem}"), fields);
+        let overloaded = |stem: &str, fields: &[Type<'a>]| {
             let mut name = stem.to_owned();
             push_type_name(&mut name, overload);
             named(&name, fields)
@@ -68,23 +68,23 @@ impl Context {
     }
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// Calls an operation with the operands that follow its opcode. Unused ones are `undef`.
     ///
     /// `overload` is `void` for an operation that has none. For one that takes or returns a pointer to a user's
     /// structure, it is that named structure.
-    pub fn dx(&self, op: Op, overload: Type, arguments: &[Value]) -> Value {
+    pub fn dx(&self, op: Op, overload: Type<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         fold_operation(op, overload, arguments)
             .unwrap_or_else(|| self.dx_load(op, overload, arguments, Access::Writable))
     }
 
     /// Calls an operation that is overloaded on the type of its first operand.
-    pub fn dx_math(&self, op: Op, arguments: &[Value]) -> Value {
+    pub fn dx_math(&self, op: Op, arguments: &[Value<'a>]) -> Value<'a> {
         self.dx(op, arguments[0].ty(), arguments)
     }
 
     /// `IsNaN` or one of its relatives on a half, which drivers take for them only from shader model 6.9.
-    pub fn classify_half(&self, op: Op, half: Value, min_precision: bool) -> Value {
+    pub fn classify_half(&self, op: Op, half: Value<'a>, min_precision: bool) -> Value<'a> {
         const EXPONENT: u64 = 0x7c00;
         let context = self.context();
         // As a float, a denormal half would be normal.
@@ -97,7 +97,7 @@ impl Builder {
     }
 
     /// Like [`Builder::dx`], for the texture and buffer loads, which LLVM may merge or move as far as `access` allows.
-    pub fn dx_load(&self, op: Op, overload: Type, arguments: &[Value], access: Access) -> Value {
+    pub fn dx_load(&self, op: Op, overload: Type<'a>, arguments: &[Value<'a>], access: Access) -> Value<'a> {
         let mut name = String::with_capacity(48);
         name.extend(["dx.", op.name()]);
         push_type_name(&mut name, overload);
@@ -125,7 +125,7 @@ impl Builder {
 /// The tag that holds [`Value::indexed_variable`].
 const VARIABLE_TAG: &str = "hl.variable";
 
-impl Value {
+impl Value<'_> {
     /// Notes which variable a read of a row of a constant or texture buffer belongs to, by its offset in the buffer.
     pub fn set_indexed_variable(self, offset: u32) {
         self.set_tag(VARIABLE_TAG, offset);
@@ -139,13 +139,13 @@ impl Value {
 }
 
 /// The structure behind the pointer that a call of an operation takes or returns.
-pub fn pointee_of(call: Value) -> Option<Type> {
+pub fn pointee_of(call: Value<'_>) -> Option<Type<'_>> {
     let callee = call.callee()?;
     let overload = callee.name().strip_prefix("dx.")?.split_once('.')?.1;
     call.context().find_struct(overload.strip_suffix(".shared").unwrap_or(overload))
 }
 
-fn function_type(op: Op, overload: Type, arguments: &[Value]) -> Type {
+fn function_type<'a>(op: Op, overload: Type<'a>, arguments: &[Value<'a>]) -> Type<'a> {
     assert_eq!(op.operands().len(), arguments.len(), "operands of {}", op.name());
     let context = overload.context();
     let by_pointer = |slot| slot == Slot::T && op.has_structure_overload();

@@ -11,13 +11,13 @@ pub fn lane_count(ty: Type) -> u32 {
 }
 
 /// The vector of `count` components that `lane` is component `index` of.
-fn source(index: usize, lane: Value, count: usize) -> Option<Value> {
+fn source(index: usize, lane: Value<'_>, count: usize) -> Option<Value<'_>> {
     let is_in_place = lane.is(Opcode::ExtractElement) && lane.operand(1).as_int() == Some(index as u64);
     is_in_place.then(|| lane.operand(0)).filter(|vector| vector.ty().member_count() == count as u64)
 }
 
 /// The vector whose components these are, in their order.
-pub fn whole_of(lanes: &[Value]) -> Option<Value> {
+pub fn whole_of<'a>(lanes: &[Value<'a>]) -> Option<Value<'a>> {
     let vector = source(0, lanes[0], lanes.len())?;
     lanes.iter().enumerate().all(|(index, &lane)| source(index, lane, lanes.len()) == Some(vector)).then_some(vector)
 }
@@ -26,9 +26,9 @@ pub fn are_equal(lanes: &[Value]) -> bool {
     lanes.iter().all(|&lane| lane == lanes[0])
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// A vector of these scalars. It starts from a vector or a constant that has many of them in place.
-    pub fn gather(&self, lanes: &[Value]) -> Value {
+    pub fn gather(&self, lanes: &[Value<'a>]) -> Value<'a> {
         let (count, zero) = (lanes.len(), lanes[0].ty().zero());
         if are_equal(lanes) {
             return self.splat(lanes[0], count as u32);

@@ -7,22 +7,20 @@ use hlsl::types::Scalar;
 use super::Call;
 use super::buffer::Bytes;
 use super::object::Resource;
-use super::texture::Texel;
 use crate::ffi::{AtomicOp, Value};
 use crate::lower::builder::Builder;
-use crate::lower::place::Place;
+use crate::lower::place::{Place, ResourceAddress};
 use crate::lower::value::Parts;
 use crate::lower::{Codegen, Result};
 
 /// What an atomic operation changes.
-enum Target {
-    /// A resource, with three coordinates.
-    Resource(Resource, Parts),
+enum Target<'a> {
+    Resource(ResourceAddress<'a>),
     /// Groupshared memory or a node's record.
-    Pointer(Value),
+    Pointer(Value<'a>),
 }
 
-pub fn lower(cx: &mut Codegen, call: &Call, atomic: Atomic) -> Result<()> {
+pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, atomic: Atomic) -> Result<()> {
     let (b, mut inputs) = (cx.b, call.inputs(cx)?.concat());
     let given = call.scalar_of_argument(cx, 1);
     // A byte-address buffer has no type of its own to say how values compare.
@@ -48,9 +46,7 @@ pub fn lower(cx: &mut Codegen, call: &Call, atomic: Atomic) -> Result<()> {
     let old = match (target, operation(atomic, scalar.is_signed())) {
         (Target::Pointer(pointer), Some((op, _))) => b.llvm.atomic_rmw(op, pointer, operands[0]),
         (Target::Pointer(pointer), None) => b.extract(b.llvm.cmpxchg(pointer, operands[0], operands[1]), 0),
-        (Target::Resource(resource, coordinates), op) => {
-            on_resource(b, &resource, op.map(|(_, code)| code), &coordinates, &operands)
-        }
+        (Target::Resource(address), op) => on_resource(b, &address, op.map(|(_, code)| code), &operands),
     };
     let wanted = call.hir.arguments.last().map_or(scalar, |last| cx.scalar_of(last.ty));
     call.set_outputs(cx, [b.bitcast(old, wanted)])
@@ -72,27 +68,29 @@ fn operation(atomic: Atomic, is_signed: bool) -> Option<(AtomicOp, u32)> {
     })
 }
 
-fn on_resource(b: &Builder, resource: &Resource, code: Option<u32>, coordinates: &[Value], values: &[Value]) -> Value {
+fn on_resource<'a>(
+    b: &Builder<'a>,
+    address: &ResourceAddress<'a>,
+    code: Option<u32>,
+    values: &[Value<'a>],
+) -> Value<'a> {
     let op = if code.is_some() { Op::AtomicBinOp } else { Op::AtomicCompareExchange };
-    let operands = [code.map(|code| b.i32(code)).as_slice(), coordinates, values].concat();
-    resource.call(b, op, values[0].ty(), &operands)
+    let handle = b.handle(&address.resource);
+    let operands = [&[handle], code.map(|code| b.i32(code)).as_slice(), &address.coordinates, values].concat();
+    b.dx(op, values[0].ty(), &operands)
 }
 
-fn target(cx: &mut Codegen, place: &Place) -> Result<Target> {
-    let b = cx.b;
+fn target<'a>(cx: &mut Codegen<'a>, place: &Place<'a>) -> Result<Target<'a>> {
     if place.bits.is_some() {
         return Err(cx.error("an atomic operation cannot change a bit-field"));
     }
-    let target = if let Some(texel) = place.storage::<Texel>() {
-        if cx.shape_of(place.ty).count() > 1 {
-            return Err(cx.error("an atomic operation needs a texture or typed buffer whose element is a scalar"));
-        }
-        Some(Target::Resource(texel.resource.clone(), texel.coordinates(b)))
-    } else if let Some(bytes) = place.storage::<Bytes>() {
-        let offset = place.with_access(cx.types, |access| bytes.offset_of_first(cx, access));
-        Some(Target::Resource(bytes.resource.clone(), b.padded(&bytes.coordinates(b, offset), Scalar::U32, 3)))
-    } else {
-        cx.shared_pointer(place)?.map(Target::Pointer)
+    let in_resource = match place.storage() {
+        Some(storage) => place.with_access(cx.types, |access| storage.atomic_operands(cx, access))?,
+        None => None,
+    };
+    let target = match in_resource {
+        Some(address) => Some(Target::Resource(address)),
+        None => cx.shared_pointer(place)?.map(Target::Pointer),
     };
     target.filter(|_| !place.is_read_only()).ok_or_else(|| {
         cx.error("an atomic operation needs groupshared memory, a writable resource or a writable node record")

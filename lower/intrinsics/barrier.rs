@@ -16,7 +16,7 @@ const FENCE_DEVICE: u32 = 2;
 const FENCE_GROUP_SHARED: u32 = 8;
 
 /// `GroupMemoryBarrier` and its relatives.
-pub fn fixed(b: &Builder, device: bool, group: bool, syncs: bool) -> Value {
+pub fn fixed<'a>(b: &Builder<'a>, device: bool, group: bool, syncs: bool) -> Value<'a> {
     let mode = u32::from(device) * FENCE_DEVICE + u32::from(group) * FENCE_GROUP_SHARED + u32::from(syncs) * SYNC_GROUP;
     b.plain(Op::Barrier, &[b.i32(mode)])
 }
@@ -27,7 +27,7 @@ pub fn sync_group(b: &Builder) {
 }
 
 /// `Barrier`, on kinds of memory or on one object.
-pub fn general(cx: &mut Codegen, call: &Call) -> Result<Place> {
+pub fn general<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let (b, subject) = (cx.b, cx.types.get(call.hir.arguments[0].ty));
     if matches!(subject, Type::Object(Object { kind: ObjectKind::Node(_), .. })) {
         let semantics = cx.load(&call.arguments[1])?[0];

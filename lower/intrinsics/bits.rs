@@ -13,7 +13,7 @@ use crate::lower::value::Parts;
 use crate::lower::{Codegen, Result};
 
 /// `asfloat` and its relatives.
-pub fn cast(cx: &Codegen, values: &[Value], from: Scalar, ty: TypeId) -> Result<Parts> {
+pub fn cast<'a>(cx: &Codegen<'a>, values: &[Value<'a>], from: Scalar, ty: TypeId) -> Result<Parts<'a>> {
     let to = cx.scalar_of(ty);
     if to.is_min_precision() || from.is_min_precision() {
         return Err(cx.error("the bits of a 16-bit value can be reinterpreted only with -enable-16bit-types"));
@@ -22,7 +22,7 @@ pub fn cast(cx: &Codegen, values: &[Value], from: Scalar, ty: TypeId) -> Result<
 }
 
 /// A 64-bit scalar, from its words.
-pub fn join(b: &Builder, scalar: Scalar, low: Value, high: Value) -> Value {
+pub fn join<'a>(b: &Builder<'a>, scalar: Scalar, low: Value<'a>, high: Value<'a>) -> Value<'a> {
     if scalar.is_float() {
         return b.dx(Op::MakeDouble, b.ty(scalar), &[low, high]);
     }
@@ -31,7 +31,7 @@ pub fn join(b: &Builder, scalar: Scalar, low: Value, high: Value) -> Value {
 }
 
 /// The low and the high word of a 64-bit scalar.
-pub fn split(b: &Builder, scalar: Scalar, value: Value) -> [Value; 2] {
+pub fn split<'a>(b: &Builder<'a>, scalar: Scalar, value: Value<'a>) -> [Value<'a>; 2] {
     if let Some(bits) = value.as_bits() {
         return [b.i32(bits as u32), b.i32((bits >> 32) as u32)];
     }
@@ -44,7 +44,7 @@ pub fn split(b: &Builder, scalar: Scalar, value: Value) -> [Value; 2] {
 }
 
 /// `firstbithigh`. DXIL counts from the top and HLSL from the bottom.
-pub fn highest(n: Numbers, x: Value) -> Value {
+pub fn highest<'a>(n: Numbers<'a>, x: Value<'a>) -> Value<'a> {
     let (b, none) = (n.b, n.b.i32(u32::MAX));
     let from_top = n.op(if n.scalar.is_signed() { Op::FirstbitSHi } else { Op::FirstbitHi }, &[x]);
     let from_bottom = b.sub(Scalar::U32, b.i32(n.scalar.bits() - 1), from_top);
@@ -52,7 +52,7 @@ pub fn highest(n: Numbers, x: Value) -> Value {
 }
 
 /// `isnan` and its relatives. `takes_halves` holds from shader model 6.9.
-pub fn classify(n: Numbers, function: Math, x: Value, takes_halves: bool) -> Value {
+pub fn classify<'a>(n: Numbers<'a>, function: Math, x: Value<'a>, takes_halves: bool) -> Value<'a> {
     let op = match function {
         Math::IsNan => Op::IsNaN,
         Math::IsInf => Op::IsInf,
@@ -67,7 +67,7 @@ pub fn classify(n: Numbers, function: Math, x: Value, takes_halves: bool) -> Val
 }
 
 /// `frexp`. As in FXC and DXC, the mantissa has no sign.
-pub fn mantissa_and_exponent(b: &Builder, x: Value) -> (Value, Value) {
+pub fn mantissa_and_exponent<'a>(b: &Builder<'a>, x: Value<'a>) -> (Value<'a>, Value<'a>) {
     const MANTISSA_BITS: u32 = 23;
     const ONE_HALF: u32 = 0.5f32.to_bits();
     let (bits, is_nonzero) = (b.bitcast(x, Scalar::U32), b.convert(x, Scalar::F32, Scalar::Bool));
@@ -78,8 +78,8 @@ pub fn mantissa_and_exponent(b: &Builder, x: Value) -> (Value, Value) {
 }
 
 /// `AddUint64`, on pairs of a low and a high word.
-pub fn add_pairs(b: &Builder, left: &[Value], right: &[Value]) -> Parts {
-    let sum = |(x, y): (&[Value], &[Value])| {
+pub fn add_pairs<'a>(b: &Builder<'a>, left: &[Value<'a>], right: &[Value<'a>]) -> Parts<'a> {
+    let sum = |(x, y): (&[Value<'a>], &[Value<'a>])| {
         let low = b.llvm.dx_math(Op::UAddc, &[x[0], y[0]]);
         let carry = b.convert(b.extract(low, 1), Scalar::Bool, Scalar::U32);
         [b.extract(low, 0), b.add(Scalar::U32, b.add(Scalar::U32, x[1], y[1]), carry)]
@@ -88,12 +88,17 @@ pub fn add_pairs(b: &Builder, left: &[Value], right: &[Value]) -> Parts {
 }
 
 /// `D3DCOLORtoUBYTE4`, with FXC's factor.
-pub fn color_to_bytes(n: Numbers, color: &[Value]) -> Parts {
+pub fn color_to_bytes<'a>(n: Numbers<'a>, color: &[Value<'a>]) -> Parts<'a> {
     [2, 1, 0, 3].into_iter().map(|i| n.b.convert(n.scale(color[i], 255.001953), n.scalar, Scalar::I32)).collect()
 }
 
 /// `msad4`: compares `reference` with the four bytes at each of four offsets in `source`.
-pub fn masked_differences(b: &Builder, reference: Value, source: &[Value], sums: &[Value]) -> Parts {
+pub fn masked_differences<'a>(
+    b: &Builder<'a>,
+    reference: Value<'a>,
+    source: &[Value<'a>],
+    sums: &[Value<'a>],
+) -> Parts<'a> {
     let window = |shift: u32| match shift {
         0 => source[0],
         _ => {
@@ -105,7 +110,7 @@ pub fn masked_differences(b: &Builder, reference: Value, source: &[Value], sums:
 }
 
 /// The operations on four bytes or two halves. `result` is the scalar that the function gives.
-pub fn packed(n: Numbers, function: Math, inputs: &[Parts], result: Scalar) -> Parts {
+pub fn packed<'a>(n: Numbers<'a>, function: Math, inputs: &[Parts<'a>], result: Scalar) -> Parts<'a> {
     let (b, operands) = (n.b, inputs.concat());
     let pack = |mode| one(b.dx(Op::Pack4x8, b.ty(n.scalar), &[&[b.i8(mode)], &operands[..]].concat()));
     let accumulate = |op| {

@@ -12,11 +12,11 @@ use super::{Call, geometry};
 use crate::ffi::Value;
 use crate::ir::vocabulary::WIDEST_ACCESS;
 use crate::lower::builder::Builder;
-use crate::lower::place::{Access, Place, Step, Storage};
+use crate::lower::place::{Access, Place, ResourceAddress, Step, Storage};
 use crate::lower::value::{Index, Parts};
 use crate::lower::{Codegen, Result};
 
-pub fn lower(cx: &mut Codegen, call: &Call, op: BufferOp) -> Result<Place> {
+pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: BufferOp) -> Result<Place<'a>> {
     let (b, resource) = (cx.b, Resource::of(cx, call)?);
     let count = |by: i8| resource.call(b, Op::BufferUpdateCounter, b.context.void(), &[b.i8(by as u8)]);
     let position = match op {
@@ -46,16 +46,16 @@ pub fn lower(cx: &mut Codegen, call: &Call, op: BufferOp) -> Result<Place> {
 }
 
 /// An element of a structured buffer, or a value somewhere in a byte-address buffer.
-pub struct Bytes {
-    pub resource: Resource,
+pub struct Bytes<'a> {
+    pub resource: Resource<'a>,
     /// The index in a structured buffer.
-    element: Option<Value>,
-    start: Index,
+    element: Option<Value<'a>>,
+    start: Index<'a>,
     ty: TypeId,
 }
 
-impl Bytes {
-    pub fn at(resource: Resource, position: Value, ty: TypeId) -> Self {
+impl<'a> Bytes<'a> {
+    pub fn at(resource: Resource<'a>, position: Value<'a>, ty: TypeId) -> Self {
         match resource.object.kind {
             ObjectKind::ByteAddressBuffer(_) => Self { resource, element: None, start: position.into(), ty },
             _ => Self { resource, element: Some(position), start: Index::default(), ty },
@@ -63,7 +63,7 @@ impl Bytes {
     }
 
     /// The two operands that address a byte.
-    pub fn coordinates(&self, b: &Builder, offset: Index) -> [Value; 2] {
+    pub fn coordinates(&self, b: &Builder<'a>, offset: Index<'a>) -> [Value<'a>; 2] {
         match self.element {
             Some(element) => [element, offset.value(b)],
             None => [offset.value(b), b.context.i32().undef()],
@@ -71,12 +71,12 @@ impl Bytes {
     }
 
     /// The offset of the first lane of an access.
-    pub fn offset_of_first(&self, cx: &Codegen, access: &Access) -> Index {
+    pub fn offset_of_first(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Index<'a> {
         self.offset(cx, access).plus(cx.b, access.lanes[0].offset(cx.b, cx.strides(access.ty, Packing::Natural)))
     }
 
     /// The offset of the number, vector or matrix that an access goes to.
-    fn offset(&self, cx: &Codegen, access: &Access) -> Index {
+    fn offset(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Index<'a> {
         let (b, types) = (cx.b, cx.types);
         access.steps(types, self.ty).fold(self.start, |offset, (outer, step)| match (step, types.get(outer)) {
             (Step::Element(index), Type::Array(element, _)) => {
@@ -90,7 +90,7 @@ impl Bytes {
     }
 
     /// The load that reading all of the value starts with.
-    fn load_start(&self, cx: &Codegen) -> Value {
+    fn load_start(&self, cx: &Codegen<'a>) -> Value<'a> {
         let mut ty = cx.types.without_arrays(self.ty);
         while let Some(first) = cx.types.fields(ty).first() {
             ty = cx.types.without_arrays(first.ty);
@@ -107,7 +107,7 @@ impl Bytes {
         if self.element.is_some() { words.size() } else { words.size().min(4) }
     }
 
-    fn load_words(&self, cx: &Codegen, words: Words, offset: Index, count: u32) -> Value {
+    fn load_words(&self, cx: &Codegen<'a>, words: Words, offset: Index<'a>, count: u32) -> Value<'a> {
         let (b, ty) = (cx.b, cx.b.ty(words.word));
         let [first, second] = self.coordinates(b, offset);
         if !cx.model.at_least(Op::RawBufferLoad.minor_model()) {
@@ -116,7 +116,7 @@ impl Bytes {
         self.resource.load(b, Op::RawBufferLoad, ty, &[first, second, mask(b, count), b.i32(self.alignment(words))])
     }
 
-    fn store_words(&self, cx: &Codegen, words: Words, offset: Index, values: &[Value]) {
+    fn store_words(&self, cx: &Codegen<'a>, words: Words, offset: Index<'a>, values: &[Value<'a>]) {
         let b = cx.b;
         let mut operands = SmallVec::<[Value; 8]>::from_slice(&self.coordinates(b, offset));
         operands.extend(b.padded(values, words.word, WIDEST_ACCESS as usize));
@@ -126,12 +126,12 @@ impl Bytes {
         self.resource.call(b, if is_raw { Op::RawBufferStore } else { Op::BufferStore }, b.ty(words.word), &operands);
     }
 
-    fn load_vector(&self, b: &Builder, words: Words, offset: Index, count: u32) -> Value {
+    fn load_vector(&self, b: &Builder<'a>, words: Words, offset: Index<'a>, count: u32) -> Value<'a> {
         let ([first, second], ty) = (self.coordinates(b, offset), b.ty(words.word).vector(count));
         self.resource.load(b, Op::RawBufferVectorLoad, ty, &[first, second, b.i32(self.alignment(words))])
     }
 
-    fn store_vector(&self, b: &Builder, words: Words, offset: Index, vector: Value) {
+    fn store_vector(&self, b: &Builder<'a>, words: Words, offset: Index<'a>, vector: Value<'a>) {
         let [first, second] = self.coordinates(b, offset);
         let vector = words.of(b, vector)[0];
         let operands = [first, second, vector, b.i32(self.alignment(words))];
@@ -139,8 +139,13 @@ impl Bytes {
     }
 }
 
-impl Storage for Bytes {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Bytes<'a> {
+    fn atomic_operands(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<ResourceAddress<'a>>> {
+        let offset = self.offset_of_first(cx, access);
+        Ok(Some(self.resource.address(cx.b.padded(&self.coordinates(cx.b, offset), Scalar::U32, 3))))
+    }
+
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         let (b, shape, strides) = (cx.b, cx.shape_of(access.ty), cx.strides(access.ty, Packing::Natural));
         let (words, start) = (Words::raw(cx, shape.scalar), self.offset(cx, access));
         if cx.is_whole(access) {
@@ -168,7 +173,7 @@ impl Storage for Bytes {
         Ok(values.collect())
     }
 
-    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.resource.is_read_only() {
             return Err(cx.error("this buffer is read-only and cannot be assigned"));
         }
@@ -180,7 +185,8 @@ impl Storage for Bytes {
         }
         let mut placed: Vec<_> = access.lanes.iter().map(|lane| lane.offset(b, strides)).zip(values).collect();
         placed.sort_by_key(|(offset, _)| offset.fixed);
-        let adjoin = |(left, _): &(Index, _), (right, _): &(Index, _)| left.plus(b, scalar_size(scalar)) == *right;
+        let adjoin =
+            |(left, _): &(Index<'a>, _), (right, _): &(Index<'a>, _)| left.plus(b, scalar_size(scalar)) == *right;
         let per_store = (WIDEST_ACCESS / words.per_value()) as usize;
         for run in placed.chunk_by(adjoin).flat_map(|run| run.chunks(per_store)) {
             let stored: Parts = run.iter().flat_map(|&(_, &value)| words.of(b, value)).collect();

@@ -45,7 +45,7 @@ fn operation(function: Math) -> Option<Op> {
 /// The true value of a function of constant scalars, where it differs from that of the expansion.
 ///
 /// `follows_fxc` rounds what is halfway away from zero.
-pub fn exact(n: Numbers, function: Math, operands: &[Parts], follows_fxc: bool) -> Option<Value> {
+pub fn exact<'a>(n: Numbers<'a>, function: Math, operands: &[Parts<'a>], follows_fxc: bool) -> Option<Value<'a>> {
     let known = |index: usize| operands.get(index).filter(|parts| parts.len() == 1)?[0].as_float();
     let x = known(0)?;
     let value = match function {
@@ -61,7 +61,7 @@ pub fn exact(n: Numbers, function: Math, operands: &[Parts], follows_fxc: bool) 
     Some(n.constant(if value.is_nan() { f64::NAN } else { value }))
 }
 
-pub fn apply(n: Numbers, function: Math, operands: &[Value]) -> Value {
+pub fn apply<'a>(n: Numbers<'a>, function: Math, operands: &[Value<'a>]) -> Value<'a> {
     if let Some(op) = operation(function) {
         return n.op(op, operands);
     }
@@ -99,7 +99,7 @@ pub fn apply(n: Numbers, function: Math, operands: &[Value]) -> Value {
 }
 
 /// A function with two results.
-pub fn pair(n: Numbers, function: Math, x: Value) -> (Value, Value) {
+pub fn pair<'a>(n: Numbers<'a>, function: Math, x: Value<'a>) -> (Value<'a>, Value<'a>) {
     match function {
         Math::SinCos => (n.op(Op::Sin, &[x]), n.op(Op::Cos, &[x])),
         Math::SplitDouble => bits::split(n.b, Scalar::F64, x).into(),
@@ -111,7 +111,7 @@ pub fn pair(n: Numbers, function: Math, x: Value) -> (Value, Value) {
     }
 }
 
-fn atan2(n: Numbers, y: Value, x: Value) -> Value {
+fn atan2<'a>(n: Numbers<'a>, y: Value<'a>, x: Value<'a>) -> Value<'a> {
     let b = n.b;
     let (angle, is_below) = (n.op(Op::Atan, &[n.div(y, x)]), n.is_negative(y));
     let towards_y = |turn: f64| b.select(is_below, n.constant(-turn), n.constant(turn));
@@ -120,19 +120,19 @@ fn atan2(n: Numbers, y: Value, x: Value) -> Value {
     b.select(b.and(n.against_zero(BinaryOp::Equal, x), is_number), towards_y(FRAC_PI_2), angle)
 }
 
-fn fmod(n: Numbers, x: Value, y: Value) -> Value {
+fn fmod<'a>(n: Numbers<'a>, x: Value<'a>, y: Value<'a>) -> Value<'a> {
     let quotient = n.div(x, y);
     let fraction = n.op(Op::Frc, &[n.op(Op::FAbs, &[quotient])]);
     n.mul(n.b.select(n.against_zero(BinaryOp::GreaterEqual, quotient), fraction, n.negate(fraction)), y)
 }
 
-fn sign(n: Numbers, x: Value) -> Value {
+fn sign<'a>(n: Numbers<'a>, x: Value<'a>) -> Value<'a> {
     let b = n.b;
     let positive = b.convert(n.against_zero(BinaryOp::Greater, x), Scalar::Bool, Scalar::I32);
     if n.by_class(true, true, false) { b.select(n.is_negative(x), b.i32(u32::MAX), positive) } else { positive }
 }
 
-fn smooth_step(n: Numbers, low: Value, high: Value, x: Value) -> Value {
+fn smooth_step<'a>(n: Numbers<'a>, low: Value<'a>, high: Value<'a>, x: Value<'a>) -> Value<'a> {
     let t = n.op(Op::Saturate, &[n.div(n.sub(x, low), n.sub(high, low))]);
     n.mul(t, n.mul(t, n.sub(n.constant(3.0), n.scale(t, 2.0))))
 }
@@ -146,7 +146,7 @@ pub struct Power {
 
 impl Power {
     /// `x` to the power of `y`, in a vector of `width` components.
-    pub fn of(self, n: Numbers, x: Value, y: Value, width: u32) -> Value {
+    pub fn of<'a>(self, n: Numbers<'a>, x: Value<'a>, y: Value<'a>, width: u32) -> Value<'a> {
         match self.whole(y, width) {
             Some(whole) => multiply_out(n, x, whole),
             None => n.op(Op::Exp, &[n.mul(n.op(Op::Log, &[x]), y)]),
@@ -164,7 +164,7 @@ impl Power {
     }
 }
 
-fn multiply_out(n: Numbers, x: Value, exponent: i32) -> Value {
+fn multiply_out<'a>(n: Numbers<'a>, x: Value<'a>, exponent: i32) -> Value<'a> {
     let (mut size, mut square, mut product) = (exponent.unsigned_abs(), x, None);
     while size != 0 {
         if size % 2 == 1 {
@@ -180,7 +180,7 @@ fn multiply_out(n: Numbers, x: Value, exponent: i32) -> Value {
 }
 
 /// The ambient, diffuse and specular coefficients.
-pub fn lit(n: Numbers, power: Power, [to_light, to_half, shininess]: [Value; 3]) -> Parts {
+pub fn lit<'a>(n: Numbers<'a>, power: Power, [to_light, to_half, shininess]: [Value<'a>; 3]) -> Parts<'a> {
     let (b, zero, one) = (n.b, n.constant(0.0), n.constant(1.0));
     let is_unlit = n.is_negative(to_light);
     let highlight = power.of(n, to_half, shininess, 1);

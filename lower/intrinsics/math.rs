@@ -13,7 +13,7 @@ use crate::lower::value::Parts;
 use crate::lower::vector::{each_alone, is_long};
 use crate::lower::{Codegen, Result};
 
-pub fn lower(cx: &mut Codegen, call: &Call, function: Math) -> Result<Parts> {
+pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, function: Math) -> Result<Parts<'a>> {
     let (b, inputs) = (cx.b, call.inputs(cx)?);
     let input = |index: usize| &inputs[index][..];
     let shape = cx.shape_of(call.hir.arguments[0].ty);
@@ -104,6 +104,6 @@ fn is_written_as_constants(cx: &mut Codegen, call: &Call) -> bool {
 }
 
 /// A long vector that is not constant, as one value.
-fn long_vector(cx: &Codegen, ty: TypeId, lanes: &[Value]) -> Option<Value> {
+fn long_vector<'a>(cx: &Codegen<'a>, ty: TypeId, lanes: &[Value<'a>]) -> Option<Value<'a>> {
     (is_long(cx.types.get(ty)) && !lanes.iter().all(|lane| lane.is_constant())).then(|| cx.b.llvm.gather(lanes))
 }

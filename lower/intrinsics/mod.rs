@@ -37,36 +37,36 @@ use super::{Codegen, Result, stages};
 use crate::ffi::Value;
 
 /// A call whose arguments have been evaluated.
-pub struct Call<'c> {
+pub struct Call<'c, 'a> {
     pub intrinsic: Intrinsic,
-    pub this: Option<Place>,
-    pub arguments: Vec<Place>,
+    pub this: Option<Place<'a>>,
+    pub arguments: Vec<Place<'a>>,
     pub result: TypeId,
     pub hir: &'c IntrinsicCall,
 }
 
-impl Call<'_> {
+impl<'a> Call<'_, 'a> {
     /// The result, from its components.
-    fn returns(&self, parts: impl IntoIterator<Item = Value>) -> Place {
+    fn returns(&self, parts: impl IntoIterator<Item = Value<'a>>) -> Place<'a> {
         Place::of(Rvalue::Parts(parts.into_iter().collect()), self.result)
     }
 
-    fn receiver(&self) -> &Place {
+    fn receiver(&self) -> &Place<'a> {
         self.this.as_ref().expect("a method has an object")
     }
 
-    fn arguments_passed(&self, direction: Direction) -> impl Iterator<Item = &Place> {
+    fn arguments_passed(&self, direction: Direction) -> impl Iterator<Item = &Place<'a>> {
         let pairs = self.arguments.iter().zip(&self.hir.arguments);
         pairs.filter(move |(_, argument)| argument.direction == direction).map(|(place, _)| place)
     }
 
     /// The values of the `in` arguments, none of which may be a struct.
-    fn inputs(&self, cx: &mut Codegen) -> Result<Vec<Parts>> {
+    fn inputs(&self, cx: &mut Codegen<'a>) -> Result<Vec<Parts<'a>>> {
         self.arguments_passed(Direction::In).map(|place| cx.load(place)).collect()
     }
 
     /// Deals out components to the `out` arguments, as far as the call has any.
-    fn set_outputs(&self, cx: &mut Codegen, values: impl IntoIterator<Item = Value>) -> Result<()> {
+    fn set_outputs(&self, cx: &mut Codegen<'a>, values: impl IntoIterator<Item = Value<'a>>) -> Result<()> {
         let mut values = values.into_iter();
         self.arguments_passed(Direction::Out).try_for_each(|place| {
             let parts: Parts = values.by_ref().take(cx.shape_of(place.ty).count() as usize).collect();
@@ -79,13 +79,13 @@ impl Call<'_> {
     }
 
     /// Fills the `status` argument, if there is one, from the loads that make up the result.
-    fn set_status(&self, cx: &mut Codegen, loads: &[Value]) -> Result<()> {
+    fn set_status(&self, cx: &mut Codegen<'a>, loads: &[Value<'a>]) -> Result<()> {
         if !self.has_outputs() {
             return Ok(());
         }
         // DXIL lets nothing but this operation see a status, so the variable gets the answer.
         let b = cx.b;
-        let status = |load: Value| b.extract(load, load.ty().member_count() as u32 - 1);
+        let status = |load: Value<'a>| b.extract(load, load.ty().member_count() as u32 - 1);
         let mapped = loads.iter().map(|&load| b.llvm.dx_math(Op::CheckAccessFullyMapped, &[status(load)]));
         let all_mapped = mapped.fold(b.bool(true), |all, one| b.and(all, one));
         self.set_outputs(cx, [b.convert(all_mapped, Scalar::Bool, Scalar::U32)])
@@ -96,7 +96,7 @@ impl Call<'_> {
     }
 }
 
-pub fn call(cx: &mut Codegen, call: &Call) -> Result<Place> {
+pub fn call<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let b = cx.b;
     let parts = match call.intrinsic {
         Intrinsic::Stage(op) => return stages::intrinsic(cx, op, call),
@@ -131,32 +131,32 @@ pub fn call(cx: &mut Codegen, call: &Call) -> Result<Place> {
     Ok(call.returns(parts))
 }
 
-fn one(value: Value) -> Parts {
+fn one(value: Value<'_>) -> Parts<'_> {
     Parts::from_elem(value, 1)
 }
 
 /// The result of a function that has none.
-fn nothing<T>(_emitted: T) -> Parts {
+fn nothing<'a, T>(_emitted: T) -> Parts<'a> {
     Parts::new()
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// A DXIL operation that has no overloads.
-    fn plain(&self, op: Op, arguments: &[Value]) -> Value {
+    fn plain(&self, op: Op, arguments: &[Value<'a>]) -> Value<'a> {
         self.dx(op, self.context.void(), arguments)
     }
 
-    fn i8(&self, value: u8) -> Value {
+    fn i8(&self, value: u8) -> Value<'a> {
         self.context.const_i8(value)
     }
 
     /// The first members of an operation's result.
-    fn members(&self, result: Value, count: u32) -> Parts {
+    fn members(&self, result: Value<'a>, count: u32) -> Parts<'a> {
         (0..count).map(|member| self.extract(result, member)).collect()
     }
 
     /// `values`, and then as many undefined ones as make `count` operands.
-    fn padded(&self, values: &[Value], scalar: Scalar, count: usize) -> Parts {
+    fn padded(&self, values: &[Value<'a>], scalar: Scalar, count: usize) -> Parts<'a> {
         values.iter().copied().chain(std::iter::repeat(self.ty(scalar).undef())).take(count).collect()
     }
 }

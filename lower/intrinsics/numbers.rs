@@ -10,65 +10,65 @@ use crate::ir::vocabulary::fold_operation;
 use crate::lower::builder::Builder;
 
 #[derive(Clone, Copy)]
-pub struct Numbers<'b> {
-    pub b: &'b Builder,
+pub struct Numbers<'a> {
+    pub b: &'a Builder<'a>,
     pub scalar: Scalar,
 }
 
-impl Numbers<'_> {
-    pub fn constant(self, value: f64) -> Value {
+impl<'a> Numbers<'a> {
+    pub fn constant(self, value: f64) -> Value<'a> {
         self.b.literal(self.scalar, Literal::Float(value))
     }
 
-    pub fn add(self, left: Value, right: Value) -> Value {
+    pub fn add(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.b.add(self.scalar, left, right)
     }
 
-    pub fn sub(self, left: Value, right: Value) -> Value {
+    pub fn sub(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.b.sub(self.scalar, left, right)
     }
 
-    pub fn mul(self, left: Value, right: Value) -> Value {
+    pub fn mul(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.b.mul(self.scalar, left, right)
     }
 
-    pub fn div(self, left: Value, right: Value) -> Value {
+    pub fn div(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.b.binary(BinaryOp::Divide, self.scalar, left, right)
     }
 
-    pub fn scale(self, value: Value, factor: f64) -> Value {
+    pub fn scale(self, value: Value<'a>, factor: f64) -> Value<'a> {
         self.mul(value, self.constant(factor))
     }
 
-    pub fn negate(self, value: Value) -> Value {
+    pub fn negate(self, value: Value<'a>) -> Value<'a> {
         self.b.negate(self.scalar, value)
     }
 
-    pub fn less(self, left: Value, right: Value) -> Value {
+    pub fn less(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.b.binary(BinaryOp::Less, self.scalar, left, right)
     }
 
-    pub fn against_zero(self, op: BinaryOp, value: Value) -> Value {
+    pub fn against_zero(self, op: BinaryOp, value: Value<'a>) -> Value<'a> {
         self.b.binary(op, self.scalar, value, value.ty().zero())
     }
 
-    pub fn is_negative(self, value: Value) -> Value {
+    pub fn is_negative(self, value: Value<'a>) -> Value<'a> {
         self.against_zero(BinaryOp::Less, value)
     }
 
-    pub fn min(self, left: Value, right: Value) -> Value {
+    pub fn min(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.op(self.by_class(Op::FMin, Op::IMin, Op::UMin), &[left, right])
     }
 
-    pub fn max(self, left: Value, right: Value) -> Value {
+    pub fn max(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
         self.op(self.by_class(Op::FMax, Op::IMax, Op::UMax), &[left, right])
     }
 
-    pub fn clamp(self, value: Value, low: Value, high: Value) -> Value {
+    pub fn clamp(self, value: Value<'a>, low: Value<'a>, high: Value<'a>) -> Value<'a> {
         self.min(self.max(value, low), high)
     }
 
-    pub fn mad(self, left: Value, right: Value, addend: Value) -> Value {
+    pub fn mad(self, left: Value<'a>, right: Value<'a>, addend: Value<'a>) -> Value<'a> {
         self.op(self.by_class(Op::FMad, Op::IMad, Op::UMad), &[left, right, addend])
     }
 
@@ -81,7 +81,7 @@ impl Numbers<'_> {
     }
 
     /// An operation that is overloaded on these numbers.
-    pub fn op(self, op: Op, operands: &[Value]) -> Value {
+    pub fn op(self, op: Op, operands: &[Value<'a>]) -> Value<'a> {
         let (b, operands) = (self.b, &self.b.broadcast(SmallVec::<[Value; 8]>::from_slice(operands)));
         if self.scalar != Scalar::LiteralFloat {
             return b.llvm.dx_math(op, operands);

@@ -11,12 +11,13 @@ use crate::ffi::{self, Value};
 use crate::ir::dependence::alternatives;
 use crate::ir::vocabulary::Access;
 use crate::lower::builder::Builder;
+use crate::lower::place::ResourceAddress;
 use crate::lower::range::RangeSource;
 use crate::lower::value::Parts;
 use crate::lower::{Codegen, Result, stages};
 
 /// The parts of an object that nothing has been assigned to.
-pub fn unset_object(cx: &mut Codegen, object: Object) -> Parts {
+pub fn unset_object<'a>(cx: &mut Codegen<'a>, object: Object) -> Parts<'a> {
     let context = cx.b.context;
     match object.kind {
         ObjectKind::HitObject => one(context.slot_type(Slot::HitObject, context.void()).undef()),
@@ -29,7 +30,7 @@ pub fn unset_object(cx: &mut Codegen, object: Object) -> Parts {
 }
 
 /// What a variable of this type starts as, if its declaration creates something.
-pub fn construct_object(cx: &mut Codegen, object: Object) -> Result<Option<Parts>> {
+pub fn construct_object<'a>(cx: &mut Codegen<'a>, object: Object) -> Result<Option<Parts<'a>>> {
     let b = cx.b;
     Ok(match (object.kind, object.values) {
         (ObjectKind::HitObject, _) => Some(one(b.plain(Op::HitObject_MakeNop, &[]))),
@@ -40,11 +41,11 @@ pub fn construct_object(cx: &mut Codegen, object: Object) -> Result<Option<Parts
 }
 
 /// An entry of a descriptor heap has no range until it is converted to a resource.
-pub fn heap_entry(b: &Builder, index: Value) -> Parts {
+pub fn heap_entry<'a>(b: &Builder<'a>, index: Value<'a>) -> Parts<'a> {
     smallvec![b.context.i32().undef(), index]
 }
 
-pub fn convert_object(cx: &mut Codegen, from: TypeId, to: TypeId, mut parts: Parts) -> Parts {
+pub fn convert_object<'a>(cx: &mut Codegen<'a>, from: TypeId, to: TypeId, mut parts: Parts<'a>) -> Parts<'a> {
     if let Type::Object(Object { kind: ObjectKind::HeapEntry { .. }, .. }) = cx.types.get(from) {
         parts[0] = cx.ranges.number(RangeSource::Heap, Some(to), cx.span).to_value(cx.b.context);
     }
@@ -57,7 +58,7 @@ fn object_of(cx: &Codegen, ty: TypeId) -> Option<Object> {
 
 /// An entry of the heap has no declaration of its own. It is coherent if the variable of type `ty` that holds it is, or
 /// if any entry that `range` may stand for was fetched as coherent.
-fn coherent_heap_range(cx: &mut Codegen, range: Value, ty: TypeId) -> Option<Value> {
+fn coherent_heap_range<'a>(cx: &mut Codegen<'a>, range: Value<'a>, ty: TypeId) -> Option<Value<'a>> {
     if !cx.ranges.has_heap {
         return None;
     }
@@ -73,14 +74,18 @@ fn coherent_heap_range(cx: &mut Codegen, range: Value, ty: TypeId) -> Option<Val
 
 /// The buffer or texture that a method is called on.
 #[derive(Clone)]
-pub struct Resource {
+pub struct Resource<'a> {
     pub object: Object,
-    parts: Parts,
+    parts: Parts<'a>,
     access: Access,
 }
 
-impl Resource {
-    pub fn of(cx: &mut Codegen, call: &Call) -> Result<Self> {
+impl<'a> Resource<'a> {
+    pub fn address(&self, coordinates: Parts<'a>) -> ResourceAddress<'a> {
+        ResourceAddress { resource: self.parts.clone(), coordinates }
+    }
+
+    pub fn of(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Self> {
         let mut parts = cx.load(call.receiver())?;
         let ty = cx.program[call.hir.this.expect("a method has an object")].ty;
         let object = object_of(cx, ty).expect("built-in methods belong to objects");
@@ -106,16 +111,16 @@ impl Resource {
     }
 
     /// Calls an operation that takes the resource's handle and then `operands`.
-    pub fn call(&self, b: &Builder, op: Op, overload: ffi::Type, operands: &[Value]) -> Value {
+    pub fn call(&self, b: &Builder<'a>, op: Op, overload: ffi::Type<'a>, operands: &[Value<'a>]) -> Value<'a> {
         b.dx(op, overload, &self.with_handle(b, operands))
     }
 
     /// Like [`Self::call`], for an operation that reads the contents.
-    pub fn load(&self, b: &Builder, op: Op, overload: ffi::Type, operands: &[Value]) -> Value {
+    pub fn load(&self, b: &Builder<'a>, op: Op, overload: ffi::Type<'a>, operands: &[Value<'a>]) -> Value<'a> {
         b.llvm.dx_load(op, overload, &self.with_handle(b, operands), self.access)
     }
 
-    fn with_handle(&self, b: &Builder, operands: &[Value]) -> smallvec::SmallVec<[Value; 12]> {
+    fn with_handle(&self, b: &Builder<'a>, operands: &[Value<'a>]) -> smallvec::SmallVec<[Value<'a>; 12]> {
         std::iter::once(b.handle(&self.parts)).chain(operands.iter().copied()).collect()
     }
 }

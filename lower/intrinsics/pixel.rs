@@ -11,7 +11,7 @@ use crate::ir::vocabulary::Callee;
 use crate::lower::Codegen;
 use crate::lower::builder::Builder;
 
-pub fn derivative(b: &Builder, kind: Derivative, x: Value) -> Value {
+pub fn derivative<'a>(b: &Builder<'a>, kind: Derivative, x: Value<'a>) -> Value<'a> {
     let of = |op, x| b.llvm.dx_math(op, &[x]);
     match kind {
         Derivative::CoarseX => of(Op::DerivCoarseX, x),
@@ -22,13 +22,13 @@ pub fn derivative(b: &Builder, kind: Derivative, x: Value) -> Value {
     }
 }
 
-pub fn clip(b: &Builder, values: &[Value]) -> Option<Value> {
+pub fn clip<'a>(b: &'a Builder<'a>, values: &[Value<'a>]) -> Option<Value<'a>> {
     let n = Numbers { b, scalar: Scalar::F32 };
     let any_negative = values.iter().fold(b.bool(false), |any, &x| b.or(any, n.is_negative(x)));
     (!any_negative.is_zero()).then(|| b.plain(Op::Discard, &[any_negative]))
 }
 
-pub fn is_helper_lane(cx: &Codegen) -> Value {
+pub fn is_helper_lane<'a>(cx: &Codegen<'a>) -> Value<'a> {
     let has_no_helpers = !matches!(cx.stage.current(), Stage::Pixel | Stage::Library);
     if has_no_helpers && !cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return cx.b.bool(false);
@@ -38,7 +38,7 @@ pub fn is_helper_lane(cx: &Codegen) -> Value {
 
 /// Replaces `IsHelperLane` in a finished pixel shader whose model lacks it: a helper covers no sample, or has
 /// discarded.
-pub fn emulate_helper_lanes(cx: &Codegen, function: Function) {
+pub fn emulate_helper_lanes<'a>(cx: &Codegen<'a>, function: Function<'a>) {
     if cx.stage.current() != Stage::Pixel || cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return;
     }

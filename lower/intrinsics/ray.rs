@@ -14,7 +14,7 @@ use crate::lower::place::Place;
 use crate::lower::value::Parts;
 use crate::lower::{Codegen, Result};
 
-pub fn lower(cx: &mut Codegen, call: &Call, ray_op: RayOp) -> Result<Parts> {
+pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, ray_op: RayOp) -> Result<Parts<'a>> {
     let b = cx.b;
     let op = match ray_op {
         RayOp::Get(source, field) => return get(cx, call, getter(source, field)),
@@ -74,13 +74,13 @@ pub fn lower(cx: &mut Codegen, call: &Call, ray_op: RayOp) -> Result<Parts> {
 }
 
 /// Calls an operation whose last operand points to a copy of the struct in `place`.
-fn call_with_record(
-    cx: &mut Codegen,
+fn call_with_record<'a>(
+    cx: &mut Codegen<'a>,
     op: Op,
-    mut operands: Vec<Value>,
-    place: &Place,
+    mut operands: Vec<Value<'a>>,
+    place: &Place<'a>,
     direction: Direction,
-) -> Result<Value> {
+) -> Result<Value<'a>> {
     let (pointer, record) = cx.new_record(place.ty);
     if direction != Direction::Out {
         cx.copy(&record, place)?;
@@ -117,7 +117,7 @@ fn check_micromap_flag(cx: &Codegen, call: &Call, flags: Value) -> Result<()> {
 }
 
 /// `MaybeReorderThread`, which may leave out either the hit or the hint.
-fn reorder(cx: &mut Codegen, call: &Call) -> Result<Parts> {
+fn reorder<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Parts<'a>> {
     let (b, mut operands) = (cx.b, call.inputs(cx)?.concat());
     match operands.len() {
         1 => operands.extend([b.context.i32().undef(), b.i32(0)]),
@@ -129,7 +129,7 @@ fn reorder(cx: &mut Codegen, call: &Call) -> Result<Parts> {
 }
 
 /// Reads a scalar, vector or matrix, one component at a time.
-fn get(cx: &mut Codegen, call: &Call, op: Op) -> Result<Parts> {
+fn get<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: Op) -> Result<Parts<'a>> {
     let (b, shape) = (cx.b, cx.shape_of(call.result));
     let object = call.this.as_ref().map(|this| cx.load(this)).transpose()?.unwrap_or_default();
     let slots = &op.operands()[object.len()..];

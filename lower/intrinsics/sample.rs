@@ -14,30 +14,30 @@ use crate::lower::{Codegen, Result};
 const BIAS_RANGE: (f64, f64) = (-16.0, 15.99);
 
 /// Turns a method's arguments, from first to last, into the operands of an operation.
-struct Arguments<'b> {
-    b: &'b Builder,
-    rest: std::vec::IntoIter<Parts>,
+struct Arguments<'a> {
+    b: &'a Builder<'a>,
+    rest: std::vec::IntoIter<Parts<'a>>,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
     /// The next argument as `count` floats, which are undefined where the call ends or the vector does.
-    fn floats(&mut self, count: usize) -> Parts {
+    fn floats(&mut self, count: usize) -> Parts<'a> {
         self.b.padded(&self.rest.next().unwrap_or_default(), Scalar::F32, count)
     }
 
-    fn handle(&mut self) -> Parts {
+    fn handle(&mut self) -> Parts<'a> {
         one(self.b.handle(&self.rest.next().expect("the signature requires the resource")))
     }
 
     /// A texel offset as `count` operands. It is zero if the call leaves it out.
-    fn offset(&mut self, dimension: Dimension, count: usize) -> Parts {
+    fn offset(&mut self, dimension: Dimension, count: usize) -> Parts<'a> {
         let given = if dimension.is_cube() { None } else { self.rest.next() };
         let offset = given.unwrap_or_else(|| Parts::from_elem(self.b.i32(0), dimension.offsets() as usize));
         self.b.padded(&offset, Scalar::I32, count)
     }
 
     /// What chooses the level of detail.
-    fn level(&mut self, level: Level) -> Parts {
+    fn level(&mut self, level: Level) -> Parts<'a> {
         match level {
             Level::Implicit | Level::Zero => Parts::new(),
             Level::Explicit => self.floats(1),
@@ -52,7 +52,7 @@ impl Arguments<'_> {
     }
 
     /// The least level of detail, which only a computed level has.
-    fn clamp(&mut self, level: Level) -> Parts {
+    fn clamp(&mut self, level: Level) -> Parts<'a> {
         self.floats(usize::from(!matches!(level, Level::Explicit | Level::Zero)))
     }
 }
@@ -61,14 +61,14 @@ fn dimension_of(texture: &Resource) -> Dimension {
     texture.object.kind.dimension().expect("only textures are sampled")
 }
 
-pub fn sample(
-    cx: &mut Codegen,
-    call: &Call,
-    texture: &Resource,
-    inputs: Vec<Parts>,
+pub fn sample<'a>(
+    cx: &mut Codegen<'a>,
+    call: &Call<'_, 'a>,
+    texture: &Resource<'a>,
+    inputs: Vec<Parts<'a>>,
     level: Level,
     compares: bool,
-) -> Result<Parts> {
+) -> Result<Parts<'a>> {
     let op = match (level, compares) {
         (Level::Implicit, false) => Op::Sample,
         (Level::Bias, false) => Op::SampleBias,
@@ -94,7 +94,13 @@ pub fn sample(
     Ok(b.members(sampled, shape.count()))
 }
 
-pub fn gather(cx: &mut Codegen, call: &Call, texture: &Resource, inputs: Vec<Parts>, kind: Gather) -> Result<Parts> {
+pub fn gather<'a>(
+    cx: &mut Codegen<'a>,
+    call: &Call<'_, 'a>,
+    texture: &Resource<'a>,
+    inputs: Vec<Parts<'a>>,
+    kind: Gather,
+) -> Result<Parts<'a>> {
     let (b, scalar) = (cx.b, cx.scalar_of(call.result));
     if scalar.bits() == 64 && kind != Gather::Raw {
         return Err(cx.error("only `GatherRaw` can gather from a texture of 64-bit values"));
@@ -115,13 +121,13 @@ pub fn gather(cx: &mut Codegen, call: &Call, texture: &Resource, inputs: Vec<Par
     Ok((0..4).zip(gathers.iter().cycle()).map(|(texel, &from)| b.to_value(b.extract(from, texel), scalar)).collect())
 }
 
-pub fn level_of_detail(
-    cx: &Codegen,
-    call: &Call,
-    texture: &Resource,
-    inputs: &[Parts],
+pub fn level_of_detail<'a>(
+    cx: &Codegen<'a>,
+    call: &Call<'_, 'a>,
+    texture: &Resource<'a>,
+    inputs: &[Parts<'a>],
     clamped: bool,
-) -> Result<Parts> {
+) -> Result<Parts<'a>> {
     let (b, sampler) = (cx.b, cx.types.get(call.hir.arguments[0].ty));
     if matches!(sampler, Type::Object(Object { kind: ObjectKind::ComparisonSampler, .. })) && !cx.model.at_least(8) {
         return Err(cx.error("a level of detail for a `SamplerComparisonState` needs shader model 6.8"));
@@ -130,7 +136,12 @@ pub fn level_of_detail(
     Ok(one(texture.call(b, Op::CalculateLOD, b.ty(Scalar::F32), &operands)))
 }
 
-pub fn write_feedback(b: &Builder, feedback: &Resource, inputs: Vec<Parts>, level: Level) -> Parts {
+pub fn write_feedback<'a>(
+    b: &'a Builder<'a>,
+    feedback: &Resource<'a>,
+    inputs: Vec<Parts<'a>>,
+    level: Level,
+) -> Parts<'a> {
     let op = match level {
         Level::Implicit => Op::WriteSamplerFeedback,
         Level::Bias => Op::WriteSamplerFeedbackBias,

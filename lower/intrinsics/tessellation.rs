@@ -15,13 +15,13 @@ use crate::lower::{Codegen, Result};
 const LEAST_ODD_INTERIOR: f64 = 3.0;
 
 #[derive(Clone, Copy)]
-struct Tessellator<'b> {
-    n: Numbers<'b>,
+struct Tessellator<'a> {
+    n: Numbers<'a>,
     partitioning: Partitioning,
 }
 
-impl<'b> Tessellator<'b> {
-    fn of(cx: &Codegen<'b>) -> Result<Self> {
+impl<'a> Tessellator<'a> {
+    fn of(cx: &Codegen<'a>) -> Result<Self> {
         let missing = || cx.error("tessellation factors can be processed only in a hull shader");
         Ok(Self {
             n: Numbers { b: cx.b, scalar: Scalar::F32 },
@@ -29,7 +29,7 @@ impl<'b> Tessellator<'b> {
         })
     }
 
-    fn clamp(self, factor: Value) -> Value {
+    fn clamp(self, factor: Value<'a>) -> Value<'a> {
         let (low, high) = match self.partitioning {
             Partitioning::FractionalOdd => (1.0, 63.0),
             Partitioning::FractionalEven => (2.0, 64.0),
@@ -38,7 +38,7 @@ impl<'b> Tessellator<'b> {
         self.n.clamp(factor, self.n.constant(low), self.n.constant(high))
     }
 
-    fn round_up(self, factor: Value) -> Value {
+    fn round_up(self, factor: Value<'a>) -> Value<'a> {
         const MANTISSA: u32 = 0x007f_ffff;
         let b = self.n.b;
         match self.partitioning {
@@ -51,9 +51,9 @@ impl<'b> Tessellator<'b> {
         }
     }
 
-    fn combine(self, edges: &[Value], how: Inside) -> Value {
+    fn combine(self, edges: &[Value<'a>], how: Inside) -> Value<'a> {
         let n = self.n;
-        let with = |combine: fn(Numbers<'b>, Value, Value) -> Value| {
+        let with = |combine: fn(Numbers<'a>, Value<'a>, Value<'a>) -> Value<'a>| {
             edges[1..].iter().fold(edges[0], |all, &edge| combine(n, all, edge))
         };
         match how {
@@ -64,7 +64,7 @@ impl<'b> Tessellator<'b> {
     }
 
     /// The unrounded inside factor of the axis that these edges lie along.
-    fn inside(self, edges: &[Value], scale: Value, how: Inside) -> Value {
+    fn inside(self, edges: &[Value<'a>], scale: Value<'a>, how: Inside) -> Value<'a> {
         let n = self.n;
         let factor = self.clamp(n.mul(self.combine(edges, how), n.op(Op::Saturate, &[scale])));
         if self.partitioning != Partitioning::FractionalOdd {
@@ -75,13 +75,13 @@ impl<'b> Tessellator<'b> {
     }
 
     /// Replaces a factor that leaves no interior by `other`, as far as that is needed.
-    fn raise_small(self, factor: Value, other: Value) -> Value {
+    fn raise_small(self, factor: Value<'a>, other: Value<'a>) -> Value<'a> {
         let (n, least) = (self.n, self.n.constant(LEAST_ODD_INTERIOR));
         n.b.select(n.less(factor, least), n.min(other, least), factor)
     }
 }
 
-pub fn patch_factors(cx: &mut Codegen, call: &Call, domain: PatchDomain, how: Inside) -> Result<()> {
+pub fn patch_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, domain: PatchDomain, how: Inside) -> Result<()> {
     let (tessellator, inputs) = (Tessellator::of(cx)?, call.inputs(cx)?);
     let (n, edges, scales) = (tessellator.n, &inputs[0], &inputs[1]);
     let positive: Parts = edges.iter().map(|&edge| n.max(edge, n.constant(1.0))).collect();
@@ -99,7 +99,7 @@ pub fn patch_factors(cx: &mut Codegen, call: &Call, domain: PatchDomain, how: In
     call.set_outputs(cx, clamped.map(|factor| tessellator.round_up(factor)).chain(inside.iter().copied()))
 }
 
-pub fn isoline_factors(cx: &mut Codegen, call: &Call) -> Result<()> {
+pub fn isoline_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
     let (tessellator, factors) = (Tessellator::of(cx)?, call.inputs(cx)?.concat());
     call.set_outputs(cx, factors.into_iter().map(|factor| tessellator.round_up(tessellator.clamp(factor))))
 }

@@ -10,16 +10,16 @@ use super::words::{Words, mask};
 use super::{Call, sample};
 use crate::ffi::Value;
 use crate::lower::builder::Builder;
-use crate::lower::place::{Access, Place, Storage};
+use crate::lower::place::{Access, Place, ResourceAddress, Storage};
 use crate::lower::value::Parts;
 use crate::lower::{Codegen, Result};
 
 /// The channels of a texel. A store must write them all.
 const CHANNELS: u32 = 4;
 
-pub fn lower(cx: &mut Codegen, call: &Call, op: TextureOp) -> Result<Place> {
+pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: TextureOp) -> Result<Place<'a>> {
     let (b, resource, inputs) = (cx.b, Resource::of(cx, call)?, call.inputs(cx)?);
-    let texel = |resource: Resource, position: &Parts, level| {
+    let texel = |resource: Resource<'a>, position: &Parts<'a>, level| {
         let element = resource.element();
         Place::in_storage(Texel { resource, position: position.clone(), level, offset: Parts::new() }, element)
     };
@@ -44,7 +44,12 @@ pub fn lower(cx: &mut Codegen, call: &Call, op: TextureOp) -> Result<Place> {
     Ok(call.returns(parts))
 }
 
-fn load(cx: &mut Codegen, call: &Call, resource: Resource, inputs: Vec<Parts>) -> Result<Parts> {
+fn load<'a>(
+    cx: &mut Codegen<'a>,
+    call: &Call<'_, 'a>,
+    resource: Resource<'a>,
+    inputs: Vec<Parts<'a>>,
+) -> Result<Parts<'a>> {
     let (b, mut inputs) = (cx.b, inputs.into_iter());
     let mut position = inputs.next().unwrap_or_default();
     let level = match resource.object.kind.dimension() {
@@ -61,7 +66,7 @@ fn load(cx: &mut Codegen, call: &Call, resource: Resource, inputs: Vec<Parts>) -
 }
 
 /// The extents, and then the stride or the number of levels or samples.
-fn dimensions(cx: &Codegen, resource: &Resource, level: Option<Value>) -> Parts {
+fn dimensions<'a>(cx: &Codegen<'a>, resource: &Resource<'a>, level: Option<Value<'a>>) -> Parts<'a> {
     /// The member of the operation's result that counts levels or samples.
     const COUNT: u32 = 3;
     let (b, dimension) = (cx.b, resource.object.kind.dimension());
@@ -77,21 +82,21 @@ fn dimensions(cx: &Codegen, resource: &Resource, level: Option<Value>) -> Parts 
 }
 
 /// One element of a texture or a typed buffer.
-pub struct Texel {
-    pub resource: Resource,
-    position: Parts,
+pub struct Texel<'a> {
+    pub resource: Resource<'a>,
+    position: Parts<'a>,
     /// The mip level or the sample.
-    level: Value,
-    offset: Parts,
+    level: Value<'a>,
+    offset: Parts<'a>,
 }
 
-impl Texel {
+impl<'a> Texel<'a> {
     /// The three operands that address it.
-    pub fn coordinates(&self, b: &Builder) -> Parts {
+    pub fn coordinates(&self, b: &Builder<'a>) -> Parts<'a> {
         b.padded(&self.position, Scalar::U32, 3)
     }
 
-    fn fetch(&self, b: &Builder, scalar: Scalar) -> (Words, Value) {
+    fn fetch(&self, b: &Builder<'a>, scalar: Scalar) -> (Words, Value<'a>) {
         let (words, coordinates) = (Words::loaded(scalar), self.coordinates(b));
         let Some(dimension) = self.resource.object.kind.dimension() else {
             return (words, self.resource.load(b, Op::BufferLoad, b.ty(words.word), &coordinates[..2]));
@@ -102,7 +107,7 @@ impl Texel {
         (words, self.resource.load(b, Op::TextureLoad, b.ty(words.word), &operands))
     }
 
-    fn store_whole(&self, b: &Builder, scalar: Scalar, values: &[Value]) {
+    fn store_whole(&self, b: &Builder<'a>, scalar: Scalar, values: &[Value<'a>]) {
         let (words, mut operands) = (Words::typed(scalar), self.coordinates(b));
         let op = match self.resource.object.kind.dimension() {
             Some(dimension) if dimension.is_multisample() => Op::TextureStoreSample,
@@ -122,13 +127,20 @@ impl Texel {
     }
 }
 
-impl Storage for Texel {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Texel<'a> {
+    fn atomic_operands(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<ResourceAddress<'a>>> {
+        if cx.shape_of(access.ty).count() > 1 {
+            return Err(cx.error("an atomic operation needs a texture or typed buffer whose element is a scalar"));
+        }
+        Ok(Some(self.resource.address(self.coordinates(cx.b))))
+    }
+
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         let (words, loaded) = self.fetch(cx.b, cx.scalar_of(access.ty));
         Ok(access.lanes.iter().map(|lane| words.value(cx.b, loaded, lane.column.fixed)).collect())
     }
 
-    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.resource.is_read_only() {
             return Err(cx.error("this resource is read-only and cannot be assigned"));
         }

@@ -13,7 +13,7 @@ use crate::lower::{Codegen, Result};
 /// The words in a mask of lanes.
 const MASK_WORDS: u32 = 4;
 
-pub fn lower(cx: &mut Codegen, call: &Call, op: WaveOp) -> Result<Parts> {
+pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: WaveOp) -> Result<Parts<'a>> {
     let (b, inputs) = (cx.b, call.inputs(cx)?);
     let whole = |op| b.plain(op, &inputs.concat());
     // The calls of an operation on the first argument or on each of its components, with the others and then `modes`.
@@ -69,13 +69,17 @@ fn code(op: Op, how: Reduction) -> u8 {
 }
 
 /// The lanes that are in every one of the masks.
-fn intersection(b: &Builder, masks: &[Value]) -> Parts {
+fn intersection<'a>(b: &Builder<'a>, masks: &[Value<'a>]) -> Parts<'a> {
     let word = |word| masks.iter().fold(b.i32(u32::MAX), |all, &mask| b.and(all, b.extract(mask, word)));
     (0..MASK_WORDS).map(word).collect()
 }
 
 /// A vote of the quad, for shader models that have no operation for it.
-fn vote_by_reading(b: &Builder, vote: Value, combine: fn(&Builder, Value, Value) -> Value) -> Value {
+fn vote_by_reading<'a>(
+    b: &Builder<'a>,
+    vote: Value<'a>,
+    combine: fn(&Builder<'a>, Value<'a>, Value<'a>) -> Value<'a>,
+) -> Value<'a> {
     let own = b.convert(vote, Scalar::Bool, Scalar::U32);
     let across = |direction| b.llvm.dx_math(Op::QuadOp, &[own, b.i8(direction)]);
     b.convert((0..3).fold(own, |votes, direction| combine(b, votes, across(direction))), Scalar::U32, Scalar::Bool)

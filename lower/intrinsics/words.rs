@@ -10,7 +10,7 @@ use crate::lower::builder::Builder;
 use crate::lower::value::Parts;
 
 /// The mask of the first `count` values of a load or store.
-pub fn mask(b: &Builder, count: u32) -> Value {
+pub fn mask<'a>(b: &Builder<'a>, count: u32) -> Value<'a> {
     b.i8((1 << count) - 1)
 }
 
@@ -53,7 +53,7 @@ impl Words {
     }
 
     /// The scalar, or the whole vector, at a position in the result of a load.
-    pub fn value(self, b: &Builder, loaded: Value, position: u32) -> Value {
+    pub fn value<'a>(self, b: &Builder<'a>, loaded: Value<'a>, position: u32) -> Value<'a> {
         match self.per_value() {
             1 => b.convert(b.extract(loaded, position), self.word, self.scalar),
             _ => bits::join(b, self.scalar, b.extract(loaded, 2 * position), b.extract(loaded, 2 * position + 1)),
@@ -61,7 +61,7 @@ impl Words {
     }
 
     /// What is stored for a scalar or a whole vector.
-    pub fn of(self, b: &Builder, value: Value) -> Parts {
+    pub fn of<'a>(self, b: &Builder<'a>, value: Value<'a>) -> Parts<'a> {
         match self.per_value() {
             1 => Parts::from_elem(b.convert(value, self.scalar, self.word), 1),
             _ => Parts::from_slice(&bits::split(b, self.scalar, value)),

@@ -118,20 +118,20 @@ pub fn compile_root_signature(cx: &Codegen, text: &str, scope: Scope, span: Span
 }
 
 /// A function without parameters that reads its inputs, inlines an entry point and writes its outputs.
-pub struct Body {
+pub struct Body<'a> {
     id: FunctionId,
-    pub function: Function,
+    pub function: Function<'a>,
     /// Where plain inputs and outputs belong.
     points: (SignaturePoint, Option<SignaturePoint>),
-    arguments: Vec<Place>,
-    result: Option<Place>,
+    arguments: Vec<Place<'a>>,
+    result: Option<Place<'a>>,
     /// Each output, and the position of the argument that stands for it until the shader ends.
-    outputs: Vec<(Place, usize)>,
+    outputs: Vec<(Place<'a>, usize)>,
 }
 
-impl Body {
+impl<'a> Body<'a> {
     pub fn begin(
-        cx: &mut Codegen,
+        cx: &mut Codegen<'a>,
         id: FunctionId,
         name: &str,
         input: SignaturePoint,
@@ -144,7 +144,7 @@ impl Body {
         Ok(body)
     }
 
-    fn output<'a>(&self, cx: &mut Codegen<'a>, parameter: &Parameter<'a>) -> Result<Place> {
+    fn output(&self, cx: &mut Codegen<'a>, parameter: &Parameter<'a>) -> Result<Place<'a>> {
         let Some(point) = self.points.1 else {
             let stage = cx.stage.current().name();
             return fail(parameter.span, format!("{stage} shaders cannot have this output"));
@@ -153,12 +153,12 @@ impl Body {
     }
 
     /// Gives the next parameter a place of the stage's own making.
-    pub fn bind(&mut self, argument: Place) {
+    pub fn bind(&mut self, argument: Place<'a>) {
         self.arguments.push(argument);
     }
 
     /// Connects the next parameter to the signatures by its semantics.
-    pub fn bind_plainly<'a>(&mut self, cx: &mut Codegen<'a>, parameter: &Parameter<'a>) -> Result<()> {
+    pub fn bind_plainly(&mut self, cx: &mut Codegen<'a>, parameter: &Parameter<'a>) -> Result<()> {
         let output = (parameter.direction != Direction::In).then(|| self.output(cx, parameter)).transpose()?;
         let mut argument = match parameter.direction {
             Direction::Out => cx.new_variable(parameter.ty)?,
@@ -172,22 +172,22 @@ impl Body {
         Ok(())
     }
 
-    fn bind_all_plainly(&mut self, cx: &mut Codegen) -> Result<()> {
+    fn bind_all_plainly(&mut self, cx: &mut Codegen<'a>) -> Result<()> {
         parameters(cx, self.id).iter().try_for_each(|parameter| self.bind_plainly(cx, parameter))
     }
 
     /// Binds every parameter by its semantics, and runs.
-    pub fn run_plainly(mut self, cx: &mut Codegen) -> Result<()> {
+    pub fn run_plainly(mut self, cx: &mut Codegen<'a>) -> Result<()> {
         self.bind_all_plainly(cx)?;
         self.run(cx)
     }
 
     /// Emits the entry point's code, once all its parameters are bound.
-    pub fn run(self, cx: &mut Codegen) -> Result<()> {
+    pub fn run(self, cx: &mut Codegen<'a>) -> Result<()> {
         self.run_then(cx, |_| Ok(()))
     }
 
-    fn run_then(self, cx: &mut Codegen, at_end: impl FnOnce(&mut Codegen) -> Result<()>) -> Result<()> {
+    fn run_then(self, cx: &mut Codegen<'a>, at_end: impl FnOnce(&mut Codegen<'a>) -> Result<()>) -> Result<()> {
         let value = cx.inline(self.id, None, self.arguments.clone())?;
         if cx.is_reachable {
             function::locate_end(cx, self.id);
@@ -229,7 +229,7 @@ fn vertex(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StagePropertie
 }
 
 /// `[clipplanes]` adds a clip distance for each plane: its dot product with the position.
-fn write_clip_distances(cx: &mut Codegen, id: FunctionId) -> Result<()> {
+fn write_clip_distances(cx: &mut Codegen<'_>, id: FunctionId) -> Result<()> {
     const MOST_PLANES: usize = 6;
     let Some(attribute) = Attributes::of(cx, &cx.program[id]).find("clipplanes") else { return Ok(()) };
     let (b, span) = (cx.b, attribute.span);

@@ -34,18 +34,18 @@ pub enum Node {
     Struct(Vec<Node>),
 }
 
-pub struct Flattened {
+pub struct Flattened<'a> {
     pub tree: Node,
-    pub leaves: Vec<Leaf>,
+    pub leaves: Vec<Leaf<'a>>,
 }
 
-pub struct Leaf {
+pub struct Leaf<'a> {
     pub kind: SemanticKind,
     /// `None` for a system value that an operation of its own reads.
     pub element: Option<u32>,
     pub is_precise: bool,
     /// The value of an input, once it has been loaded.
-    pub loaded: OnceCell<Parts>,
+    pub loaded: OnceCell<Parts<'a>>,
 }
 
 /// What a field takes over from the declarations around it.
@@ -82,7 +82,7 @@ pub fn flatten<'a>(
     parameter: &Parameter<'a>,
     point: SignaturePoint,
     direction: Direction,
-) -> Result<Flattened> {
+) -> Result<Flattened<'a>> {
     let mut flattener = Flattener { cx, point, semantics: vec![], found: vec![] };
     let outermost = Context {
         name: parameter.name,
@@ -207,7 +207,7 @@ impl<'a> Flattener<'_, 'a> {
         }
     }
 
-    fn leaf(&mut self, Found { context, ty, indices }: Found, direction: Direction) -> Result<Leaf> {
+    fn leaf(&mut self, Found { context, ty, indices }: Found<'a>, direction: Direction) -> Result<Leaf<'a>> {
         let (name, _, span) = self.semantics[context.semantic.expect("a leaf has a semantic")];
         let (point, columns) = (self.point, stored_shape(self.cx, ty).1);
         let (kind, interpretation) = self.interpret(name, span, direction)?;

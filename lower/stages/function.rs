@@ -14,16 +14,16 @@ use super::entry::parameters;
 use super::{Codegen, Result, fail, mangle};
 use crate::ffi::{self, Attribute, Function, Linkage, Value};
 use crate::lower::place::Place;
-use crate::lower::record::{Form, Record, is_thread_record};
+use crate::lower::record::{Form, Record};
 use crate::lower::value::{Parts, Rvalue, holds_objects, is_aggregate};
 use crate::lower::vector::is_long;
 
 /// The functions that calls can name.
 #[derive(Default)]
-pub struct Declared {
-    functions: FxHashMap<FunctionId, Function>,
+pub struct Declared<'a> {
+    functions: FxHashMap<FunctionId, Function<'a>>,
     /// Those whose bodies are still to be emitted.
-    pub pending: VecDeque<(FunctionId, Function)>,
+    pub pending: VecDeque<(FunctionId, Function<'a>)>,
 }
 
 /// One parameter of a function in the module.
@@ -66,7 +66,7 @@ pub fn has_long_vector(cx: &Codegen, ty: TypeId) -> bool {
     is_long(cx.types.get(ty)) || cx.types.fields(ty).iter().any(|it| has_long_vector(cx, it.ty))
 }
 
-fn value_type(cx: &Codegen, ty: TypeId) -> ffi::Type {
+fn value_type<'a>(cx: &Codegen<'a>, ty: TypeId) -> ffi::Type<'a> {
     match (cx.types.get(ty), cx.types.numeric(ty)) {
         (Type::Vector(..) | Type::Matrix { .. }, Some((scalar, count))) => cx.b.ty(scalar).vector(count),
         (_, Some((scalar, _))) => cx.b.ty(scalar),
@@ -74,7 +74,7 @@ fn value_type(cx: &Codegen, ty: TypeId) -> ffi::Type {
     }
 }
 
-fn join(cx: &Codegen, ty: TypeId, parts: &[Value]) -> Value {
+fn join<'a>(cx: &Codegen<'a>, ty: TypeId, parts: &[Value<'a>]) -> Value<'a> {
     if value_type(cx, ty).is_vector() {
         cx.as_vector(ty, parts).unwrap_or_else(|| cx.b.llvm.vector(parts))
     } else {
@@ -82,11 +82,11 @@ fn join(cx: &Codegen, ty: TypeId, parts: &[Value]) -> Value {
     }
 }
 
-fn split(cx: &Codegen, value: Value) -> Rvalue {
+fn split<'a>(cx: &Codegen<'a>, value: Value<'a>) -> Rvalue<'a> {
     Rvalue::Parts(if value.ty().is_void() { Parts::new() } else { cx.b.llvm.lanes(value).into() })
 }
 
-pub fn declare(cx: &mut Codegen, id: FunctionId, name: &str, linkage: Linkage) -> Result<Function> {
+pub fn declare<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Result<Function<'a>> {
     let declared = &cx.program[id];
     if !has_convention(cx, id) {
         let name = cx.name(declared.name);
@@ -109,7 +109,7 @@ pub fn declare(cx: &mut Codegen, id: FunctionId, name: &str, linkage: Linkage) -
 }
 
 /// Declares a function for calls to name. Its body, if it has one, is emitted later.
-pub fn add(cx: &mut Codegen, id: FunctionId, name: &str, linkage: Linkage) -> Result<Function> {
+pub fn add<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Result<Function<'a>> {
     let function = declare(cx, id, name, linkage)?;
     cx.stage.functions.functions.entry(id).or_insert(function);
     cx.stage.functions.pending.extend(cx.program[id].body.as_ref().map(|_| (id, function)));
@@ -155,7 +155,7 @@ pub fn locate_end(cx: &mut Codegen, id: FunctionId) {
 }
 
 /// Emits the body of a function that [`declare`] made.
-pub fn define(cx: &mut Codegen, function: Function, id: FunctionId) -> Result<()> {
+pub fn define<'a>(cx: &mut Codegen<'a>, function: Function<'a>, id: FunctionId) -> Result<()> {
     begin(cx, function, id, cx.stage.shader.stage.is_none())?;
     let (declared, (has_result_address, passed)) = (&cx.program[id], convention(cx, id));
     let mut places = passed.iter().zip(function.parameters()).map(|(passed, value)| match passed.is_address {
@@ -203,7 +203,12 @@ fn passes_narrow_grid(types: &Types, function: &hlsl::hir::Function) -> bool {
     })
 }
 
-pub fn call(cx: &mut Codegen, id: FunctionId, this: Option<Place>, arguments: Vec<Place>) -> Result<Rvalue> {
+pub fn call<'a>(
+    cx: &mut Codegen<'a>,
+    id: FunctionId,
+    this: Option<Place<'a>>,
+    arguments: Vec<Place<'a>>,
+) -> Result<Rvalue<'a>> {
     let (declared, (has_result_address, passed)) = (&cx.program[id], convention(cx, id));
     let function = match cx.stage.functions.functions.get(&id) {
         Some(&known) => known,
@@ -225,9 +230,9 @@ pub fn call(cx: &mut Codegen, id: FunctionId, this: Option<Place>, arguments: Ve
         let is_whole = argument.ty == passed.ty && argument.lanes.is_empty() && argument.bits.is_none();
         if passed.direction != Direction::In
             && is_whole
-            && let Some(record) = argument.storage::<Record>().filter(|_| is_thread_record(&argument))
+            && let Some(address) = argument.storage().and_then(|record| record.member_address(cx, &argument.path))
         {
-            operands.push(record.address(cx, &argument.path));
+            operands.push(address);
             continue;
         }
         let (address, copy) = cx.new_record(passed.ty);

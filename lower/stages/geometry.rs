@@ -30,18 +30,18 @@ const PRIMITIVES: [(Modifiers, &str, InputPrimitive); 5] = [
 ];
 
 #[derive(Clone)]
-pub struct Stream {
+pub struct Stream<'a> {
     ty: TypeId,
     topology: PrimitiveTopology,
     /// The outputs of the next vertex.
-    vertex: Place,
+    vertex: Place<'a>,
 }
 
 /// A stream parameter, whose value is its number. It is passed by reference, so that the number stays constant.
 struct StreamNumber(u32);
 
-impl Storage for StreamNumber {
-    fn load(&self, cx: &mut Codegen, _access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for StreamNumber {
+    fn load(&self, cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         Ok(Parts::from_slice(&[cx.b.i32(self.0)]))
     }
 
@@ -99,7 +99,12 @@ pub fn emit(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StagePropert
     Ok(StageProperties::Geometry(GeometryProperties { input, max_vertices, stream_mask, topology, instances }))
 }
 
-fn declare_vertices<'a>(cx: &mut Codegen<'a>, parameter: &Parameter<'a>, keyword: &str, count: u32) -> Result<Place> {
+fn declare_vertices<'a>(
+    cx: &mut Codegen<'a>,
+    parameter: &Parameter<'a>,
+    keyword: &str,
+    count: u32,
+) -> Result<Place<'a>> {
     let ty = match cx.types.get(parameter.ty) {
         Type::Array(vertex, length) if length == Some(count) => vertex,
         _ => return fail(parameter.span, format!("a `{keyword}` input is an array of length {count}")),
@@ -115,7 +120,7 @@ fn declare_stream<'a>(
     parameter: &Parameter<'a>,
     object: Object,
     topology: Topology,
-) -> Result<Place> {
+) -> Result<Place<'a>> {
     let number = cx.stage.shader.streams.len();
     require(parameter.direction == Direction::InOut, parameter.span, "a stream must be `inout`")?;
     require(number < MOST_STREAMS, parameter.span, "a geometry shader has at most four streams")?;
@@ -131,7 +136,7 @@ fn declare_stream<'a>(
 }
 
 /// `Append`, or without an argument `RestartStrip`.
-pub fn write_to_stream(cx: &mut Codegen, call: &Call) -> Result<()> {
+pub fn write_to_stream<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
     let (b, (this, _)) = (cx.b, receiver(cx, call));
     let chosen = Index::from(cx.load(this)?[0]);
     let streams = cx.stage.shader.streams.iter().cloned().zip(0..);

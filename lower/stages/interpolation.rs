@@ -12,7 +12,7 @@ use crate::lower::value::{Index, Rvalue};
 
 const TRIANGLE_VERTICES: u32 = 3;
 
-pub fn evaluate(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
+pub fn evaluate<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     if cx.stage.current() != Stage::Pixel {
         return Err(cx.error("only a pixel shader can evaluate its inputs"));
     }

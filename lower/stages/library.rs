@@ -17,7 +17,7 @@ struct Export {
     symbol: String,
 }
 
-pub fn emit(cx: &mut Codegen, program: &mut dxil::Program) -> Result<()> {
+pub fn emit(cx: &mut Codegen<'_>, program: &mut dxil::Program) -> Result<()> {
     program.subobjects = subobject::all(cx)?;
     let mut exports = exports(cx)?;
     // DXC lists the shaders that have signatures last.
@@ -38,7 +38,7 @@ pub fn emit(cx: &mut Codegen, program: &mut dxil::Program) -> Result<()> {
 }
 
 /// Emits one function. After an error in it, the others can still be searched for more.
-fn recovering<T>(cx: &mut Codegen, emit: impl FnOnce(&mut Codegen) -> Result<T>) -> Option<T> {
+fn recovering<'a, T>(cx: &mut Codegen<'a>, emit: impl FnOnce(&mut Codegen<'a>) -> Result<T>) -> Option<T> {
     let error = match emit(cx) {
         Ok(result) => return Some(result),
         Err(error) => error,

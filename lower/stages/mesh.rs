@@ -63,7 +63,7 @@ fn declare_output<'a>(
     parameter: &Parameter<'a>,
     role: Modifiers,
     mesh: &mut MeshProperties,
-) -> Result<Place> {
+) -> Result<Place<'a>> {
     let span = parameter.span;
     require(parameter.direction == Direction::Out, span, "`indices`, `vertices` and `primitives` must be `out`")?;
     let Type::Array(ty, Some(count @ ..=MOST_OUTPUTS)) = cx.types.get(parameter.ty) else {
@@ -100,12 +100,12 @@ fn payload_size(cx: &Codegen, ty: TypeId) -> Result<u32> {
 /// The `indices` of a mesh shader.
 struct Indices;
 
-impl Storage for Indices {
-    fn load(&self, cx: &mut Codegen, _access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Indices {
+    fn load(&self, cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         Err(cx.error("the outputs of a mesh shader can be written, but not read"))
     }
 
-    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         let (b, shape) = (cx.b, cx.shape_of(access.ty));
         let (&[Step::Element(primitive)], true) = (access.path, values.len() == shape.count() as usize) else {
             return Err(cx.error("all indices of a primitive must be written at once"));
@@ -121,11 +121,11 @@ impl Storage for Indices {
     }
 }
 
-fn scalars(cx: &mut Codegen, arguments: &[Place]) -> Result<Vec<Value>> {
+fn scalars<'a>(cx: &mut Codegen<'a>, arguments: &[Place<'a>]) -> Result<Vec<Value<'a>>> {
     arguments.iter().map(|argument| Ok(cx.load(argument)?[0])).collect()
 }
 
-pub fn set_output_counts(cx: &mut Codegen, call: &Call) -> Result<()> {
+pub fn set_output_counts<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
     let counts = scalars(cx, &call.arguments)?;
     cx.b.dx(Op::SetMeshOutputCounts, cx.b.context.void(), &counts);
     Ok(())
@@ -139,7 +139,7 @@ pub fn amplification(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<Sta
     Ok(StageProperties::Amplification { threads, payload_size: 0 })
 }
 
-pub fn dispatch(cx: &mut Codegen, call: &Call) -> Result<()> {
+pub fn dispatch<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
     let (mut operands, payload) = (scalars(cx, &call.arguments[..3])?, &call.arguments[3]);
     if payload_size(cx, payload.ty)? < LEAST_DISPATCHED_BYTES {
         return Err(

@@ -37,26 +37,26 @@ pub use ray::check_traced_payload;
 
 /// What is known of the module and of the function being emitted.
 #[derive(Default)]
-pub struct State {
-    shader: Shader,
-    functions: function::Declared,
+pub struct State<'a> {
+    shader: Shader<'a>,
+    functions: function::Declared<'a>,
     patch_functions: Vec<tessellation::PatchFunction>,
 }
 
 /// The entry point being emitted.
 #[derive(Default)]
-struct Shader {
+struct Shader<'a> {
     /// `None` in a function of a library.
     stage: Option<Stage>,
     is_patch_constant_function: bool,
     partitioning: Option<TessellatorPartitioning>,
-    interface: signature::Interface,
-    streams: Vec<geometry::Stream>,
-    input_patch: Option<varying::Varyings>,
-    output_patch: Option<varying::Varyings>,
+    interface: signature::Interface<'a>,
+    streams: Vec<geometry::Stream<'a>>,
+    input_patch: Option<varying::Varyings<'a>>,
+    output_patch: Option<varying::Varyings<'a>>,
 }
 
-impl State {
+impl State<'_> {
     /// The stage of the code being emitted; `Library` in a function that any stage may call.
     pub fn current(&self) -> Stage {
         self.shader.stage.unwrap_or(Stage::Library)
@@ -110,7 +110,7 @@ fn find_entry(program: &Program, name: &str) -> Result<FunctionId> {
 }
 
 /// Lowers an intrinsic that reaches the entry point's inputs or outputs.
-pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
+pub fn intrinsic<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let done = |result: Result<()>| result.map(|()| Place::of(Rvalue::void(), call.result));
     match op {
         StageOp::EvaluateAtSample
@@ -134,7 +134,7 @@ pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
 }
 
 /// The parts of a stream, patch or node object that nothing has set.
-pub fn unset_object(cx: &mut Codegen, object: Object) -> Parts {
+pub fn unset_object<'a>(cx: &mut Codegen<'a>, object: Object) -> Parts<'a> {
     Parts::from_slice(&[match object.kind {
         ObjectKind::Node(kind) => node_records::handle_type(cx, kind).undef(),
         _ => cx.b.i32(0),
@@ -152,7 +152,7 @@ fn require(holds: bool, span: Span, message: impl ToString) -> Result<()> {
 }
 
 /// The object that a method is called on.
-fn receiver<'c>(cx: &Codegen, call: &'c Call) -> (&'c Place, Object) {
+fn receiver<'c, 'a>(cx: &Codegen<'a>, call: &'c Call<'_, 'a>) -> (&'c Place<'a>, Object) {
     let this = call.this.as_ref().expect("a method has an object");
     (this, entry::object_of(cx, this.ty).expect("a built-in method belongs to an object"))
 }

@@ -56,13 +56,13 @@ pub fn is_output(kind: NodeKind) -> bool {
 }
 
 /// Adds an input or output to `node`, and gives its handle.
-pub fn declare(
-    cx: &mut Codegen,
-    parameter: &Parameter,
+pub fn declare<'a>(
+    cx: &mut Codegen<'a>,
+    parameter: &Parameter<'a>,
     object: Object,
-    all: &[Parameter],
+    all: &[Parameter<'a>],
     node: &mut NodeProperties,
-) -> Result<Place> {
+) -> Result<Place<'a>> {
     let (Parameter { span, attributes, .. }, kind) = (*parameter, kind_of(object));
     require(parameter.direction == Direction::In, span, "the inputs and outputs of a node cannot be `out` or `inout`")?;
     check_attributes(parameter, Some(kind), node.launch)?;

@@ -15,27 +15,27 @@ use crate::lower::place::Place;
 use crate::lower::record::{Form, Record};
 use crate::lower::value::Rvalue;
 
-pub fn handle_type(cx: &Codegen, kind: NodeKind) -> Type {
+pub fn handle_type<'a>(cx: &Codegen<'a>, kind: NodeKind) -> Type<'a> {
     let context = cx.b.context;
     context.slot_type(if is_output(kind) { Slot::NodeHandle } else { Slot::NodeRecordHandle }, context.void())
 }
 
 /// Tells the driver what a new handle stands for.
-pub fn annotate(cx: &Codegen, handle: Value, object: Object) -> Value {
+pub fn annotate<'a>(cx: &Codegen<'a>, handle: Value<'a>, object: Object) -> Value<'a> {
     let (b, void) = (cx.b, cx.b.context.void());
     let op = if is_output(kind_of(object)) { Op::AnnotateNodeHandle } else { Op::AnnotateNodeRecordHandle };
     let facts = [flags(cx, object).bits(), record_size(cx, object)].map(|fact| b.i32(fact));
     b.dx(op, void, &[handle, b.context.slot_type(op.operands()[1], void).const_aggregate(&facts)])
 }
 
-fn load_handle(cx: &mut Codegen, object: &Place) -> Result<Value> {
+fn load_handle<'a>(cx: &mut Codegen<'a>, object: &Place<'a>) -> Result<Value<'a>> {
     let handle = cx.load(object)?[0];
     if handle.is_undef() { Err(cx.error("this does not come from a parameter of a node")) } else { Ok(handle) }
 }
 
-pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
+pub fn intrinsic<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let (b, void) = (cx.b, cx.b.context.void());
-    let result = |value: Value| {
+    let result = |value: Value<'a>| {
         Ok(Place::of(if value.ty().is_void() { Rvalue::void() } else { Rvalue::scalar(value) }, call.result))
     };
     if !matches!(cx.stage.current(), Stage::Node | Stage::Library) {
@@ -79,7 +79,7 @@ pub fn intrinsic(cx: &mut Codegen, op: StageOp, call: &Call) -> Result<Place> {
 }
 
 /// `Barrier` on the records of a node.
-pub fn barrier_on_record(cx: &mut Codegen, records: &Place, semantics: Value) -> Result<()> {
+pub fn barrier_on_record<'a>(cx: &mut Codegen<'a>, records: &Place<'a>, semantics: Value<'a>) -> Result<()> {
     let handle = load_handle(cx, records)?;
     cx.b.dx(Op::BarrierByNodeRecordHandle, cx.b.context.void(), &[handle, semantics]);
     Ok(())

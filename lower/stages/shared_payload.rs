@@ -18,15 +18,15 @@ use crate::lower::record::{Form, Record};
 use crate::lower::value::{Parts, holds_objects};
 use crate::lower::variable::{Blueprint, Home, Variable};
 
-struct Shared {
+struct Shared<'a> {
     /// Each payload with the fields that lead to it. One comes before those inside it.
-    payloads: Vec<(Fields, Record)>,
+    payloads: Vec<(Fields, Record<'a>)>,
     /// The variable as if it held no payload. The parts that nothing uses are not exported.
-    rest: Place,
+    rest: Place<'a>,
 }
 
 /// Binds each groupshared variable that is or holds a payload.
-pub fn bind_all(cx: &mut Codegen) -> Result<()> {
+pub fn bind_all(cx: &mut Codegen<'_>) -> Result<()> {
     let program = cx.program;
     if !matches!(cx.model.stage, Stage::Amplification | Stage::Library) {
         return Ok(());
@@ -64,7 +64,7 @@ fn shared_member(program: &Program, place: ExprId) -> Option<(GlobalId, Fields)>
     }
 }
 
-fn new_payload(cx: &mut Codegen, id: GlobalId, fields: &[u32]) -> Record {
+fn new_payload<'a>(cx: &mut Codegen<'a>, id: GlobalId, fields: &[u32]) -> Record<'a> {
     let global = &cx.program[id];
     let ty = fields.iter().fold(global.ty, |outer, &field| cx.types.fields(outer)[field as usize].ty);
     let lowered = cx.type_in_form(ty, Form::Arrays);
@@ -75,18 +75,18 @@ fn new_payload(cx: &mut Codegen, id: GlobalId, fields: &[u32]) -> Record {
 }
 
 /// The variable that is exactly this payload, if there is one.
-pub fn variable_of(payload: &Place) -> Option<Value> {
-    let (record, below) = payload.storage::<Shared>()?.payload_around(&payload.path)?;
-    below.is_empty().then_some(record.pointer)
+pub fn variable_of<'a>(payload: &Place<'a>) -> Option<Value<'a>> {
+    payload.storage()?.payload_variable(&payload.path)
 }
 
 pub fn is_shared(place: &Place) -> bool {
-    place.storage::<Shared>().is_some() || place.variable().is_some_and(|variable| variable.is_shared())
+    place.storage().is_some_and(Storage::is_group_shared)
+        || place.variable().is_some_and(|variable| variable.is_shared())
 }
 
-impl Shared {
+impl<'a> Shared<'a> {
     /// The payload that a path leads into, and the rest of the path.
-    fn payload_around<'p>(&self, path: &'p [Step]) -> Option<(&Record, &'p [Step])> {
+    fn payload_around<'p>(&self, path: &'p [Step<'a>]) -> Option<(&Record<'a>, &'p [Step<'a>])> {
         self.payloads.iter().find_map(|(fields, record)| {
             let (above, below) = path.split_at_checked(fields.len())?;
             let takes = |(step, &field): (&Step, &u32)| matches!(*step, Step::Field(taken) if taken == field);
@@ -94,20 +94,29 @@ impl Shared {
         })
     }
 
-    fn rest(&self) -> &Variable {
+    fn rest(&self) -> &Variable<'a> {
         self.rest.variable().expect("it was built as a variable")
     }
 }
 
-impl Storage for Shared {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Shared<'a> {
+    fn is_group_shared(&self) -> bool {
+        true
+    }
+
+    fn payload_variable(&self, path: &[Step<'a>]) -> Option<Value<'a>> {
+        let (record, below) = self.payload_around(path)?;
+        below.is_empty().then_some(record.pointer)
+    }
+
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         match self.payload_around(access.path) {
             Some((record, path)) => record.load(cx, &Access { path, ..*access }),
             None => Ok(self.rest().load(cx, access)),
         }
     }
 
-    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         match self.payload_around(access.path) {
             Some((record, path)) => record.store(cx, &Access { path, ..*access }, values)?,
             None => self.rest().store(cx, access, values),
@@ -119,7 +128,7 @@ impl Storage for Shared {
         true
     }
 
-    fn pointer(&self, cx: &mut Codegen, access: &Access) -> Result<Option<Value>> {
+    fn pointer(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
         match self.payload_around(access.path) {
             Some((record, path)) => record.pointer(cx, &Access { path, ..*access }),
             None => Ok(self.rest().pointer(cx, access)),

@@ -22,7 +22,7 @@ pub struct Declared {
 
 /// The signatures of the entry point being emitted.
 #[derive(Default)]
-pub struct Interface {
+pub struct Interface<'a> {
     /// The function whose parameters are being declared.
     pub function: Span,
     /// Inputs, outputs, and patch constants or per-primitive outputs.
@@ -32,7 +32,7 @@ pub struct Interface {
     /// The IDs that [`Self::find`] has given.
     pub found: Vec<u32>,
     /// The `float4` that was last stored to `SV_Position`.
-    pub position: Option<Parts>,
+    pub position: Option<Parts<'a>>,
 }
 
 fn signature_of(point: SignaturePoint) -> usize {
@@ -44,7 +44,7 @@ fn signature_of(point: SignaturePoint) -> usize {
     }
 }
 
-impl Interface {
+impl Interface<'_> {
     pub fn new(function: Span) -> Self {
         Self { function, ..Self::default() }
     }

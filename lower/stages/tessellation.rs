@@ -150,9 +150,9 @@ pub fn domain(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StagePrope
 }
 
 /// Binds all parameters. `points` is where an input and an output patch belong, and the result has their sizes.
-fn bind(
-    cx: &mut Codegen,
-    body: &mut Body,
+fn bind<'a>(
+    cx: &mut Codegen<'a>,
+    body: &mut Body<'a>,
     id: FunctionId,
     points: [Option<SignaturePoint>; 2],
 ) -> Result<[Option<u32>; 2]> {
@@ -174,7 +174,7 @@ fn bind(
     Ok(sizes)
 }
 
-fn patch_slot<'c>(cx: &'c mut Codegen, kind: ObjectKind) -> &'c mut Option<varying::Varyings> {
+fn patch_slot<'c, 'a>(cx: &'c mut Codegen<'a>, kind: ObjectKind) -> &'c mut Option<varying::Varyings<'a>> {
     let shader = &mut cx.stage.shader;
     if kind == ObjectKind::InputPatch { &mut shader.input_patch } else { &mut shader.output_patch }
 }
@@ -185,7 +185,7 @@ pub fn declare_patch<'a>(
     parameter: &Parameter<'a>,
     patch: Object,
     point: SignaturePoint,
-) -> Result<Place> {
+) -> Result<Place<'a>> {
     let (name, size) = (patch.kind.name(), patch.values[0]);
     let problem = if parameter.direction != Direction::In {
         format!("an `{name}` cannot be `out` or `inout`")
@@ -207,7 +207,7 @@ pub fn declare_patch<'a>(
     Ok(Place::of(Rvalue::Parts(super::unset_object(cx, patch)), parameter.ty))
 }
 
-pub fn control_point(cx: &mut Codegen, call: &Call) -> Result<Place> {
+pub fn control_point<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let (patch, index) = (receiver(cx, call).1, cx.load(&call.arguments[0])?[0]);
     match patch_slot(cx, patch.kind).clone().filter(|varyings| Some(varyings.ty()) == patch.element) {
         Some(varyings) => Ok(varyings.place_at(index)),

@@ -66,11 +66,11 @@ pub fn returned_local(program: &Program, id: FunctionId) -> Option<LocalId> {
 }
 
 /// Copies `value` to `output`. If it is that of a local that started unset, only what the function assigns is copied.
-pub fn copy_assigned(
-    cx: &mut Codegen,
+pub fn copy_assigned<'a>(
+    cx: &mut Codegen<'a>,
     id: FunctionId,
-    output: &Place,
-    value: &Place,
+    output: &Place<'a>,
+    value: &Place<'a>,
     local: Option<LocalId>,
 ) -> Result<()> {
     let Some(local) = local else { return cx.copy(output, value) };
@@ -80,7 +80,7 @@ pub fn copy_assigned(
 }
 
 /// `assigned` has the way down to each part that is written.
-fn copy_fields(cx: &mut Codegen, output: &Place, value: &Place, assigned: &[&[u32]]) -> Result<()> {
+fn copy_fields<'a>(cx: &mut Codegen<'a>, output: &Place<'a>, value: &Place<'a>, assigned: &[&[u32]]) -> Result<()> {
     if assigned.is_empty() {
         return Ok(());
     }

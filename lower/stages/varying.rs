@@ -20,25 +20,25 @@ use crate::lower::value::{Index, Lane, Parts};
 
 /// Which vertex, control point or primitive an access is to.
 #[derive(Clone, Copy)]
-enum Vertex {
+enum Vertex<'a> {
     /// There is only one.
     Only,
-    This(Value),
+    This(Value<'a>),
     /// The storage is an array of them.
     Indexed,
 }
 
 /// The inputs or the outputs of one parameter.
 #[derive(Clone)]
-pub struct Varyings {
-    flattened: Rc<Flattened>,
+pub struct Varyings<'a> {
+    flattened: Rc<Flattened<'a>>,
     /// The type of one vertex.
     ty: TypeId,
     point: SignaturePoint,
     direction: Direction,
-    vertex: Vertex,
+    vertex: Vertex<'a>,
     /// The start of the function, where inputs without an index are loaded.
-    start: Anchor,
+    start: Anchor<'a>,
 }
 
 /// Adds a parameter, or one vertex of it, to the signatures. `direction` is `In` or `Out`.
@@ -47,41 +47,41 @@ pub fn declare<'a>(
     parameter: &Parameter<'a>,
     point: SignaturePoint,
     direction: Direction,
-) -> Result<Varyings> {
+) -> Result<Varyings<'a>> {
     let flattened = Rc::new(flatten(cx, parameter, point, direction)?);
     Ok(Varyings { flattened, ty: parameter.ty, point, direction, vertex: Vertex::Only, start: cx.b.anchor() })
 }
 
 /// Where an access goes.
-struct Target<'v> {
-    leaf: &'v Leaf,
+struct Target<'v, 'a> {
+    leaf: &'v Leaf<'a>,
     /// The first row of the number, vector or matrix within its element.
-    row: Index,
-    vertex: Option<Value>,
+    row: Index<'a>,
+    vertex: Option<Value<'a>>,
     is_in_array: bool,
 }
 
-impl Varyings {
+impl<'a> Varyings<'a> {
     pub fn ty(&self) -> TypeId {
         self.ty
     }
 
-    pub fn place(self) -> Place {
+    pub fn place(self) -> Place<'a> {
         let ty = self.ty;
         Place::in_storage(self, ty)
     }
 
     /// One control point of a patch.
-    pub fn place_at(&self, vertex: Value) -> Place {
+    pub fn place_at(&self, vertex: Value<'a>) -> Place<'a> {
         Self { vertex: Vertex::This(vertex), ..self.clone() }.place()
     }
 
     /// All vertices, as an array of type `ty`.
-    pub fn array_place(self, ty: TypeId) -> Place {
+    pub fn array_place(self, ty: TypeId) -> Place<'a> {
         Place::in_storage(Self { vertex: Vertex::Indexed, ..self }, ty)
     }
 
-    fn target(&self, cx: &Codegen, access: &Access) -> Target<'_> {
+    fn target(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Target<'_, 'a> {
         let (vertex, path) = match (self.vertex, access.path) {
             (Vertex::Indexed, [Step::Element(index), rest @ ..]) => (Some(index.value(cx.b)), rest),
             (Vertex::This(vertex), path) => (Some(vertex), path),
@@ -104,7 +104,7 @@ impl Varyings {
         Target { leaf: &self.flattened.leaves[leaf], row, vertex, is_in_array }
     }
 
-    fn load_lane(&self, cx: &Codegen, target: &Target, ty: TypeId, lane: Lane) -> Value {
+    fn load_lane(&self, cx: &Codegen<'a>, target: &Target<'_, 'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
         let (b, scalar) = (cx.b, cx.scalar_of(ty));
         let (row, column) = target.row_and_column(cx, ty, lane);
         column.choose(b, stored_shape(cx, ty).1, |column| {
@@ -127,7 +127,14 @@ impl Varyings {
     }
 
     /// Gives the element's ID.
-    fn store_component(&self, cx: &Codegen, target: &Target, row: Index, column: u32, value: Value) -> u32 {
+    fn store_component(
+        &self,
+        cx: &Codegen<'a>,
+        target: &Target<'_, 'a>,
+        row: Index<'a>,
+        column: u32,
+        value: Value<'a>,
+    ) -> u32 {
         let (b, first) = (cx.b, target.leaf.element.expect("every output has an element"));
         let (element, row) = match row.as_fixed() {
             Some(row) if target.leaf.kind == SemanticKind::Target => (first - row, b.i32(0)),
@@ -145,15 +152,15 @@ impl Varyings {
     }
 }
 
-impl Target<'_> {
-    fn row_and_column(&self, cx: &Codegen, ty: TypeId, lane: Lane) -> (Index, Index) {
+impl<'a> Target<'_, 'a> {
+    fn row_and_column(&self, cx: &Codegen<'a>, ty: TypeId, lane: Lane<'a>) -> (Index<'a>, Index<'a>) {
         let (row, column) = if is_transposed(cx, ty) { (lane.column, lane.row) } else { (lane.row, lane.column) };
         (self.row.plus(cx.b, row), column)
     }
 }
 
 /// One component of a system value that is no element of a signature.
-fn system_value(cx: &Codegen, kind: SemanticKind, component: u32, scalar: Scalar) -> Value {
+fn system_value<'a>(cx: &Codegen<'a>, kind: SemanticKind, component: u32, scalar: Scalar) -> Value<'a> {
     let b = cx.b;
     // A pixel shader may read `SV_CullPrimitive`, but runs only where it is false. No ID has a fourth component.
     let Some(op) = kind.reader().filter(|_| component < 3) else { return b.ty(scalar).zero() };
@@ -163,8 +170,8 @@ fn system_value(cx: &Codegen, kind: SemanticKind, component: u32, scalar: Scalar
     b.convert(b.dx(op, b.ty(own), &operands), own, scalar)
 }
 
-impl Storage for Varyings {
-    fn load(&self, cx: &mut Codegen, access: &Access) -> Result<Parts> {
+impl<'a> Storage<'a> for Varyings<'a> {
+    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if self.direction == Direction::Out {
             return Err(cx.error("the outputs of a mesh shader can be written, but not read"));
         }
@@ -177,7 +184,7 @@ impl Storage for Varyings {
         Ok(access.lanes.iter().map(|lane| lane.extract(cx.b, shape, whole)).collect())
     }
 
-    fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) -> Result<()> {
+    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.direction == Direction::In {
             return Err(cx.error("this is an input and cannot be assigned"));
         }

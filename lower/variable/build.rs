@@ -17,26 +17,26 @@ use crate::lower::{Codegen, Result};
 const MOST_COMPONENTS: u64 = 1 << 24;
 
 /// How to make a variable.
-pub struct Blueprint<'b> {
+pub struct Blueprint<'b, 'a> {
     pub ty: TypeId,
     pub home: Home,
     pub global: Option<GlobalId>,
     /// The constant that a static or a table starts with, if not zero.
-    pub init: Option<&'b Rvalue>,
+    pub init: Option<&'b Rvalue<'a>>,
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// A variable of the current call that is not yet set.
-    pub fn new_variable(&mut self, ty: TypeId) -> Result<Place> {
+    pub fn new_variable(&mut self, ty: TypeId) -> Result<Place<'a>> {
         self.build_variable(&Blueprint { ty, home: Home::Thread, global: None, init: None })
     }
 
     /// A constant array in memory.
-    pub fn constant_table(&mut self, ty: TypeId, value: &Rvalue) -> Result<Place> {
+    pub fn constant_table(&mut self, ty: TypeId, value: &Rvalue<'a>) -> Result<Place<'a>> {
         Ok(self.build_variable(&Blueprint { ty, home: Home::Constant, global: None, init: Some(value) })?.frozen())
     }
 
-    pub fn build_variable(&mut self, blueprint: &Blueprint) -> Result<Place> {
+    pub fn build_variable(&mut self, blueprint: &Blueprint<'_, 'a>) -> Result<Place<'a>> {
         let &Blueprint { ty, home, global, .. } = blueprint;
         if component_count(self.types, ty) > MOST_COMPONENTS {
             return Err(
@@ -52,11 +52,11 @@ impl Codegen<'_> {
     /// Lays out `count` copies of the `ty` that `fields` lead to, or one that is in no array.
     fn build_node(
         &mut self,
-        blueprint: &Blueprint,
+        blueprint: &Blueprint<'_, 'a>,
         ty: TypeId,
         count: Option<u32>,
         fields: &mut Fields,
-        planes: &mut Vec<Plane>,
+        planes: &mut Vec<Plane<'a>>,
     ) -> Result<Node> {
         match self.types.get(ty) {
             Type::Array(element, length) => {
@@ -92,7 +92,13 @@ impl Codegen<'_> {
     }
 
     /// Appends the parts that `fields` lead to in a value, for each element of the arrays on the way.
-    fn collect_field(&mut self, value: &Rvalue, ty: TypeId, fields: &[u32], parts: &mut Vec<Value>) -> Result<()> {
+    fn collect_field(
+        &mut self,
+        value: &Rvalue<'a>,
+        ty: TypeId,
+        fields: &[u32],
+        parts: &mut Vec<Value<'a>>,
+    ) -> Result<()> {
         if let Rvalue::Parts(own) = value {
             parts.extend_from_slice(own);
             return Ok(());
@@ -115,7 +121,13 @@ impl Codegen<'_> {
         Ok(())
     }
 
-    fn slot_plane(&mut self, blueprint: &Blueprint, ty: TypeId, count: u32, init: Option<Vec<Value>>) -> Plane {
+    fn slot_plane(
+        &mut self,
+        blueprint: &Blueprint<'_, 'a>,
+        ty: TypeId,
+        count: u32,
+        init: Option<Vec<Value<'a>>>,
+    ) -> Plane<'a> {
         let start = self.slots.len();
         // A static starts as zero.
         let unset = if blueprint.global.is_some() { self.uninitialized_parts(ty) } else { self.unset_parts(ty) };
@@ -128,11 +140,11 @@ impl Codegen<'_> {
 
     fn add_memory_planes(
         &mut self,
-        blueprint: &Blueprint,
+        blueprint: &Blueprint<'_, 'a>,
         ty: TypeId,
         count: u32,
-        init: Option<Vec<Value>>,
-        planes: &mut Vec<Plane>,
+        init: Option<Vec<Value<'a>>>,
+        planes: &mut Vec<Plane<'a>>,
     ) {
         let (b, shape) = (self.b, self.shape_of(ty));
         let (scalar, is_long) = (shape.scalar, is_long(self.types.get(ty)));
@@ -141,7 +153,7 @@ impl Codegen<'_> {
         let is_split = shape.rows == 1 && !is_long && blueprint.home != Home::GroupShared;
         let (plane_count, width) = if is_split { (shape.columns, 1) } else { (1, shape.count()) };
         for plane in 0..plane_count as usize {
-            let own = |all: &Vec<Value>| {
+            let own = |all: &Vec<Value<'a>>| {
                 all.iter().skip(plane).step_by(plane_count as usize).map(|&value| b.to_memory(value, scalar)).collect()
             };
             let contents = init.as_ref().map(own);

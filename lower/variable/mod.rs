@@ -33,7 +33,7 @@ pub enum Home {
     Constant,
 }
 
-pub struct Variable {
+pub struct Variable<'a> {
     ty: TypeId,
     home: Home,
     /// The static that this is, which callees can name too.
@@ -41,7 +41,7 @@ pub struct Variable {
     /// The depth of the call that declared it.
     pub depth: usize,
     tree: Node,
-    pub planes: Vec<Plane>,
+    pub planes: Vec<Plane<'a>>,
 }
 
 enum Node {
@@ -51,24 +51,24 @@ enum Node {
 }
 
 /// `count` elements of `width` values each.
-pub struct Plane {
+pub struct Plane<'a> {
     pub count: u32,
     pub width: u32,
-    pub backing: Backing,
+    pub backing: Backing<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Backing {
+pub enum Backing<'a> {
     Slots(usize),
     /// An array of the scalar as memory holds it.
-    Memory(Value, Scalar),
+    Memory(Value<'a>, Scalar),
     /// An array of long vectors of it.
-    Vectors(Value, Scalar),
+    Vectors(Value<'a>, Scalar),
 }
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     /// Copies or clears an array with a memory intrinsic for each plane, if both sides allow it.
-    pub fn copy_in_memory(&mut self, target: &Place, source: &Place) -> bool {
+    pub fn copy_in_memory(&mut self, target: &Place<'a>, source: &Place<'a>) -> bool {
         let Some(to) = target.variable().filter(|_| !target.is_frozen && !target.is_precise) else { return false };
         let (planes, first, count) = to.locate_array(self, target);
         let from = match &source.root {
@@ -85,8 +85,9 @@ impl Codegen<'_> {
             // Arrays inside the elements give a plane several of its own elements for each.
             let per_element = plane.count / count.total.max(1);
             let values = count.copied * per_element * plane.width;
-            let start =
-                |plane: &Plane, first: Index| plane.address(self, first.times(self.b, per_element * plane.width));
+            let start = |plane: &Plane<'a>, first: Index<'a>| {
+                plane.address(self, first.times(self.b, per_element * plane.width))
+            };
             let Some((to, scalar)) = start(plane, first) else { continue };
             match from.map(|(others, first, _)| start(&others[i], first)) {
                 None => self.b.clear_memory(to, scalar, values),
@@ -105,7 +106,7 @@ struct Extent {
     total: u32,
 }
 
-impl Variable {
+impl<'a> Variable<'a> {
     pub fn is_shared(&self) -> bool {
         self.home == Home::GroupShared
     }
@@ -115,7 +116,7 @@ impl Variable {
     }
 
     /// The planes of the part that these fields lead to, which have it for every element of the arrays on the way.
-    pub fn planes_of(&self, fields: impl Iterator<Item = u32>) -> &[Plane] {
+    pub fn planes_of(&self, fields: impl Iterator<Item = u32>) -> &[Plane<'a>] {
         let node = fields.fold(&self.tree, |node, field| match node {
             Node::Struct(fields) => fields.get(field as usize).unwrap_or(node),
             leaf => leaf,
@@ -132,7 +133,7 @@ impl Variable {
     }
 
     /// The planes at the end of a path, the element's index in the arrays so far, and their joint length.
-    fn locate(&self, cx: &Codegen, path: &[Step]) -> (&[Plane], Index, u32) {
+    fn locate(&self, cx: &Codegen<'a>, path: &[Step<'a>]) -> (&[Plane<'a>], Index<'a>, u32) {
         let (mut node, mut element, mut total) = (&self.tree, Index::default(), 1);
         for (outer, step) in (Access { path, ty: self.ty, lanes: &[] }).steps(cx.types, self.ty) {
             match (step, node, cx.types.get(outer)) {
@@ -148,13 +149,13 @@ impl Variable {
     }
 
     /// The planes of an array, and the index of its first element.
-    fn locate_array(&self, cx: &Codegen, array: &Place) -> (&[Plane], Index, Extent) {
+    fn locate_array(&self, cx: &Codegen<'a>, array: &Place<'a>) -> (&[Plane<'a>], Index<'a>, Extent) {
         let (planes, outer, total) = self.locate(cx, &array.path);
         let copied = cx.member_count(array.ty).unwrap_or(0);
         (planes, outer.times(cx.b, copied), Extent { copied, total: total * copied })
     }
 
-    pub fn load(&self, cx: &mut Codegen, access: &Access) -> Parts {
+    pub fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Parts<'a> {
         let (planes, element, _) = self.locate(cx, access.path);
         let (b, shape) = (cx.b, Shape::of(cx.types, access.ty));
         let [plane, ..] = planes else { unreachable!("a leaf without planes") };
@@ -175,7 +176,7 @@ impl Variable {
             }
             (Backing::Memory(..) | Backing::Vectors(..), _) => {
                 let load = |(address, scalar)| b.load_scalar(address, scalar);
-                let lane_value = |lane: &Lane| match planes {
+                let lane_value = |lane: &Lane<'a>| match planes {
                     [only] => load(only.lane_address(cx, access, element, *lane)),
                     _ => lane.column.choose(b, planes.len() as u32, |i| load(planes[i as usize].memory(cx, element))),
                 };
@@ -184,7 +185,7 @@ impl Variable {
         }
     }
 
-    pub fn store(&self, cx: &mut Codegen, access: &Access, values: &[Value]) {
+    pub fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) {
         let (planes, element, _) = self.locate(cx, access.path);
         let (b, shape) = (cx.b, Shape::of(cx.types, access.ty));
         let [plane, ..] = planes else { unreachable!("a leaf without planes") };
@@ -228,7 +229,7 @@ impl Variable {
     }
 
     /// The address of the first lane of a groupshared variable.
-    pub fn pointer(&self, cx: &mut Codegen, access: &Access) -> Option<Value> {
+    pub fn pointer(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Option<Value<'a>> {
         let (planes, element, _) = self.locate(cx, access.path);
         Some(planes.first()?.lane_address(cx, access, element, *access.lanes.first()?).0)
     }
@@ -247,8 +248,14 @@ impl Node {
     }
 }
 
-impl Plane {
-    fn lane_address(&self, cx: &Codegen, access: &Access, element: Index, lane: Lane) -> (Value, Scalar) {
+impl<'a> Plane<'a> {
+    fn lane_address(
+        &self,
+        cx: &Codegen<'a>,
+        access: &Access<'_, 'a>,
+        element: Index<'a>,
+        lane: Lane<'a>,
+    ) -> (Value<'a>, Scalar) {
         if let Backing::Vectors(base, scalar) = self.backing {
             return (self.vector_address(cx, base, scalar, &[element, lane.column]), scalar);
         }
@@ -257,19 +264,19 @@ impl Plane {
     }
 
     /// The address of a vector, or with a second index of one of its components.
-    fn vector_address(&self, cx: &Codegen, base: Value, scalar: Scalar, indices: &[Index]) -> Value {
+    fn vector_address(&self, cx: &Codegen<'a>, base: Value<'a>, scalar: Scalar, indices: &[Index<'a>]) -> Value<'a> {
         let indices: Parts = indices.iter().map(|index| index.value(cx.b)).collect();
         cx.b.llvm.gep(cx.b.memory_ty(scalar).vector(self.width), base, &indices)
     }
 
-    fn memory(&self, cx: &Codegen, index: Index) -> (Value, Scalar) {
+    fn memory(&self, cx: &Codegen<'a>, index: Index<'a>) -> (Value<'a>, Scalar) {
         let Backing::Memory(base, scalar) = self.backing else { unreachable!("the address of a slot") };
 
         (cx.b.element_address(base, scalar, index.value(cx.b)), scalar)
     }
 
     /// The address of a value, unless it is known to be out of bounds.
-    fn address(&self, cx: &Codegen, index: Index) -> Option<(Value, Scalar)> {
+    fn address(&self, cx: &Codegen<'a>, index: Index<'a>) -> Option<(Value<'a>, Scalar)> {
         (index.as_fixed().unwrap_or(0) < self.count * self.width).then(|| self.memory(cx, index))
     }
 }

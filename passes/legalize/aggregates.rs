@@ -73,16 +73,16 @@ fn erase_unused(function: Function) {
     all.into_iter().filter(|value| !needed.contains(value)).for_each(|value| value.replace_with(value.ty().undef()));
 }
 
-struct Splitter {
-    builder: Builder,
-    members: FxHashMap<(Value, Vec<u32>), Value>,
+struct Splitter<'a> {
+    builder: Builder<'a>,
+    members: FxHashMap<(Value<'a>, Vec<u32>), Value<'a>>,
     /// Phis that have no incoming values yet, with the phi and the path that each stands for.
-    open_phis: Vec<(Phi, Phi, Vec<u32>)>,
+    open_phis: Vec<(Phi<'a>, Phi<'a>, Vec<u32>)>,
 }
 
-impl Splitter {
+impl<'a> Splitter<'a> {
     /// The scalar or vector that `path` leads to.
-    fn member(&mut self, mut value: Value, path: &[u32]) -> Value {
+    fn member(&mut self, mut value: Value<'a>, path: &[u32]) -> Value<'a> {
         let mut path = path.to_vec();
         while !path.is_empty() {
             match value.opcode() {
@@ -104,7 +104,7 @@ impl Splitter {
         value
     }
 
-    fn made_member(&mut self, value: Value, path: Vec<u32>) -> Value {
+    fn made_member(&mut self, value: Value<'a>, path: Vec<u32>) -> Value<'a> {
         let key = (value, path);
         if let Some(&known) = self.members.get(&key) {
             return known;
@@ -140,7 +140,7 @@ impl Splitter {
         member
     }
 
-    fn store(&mut self, store: Value, ty: Type, path: &mut Vec<u32>) {
+    fn store(&mut self, store: Value<'a>, ty: Type<'a>, path: &mut Vec<u32>) {
         if !ty.is_aggregate() {
             let member = self.member(store.operand(0), path);
             self.access(store, store.operand(1), store.operand(0).ty(), path, |builder, at| builder.store(member, at));
@@ -156,12 +156,12 @@ impl Splitter {
     /// Makes an access like `whole` to one member.
     fn access(
         &self,
-        whole: Value,
-        pointer: Value,
-        ty: Type,
+        whole: Value<'a>,
+        pointer: Value<'a>,
+        ty: Type<'a>,
         path: &[u32],
-        make: impl FnOnce(&Builder, Value) -> Value,
-    ) -> Value {
+        make: impl FnOnce(&Builder<'a>, Value<'a>) -> Value<'a>,
+    ) -> Value<'a> {
         let builder = &self.builder;
         builder.take_place_of(whole);
         let indices: Vec<Value> = [0].iter().chain(path).map(|&index| builder.context().const_i32(index)).collect();

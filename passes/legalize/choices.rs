@@ -10,7 +10,7 @@ fn is_choice(value: Value) -> bool {
     (value.is(Opcode::Phi) || value.is(Opcode::Select)) && value.ty().is_pointer()
 }
 
-fn alternatives(choice: Value) -> impl Iterator<Item = Value> {
+fn alternatives(choice: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     choice.operands().skip(choice.is(Opcode::Select).into())
 }
 
@@ -47,7 +47,7 @@ pub fn remove(function: Function) -> Result<bool> {
 }
 
 /// The variables that a choice may point into, in a fixed order.
-fn roots_of(choice: Value, layout: Layout) -> Vec<Value> {
+fn roots_of<'a>(choice: Value<'a>, layout: Layout<'a>) -> Vec<Value<'a>> {
     let (mut pending, mut seen, mut roots) = (vec![choice], FxHashSet::default(), Vec::new());
     while let Some(pointer) = pending.pop() {
         match pointer.address(layout).base {
@@ -87,7 +87,7 @@ fn load_earlier(choice: Value, layout: Layout) -> bool {
 }
 
 /// The largest scalar in whose steps all the choices move, with its size.
-fn unit_of(choices: &[Value]) -> Option<(Type, i64)> {
+fn unit_of<'a>(choices: &[Value<'a>]) -> Option<(Type<'a>, i64)> {
     let module = choices.first()?.block().function().module();
     let (layout, context) = (module.layout(), module.context());
     let addresses =
@@ -96,27 +96,27 @@ fn unit_of(choices: &[Value]) -> Option<(Type, i64)> {
         let strides = address
             .terms
             .iter()
-            .map(|&(index, stride)| stride.unsigned_abs().saturating_mul(known_factor(&module, index)));
+            .map(|&(index, stride)| stride.unsigned_abs().saturating_mul(known_factor(module, index)));
         strides.fold(gcd(step, address.offset.unsigned_abs()), gcd)
     });
-    let held = View::candidates(&module, choices[0]).into_iter().flatten().map(|view| view.cell_at(layout, 0).ty);
+    let held = View::candidates(module, choices[0]).into_iter().flatten().map(|view| view.cell_at(layout, 0).ty);
     let sized = held.chain([context.i32(), context.f16(), context.i8()]).map(|ty| (ty, layout.size_of(ty) as i64));
     sized.into_iter().find(|&(_, size)| step.is_multiple_of(size as u64))
 }
 
 /// Two `i32`s that stand for a pointer: the number of its variable, and its distance from that in units.
-type Place = [Value; 2];
+type Place<'a> = [Value<'a>; 2];
 
-struct Web {
-    builder: Builder,
-    layout: Layout,
-    roots: Vec<Value>,
-    unit: Option<(Type, i64)>,
-    places: FxHashMap<Value, Place>,
+struct Web<'a> {
+    builder: Builder<'a>,
+    layout: Layout<'a>,
+    roots: Vec<Value<'a>>,
+    unit: Option<(Type<'a>, i64)>,
+    places: FxHashMap<Value<'a>, Place<'a>>,
 }
 
-impl Web {
-    fn number(&mut self, root: Value) -> Value {
+impl<'a> Web<'a> {
+    fn number(&mut self, root: Value<'a>) -> Value<'a> {
         let number = self.roots.iter().position(|&known| known == root).unwrap_or_else(|| {
             self.roots.push(root);
             self.roots.len() - 1
@@ -124,14 +124,14 @@ impl Web {
         self.builder.context().const_i32(number as u32)
     }
 
-    fn place(&mut self, pointer: Value) -> Place {
+    fn place(&mut self, pointer: Value<'a>) -> Place<'a> {
         let address = scaled_address(pointer, self.layout);
         let known = self.places.get(&address.base).copied();
         let [root, start] = known.unwrap_or_else(|| [self.number(address.base), self.builder.context().const_i32(0)]);
         [root, self.builder.sum(start, self.builder.distance(&address, self.unit.map_or(1, |unit| unit.1)))]
     }
 
-    fn start(&mut self, choice: Value) {
+    fn start(&mut self, choice: Value<'a>) {
         self.builder.take_place_of(choice);
         let place = if choice.is(Opcode::Phi) {
             [(); 2].map(|()| *self.builder.phi(choice.block(), self.builder.context().i32()))
@@ -142,7 +142,7 @@ impl Web {
         self.places.insert(choice, place);
     }
 
-    fn complete(&mut self, phi: Phi) {
+    fn complete(&mut self, phi: Phi<'a>) {
         let mut by_block = FxHashMap::default();
         for (pointer, block) in phi.incoming() {
             self.builder.take_place_of(block.terminator().expect("a predecessor branches"));
@@ -154,12 +154,12 @@ impl Web {
         }
     }
 
-    fn pointer(&self, root: Value, choice: Value) -> Value {
+    fn pointer(&self, root: Value<'a>, choice: Value<'a>) -> Value<'a> {
         let unit = self.unit.expect("a byte divides every step").0;
         self.builder.element(unit, root, self.places[&choice][1])
     }
 
-    fn replace(&mut self, choice: Value, roots: &[Value]) -> Result<()> {
+    fn replace(&mut self, choice: Value<'a>, roots: &[Value<'a>]) -> Result<()> {
         let is_everywhere = |root: &Value| !root.is_instruction() || root.block() == root.block().function().entry();
         if roots.len() > 1 && !roots.iter().all(is_everywhere) {
             return Err(Failure::illegal(choice, "DXIL cannot choose among pointers that are made on the way"));
@@ -185,7 +185,7 @@ impl Web {
     }
 
     /// Emits a copy of `user` for each variable, behind branches on which one was chosen.
-    fn dispatch(&self, user: Value, choice: Value, roots: &[(Value, Value)]) -> Option<Value> {
+    fn dispatch(&self, user: Value<'a>, choice: Value<'a>, roots: &[(Value<'a>, Value<'a>)]) -> Option<Value<'a>> {
         let builder = &self.builder;
         if let [(number, _), _, ..] = *roots {
             let is_first = builder.icmp(IntPredicate::Eq, self.places[&choice][0], number);
@@ -198,7 +198,7 @@ impl Web {
     }
 
     /// Copies an instruction, and the GEPs between it and `choice`, with `pointer` in the place of that.
-    fn copy_onto(&self, value: Value, choice: Value, pointer: Value) -> Value {
+    fn copy_onto(&self, value: Value<'a>, choice: Value<'a>, pointer: Value<'a>) -> Value<'a> {
         if value == choice {
             return pointer;
         }

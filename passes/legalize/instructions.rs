@@ -8,7 +8,7 @@ use crate::ffi::{Attribute, Builder, Change, Function, Opcode, Value, ValueKind}
 use crate::passes::{Graph, Result, Scope};
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
-    let flow = remove_dead_ends(function, scope.graph(function));
+    let flow = remove_dead_ends(function, scope.graph());
     let (builder, mut changed) = (Builder::new(function.context()), false);
     for instruction in function.instructions() {
         changed |= define_operands(instruction) | instruction.drop_poison_flags();
@@ -68,7 +68,7 @@ fn define_operands(instruction: Value) -> bool {
     changed
 }
 
-fn defined(constant: Value) -> Value {
+fn defined(constant: Value<'_>) -> Value<'_> {
     if constant.kind() != ValueKind::Aggregate {
         return if constant.is_undef() { constant.ty().zero() } else { constant };
     }

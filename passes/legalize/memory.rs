@@ -36,7 +36,7 @@ pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
         return Err(Failure::illegal(call, "no memory of a shader is this long"));
     }
     let copies = kind != Some(Transfer::Fill);
-    let views = [0, 1].map(|side| (side == 0 || copies).then(|| guess_view(&module, call.operand(side))).flatten());
+    let views = [0, 1].map(|side| (side == 0 || copies).then(|| guess_view(module, call.operand(side))).flatten());
     let region = |side: u32| {
         let (pointer, layout) = (call.operand(side), module.layout());
         let alignment = call.expect_call().argument_alignment(side).unwrap_or(1);
@@ -46,7 +46,7 @@ pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
     };
     let source = if copies { Source::Memory(region(1)) } else { Source::Fill(splat(builder, call.operand(1))) };
     let transfer = Expansion { builder, to: region(0), source, most_unrolled, is_backward: false };
-    let factor = known_factor(&module, length);
+    let factor = known_factor(module, length);
     let length = builder.narrow_index(length);
     let backward = if kind == Some(Transfer::Move) { transfer.must_go_backward(length) } else { None };
     let emit = |is_backward| Expansion { is_backward, ..transfer }.all(length, factor);
@@ -65,7 +65,7 @@ pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
 }
 
 /// Any view gives the right bytes, so where the pointer's origins say nothing, its other uses may.
-fn guess_view(module: &Module, pointer: Value) -> Option<View> {
+fn guess_view<'a>(module: &'a Module, pointer: Value<'a>) -> Option<View<'a>> {
     View::candidates(module, pointer).into_iter().flatten().next().or_else(|| {
         let address = pointer.address(module.layout());
         let (_, ty) = accesses(address.base).filter_map(accessed).find(|(_, ty)| !ty.is_pointer())?;
@@ -75,7 +75,7 @@ fn guess_view(module: &Module, pointer: Value) -> Option<View> {
 }
 
 /// A word that has `byte` four times.
-fn splat(builder: &Builder, byte: Value) -> Value {
+fn splat<'a>(builder: &Builder<'a>, byte: Value<'a>) -> Value<'a> {
     let word = builder.context().i32();
     let is_cut = byte.is(Opcode::Trunc) && byte.operand(0).ty() == word;
     let low = if is_cut { builder.mask(byte.operand(0), 0xff) } else { builder.resize(byte, word, false) };
@@ -83,10 +83,10 @@ fn splat(builder: &Builder, byte: Value) -> Value {
 }
 
 #[derive(Clone, Copy)]
-enum Source {
-    Memory(Region),
+enum Source<'a> {
+    Memory(Region<'a>),
     /// A word of four equal bytes.
-    Fill(Value),
+    Fill(Value<'a>),
 }
 
 /// A part of a range whose length is known.
@@ -97,21 +97,21 @@ enum Part {
 
 #[derive(Clone, Copy)]
 struct Expansion<'a> {
-    builder: &'a Builder,
-    to: Region,
-    source: Source,
+    builder: &'a Builder<'a>,
+    to: Region<'a>,
+    source: Source<'a>,
     most_unrolled: usize,
     /// Whether the last bytes go first.
     is_backward: bool,
 }
 
-impl Expansion<'_> {
-    fn regions(&self) -> impl Iterator<Item = Region> {
+impl<'a> Expansion<'a> {
+    fn regions(&self) -> impl Iterator<Item = Region<'a>> {
         std::iter::once(self.to).chain(if let Source::Memory(from) = self.source { Some(from) } else { None })
     }
 
     /// The condition under which the target starts inside the source, if it can.
-    fn must_go_backward(&self, length: Value) -> Option<Value> {
+    fn must_go_backward(&self, length: Value<'a>) -> Option<Value<'a>> {
         let Source::Memory(from) = self.source else { return None };
         let is_one_part = |length: u64| matches!(self.parts(0, length as i64)[..], [] | [Part::Straight { .. }]);
         if self.is_exact() && length.as_int().is_some_and(is_one_part) {
@@ -223,16 +223,16 @@ impl Expansion<'_> {
         self.to.write(self.builder, from, to, &mut bytes);
     }
 
-    fn periods(&self, from: i64, period: i64, count: Value) {
+    fn periods(&self, from: i64, period: i64, count: Value<'a>) {
         self.each(count, |index| {
-            let advance = |region: Region| region.advanced(self.builder, index, period, from);
+            let advance = |region: Region<'a>| region.advanced(self.builder, index, period, from);
             let source =
                 if let Source::Memory(region) = self.source { Source::Memory(advance(region)) } else { self.source };
             Self { to: advance(self.to), source, ..*self }.range(from, from + period);
         });
     }
 
-    fn bytewise(&self, from: Value, count: Value) {
+    fn bytewise(&self, from: Value<'a>, count: Value<'a>) {
         let builder = self.builder;
         self.each(count, |index| {
             let position = builder.sum(from, index);
@@ -244,7 +244,7 @@ impl Expansion<'_> {
         });
     }
 
-    fn each(&self, count: Value, body: impl FnOnce(Value)) {
+    fn each(&self, count: Value<'a>, body: impl FnOnce(Value<'a>)) {
         let builder = self.builder;
         let last = self.is_backward.then(|| builder.sub(count, count.ty().const_int(1)));
         builder.repeat(count, &[], |counter, _| {

@@ -42,20 +42,20 @@ fn is_open([range, index]: [Value; 2]) -> bool {
         || is_choice(index) && alternatives(index).sources.iter().any(is_passed)
 }
 
-struct Chooser {
+struct Chooser<'a> {
     /// The marker that is being replaced.
-    handle: Value,
-    analyses: Analyses,
+    handle: Value<'a>,
+    analyses: Analyses<'a>,
     /// The phi of handles for each range and index.
-    phis: FxHashMap<[Value; 2], Value>,
+    phis: FxHashMap<[Value<'a>; 2], Value<'a>>,
     /// The handles so far, by their resource and the instruction that they come before.
-    made: FxHashMap<([Value; 2], Value), Value>,
-    incomplete: Vec<[Value; 2]>,
+    made: FxHashMap<([Value<'a>; 2], Value<'a>), Value<'a>>,
+    incomplete: Vec<[Value<'a>; 2]>,
 }
 
-impl Chooser {
+impl<'a> Chooser<'a> {
     /// The handle of a resource, made before `position`.
-    fn handle_of(&mut self, resource: [Value; 2], position: Value) -> Value {
+    fn handle_of(&mut self, resource: [Value<'a>; 2], position: Value<'a>) -> Value<'a> {
         if let Some(&known) = self.made.get(&(resource, position)) {
             return known;
         }
@@ -64,7 +64,7 @@ impl Chooser {
         handle
     }
 
-    fn make_handle(&mut self, resource: [Value; 2], position: Value) -> Value {
+    fn make_handle(&mut self, resource: [Value<'a>; 2], position: Value<'a>) -> Value<'a> {
         let builder = Builder::before(position);
         if resource[0].is_undef() {
             return self.handle.ty().undef();
@@ -82,7 +82,7 @@ impl Chooser {
         }
         let condition = last.operand(0);
         let [yes, no] = [1, 2].map(|arm| {
-            let taken = |part: Value| {
+            let taken = |part: Value<'a>| {
                 if part.is(Opcode::Select) && part.operand(0) == condition { part.operand(arm) } else { part }
             };
             self.handle_of(resource.map(taken), position)
@@ -91,7 +91,7 @@ impl Chooser {
     }
 
     /// Of the choices that the two parts are, the one that is made later. A select follows the phis of its block.
-    fn last_choice(&self, [range, index]: [Value; 2]) -> Value {
+    fn last_choice(&self, [range, index]: [Value<'a>; 2]) -> Value<'a> {
         let is_index_later = || match range.block() == index.block() {
             true => index.is(Opcode::Select),
             false => self.analyses.dominates(range.block(), index.block()),

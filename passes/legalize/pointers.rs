@@ -81,7 +81,7 @@ fn split_misfit(builder: &Builder, access: Value) -> Result<bool> {
     if find_path(layout, root, address, |part| part == ty).is_some_and(is_whole) {
         return Ok(false);
     }
-    let Some(view) = View::of(&module, pointer).filter(|view| !holds(view.ty, &|scalar| scalar.bits() < 16)) else {
+    let Some(view) = View::of(module, pointer).filter(|view| !holds(view.ty, &|scalar| scalar.bits() < 16)) else {
         return Ok(false);
     };
     builder.take_place_of(access);
@@ -117,13 +117,13 @@ fn flatten_variables(function: Function, target: Target) -> bool {
         changed |= (variable.is_instruction()
             || is_accessed(&variable)
             || !target.exports && holds(ty, &|scalar| scalar.bits() != 8))
-            && retype(&module, variable, element).is_some();
+            && retype(module, variable, element).is_some();
     }
     changed
 }
 
 /// Pointers into one variable compare as their offsets do.
-fn compare_offsets(builder: &Builder, comparison: Value, layout: Layout) -> Option<Value> {
+fn compare_offsets<'a>(builder: &Builder<'a>, comparison: Value<'a>, layout: Layout<'a>) -> Option<Value<'a>> {
     let predicate = comparison.int_predicate()?;
     let [left, right] = [0, 1].map(|side| scaled_address(comparison.operand(side), layout));
     builder.take_place_of(comparison);
@@ -131,12 +131,12 @@ fn compare_offsets(builder: &Builder, comparison: Value, layout: Layout) -> Opti
         .then(|| builder.icmp(predicate.signed(), builder.distance(&left, 1), builder.distance(&right, 1)))
 }
 
-fn typed_pointer(builder: &Builder, pointer: Value, wanted: Type) -> Option<Value> {
+fn typed_pointer<'a>(builder: &Builder<'a>, pointer: Value<'a>, wanted: Type<'a>) -> Option<Value<'a>> {
     let module = builder.module();
     let (layout, zero) = (module.layout(), builder.context().const_i32(0));
     let address = scaled_address(pointer, layout);
     let base = address.base;
-    let is_aligned = View::of(&module, pointer).is_some_and(|view| view.is_exact);
+    let is_aligned = View::of(module, pointer).is_some_and(|view| view.is_exact);
     let root =
         type_behind(base).filter(|root| root.member_count() > 0 && base.callee().is_none_or(|_| !root.is_vector()));
     let is_single = pointer.operand(0) == base && pointer.operands().skip(1).all(|index| index.ty() == zero.ty());
@@ -162,7 +162,7 @@ fn typed_pointer(builder: &Builder, pointer: Value, wanted: Type) -> Option<Valu
         .into_iter()
         .filter(|unit| unit.bits() >= 16 && unit.bits().is_power_of_two());
     let unit = units.into_iter().find(|&unit| {
-        let view = View::as_array_of(&module, pointer, unit);
+        let view = View::as_array_of(module, pointer, unit);
         view.is_exact && view.offset == 0 && address.offset % layout.size_of(unit) as i64 == 0
     })?;
     let is_typed = is_single && pointer.gep_source_type() == unit;

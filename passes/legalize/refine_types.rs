@@ -45,23 +45,23 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
 
 /// Some bits of an integer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Slice {
-    value: Value,
+struct Slice<'a> {
+    value: Value<'a>,
     start: u32,
     bits: u32,
 }
 
 /// Where a slice comes from, once the shifts and masks are seen through.
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+enum Origin<'a> {
     Constant(u64),
-    Whole(Value),
-    Load(Slice),
+    Whole(Value<'a>),
+    Load(Slice<'a>),
     /// A phi or a select.
-    Choice(Slice),
+    Choice(Slice<'a>),
 }
 
-fn origin(slice @ Slice { value, start, bits }: Slice, budget: &mut u32) -> Option<Origin> {
+fn origin<'a>(slice @ Slice { value, start, bits }: Slice<'a>, budget: &mut u32) -> Option<Origin<'a>> {
     *budget = budget.checked_sub(1)?;
     let (width, ones) = (value.ty().bits(), u64::MAX >> 64u32.checked_sub(bits)?);
     if start >= width || value.is_undef() {
@@ -97,21 +97,27 @@ fn origin(slice @ Slice { value, start, bits }: Slice, budget: &mut u32) -> Opti
     inner.or((bits == width && !value.ty().is_vector()).then_some(Origin::Whole(value)))
 }
 
-fn alternatives(choice: Slice) -> impl Iterator<Item = Slice> {
+fn alternatives(choice: Slice<'_>) -> impl Iterator<Item = Slice<'_>> {
     choice.value.operands().skip(choice.value.is(Opcode::Select).into()).map(move |value| Slice { value, ..choice })
 }
 
 struct Refiner<'a> {
     module: &'a Module,
-    builder: Builder,
+    builder: Builder<'a>,
     /// The scalars that were read in the place of each load.
-    loads: FxHashMap<Value, Bytes>,
-    choices: FxHashMap<(Slice, Type), Value>,
+    loads: FxHashMap<Value<'a>, Bytes<'a>>,
+    choices: FxHashMap<(Slice<'a>, Type<'a>), Value<'a>>,
 }
 
-impl Refiner<'_> {
+impl<'a> Refiner<'a> {
     /// The memory of an access, if its scalars fill the access exactly.
-    fn region(&self, access: Value, pointer: Value, ty: Type, view: Option<View>) -> Option<(Region, Vec<Cell>)> {
+    fn region(
+        &self,
+        access: Value<'a>,
+        pointer: Value<'a>,
+        ty: Type<'a>,
+        view: Option<View<'a>>,
+    ) -> Option<(Region<'a>, Vec<Cell<'a>>)> {
         let (layout, size) = (self.module.layout(), i64::from(ty.bits() / 8));
         let view = view.filter(|view| view.is_exact)?;
         let region = Region { pointer, view, layout, alignment: access.alignment(), is_volatile: access.is_volatile() };
@@ -121,11 +127,11 @@ impl Refiner<'_> {
     }
 
     /// Where nothing is known of a load's memory, it is taken to be like `other`.
-    fn source(&self, load: Value, other: Option<View>) -> Option<(Region, Vec<Cell>)> {
+    fn source(&self, load: Value<'a>, other: Option<View<'a>>) -> Option<(Region<'a>, Vec<Cell<'a>>)> {
         self.region(load, load.operand(0), load.ty(), View::of(self.module, load.operand(0)).or(other))
     }
 
-    fn store(&mut self, store: Value) -> Option<()> {
+    fn store(&mut self, store: Value<'a>) -> Option<()> {
         let (value, pointer) = (store.operand(0), store.operand(1));
         let view = View::of(self.module, pointer)
             .or_else(|| value.is(Opcode::Load).then(|| View::of(self.module, value.operand(0)))?);
@@ -144,7 +150,7 @@ impl Refiner<'_> {
         Some(())
     }
 
-    fn truncation(&mut self, truncation: Value) -> Option<()> {
+    fn truncation(&mut self, truncation: Value<'a>) -> Option<()> {
         let cast = truncation.only_user().filter(|user| user.is(Opcode::BitCast) && user.ty().is_float());
         let (ty, slice) = (
             cast.unwrap_or(truncation).ty(),
@@ -160,7 +166,7 @@ impl Refiner<'_> {
     }
 
     /// Whether a slice can be had as `ty` without its integer, and nothing is gained by keeping that.
-    fn check(&self, slice: Slice, ty: Type, like: Option<View>, sink: Value) -> Option<()> {
+    fn check(&self, slice: Slice<'a>, ty: Type<'a>, like: Option<View<'a>>, sink: Value<'a>) -> Option<()> {
         let (mut pending, mut seen, mut budget) = (vec![slice], Vec::new(), BUDGET);
         let is_part = slice.bits < slice.value.ty().bits();
         let mut has_data = false;
@@ -195,7 +201,7 @@ impl Refiner<'_> {
     }
 
     /// Gives a slice that passed [`Refiner::check`], computed before `user`.
-    fn build(&mut self, slice: Slice, ty: Type, like: Option<View>, user: Value) -> Value {
+    fn build(&mut self, slice: Slice<'a>, ty: Type<'a>, like: Option<View<'a>>, user: Value<'a>) -> Value<'a> {
         let is_part = slice.bits < slice.value.ty().bits();
         let whole = match origin(slice, &mut { BUDGET }).expect("the slice was checked") {
             Origin::Constant(bits) => return ty.const_bits(bits),
@@ -219,7 +225,7 @@ impl Refiner<'_> {
         self.builder.bitcast(whole, ty)
     }
 
-    fn read(&mut self, load: Value, region: Region, cell: Cell) -> Value {
+    fn read(&mut self, load: Value<'a>, region: Region<'a>, cell: Cell<'a>) -> Value<'a> {
         let known = self.loads.remove(&load);
         let mut bytes = known.unwrap_or_else(|| {
             self.in_place_of(load, |builder| region.read(builder, 0, (load.ty().bits() / 8).into()))
@@ -230,7 +236,7 @@ impl Refiner<'_> {
         scalar
     }
 
-    fn choose(&mut self, choice: Slice, ty: Type) -> Value {
+    fn choose(&mut self, choice: Slice<'a>, ty: Type<'a>) -> Value<'a> {
         if let Some(&known) = self.choices.get(&(choice, ty)) {
             return known;
         }
@@ -252,7 +258,7 @@ impl Refiner<'_> {
     }
 
     /// Runs `emit` before an access, and gives the loads and stores that it makes that one's ordering and metadata.
-    fn in_place_of<T>(&self, access: Value, emit: impl FnOnce(&Builder) -> T) -> T {
+    fn in_place_of<T>(&self, access: Value, emit: impl FnOnce(&Builder<'a>) -> T) -> T {
         let before = access.previous();
         self.builder.take_place_of(access);
         let result = emit(&self.builder);

@@ -34,7 +34,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
 }
 
 /// The sources of `range`, without those that are chosen only where the facts at its use do not hold.
-fn possible_ranges(range: Value, at_use: &Facts, analyses: Analyses) -> Vec<Value> {
+fn possible_ranges<'a>(range: Value<'a>, at_use: &Facts<'a>, analyses: Analyses<'a>) -> Vec<Value<'a>> {
     let mut pending = vec![range];
     let mut seen = FxHashSet::default();
     let mut ranges = Vec::new();
@@ -65,15 +65,15 @@ fn possible_ranges(range: Value, at_use: &Facts, analyses: Analyses) -> Vec<Valu
 
 /// What is known at some point of a function.
 #[derive(Default)]
-struct Facts {
+struct Facts<'a> {
     /// Values, each with the constant that it is.
-    values: Vec<(Value, Value)>,
+    values: Vec<(Value<'a>, Value<'a>)>,
     /// Switches that took their default.
-    defaults: Vec<Value>,
+    defaults: Vec<Value<'a>>,
 }
 
-impl Facts {
-    fn at(block: Block, analyses: Analyses) -> Self {
+impl<'a> Facts<'a> {
+    fn at(block: Block<'a>, analyses: Analyses<'a>) -> Self {
         let mut facts = Self::default();
         let dominators = std::iter::successors(Some(block), |&block| analyses.immediate_dominator(block));
         for block in dominators.take(MOST_DOMINATORS) {
@@ -86,7 +86,7 @@ impl Facts {
     }
 
     /// With the constants that the phis of `to` take from this edge.
-    fn on_edge(from: Block, to: Block, analyses: Analyses) -> Self {
+    fn on_edge(from: Block<'a>, to: Block<'a>, analyses: Analyses<'a>) -> Self {
         let mut facts = Self::at(from, analyses);
         if from.successors().filter(|&next| next == to).count() == 1 {
             facts.add_edge(from, to);
@@ -99,7 +99,7 @@ impl Facts {
     }
 
     /// Notes that the only edge between two blocks was taken.
-    fn add_edge(&mut self, from: Block, to: Block) {
+    fn add_edge(&mut self, from: Block<'a>, to: Block<'a>) {
         let Some(fork) = from.terminator() else { return };
         let Some(condition) = fork.condition() else { return };
         if fork.is(Opcode::Br) {
@@ -111,7 +111,7 @@ impl Facts {
         }
     }
 
-    fn add(&mut self, value: Value, constant: Value) {
+    fn add(&mut self, value: Value<'a>, constant: Value<'a>) {
         self.values.push((value, constant));
         let says_equal = if constant.is_zero() { IntPredicate::Ne } else { IntPredicate::Eq };
         if value.int_predicate() == Some(says_equal) && value.operand(1).as_int().is_some() {
@@ -134,19 +134,19 @@ impl Facts {
     }
 
     /// The constant that an integer is, if the facts tell.
-    fn evaluate(&self, value: Value, depth: u32) -> Option<Value> {
+    fn evaluate(&self, value: Value<'a>, depth: u32) -> Option<Value<'a>> {
         if value.as_int().is_some() {
             return Some(value);
         }
         let context = value.context();
-        let follows = |&(known, constant): &(Value, Value)| match known == value {
+        let follows = |&(known, constant): &(Value<'a>, Value<'a>)| match known == value {
             true => Some(constant),
             false => known.implies(!constant.is_zero(), value).map(|holds| context.const_bool(holds)),
         };
         self.values.iter().find_map(follows).or_else(|| self.compute(value, depth.checked_sub(1)?))
     }
 
-    fn compute(&self, instruction: Value, depth: u32) -> Option<Value> {
+    fn compute(&self, instruction: Value<'a>, depth: u32) -> Option<Value<'a>> {
         let operand = |index| self.evaluate(instruction.operand(index), depth);
         let opcode = instruction.opcode()?;
         // On constants, a builder only folds.

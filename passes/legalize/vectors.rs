@@ -36,7 +36,7 @@ fn regroups(cast: Value) -> bool {
 }
 
 /// One component of a cast's result, from the components of its operand that hold its bits.
-fn regrouped(builder: &Builder, cast: Value, index: u32) -> Value {
+fn regrouped<'a>(builder: &Builder<'a>, cast: Value<'a>, index: u32) -> Value<'a> {
     let (source, ty, context) = (cast.operand(0), cast.ty().scalar(), builder.context());
     let (size, bits) = (source.ty().scalar().bits(), ty.bits());
     let start = index * bits;
@@ -53,7 +53,7 @@ fn regrouped(builder: &Builder, cast: Value, index: u32) -> Value {
 }
 
 /// A scalar is its own only component. One that nothing has set is zero.
-fn component(builder: &Builder, value: Value, index: u32) -> Value {
+fn component<'a>(builder: &Builder<'a>, value: Value<'a>, index: u32) -> Value<'a> {
     if !value.ty().is_vector() {
         return value;
     }

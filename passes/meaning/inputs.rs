@@ -12,7 +12,7 @@ use crate::passes::{Failure, Result, Scope};
 /// How many conversions and selections may lie between the input and the argument.
 const LONGEST_WAY: u32 = 8;
 
-pub fn run(function: Function, scope: Scope) -> Result<Change> {
+pub fn run<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
     let markers = function.markers(Marker::Evaluate);
     for &marker in &markers {
         let evaluation = Evaluation { marker, builder: Builder::before(*marker), scope };
@@ -28,14 +28,14 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
 }
 
 struct Evaluation<'a> {
-    marker: Call,
-    builder: Builder,
+    marker: Call<'a>,
+    builder: Builder<'a>,
     scope: Scope<'a>,
 }
 
-impl Evaluation<'_> {
+impl<'a> Evaluation<'a> {
     /// Computes `value` again, with the marker's operation in place of the load of the input.
-    fn redo(&self, value: Value, steps: u32) -> Option<Value> {
+    fn redo(&self, value: Value<'a>, steps: u32) -> Option<Value<'a>> {
         if value.operation() == Some(Op::LoadInput) {
             return Some(self.reload(value));
         }
@@ -55,7 +55,7 @@ impl Evaluation<'_> {
         }
     }
 
-    fn reload(&self, load: Value) -> Value {
+    fn reload(&self, load: Value<'a>) -> Value<'a> {
         const ELEMENT_ROW_AND_COLUMN: usize = 3;
         let code = self.marker.operand(1).as_int().and_then(|code| Op::from_code(code as u32));
         let op = code.expect("the marker names its operation");
@@ -70,7 +70,7 @@ impl Evaluation<'_> {
     }
 
     /// For a run-time index into a copy of an array of inputs, each of whose elements is stored once.
-    fn redo_element(&self, load: Value, steps: u32) -> Option<Value> {
+    fn redo_element(&self, load: Value<'a>, steps: u32) -> Option<Value<'a>> {
         let layout = load.block().function().layout();
         let address = load.operand(0).address(layout);
         let &[(index, stride)] = &address.terms[..] else { return None };

@@ -53,7 +53,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
 }
 
 /// The blocks that lead from a loop's `body` to `last`, with that one.
-fn way_out(last: Block, body: &FxHashSet<Block>) -> impl Iterator<Item = Block> {
+fn way_out<'a>(last: Block<'a>, body: &FxHashSet<Block<'a>>) -> impl Iterator<Item = Block<'a>> {
     let (mut pending, mut seen) = (vec![last], FxHashSet::from_iter([last]));
     std::iter::from_fn(move || {
         let block = pending.pop()?;
@@ -63,7 +63,7 @@ fn way_out(last: Block, body: &FxHashSet<Block>) -> impl Iterator<Item = Block> 
 }
 
 /// Gives the loop a new latch that each of `leaves` seems able to reach, and returns it.
-fn add_false_edges(header: Block, old_latch: Block, leaves: &[Value]) -> Block {
+fn add_false_edges<'a>(header: Block<'a>, old_latch: Block<'a>, leaves: &[Value<'a>]) -> Block<'a> {
     let back_edge = old_latch.terminator().expect("a latch branches");
     let (builder, latch) = (Builder::before(back_edge), old_latch.insert_after());
     back_edge.redirect(header, latch);

@@ -28,7 +28,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
     Ok(Change::Instructions.when(!calls.is_empty()))
 }
 
-fn hidden_truth(builder: &Builder) -> Value {
+fn hidden_truth<'a>(builder: &Builder<'a>) -> Value<'a> {
     let (module, word) = (builder.module(), builder.context().i32());
     let table = module.global(BREAK_TABLE).unwrap_or_else(|| {
         let table = module.add_global(BREAK_TABLE, word.array(1), 0, Linkage::Internal, Some(word.array(1).zero()));

@@ -33,7 +33,7 @@ pub(super) fn freeze(builder: &Builder, load: Value) -> bool {
 }
 
 /// Runs after SROA. Guarantees that no `undef` flows to where a load was, and that only loads are frozen.
-pub fn define_values(function: Function, scope: Scope) -> Result<Change> {
+pub fn define_values<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
     let promoted = |it: &Value| it.is(Opcode::Freeze) && !is_local_load(it.operand(0));
     let freezes: Vec<Value> = function.instructions().filter(promoted).collect();
     // An element that no path has written is like any other variable that was never set.
@@ -56,7 +56,7 @@ pub fn define_values(function: Function, scope: Scope) -> Result<Change> {
     Ok(Change::Instructions.when(!freezes.is_empty()))
 }
 
-fn mark_unset(freeze: Value) -> Value {
+fn mark_unset(freeze: Value<'_>) -> Value<'_> {
     let marker = Builder::before(freeze).unset(freeze.ty());
     freeze.set_operand(0, marker);
     marker

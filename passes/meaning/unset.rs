@@ -23,17 +23,17 @@ enum Taint {
 /// Among the operands of `RawBufferStore`.
 const SECOND_STORED_VALUE: u32 = 4;
 
-type Tainted = FxHashMap<Value, Taint>;
+type Tainted<'a> = FxHashMap<Value<'a>, Taint>;
 
 /// Guarantees that the only users of an `Unset` marker are those that must not remain.
-pub fn define(function: Function, scope: Scope) -> Result<Change> {
+pub fn define<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
     let markers = function.markers(Marker::Unset);
     markers.iter().for_each(|&marker| define_one(*marker, scope));
     Ok(Change::Instructions.when(!markers.is_empty()))
 }
 
 /// Replaces a marker by zero, and gives each instruction that refuses what comes of it a marker of its own.
-pub(super) fn define_one(marker: Value, scope: Scope) {
+pub(super) fn define_one<'a>(marker: Value<'a>, scope: Scope<'a>) {
     let (order, tainted) = spread(marker);
     let mut refused = Vec::new();
     let mut branches = Vec::new();
@@ -54,7 +54,7 @@ pub(super) fn define_one(marker: Value, scope: Scope) {
 }
 
 /// The marker and the instructions that pass it on, in a fixed order, and what each is.
-fn spread(marker: Value) -> (Vec<Value>, Tainted) {
+fn spread(marker: Value<'_>) -> (Vec<Value<'_>>, Tainted<'_>) {
     let mut order = vec![marker];
     let mut tainted = Tainted::from_iter([(marker, Taint::Undefined)]);
     let mut next = 0;
@@ -124,7 +124,7 @@ fn may_cancel(sum: Value, tainted: &Tainted) -> bool {
 }
 
 /// For the phi of `sum += x` in a loop that is so short that DXC unrolls it: the addition, and the phi's place in it.
-fn unrolled_sum(phi: Value, Scope { target, analyses, .. }: Scope) -> Option<(Value, u32)> {
+fn unrolled_sum<'a>(phi: Value<'a>, Scope { target, analyses, .. }: Scope<'a>) -> Option<(Value<'a>, u32)> {
     let header = phi.is(Opcode::Phi).then(|| phi.block())?;
     let is_addition = |value: &Value| value.is(Opcode::FAdd) && value.operand(0) == phi;
     let addition = phi.operands().find(is_addition).filter(|_| phi.operand_count() == 2)?;

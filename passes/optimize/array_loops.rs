@@ -14,9 +14,9 @@ const MOST_WEIGHT: u64 = 150;
 const MOST_SOURCES: usize = 32;
 
 /// Gives their headers.
-pub fn loops_worth_unrolling(function: Function, analyses: Analyses) -> FxHashSet<Block> {
+pub fn loops_worth_unrolling<'a>(function: Function<'a>, analyses: Analyses<'a>) -> FxHashSet<Block<'a>> {
     let mut headers = FxHashSet::default();
-    let short_nest = |gep: Value| loops_behind(gep, analyses).filter(|nest| is_short(nest, MOST_WEIGHT, analyses));
+    let short_nest = |gep: Value<'a>| loops_behind(gep, analyses).filter(|nest| is_short(nest, MOST_WEIGHT, analyses));
     for local in function.allocas() {
         let nests: Option<Vec<_>> = variable_addresses(local).map(short_nest).collect();
         headers.extend(nests.into_iter().flatten().flatten().map(Loop::header));
@@ -29,7 +29,7 @@ pub fn loops_worth_unrolling(function: Function, analyses: Analyses) -> FxHashSe
 }
 
 /// The loops around an address, innermost first, if their counters and constants are all that it is computed from.
-fn loops_behind(gep: Value, analyses: Analyses) -> Option<Vec<Loop>> {
+fn loops_behind<'a>(gep: Value<'a>, analyses: Analyses<'a>) -> Option<Vec<Loop<'a>>> {
     let (mut pending, mut sources) = (Vec::from_iter(gep.operands().skip(1)), Vec::new());
     while let Some(value) = pending.pop() {
         if value.is_constant() || sources.contains(&value) {

@@ -17,7 +17,7 @@ pub fn run(function: Function, Scope { ranges, .. }: Scope) -> Result<Change> {
     let is_private = |global: &Value| global.linkage() == Linkage::Internal;
     let mut change = Change::None;
     for alloca in function.allocas().filter(|&alloca| variable_addresses(alloca).next().is_some()) {
-        let is_unread = read_from_buffer(alloca, layout, ranges) || make_table(alloca, &module);
+        let is_unread = read_from_buffer(alloca, layout, ranges) || make_table(alloca, module);
         change = change.max(Change::Instructions.when(is_unread));
     }
     let allocas: Vec<Value> = function.allocas().collect();
@@ -46,7 +46,7 @@ pub fn has_fixed_local(function: Function) -> bool {
 }
 
 /// The GEPs into a variable that have an index which is not constant.
-pub fn variable_addresses(variable: Value) -> impl Iterator<Item = Value> {
+pub fn variable_addresses(variable: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     let mut pending = vec![variable];
     let geps = std::iter::from_fn(move || {
         let pointer = pending.pop()?;

@@ -30,7 +30,7 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
 }
 
 /// Counts one more test of `value` and of what it is computed from, and gives the highest count.
-fn count(value: Value, depth: u32, tests: &mut FxHashMap<Value, u32>) -> u32 {
+fn count<'a>(value: Value<'a>, depth: u32, tests: &mut FxHashMap<Value<'a>, u32>) -> u32 {
     if value.is_constant() {
         return 0;
     }

@@ -21,18 +21,18 @@ const PACKED_READ_COST: usize = 4;
 
 /// `variable * scale + offset`
 #[derive(Clone, Copy)]
-struct Line {
-    variable: Option<Value>,
+struct Line<'a> {
+    variable: Option<Value<'a>>,
     scale: i64,
     offset: i64,
 }
 
-impl Line {
-    fn of(value: Value) -> Self {
+impl<'a> Line<'a> {
+    fn of(value: Value<'a>) -> Self {
         Self::within(value, MOST_STEPS)
     }
 
-    fn within(value: Value, steps: u32) -> Self {
+    fn within(value: Value<'a>, steps: u32) -> Self {
         if let Some(offset) = value.as_signed() {
             return Self { variable: None, scale: 0, offset };
         }
@@ -57,7 +57,7 @@ impl Line {
     }
 
     /// Which element of an array a pointer leads to.
-    fn of_element(pointer: Value, size: i64, layout: Layout) -> Option<Self> {
+    fn of_element(pointer: Value<'a>, size: i64, layout: Layout<'a>) -> Option<Self> {
         let address = pointer.address(layout);
         let first = (address.offset % size == 0).then_some(address.offset / size)?;
         match address.terms[..] {
@@ -90,7 +90,7 @@ struct Source {
 /// The constant buffer that an array is copied from.
 struct Buffer<'a> {
     /// One of the reads of a row.
-    read: Value,
+    read: Value<'a>,
     /// How many of the array's elements a row holds.
     columns: i64,
     starts: &'a [u32],
@@ -109,24 +109,24 @@ impl Buffer<'_> {
 }
 
 /// Where the elements that one load may reach lie in the buffer.
-enum Reach {
+enum Reach<'a> {
     Column {
-        row: Line,
+        row: Line<'a>,
         column: u32,
     },
     /// For a copy that was cast to a shorter element, or an index like `i - 1` whose constant part would lead out of
     /// the variable. `position` counts from `first_row`.
     Packed {
         first_row: i64,
-        position: Line,
+        position: Line<'a>,
         columns: BTreeSet<u32>,
     },
 }
 
-impl Reach {
+impl<'a> Reach<'a> {
     /// `None` unless they lie evenly apart in one variable, which reflection would still find to be used.
     /// Gives that variable too.
-    fn of(load: Line, sources: &[Option<Source>], buffer: &Buffer) -> Option<(Self, usize)> {
+    fn of(load: Line<'a>, sources: &[Option<Source>], buffer: &Buffer<'a>) -> Option<(Self, usize)> {
         let known = load.elements(sources.len()).filter_map(|(index, element)| Some((index, sources[element]?)));
         let known: Vec<(i64, Source)> = known.collect();
         let (&(start, first), &(end, last)) = (known.first()?, known.last()?);
@@ -154,12 +154,12 @@ impl Reach {
         matches!(self, Self::Packed { columns, .. } if columns.len() > 1)
     }
 
-    fn read(&self, builder: &Builder, buffer: &Buffer, variable: usize) -> Value {
+    fn read(&self, builder: &Builder<'a>, buffer: &Buffer<'a>, variable: usize) -> Value<'a> {
         let word = |number: i64| builder.context().const_i32(number as u32);
-        let value = |Line { variable, scale, offset }: Line| {
+        let value = |Line { variable, scale, offset }: Line<'a>| {
             variable.map_or(word(offset), |variable| builder.add(builder.mul(variable, word(scale)), word(offset)))
         };
-        let read = |row: Value| {
+        let read = |row: Value<'a>| {
             let operation = buffer.read.callee().expect("a read is a call");
             let read = builder.call(operation, &[builder.copy(buffer.read.operand(0)), row]);
             read.set_indexed_variable(buffer.starts[..variable].last().copied().unwrap_or(0));
@@ -188,7 +188,7 @@ pub fn read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> bool 
     try_read_from_buffer(alloca, layout, ranges).is_some()
 }
 
-fn try_read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> Option<()> {
+fn try_read_from_buffer<'a>(alloca: Value<'a>, layout: Layout<'a>, ranges: &Ranges) -> Option<()> {
     let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = alloca.allocated_type()?.kind() else { return None };
     let (size, length) = (layout.size_of(element) as i64, length as usize);
     let (mut sources, mut loads, mut buffer) = (Vec::new(), Vec::new(), None);
@@ -220,7 +220,7 @@ fn try_read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> Optio
         }
     }
     let buffer = buffer.filter(|_| !loads.is_empty())?;
-    let reach = |load: &Value| Reach::of(Line::of_element(load.operand(0), size, layout)?, &sources, &buffer);
+    let reach = |load: &Value<'a>| Reach::of(Line::of_element(load.operand(0), size, layout)?, &sources, &buffer);
     let reaches: Vec<(Reach, usize)> = loads.iter().map(reach).collect::<Option<_>>()?;
     if reaches.iter().filter(|(reach, _)| reach.chooses_column()).count() * PACKED_READ_COST > length {
         return None;

@@ -11,7 +11,7 @@ use crate::ir::lists::Lists;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
-    let graph = scope.graph(function);
+    let graph = scope.graph();
     let had_unreachable = graph.has_unreachable_blocks && function.remove_unreachable_blocks();
     let later = graph.post_dominators();
     let mut liveness = Liveness::new(graph, &later);
@@ -52,16 +52,16 @@ enum State {
 
 /// Finds what is live in one walk from the end of the function. Only a loop makes it go back to what it has passed.
 struct Liveness<'a> {
-    graph: &'a Graph,
+    graph: &'a Graph<'a>,
     later: &'a Tree,
     /// The forks that decide whether each block runs.
     deciders: Lists,
     is_block_live: Vec<bool>,
     states: InstructionMap<State>,
     /// Live instructions whose needs are still to be noted.
-    pending: Vec<Value>,
+    pending: Vec<Value<'a>>,
     /// For each join with a live phi, what its phis take from the ways that need not be told apart.
-    defaults: FxHashMap<usize, Vec<Value>>,
+    defaults: FxHashMap<usize, Vec<Value<'a>>>,
 }
 
 impl<'a> Liveness<'a> {
@@ -84,7 +84,7 @@ impl<'a> Liveness<'a> {
     }
 
     /// Last first. Plain jumps are not among them.
-    fn find_dead(&mut self) -> Vec<Value> {
+    fn find_dead(&mut self) -> Vec<Value<'a>> {
         let mut passed = Vec::new();
         for (number, block) in self.graph.blocks.iter().enumerate().rev() {
             if self.may_not_meet_again(number) {
@@ -114,7 +114,7 @@ impl<'a> Liveness<'a> {
             || self.graph.successors[block].iter().any(|&next| self.later.parent(next).is_none())
     }
 
-    fn follow(&mut self, instruction: Value, block: usize) {
+    fn follow(&mut self, instruction: Value<'a>, block: usize) {
         instruction.operands().filter(|operand| operand.is_instruction()).for_each(|operand| self.need(operand));
         if !std::mem::replace(&mut self.is_block_live[block], true) {
             (0..self.deciders[block].len()).for_each(|index| self.need_terminator(self.deciders[block][index]));
@@ -126,7 +126,7 @@ impl<'a> Liveness<'a> {
         }
     }
 
-    fn need(&mut self, instruction: Value) {
+    fn need(&mut self, instruction: Value<'a>) {
         if std::mem::replace(self.states.item(instruction), State::Live) == State::Passed {
             self.pending.push(instruction);
         }
@@ -145,7 +145,7 @@ impl<'a> Liveness<'a> {
     }
 
     /// The predecessors that the phis of a join must tell apart, and what they take from all the others.
-    fn distinct_sources(&self, join: usize) -> (Vec<usize>, Vec<Value>) {
+    fn distinct_sources(&self, join: usize) -> (Vec<usize>, Vec<Value<'a>>) {
         let sources = &self.graph.predecessors[join];
         if sources.len() < 3 || self.graph.is_header(join) {
             return (sources.to_vec(), Vec::new());

@@ -19,7 +19,7 @@ const MOST_EXTRA_SELECTS: usize = 3;
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let builder = Builder::new(function.context());
     let mut erased = FxHashSet::default();
-    for &block in &scope.graph(function).blocks {
+    for &block in &scope.graph().blocks {
         // Flattening an inner `if` may make a plain arm of it.
         let mut next = Some(block).filter(|block| !erased.contains(block));
         let mut has_changed = false;
@@ -63,18 +63,18 @@ fn cost(instruction: Value) -> Option<u32> {
 }
 
 /// A branch whose two ways meet again after one block at most.
-struct Diamond {
-    branch: Value,
+struct Diamond<'a> {
+    branch: Value<'a>,
     /// For the true and for the false way, the block that enters the join: an arm, or the fork itself.
-    ways: [Block; 2],
-    join: Block,
+    ways: [Block<'a>; 2],
+    join: Block<'a>,
 }
 
-impl Diamond {
-    fn at(fork: Block) -> Option<Self> {
+impl<'a> Diamond<'a> {
+    fn at(fork: Block<'a>) -> Option<Self> {
         let branch = fork.terminator().filter(|last| last.is(Opcode::Br) && last.condition().is_some())?;
         let [yes, no] = [0, 1].map(|side| branch.successor(side));
-        let after = |arm: Block| only(arm.predecessors()).and(only(arm.successors()));
+        let after = |arm: Block<'a>| only(arm.predecessors()).and(only(arm.successors()));
         let (ways, join) = match (after(yes), after(no)) {
             (Some(join), Some(other)) if join == other => ([yes, no], join),
             (Some(join), _) if join == no => ([yes, fork], join),
@@ -84,7 +84,7 @@ impl Diamond {
         Some(Self { branch, ways, join }).filter(|_| join != fork)
     }
 
-    fn arms(&self) -> impl Iterator<Item = Block> {
+    fn arms(&self) -> impl Iterator<Item = Block<'a>> {
         self.ways.into_iter().filter(|&way| way != self.branch.block())
     }
 
@@ -116,7 +116,7 @@ impl Diamond {
         if self.join.predecessors().nth(2).is_none() { 0 } else { self.join.phis().filter(differs).count() }
     }
 
-    fn flatten(&self, builder: &Builder, erased: &mut FxHashSet<Block>) {
+    fn flatten(&self, builder: &Builder<'a>, erased: &mut FxHashSet<Block<'a>>) {
         let (branch, fork) = (self.branch, self.branch.block());
         let condition = branch.condition().expect("a fork has a condition");
         builder.take_place_of(branch);

@@ -17,7 +17,7 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let settle = || function.blocks().fold(false, |changed, block| settle_branch(&builder, block) | changed);
     let mut changed = settle();
     loop {
-        let graph = if changed { &Graph::of(function) } else { scope.graph(function) };
+        let graph = if changed { &Graph::of(function) } else { scope.graph() };
         changed |= graph.has_unreachable_blocks && function.remove_unreachable_blocks();
         let has_erased = erase_blocks(graph);
         changed |= has_erased;
@@ -149,13 +149,13 @@ fn put_in_order(phi: Phi, sources: &[Block]) {
 }
 
 /// An edge, with a value for each phi of a join.
-struct Entry {
-    source: Block,
-    values: Vec<Value>,
+struct Entry<'a> {
+    source: Block<'a>,
+    values: Vec<Value<'a>>,
 }
 
 /// What the entries of `phis` at `place`, which come from `empty`, stand for. `None` if its phis have other uses.
-fn entries_through(empty: Block, phis: &[Phi], place: u32) -> Option<Vec<Entry>> {
+fn entries_through<'a>(empty: Block<'a>, phis: &[Phi<'a>], place: u32) -> Option<Vec<Entry<'a>>> {
     let passed: Vec<Value> = phis.iter().map(|phi| phi.operand(place)).collect();
     let is_own = |value: Value| value.is(Opcode::Phi) && value.block() == empty;
     let uses: usize = empty.phis().map(|phi| phi.users().count()).sum();
@@ -167,7 +167,7 @@ fn entries_through(empty: Block, phis: &[Phi], place: u32) -> Option<Vec<Entry>>
         None => empty.predecessors().collect(),
     };
     empty.phis().for_each(|phi| put_in_order(phi, &sources));
-    let entry = |(index, &source): (u32, &Block)| Entry {
+    let entry = |(index, &source): (u32, &Block<'a>)| Entry {
         source,
         values: passed.iter().map(|&value| if is_own(value) { value.operand(index) } else { value }).collect(),
     };

@@ -15,7 +15,7 @@ use crate::passes::{Result, Scope};
 const BUDGET: u32 = 256;
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
-    let graph = scope.graph(function);
+    let graph = scope.graph();
     let mut folder = Folder::new(function, graph);
     for (number, block) in graph.blocks.iter().enumerate() {
         if folder.enter(number) {
@@ -28,16 +28,16 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
 
 /// Folds during a walk that takes each block after those with a forward edge to it.
 pub struct Folder<'a> {
-    function: Function,
-    graph: &'a Graph,
-    builder: Builder,
+    function: Function<'a>,
+    graph: &'a Graph<'a>,
+    builder: Builder<'a>,
     is_reached: Vec<bool>,
     is_in_header: bool,
     change: Change,
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(function: Function, graph: &'a Graph) -> Self {
+    pub fn new(function: Function<'a>, graph: &'a Graph<'a>) -> Self {
         let is_reached = (0..graph.blocks.len()).map(|block| block == 0).collect();
         let builder = Builder::new(function.context());
         Self { function, graph, builder, is_reached, is_in_header: false, change: Change::None }
@@ -68,7 +68,7 @@ impl<'a> Folder<'a> {
     }
 
     /// What the test at the bottom of a counting loop gives the first time, if that leaves the loop.
-    fn verdict_that_ends_first_trip(&self, header: Block, back_edge: Value) -> Option<Value> {
+    fn verdict_that_ends_first_trip(&self, header: Block<'a>, back_edge: Value<'a>) -> Option<Value<'a>> {
         let test = back_edge.condition().filter(|_| back_edge.is(Opcode::Br))?;
         let (predicate, step, bound) = test.int_predicate().map(|it| (it, test.operand(0), test.operand(1)))?;
         let counter = step.is(Opcode::Add).then(|| step.operand(0))?.as_phi().filter(|it| it.block() == header)?;
@@ -127,13 +127,13 @@ impl<'a> Folder<'a> {
 }
 
 /// The constant that a phi in a loop's header starts as, if no iteration can change it.
-fn unchanged_value(phi: Value) -> Option<Value> {
+fn unchanged_value(phi: Value<'_>) -> Option<Value<'_>> {
     let first = phi.operands().find(|value| value.is_constant() && !value.is_undef())?;
     is_always(phi, first, &mut Vec::new(), &mut { BUDGET }).then_some(first)
 }
 
 /// Whether `value` is `constant`, given that those `assumed` are.
-fn is_always(value: Value, constant: Value, assumed: &mut Vec<Value>, budget: &mut u32) -> bool {
+fn is_always<'a>(value: Value<'a>, constant: Value<'a>, assumed: &mut Vec<Value<'a>>, budget: &mut u32) -> bool {
     if value == constant || assumed.contains(&value) {
         return true;
     }
@@ -172,7 +172,7 @@ fn is_idle(call: Value) -> bool {
         }
 }
 
-fn fold(builder: &Builder, instruction: Value) -> Option<Value> {
+fn fold<'a>(builder: &Builder<'a>, instruction: Value<'a>) -> Option<Value<'a>> {
     match instruction.opcode()? {
         Opcode::Call => fold_call(builder, instruction),
         Opcode::FSub if instruction.is_fast() && instruction.operand(0) == instruction.operand(1) => {
@@ -192,7 +192,7 @@ fn fold(builder: &Builder, instruction: Value) -> Option<Value> {
     }
 }
 
-fn fold_load(load: Value) -> Option<Value> {
+fn fold_load(load: Value<'_>) -> Option<Value<'_>> {
     let module = load.block().function().module();
     let address = load.operand(0).address(module.layout());
     let table = Some(address.base).filter(|base| base.is_read_only() && address.terms.is_empty())?;
@@ -205,7 +205,7 @@ fn is(value: Value, number: f64) -> bool {
     value.as_float() == Some(number) || value.as_int() == Some(number as u64)
 }
 
-fn fold_call(builder: &Builder, call: Value) -> Option<Value> {
+fn fold_call<'a>(builder: &Builder<'a>, call: Value<'a>) -> Option<Value<'a>> {
     let callee = Callee::of(call.callee()?)?;
     let arguments: SmallVec<[Value; 16]> = call.as_call()?.arguments().collect();
     builder.take_place_of(call);
@@ -218,7 +218,7 @@ fn fold_call(builder: &Builder, call: Value) -> Option<Value> {
 }
 
 /// What an operation comes to when only some of its operands are known.
-fn simplify(builder: &Builder, call: Value, op: Op, arguments: &[Value]) -> Option<Value> {
+fn simplify<'a>(builder: &Builder<'a>, call: Value<'a>, op: Op, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     match (op, arguments) {
         (Op::FMad, &[a, b, c]) if call.is_fast() => multiply_add(builder, [Opcode::FMul, Opcode::FAdd], [a, b, c]),
         (Op::IMad | Op::UMad, &[a, b, c]) => multiply_add(builder, [Opcode::Mul, Opcode::Add], [a, b, c]),
@@ -239,7 +239,11 @@ fn simplify(builder: &Builder, call: Value, op: Op, arguments: &[Value]) -> Opti
     }
 }
 
-fn multiply_add(builder: &Builder, [multiply, add]: [Opcode; 2], [a, b, c]: [Value; 3]) -> Option<Value> {
+fn multiply_add<'a>(
+    builder: &Builder<'a>,
+    [multiply, add]: [Opcode; 2],
+    [a, b, c]: [Value<'a>; 3],
+) -> Option<Value<'a>> {
     if is(a, 0.0) || is(b, 0.0) {
         Some(c)
     } else if is(a, 1.0) || is(b, 1.0) {

@@ -27,7 +27,7 @@ pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
 }
 
 /// The scalars that a chain of `insertelement` puts in a vector.
-fn inserted_lanes(mut vector: Value) -> Option<Vec<Value>> {
+fn inserted_lanes(mut vector: Value<'_>) -> Option<Vec<Value<'_>>> {
     let mut lanes = vec![None; vector.ty().member_count() as usize];
     while vector.is(Opcode::InsertElement) {
         lanes.get_mut(vector.operand(2).as_int()? as usize)?.get_or_insert(vector.operand(1));
@@ -37,13 +37,13 @@ fn inserted_lanes(mut vector: Value) -> Option<Vec<Value>> {
 }
 
 /// What each phi takes from a predecessor.
-fn entries(phis: &[Value], source: Block) -> Vec<Value> {
-    let entry = |phi: &Value| phi.expect_phi().value_from(source);
+fn entries<'a>(phis: &[Value<'a>], source: Block<'a>) -> Vec<Value<'a>> {
+    let entry = |phi: &Value<'a>| phi.expect_phi().value_from(source);
     phis.iter().map(entry).collect()
 }
 
 /// Replaces the phis of a vector's components by one. The chains that this takes go to `pending`.
-fn join_phis(builder: &Builder, lanes: &[Value], pending: &mut Vec<Value>) -> Option<Value> {
+fn join_phis<'a>(builder: &Builder<'a>, lanes: &[Value<'a>], pending: &mut Vec<Value<'a>>) -> Option<Value<'a>> {
     let (first, mut seen) = (lanes[0], FxHashSet::default());
     if !lanes.iter().all(|&lane| lane.is(Opcode::Phi) && lane.block() == first.block() && seen.insert(lane)) {
         return None;

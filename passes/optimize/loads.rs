@@ -8,14 +8,14 @@ use crate::ffi::{Layout, Type, TypeKind, Value};
 use crate::ir::graph::Tree;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Place {
+enum Place<'a> {
     /// A whole element of a variable, by its offset. Only its own writes, and those at unknown places, change it.
-    Element(Value, i64),
-    Pointer(Value),
+    Element(Value<'a>, i64),
+    Pointer(Value<'a>),
 }
 
-struct Known {
-    value: Value,
+struct Known<'a> {
+    value: Value<'a>,
     block: usize,
     time: u32,
 }
@@ -27,21 +27,21 @@ struct Writes {
     at_unknown_place: u32,
 }
 
-pub struct Loads {
-    layout: Layout,
-    known: FxHashMap<Place, Known>,
-    variables: FxHashMap<Value, Writes>,
+pub struct Loads<'a> {
+    layout: Layout<'a>,
+    known: FxHashMap<Place<'a>, Known<'a>>,
+    variables: FxHashMap<Value<'a>, Writes>,
     /// Of all memory together.
     all: Writes,
 }
 
-impl Loads {
-    pub fn new(layout: Layout) -> Self {
+impl<'a> Loads<'a> {
+    pub fn new(layout: Layout<'a>) -> Self {
         Self { layout, known: FxHashMap::default(), variables: FxHashMap::default(), all: Writes::default() }
     }
 
     /// The place of an access, and its variable if that is known.
-    fn place(&self, pointer: Value, ty: Type) -> (Place, Option<Value>) {
+    fn place(&self, pointer: Value<'a>, ty: Type<'a>) -> (Place<'a>, Option<Value<'a>>) {
         let address = pointer.address(self.layout);
         let held = address.base.allocated_type();
         let is_element = address.terms.is_empty()
@@ -51,7 +51,7 @@ impl Loads {
         (place, held.map(|_| address.base))
     }
 
-    fn write(&mut self, variable: Option<Value>, is_element: bool) {
+    fn write(&mut self, variable: Option<Value<'a>>, is_element: bool) {
         self.all.anywhere += 1;
         let now = self.all.anywhere;
         let writes = match variable {
@@ -62,7 +62,7 @@ impl Loads {
     }
 
     /// Any part of the variable behind a pointer may have changed.
-    pub fn forget(&mut self, pointer: Value) {
+    pub fn forget(&mut self, pointer: Value<'a>) {
         let base = pointer.address(self.layout).base;
         self.write(base.allocated_type().map(|_| base), false);
     }
@@ -71,7 +71,7 @@ impl Loads {
         self.write(None, false);
     }
 
-    pub fn store(&mut self, store: Value, block: usize) {
+    pub fn store(&mut self, store: Value<'a>, block: usize) {
         let value = store.operand(0);
         let (place, variable) = self.place(store.operand(1), value.ty());
         self.write(variable, matches!(place, Place::Element(..)));
@@ -79,7 +79,7 @@ impl Loads {
     }
 
     /// The value that a load gives, if it is known. Otherwise the load is that from here on.
-    pub fn load(&mut self, load: Value, block: usize, dominators: &Tree) -> Option<Value> {
+    pub fn load(&mut self, load: Value<'a>, block: usize, dominators: &Tree) -> Option<Value<'a>> {
         let (place, variable) = self.place(load.operand(0), load.ty());
         let last_write = variable.map_or(self.all.anywhere, |variable| {
             let writes = self.variables.get(&variable).copied().unwrap_or_default();

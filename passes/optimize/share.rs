@@ -25,7 +25,7 @@ const MOST_STEPS: usize = 32;
 const UNIFORM_DEPTH: u32 = 7;
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
-    let graph = scope.graph(function);
+    let graph = scope.graph();
     let flow = Flow { graph, earlier: graph.dominators(), later: OnceCell::new(), loops: OnceCell::new() };
     let mut sharer = Sharer {
         flow: &flow,
@@ -43,7 +43,7 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
 
 /// The flow as the pass found it. Folding only takes edges away, so what dominates in this still does.
 struct Flow<'a> {
-    graph: &'a Graph,
+    graph: &'a Graph<'a>,
     earlier: Tree,
     later: OnceCell<Tree>,
     loops: OnceCell<Loops>,
@@ -111,16 +111,16 @@ impl Behaviour {
 }
 
 /// An instruction as the value that it computes.
-struct Key {
-    instruction: Value,
+struct Key<'a> {
+    instruction: Value<'a>,
     hash: u64,
     commutes: bool,
     /// The version of the resources that it reads.
     version: u32,
 }
 
-impl Key {
-    fn new(instruction: Value, opcode: Opcode, commutes: bool, version: u32) -> Self {
+impl<'a> Key<'a> {
+    fn new(instruction: Value<'a>, opcode: Opcode, commutes: bool, version: u32) -> Self {
         let (mut hasher, mut operands) = (FxHasher::default(), instruction.operands());
         (opcode, version).hash(&mut hasher);
         if commutes {
@@ -137,15 +137,15 @@ impl Key {
     }
 }
 
-impl Hash for Key {
+impl Hash for Key<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(self.hash);
     }
 }
 
-impl Eq for Key {}
+impl Eq for Key<'_> {}
 
-impl PartialEq for Key {
+impl PartialEq for Key<'_> {
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (self.instruction, other.instruction);
         let are_swapped = || {
@@ -167,16 +167,16 @@ struct Sharer<'a> {
     folder: Folder<'a>,
     /// The latest instruction for each value, and its block. One that does not dominate a block of the walk dominates
     /// no later one.
-    known: FxHashMap<Key, (Value, usize)>,
-    callees: FxHashMap<Function, Behaviour>,
-    loads: Loads,
+    known: FxHashMap<Key<'a>, (Value<'a>, usize)>,
+    callees: FxHashMap<Function<'a>, Behaviour>,
+    loads: Loads<'a>,
     /// For each block, the latest write to resources on any way to its end, or to where the walk is in it.
     versions: Vec<u32>,
     last_version: u32,
     changed: bool,
 }
 
-impl Sharer<'_> {
+impl<'a> Sharer<'a> {
     fn block(&mut self, block: usize) {
         let graph = self.flow.graph;
         if !self.folder.enter(block) {
@@ -192,12 +192,12 @@ impl Sharer<'_> {
         self.folder.leave(block);
     }
 
-    fn behaviour(&mut self, call: Value) -> Behaviour {
+    fn behaviour(&mut self, call: Value<'a>) -> Behaviour {
         let unknown = Behaviour { memory: Memory::Any, is_convergent: true, commutes: false };
         call.callee().map_or(unknown, |callee| *self.callees.entry(callee).or_insert_with(|| Behaviour::of(callee)))
     }
 
-    fn note_writes(&mut self, instruction: Value, block: usize) {
+    fn note_writes(&mut self, instruction: Value<'a>, block: usize) {
         let memory = match instruction.opcode() {
             Some(Opcode::Store) if !instruction.is_atomic() => return self.loads.forget(instruction.operand(1)),
             Some(Opcode::Call) => self.behaviour(instruction).memory,
@@ -217,7 +217,7 @@ impl Sharer<'_> {
         self.versions[block] = self.last_version;
     }
 
-    fn instruction(&mut self, instruction: Value, block: usize) {
+    fn instruction(&mut self, instruction: Value<'a>, block: usize) {
         use Opcode::*;
         let Some(opcode) = instruction.opcode() else { return self.note_writes(instruction, block) };
         let (commutes, is_convergent, version) = match opcode {
@@ -273,7 +273,7 @@ impl Sharer<'_> {
         self.changed = true;
     }
 
-    fn access(&mut self, access: Value, block: usize) {
+    fn access(&mut self, access: Value<'a>, block: usize) {
         if access.is(Opcode::Store) {
             self.loads.store(access, block);
         } else if !self.folder.fold(access)

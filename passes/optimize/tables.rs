@@ -23,7 +23,7 @@ pub fn make_table(alloca: Value, module: &Module) -> bool {
     true
 }
 
-fn constant_contents(alloca: Value, module: &Module) -> Option<Value> {
+fn constant_contents<'a>(alloca: Value<'a>, module: &'a Module) -> Option<Value<'a>> {
     let (ty, layout) = (alloca.allocated_type()?, module.layout());
     let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = ty.kind() else { return None };
     let (size, mut elements) = (layout.size_of(element) as i64, Vec::new());

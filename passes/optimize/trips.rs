@@ -27,17 +27,17 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
 }
 
 /// A loop with a test that lets it go on a known number of times, if it does the first time.
-struct Counted {
-    header: Block,
-    latch: Block,
-    branch: Value,
+struct Counted<'a> {
+    header: Block<'a>,
+    latch: Block<'a>,
+    branch: Value<'a>,
     /// What the test gives while the loop goes on.
     goes_on: bool,
     passes: u32,
 }
 
-impl Counted {
-    fn of(header: Block, analyses: Analyses) -> Option<Self> {
+impl<'a> Counted<'a> {
+    fn of(header: Block<'a>, analyses: Analyses<'a>) -> Option<Self> {
         let latch = header.predecessors().find(|&block| analyses.dominates(header, block))?;
         if header.predecessors().count() != 2 {
             return None;
@@ -89,21 +89,21 @@ impl Counted {
 
 /// The sum of some multiples of values, of `offset`, and of `step` for each trip of a loop.
 #[derive(Default)]
-struct Linear {
-    terms: FxHashMap<Value, i32>,
+struct Linear<'a> {
+    terms: FxHashMap<Value<'a>, i32>,
     offset: i32,
     step: i32,
 }
 
-impl Linear {
-    fn of(value: Value) -> Self {
+impl<'a> Linear<'a> {
+    fn of(value: Value<'a>) -> Self {
         let mut linear = Self::default();
         linear.add(value, 1, DEPTH);
         linear
     }
 
     /// With each counter of the loop replaced by its start and its step. `None` if one has no constant step.
-    fn in_loop(value: Value, header: Block, latch: Block) -> Option<Self> {
+    fn in_loop(value: Value<'a>, header: Block<'a>, latch: Block<'a>) -> Option<Self> {
         let mut linear = Self::of(value);
         for counter in header.phis() {
             let Some(factor) = linear.terms.remove(&*counter) else { continue };
@@ -119,7 +119,7 @@ impl Linear {
         Some(linear)
     }
 
-    fn add(&mut self, value: Value, factor: i32, depth: u32) {
+    fn add(&mut self, value: Value<'a>, factor: i32, depth: u32) {
         let small = |value: Value| i32::try_from(value.as_signed()?).ok();
         if let Some(constant) = small(value) {
             self.offset = self.offset.wrapping_add(constant.wrapping_mul(factor));

@@ -59,13 +59,13 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
 }
 
 /// The comparison of integers that ends a loop's header.
-fn test_of(header: Block) -> Option<Value> {
+fn test_of(header: Block<'_>) -> Option<Value<'_>> {
     header.terminator().and_then(Value::condition).filter(|test| test.is(Opcode::ICmp))
 }
 
 /// Spells out the bound of a quotient or remainder, as in `i < 64 / WaveGetLaneCount()`, which LLVM does not see
 /// otherwise. Only a division by zero exceeds it, and DXC ends the loop there too. Gives the minima that it added.
-fn bound_divisions(test: Value) -> impl Iterator<Item = Value> {
+fn bound_divisions(test: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     let is_signed = test.int_predicate().is_some_and(IntPredicate::is_signed);
     let greatest = move |value: Value| match value.marker() {
         Some(Marker::Guarded(Opcode::UDiv)) => value.operand(0).as_int(),
@@ -122,7 +122,7 @@ fn fits(unrolled: Loop, count: u32) -> bool {
 }
 
 /// The instructions that texel offsets and the ranges of handles are computed from.
-fn sources_of_constants(function: Function, analyses: Analyses) -> FxHashSet<Value> {
+fn sources_of_constants<'a>(function: Function<'a>, analyses: Analyses<'a>) -> FxHashSet<Value<'a>> {
     let has_immediate_offsets = |op: Op| op.has(Role::TexelOffset) && !op.traits().contains(Traits::GATHER);
     let mut pending: Vec<Value> =
         function.markers(Marker::Handle).into_iter().map(|handle| handle.operand(0)).collect();

@@ -22,7 +22,7 @@ pub fn reduce(instructions: &[Value], target: Target) {
     }
 }
 
-fn reduction(comparison: Value, target: Target) -> Option<Value> {
+fn reduction(comparison: Value<'_>, target: Target) -> Option<Value<'_>> {
     let predicate =
         comparison.int_predicate().filter(|predicate| matches!(predicate, IntPredicate::Eq | IntPredicate::Ne))?;
     let [left, right] = [0, 1].map(|index| comparison.operand(index));

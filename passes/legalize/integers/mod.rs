@@ -106,7 +106,7 @@ fn retype_variables(function: Function, target: Target) -> Result<()> {
         let is_due = variable == instruction || !variable.is_instruction();
         if is_due
             && variable.allocated_type().is_some_and(is_illegal)
-            && retype(&module, variable, module.context().i32()).is_none()
+            && retype(module, variable, module.context().i32()).is_none()
         {
             return Err(Failure::illegal(instruction, "this variable cannot be turned into words"));
         }

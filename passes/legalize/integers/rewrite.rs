@@ -9,7 +9,7 @@ use crate::ir::vocabulary::{BRANCH_HINT, lane_count};
 use crate::passes::{Failure, Graph, Result, Target};
 
 /// The lanes of a vector, or a scalar alone.
-type Lanes = Vec<Wide>;
+type Lanes<'a> = Vec<Wide<'a>>;
 
 /// Rewrites the instructions that are `due`, which include all that give or take the same illegal integers.
 pub fn run(function: Function, target: Target, is_due: impl Fn(Value) -> bool) -> Result<()> {
@@ -36,15 +36,15 @@ pub fn run(function: Function, target: Target, is_due: impl Fn(Value) -> bool) -
 }
 
 struct Rewriter<'a> {
-    builder: &'a Builder,
+    builder: &'a Builder<'a>,
     math: Arithmetic<'a>,
     target: Target,
-    values: FxHashMap<Value, Lanes>,
+    values: FxHashMap<Value<'a>, Lanes<'a>>,
 }
 
-impl Rewriter<'_> {
+impl<'a> Rewriter<'a> {
     /// The bits of any number or vector of numbers, be it legal or not.
-    fn lanes(&self, value: Value, user: Value) -> Result<Lanes> {
+    fn lanes(&self, value: Value<'a>, user: Value<'a>) -> Result<Lanes<'a>> {
         if let Some(known) = self.values.get(&value) {
             return Ok(known.clone());
         }
@@ -56,18 +56,18 @@ impl Rewriter<'_> {
                 "an integer of a width that DXIL lacks comes from outside the function",
             ));
         }
-        let wide = |lane: Value| {
+        let wide = |lane: Value<'a>| {
             let words = to_words(self.builder, if lane.is_undef() { lane.ty().zero() } else { lane });
             Wide { words, bits }
         };
         Ok(self.builder.lanes(value).into_iter().map(wide).collect())
     }
 
-    fn operand(&self, instruction: Value, index: u32) -> Result<Lanes> {
+    fn operand(&self, instruction: Value<'a>, index: u32) -> Result<Lanes<'a>> {
         self.lanes(instruction.operand(index), instruction)
     }
 
-    fn define(&mut self, instruction: Value, lanes: Lanes) {
+    fn define(&mut self, instruction: Value<'a>, lanes: Lanes<'a>) {
         let scalar = instruction.ty().scalar();
         if self.target.lacks(scalar) {
             self.values.insert(instruction, lanes);
@@ -80,7 +80,7 @@ impl Rewriter<'_> {
         instruction.replace_uses(if instruction.ty().is_vector() { self.builder.vector(&lanes) } else { lanes[0] });
     }
 
-    fn rewrite(&mut self, instruction: Value) -> Result<()> {
+    fn rewrite(&mut self, instruction: Value<'a>) -> Result<()> {
         let unknown = || Failure::illegal(instruction, "this cannot be done in a width that DXIL has");
         let (builder, math, ty) = (self.builder, self.math, instruction.ty());
         let (opcode, bits) = (instruction.opcode().ok_or_else(unknown)?, ty.scalar().bits());
@@ -145,19 +145,19 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    fn access(&self, access: Value) -> Result<Access> {
+    fn access(&self, access: Value<'a>) -> Result<Access<'a>> {
         let (module, (pointer, _)) = (self.builder.module(), accessed(access).expect("this is a load or a store"));
         let is_legal = |view: &View| !holds(view.ty, &|scalar| self.target.lacks(scalar) || scalar.bits() == 1);
-        let view = View::of(&module, pointer).filter(is_legal);
+        let view = View::of(module, pointer).filter(is_legal);
         Access::new(
             self.builder,
             access,
-            view.unwrap_or_else(|| View::as_array_of(&module, pointer, module.context().i32())),
+            view.unwrap_or_else(|| View::as_array_of(module, pointer, module.context().i32())),
         )
     }
 
     /// The lanes side by side, the first lowest.
-    fn join(&self, lanes: &[Wide]) -> Wide {
+    fn join(&self, lanes: &[Wide<'a>]) -> Wide<'a> {
         let (math, bits) = (self.math, lanes[0].bits);
         let total = bits * lanes.len() as u32;
         let placed = (0..)
@@ -170,7 +170,7 @@ impl Rewriter<'_> {
         }
     }
 
-    fn split(&self, all: &Wide, ty: Type) -> Lanes {
+    fn split(&self, all: &Wide<'a>, ty: Type<'a>) -> Lanes<'a> {
         let (math, bits) = (self.math, ty.scalar().bits());
         let lane = |index| {
             if bits == all.bits {
@@ -182,7 +182,7 @@ impl Rewriter<'_> {
         (0..lane_count(ty)).map(lane).collect()
     }
 
-    fn element(&self, instruction: Value) -> Result<Lanes> {
+    fn element(&self, instruction: Value<'a>) -> Result<Lanes<'a>> {
         let (builder, math) = (self.builder, self.math);
         let index = self.operand(instruction, instruction.operand_count() - 1)?[0].words[0];
         let lanes = (0..).zip(self.operand(instruction, 0)?);
@@ -199,7 +199,7 @@ impl Rewriter<'_> {
         Ok(chosen.map(|(is_it, old)| math.select(is_it, new, &old)).collect())
     }
 
-    fn narrow_indices(&self, instruction: Value) -> Result<()> {
+    fn narrow_indices(&self, instruction: Value<'a>) -> Result<()> {
         let copy = self.builder.copy(instruction);
         self.builder.position_before(copy);
         for (position, index) in
@@ -215,7 +215,7 @@ impl Rewriter<'_> {
     }
 
     /// A selector of several words is first turned into the number of its case.
-    fn switch(&self, old: Value) -> Result<()> {
+    fn switch(&self, old: Value<'a>) -> Result<()> {
         let (builder, selector) = (self.builder, self.operand(old, 0)?.remove(0));
         let (mut number, mut cases) = (selector.words[0], Vec::new());
         if selector.bits > 32 {
@@ -235,8 +235,8 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    fn complete(&self, old: Value) -> Result<()> {
-        let words = |lanes: &[Wide]| lanes.iter().flat_map(|lane| lane.words.clone()).collect::<Vec<_>>();
+    fn complete(&self, old: Value<'a>) -> Result<()> {
+        let words = |lanes: &[Wide<'a>]| lanes.iter().flat_map(|lane| lane.words.clone()).collect::<Vec<_>>();
         let phis = words(&self.values[&old]);
         for (value, block) in old.expect_phi().incoming() {
             phis.iter()

@@ -7,25 +7,25 @@ use crate::ir::storage::Words;
 
 /// An integer of `bits` bits, lowest word first. The bits of the last word beyond those are zero.
 #[derive(Clone)]
-pub struct Wide {
-    pub words: Words,
+pub struct Wide<'a> {
+    pub words: Words<'a>,
     pub bits: u32,
 }
 
 /// Emits operations on [`Wide`] integers.
 #[derive(Clone, Copy)]
 pub struct Arithmetic<'a> {
-    pub builder: &'a Builder,
+    pub builder: &'a Builder<'a>,
     pub has_i64: bool,
 }
 
-impl Arithmetic<'_> {
-    fn word(self, number: u32) -> Value {
+impl<'a> Arithmetic<'a> {
+    fn word(self, number: u32) -> Value<'a> {
         self.builder.context().const_i32(number)
     }
 
     /// Drops what `words` has beyond `bits`, and adds the zeros that it lacks.
-    pub fn cut(self, words: impl IntoIterator<Item = Value>, bits: u32) -> Wide {
+    pub fn cut(self, words: impl IntoIterator<Item = Value<'a>>, bits: u32) -> Wide<'a> {
         let padded = words.into_iter().chain(std::iter::repeat(self.word(0)));
         let mut words: Words = padded.take(bits.div_ceil(32) as usize).collect();
         let last = words.last_mut().expect("an integer has bits");
@@ -34,7 +34,7 @@ impl Arithmetic<'_> {
     }
 
     /// The words with the sign in the spare bits.
-    pub fn signed_words(self, Wide { words, bits }: &Wide) -> Words {
+    pub fn signed_words(self, Wide { words, bits }: &Wide<'a>) -> Words<'a> {
         let mut words = words.clone();
         let last = words.last_mut().expect("an integer has bits");
         *last =
@@ -42,7 +42,7 @@ impl Arithmetic<'_> {
         words
     }
 
-    pub fn resize(self, value: &Wide, bits: u32, signed: bool) -> Wide {
+    pub fn resize(self, value: &Wide<'a>, bits: u32, signed: bool) -> Wide<'a> {
         if bits < value.bits {
             return self.cut(value.words.clone(), bits);
         }
@@ -55,7 +55,7 @@ impl Arithmetic<'_> {
         if signed { self.cut(words, bits) } else { Wide { words, bits } }
     }
 
-    pub fn binary(self, opcode: Opcode, left: &Wide, right: &Wide) -> Wide {
+    pub fn binary(self, opcode: Opcode, left: &Wide<'a>, right: &Wide<'a>) -> Wide<'a> {
         let (builder, bits) = (self.builder, left.bits);
         let pairs = left.words.iter().zip(&right.words);
         match opcode {
@@ -71,9 +71,9 @@ impl Arithmetic<'_> {
     }
 
     /// `Add` or `Sub`.
-    fn add(self, opcode: Opcode, left: &[Value], right: &[Value]) -> Words {
+    fn add(self, opcode: Opcode, left: &[Value<'a>], right: &[Value<'a>]) -> Words<'a> {
         let builder = self.builder;
-        let step = |a: Value, b: Value, carries: bool| {
+        let step = |a: Value<'a>, b: Value<'a>, carries: bool| {
             let result = if opcode == Opcode::Add || b.is_zero() { builder.sum(a, b) } else { builder.sub(a, b) };
             let (small, large) = if opcode == Opcode::Add { (result, a) } else { (a, b) };
             let overflows = (carries && result != a && (opcode == Opcode::Sub || result != b))
@@ -90,7 +90,7 @@ impl Arithmetic<'_> {
         left.iter().zip(right).enumerate().map(add_words).collect()
     }
 
-    fn multiply(self, left: &[Value], right: &[Value]) -> Words {
+    fn multiply(self, left: &[Value<'a>], right: &[Value<'a>]) -> Words<'a> {
         let count = left.len();
         let mut total: Words = smallvec![self.word(0); count];
         for (i, &a) in left.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
@@ -106,7 +106,7 @@ impl Arithmetic<'_> {
         total
     }
 
-    fn high_product(self, a: Value, b: Value) -> Value {
+    fn high_product(self, a: Value<'a>, b: Value<'a>) -> Value<'a> {
         let builder = self.builder;
         if self.has_i64 {
             let [a_wide, b_wide] = [a, b].map(|word| builder.resize(word, builder.context().i64(), false));
@@ -119,11 +119,11 @@ impl Arithmetic<'_> {
         builder.add(builder.add(builder.mul(a_high, b_high), high(first)), high(second))
     }
 
-    pub fn shift_by(self, opcode: Opcode, value: &Wide, amount: u32) -> Wide {
+    pub fn shift_by(self, opcode: Opcode, value: &Wide<'a>, amount: u32) -> Wide<'a> {
         self.shift(opcode, value, self.word(amount))
     }
 
-    fn shift(self, opcode: Opcode, value: &Wide, amount: Value) -> Wide {
+    fn shift(self, opcode: Opcode, value: &Wide<'a>, amount: Value<'a>) -> Wide<'a> {
         let builder = self.builder;
         let mut words = if opcode == Opcode::AShr { self.signed_words(value) } else { value.words.clone() };
         let count = words.len();
@@ -141,7 +141,7 @@ impl Arithmetic<'_> {
         if opcode == Opcode::Shl {
             words.reverse();
         }
-        let at = |words: &Words, index: usize| words.get(index).copied().unwrap_or(fill);
+        let at = |words: &Words<'a>, index: usize| words.get(index).copied().unwrap_or(fill);
         for step in (0..).map(|power| 1 << power).take_while(|&step| step < count) {
             let moves = builder.icmp(IntPredicate::Ne, builder.mask(amount, 32 * step as u64), self.word(0));
             words = (0..count).map(|index| builder.select(moves, at(&words, index + step), words[index])).collect();
@@ -163,7 +163,7 @@ impl Arithmetic<'_> {
         self.cut(words, value.bits)
     }
 
-    fn divide(self, opcode: Opcode, left: &Wide, right: &Wide) -> Wide {
+    fn divide(self, opcode: Opcode, left: &Wide<'a>, right: &Wide<'a>) -> Wide<'a> {
         let (builder, bits) = (self.builder, left.bits);
         let is_signed = matches!(opcode, Opcode::SDiv | Opcode::SRem);
         if bits <= 32 {
@@ -180,10 +180,10 @@ impl Arithmetic<'_> {
     }
 
     /// The quotient and the remainder, by a loop that shifts the dividend into the remainder a bit at a time.
-    fn long_division(self, dividend: &Wide, divisor: &Wide) -> [Wide; 2] {
+    fn long_division(self, dividend: &Wide<'a>, divisor: &Wide<'a>) -> [Wide<'a>; 2] {
         let (builder, bits, count) = (self.builder, dividend.bits, dividend.words.len());
         let divisor = self.resize(divisor, bits + 1, false);
-        let unpack = |words: &[Value]| {
+        let unpack = |words: &[Value<'a>]| {
             [Wide { words: words[..count].into(), bits }, Wide { words: words[count..].into(), bits }]
         };
         let initial = [dividend.words.to_vec(), vec![self.word(0); count]].concat();
@@ -200,31 +200,31 @@ impl Arithmetic<'_> {
         }))
     }
 
-    fn is_negative(self, value: &Wide, is_signed: bool) -> Value {
+    fn is_negative(self, value: &Wide<'a>, is_signed: bool) -> Value<'a> {
         let zero = self.cut([], value.bits);
         if is_signed { self.compare(IntPredicate::Slt, value, &zero) } else { self.builder.context().const_bool(false) }
     }
 
-    fn negate_if(self, condition: Value, value: &Wide) -> Wide {
+    fn negate_if(self, condition: Value<'a>, value: &Wide<'a>) -> Wide<'a> {
         if condition.is_zero() {
             return value.clone();
         }
         self.select(condition, &self.binary(Opcode::Sub, &self.cut([], value.bits), value), value)
     }
 
-    pub fn select(self, condition: Value, yes: &Wide, no: &Wide) -> Wide {
+    pub fn select(self, condition: Value<'a>, yes: &Wide<'a>, no: &Wide<'a>) -> Wide<'a> {
         Wide {
             words: yes.words.iter().zip(&no.words).map(|(&a, &b)| self.builder.select(condition, a, b)).collect(),
             ..*yes
         }
     }
 
-    pub fn compare(self, predicate: IntPredicate, left: &Wide, right: &Wide) -> Value {
+    pub fn compare(self, predicate: IntPredicate, left: &Wide<'a>, right: &Wide<'a>) -> Value<'a> {
         let builder = self.builder;
         let [left, right] =
             [left, right].map(|side| if predicate.is_signed() { self.signed_words(side) } else { side.words.clone() });
         // The highest word that differs decides, and only the last has a sign.
-        let decide = |lower: Option<Value>, (index, (&a, &b)): (usize, (&Value, &Value))| {
+        let decide = |lower: Option<Value<'a>>, (index, (&a, &b)): (usize, (&Value<'a>, &Value<'a>))| {
             let here = builder.icmp(if index + 1 == left.len() { predicate } else { predicate.unsigned() }, a, b);
             Some(lower.map_or(here, |lower| match predicate {
                 IntPredicate::Eq => builder.and(lower, here),
@@ -236,7 +236,7 @@ impl Arithmetic<'_> {
     }
 
     /// Rounds once, to the nearest.
-    pub fn to_float(self, value: &Wide, to: Type, is_signed: bool) -> Value {
+    pub fn to_float(self, value: &Wide<'a>, to: Type<'a>, is_signed: bool) -> Value<'a> {
         let builder = self.builder;
         if value.bits <= 32 {
             let (opcode, word) = if is_signed {
@@ -272,7 +272,7 @@ impl Arithmetic<'_> {
         builder.cast(Opcode::FPTrunc, signed, to)
     }
 
-    pub fn of_float(self, value: Value, bits: u32, is_signed: bool) -> Wide {
+    pub fn of_float(self, value: Value<'a>, bits: u32, is_signed: bool) -> Wide<'a> {
         let (builder, word) = (self.builder, self.builder.context().i32());
         if bits <= 32 {
             return self

@@ -5,7 +5,7 @@ use dxil::Op;
 use super::Call;
 use crate::ffi::{Builder, FloatPredicate, IntPredicate, Opcode, Value};
 
-fn bits_of(builder: &Builder, value: Value) -> Value {
+fn bits_of<'a>(builder: &Builder<'a>, value: Value<'a>) -> Value<'a> {
     builder.bitcast(value, value.ty().with_scalar(builder.context().int(value.ty().scalar().bits())))
 }
 
@@ -14,20 +14,24 @@ fn sign_bit(value: Value) -> u64 {
 }
 
 /// The operand that `wins` against the other, or that is not NaN.
-pub fn extreme_number(call @ Call { builder, .. }: Call, wins: FloatPredicate, [a, b]: [Value; 2]) -> Value {
+pub fn extreme_number<'a>(
+    call @ Call { builder, .. }: Call<'a>,
+    wins: FloatPredicate,
+    [a, b]: [Value<'a>; 2],
+) -> Value<'a> {
     call.operation(if wins == FloatPredicate::Ogt { Op::FMax } else { Op::FMin }, &[a, b]).unwrap_or_else(|| {
         builder.select(builder.fcmp(FloatPredicate::Uno, b, b), a, ordered_extreme(builder, wins, a, b))
     })
 }
 
 /// The operand that `wins` against the other, or that is NaN.
-pub fn extreme(call @ Call { builder, .. }: Call, wins: FloatPredicate) -> Value {
+pub fn extreme(call @ Call { builder, .. }: Call<'_>, wins: FloatPredicate) -> Value<'_> {
     let [a, b] = call.arguments();
     builder.select(builder.fcmp(FloatPredicate::Uno, a, a), a, ordered_extreme(builder, wins, a, b))
 }
 
 /// `b` if either is NaN. Negative zero is the smaller zero.
-fn ordered_extreme(builder: &Builder, wins: FloatPredicate, a: Value, b: Value) -> Value {
+fn ordered_extreme<'a>(builder: &Builder<'a>, wins: FloatPredicate, a: Value<'a>, b: Value<'a>) -> Value<'a> {
     let bits = bits_of(builder, a);
     let sign_wins = builder.icmp(
         if wins == FloatPredicate::Ogt { IntPredicate::Sge } else { IntPredicate::Slt },
@@ -38,7 +42,7 @@ fn ordered_extreme(builder: &Builder, wins: FloatPredicate, a: Value, b: Value) 
     builder.select(builder.or(builder.fcmp(wins, a, b), wins_tie), a, b)
 }
 
-pub fn copy_sign(call @ Call { builder, .. }: Call) -> Value {
+pub fn copy_sign(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
     let [magnitude, sign] = call.arguments().map(|argument| bits_of(builder, argument));
     builder.bitcast(
         builder.merge(builder.mask(magnitude, !sign_bit(sign)), builder.mask(sign, sign_bit(sign))),
@@ -47,7 +51,7 @@ pub fn copy_sign(call @ Call { builder, .. }: Call) -> Value {
 }
 
 /// Each class is a range of bit patterns.
-pub fn is_class(call @ Call { builder, .. }: Call) -> Value {
+pub fn is_class(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
     let [value, classes] = call.arguments();
     let (bits, sign) = (bits_of(builder, value), sign_bit(value));
     let normal: u64 = match value.ty().scalar().bits() {
@@ -79,18 +83,18 @@ pub fn is_class(call @ Call { builder, .. }: Call) -> Value {
     })
 }
 
-pub fn multiply_add(call @ Call { builder, .. }: Call) -> Value {
+pub fn multiply_add(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
     let [a, b, c] = call.arguments();
     call.operation(Op::FMad, &[a, b, c]).unwrap_or_else(|| builder.fadd(builder.fmul(a, b), c))
 }
 
-pub fn round_even(call: Call) -> Value {
+pub fn round_even(call: Call<'_>) -> Value<'_> {
     let [value] = call.arguments();
     call.operation(Op::Round_ne, &[value])
         .unwrap_or_else(|| call.builder.intrinsic("llvm.rint", &[value.ty()], &[value]))
 }
 
-pub fn saturated(call @ Call { builder, .. }: Call, is_signed: bool) -> Value {
+pub fn saturated(call @ Call { builder, .. }: Call<'_>, is_signed: bool) -> Value<'_> {
     let ([value], ty) = (call.arguments(), call.value.ty());
     let limit = 2f64.powi((ty.scalar().bits() - u32::from(is_signed)) as i32);
     let (most, least) = match is_signed {

@@ -9,13 +9,13 @@ fn width(value: Value) -> u32 {
     value.ty().scalar().bits()
 }
 
-pub fn absolute(call: Call) -> Value {
+pub fn absolute(call: Call<'_>) -> Value<'_> {
     let [value] = call.arguments();
     extreme(call, IntPredicate::Sgt, [value, call.builder.neg(value)])
 }
 
 /// The operand that `wins` against the other.
-pub fn extreme(call: Call, wins: IntPredicate, [a, b]: [Value; 2]) -> Value {
+pub fn extreme<'a>(call: Call<'a>, wins: IntPredicate, [a, b]: [Value<'a>; 2]) -> Value<'a> {
     let op = match wins {
         IntPredicate::Sgt => Op::IMax,
         IntPredicate::Slt => Op::IMin,
@@ -25,13 +25,13 @@ pub fn extreme(call: Call, wins: IntPredicate, [a, b]: [Value; 2]) -> Value {
     call.operation(op, &[a, b]).unwrap_or_else(|| call.builder.select(call.builder.icmp(wins, a, b), a, b))
 }
 
-pub fn three_way(call @ Call { builder, .. }: Call, greater: IntPredicate) -> Value {
+pub fn three_way(call @ Call { builder, .. }: Call<'_>, greater: IntPredicate) -> Value<'_> {
     let [a, b] = call.arguments();
     let exceeds = |a, b| builder.resize(builder.icmp(greater, a, b), call.value.ty(), false);
     builder.sub(exceeds(a, b), exceeds(b, a))
 }
 
-pub fn funnel(call @ Call { builder, .. }: Call, direction: Opcode) -> Value {
+pub fn funnel(call @ Call { builder, .. }: Call<'_>, direction: Opcode) -> Value<'_> {
     let [high, low, amount] = call.arguments();
     let (ty, bits) = (high.ty(), width(high));
     let (kept, other, against) =
@@ -54,7 +54,7 @@ pub fn funnel(call @ Call { builder, .. }: Call, direction: Opcode) -> Value {
 }
 
 /// Reverses the order of the groups of `group` bits.
-pub fn reverse(call @ Call { builder, .. }: Call, group: u32) -> Value {
+pub fn reverse(call @ Call { builder, .. }: Call<'_>, group: u32) -> Value<'_> {
     let [value] = call.arguments();
     let last = width(value) - group;
     (0..=last).step_by(group as usize).fold(value.ty().zero(), |result, from| {
@@ -65,7 +65,7 @@ pub fn reverse(call @ Call { builder, .. }: Call, group: u32) -> Value {
 }
 
 /// InstCombine finds reversals of any width in shifts and masks.
-pub fn reverse_bits(call @ Call { builder, .. }: Call) -> Value {
+pub fn reverse_bits(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
     let ([value], word) = (call.arguments(), call.builder.context().i32());
     let in_a_word = || {
         let unused_bits = 32u32.checked_sub(width(value)).filter(|_| call.target.exports && value.ty().is_int())?;
@@ -75,7 +75,7 @@ pub fn reverse_bits(call @ Call { builder, .. }: Call) -> Value {
     call.operation(Op::Bfrev, &[value]).or_else(in_a_word).unwrap_or_else(|| reverse(call, 1))
 }
 
-pub fn count_ones(call @ Call { builder, .. }: Call, value: Value) -> Value {
+pub fn count_ones<'a>(call @ Call { builder, .. }: Call<'a>, value: Value<'a>) -> Value<'a> {
     if let Some(count) = call.operation(Op::Countbits, &[value]) {
         return builder.resize(count, value.ty(), false);
     }
@@ -92,7 +92,7 @@ pub fn count_ones(call @ Call { builder, .. }: Call, value: Value) -> Value {
     builder.resize(total, value.ty(), false)
 }
 
-pub fn leading_zeros(call @ Call { builder, .. }: Call) -> Value {
+pub fn leading_zeros(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
     let [value] = call.arguments();
     first_bit(call, Op::FirstbitHi).unwrap_or_else(|| {
         let steps = (0..).map(|power| 1 << power).take_while(|&step| step < width(value));
@@ -105,14 +105,14 @@ pub fn leading_zeros(call @ Call { builder, .. }: Call) -> Value {
     })
 }
 
-pub fn trailing_zeros(call @ Call { builder, .. }: Call) -> Value {
+pub fn trailing_zeros(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
     let [value] = call.arguments();
     first_bit(call, Op::FirstbitLo)
         .unwrap_or_else(|| count_ones(call, builder.and(builder.not(value), builder.add(value, value.ty().all_ones()))))
 }
 
 /// DXIL's searches give -1 for zero, where LLVM's give the width.
-fn first_bit(call @ Call { builder, .. }: Call, op: Op) -> Option<Value> {
+fn first_bit(call @ Call { builder, .. }: Call<'_>, op: Op) -> Option<Value<'_>> {
     let [value] = call.arguments();
     let position = call.operation(op, &[value])?;
     Some(builder.resize(
@@ -123,10 +123,10 @@ fn first_bit(call @ Call { builder, .. }: Call, op: Op) -> Option<Value> {
 }
 
 /// The wrapped result, and whether it differs from the true one.
-fn overflowing(call @ Call { builder, .. }: Call, opcode: Opcode, is_signed: bool) -> (Value, Value) {
+fn overflowing<'a>(call @ Call { builder, .. }: Call<'a>, opcode: Opcode, is_signed: bool) -> (Value<'a>, Value<'a>) {
     let [a, b] = call.arguments();
     let result = builder.binary(opcode, a, b);
-    let is_negative = |value: Value| builder.icmp(IntPredicate::Slt, value, value.ty().zero());
+    let is_negative = |value: Value<'a>| builder.icmp(IntPredicate::Slt, value, value.ty().zero());
     let overflows = match (opcode, is_signed) {
         (Opcode::Add, false) => builder.icmp(IntPredicate::Ult, result, a),
         (Opcode::Sub, false) => builder.icmp(IntPredicate::Ult, a, b),
@@ -147,12 +147,12 @@ fn overflowing(call @ Call { builder, .. }: Call, opcode: Opcode, is_signed: boo
     (result, overflows)
 }
 
-pub fn checked(call @ Call { builder, .. }: Call, opcode: Opcode, is_signed: bool) -> Value {
+pub fn checked(call @ Call { builder, .. }: Call<'_>, opcode: Opcode, is_signed: bool) -> Value<'_> {
     let (result, overflows) = overflowing(call, opcode, is_signed);
     builder.insert_value(builder.insert_value(call.value.ty().undef(), result, 0), overflows, 1)
 }
 
-pub fn saturated(call @ Call { builder, .. }: Call, opcode: Opcode, is_signed: bool) -> Value {
+pub fn saturated(call @ Call { builder, .. }: Call<'_>, opcode: Opcode, is_signed: bool) -> Value<'_> {
     let [a, b] = call.arguments();
     let ones = a.ty().all_ones();
     if opcode == Opcode::Sub && !is_signed {

@@ -15,18 +15,18 @@ use crate::passes::{Failure, Result, Scope, Target};
 /// A call of an intrinsic, with a builder before it.
 #[derive(Clone, Copy)]
 struct Call<'a> {
-    builder: &'a Builder,
-    value: Value,
+    builder: &'a Builder<'a>,
+    value: Value<'a>,
     target: Target,
 }
 
-impl Call<'_> {
-    fn arguments<const N: usize>(self) -> [Value; N] {
+impl<'a> Call<'a> {
+    fn arguments<const N: usize>(self) -> [Value<'a>; N] {
         std::array::from_fn(|index| self.value.operand(index as u32))
     }
 
     /// The DXIL operation on `arguments`, if export follows and it has this overload.
-    fn operation(self, op: Op, arguments: &[Value]) -> Option<Value> {
+    fn operation(self, op: Op, arguments: &[Value<'a>]) -> Option<Value<'a>> {
         let (ty, is_vector) = (arguments[0].ty().scalar(), arguments[0].ty().is_vector());
         let letter = match (ty.is_float(), ty.bits()) {
             _ if is_vector && !self.target.vectors || self.target.lacks(ty) => return None,
@@ -181,7 +181,7 @@ pub fn expand(value: Value, target: Target) -> Result<bool> {
 }
 
 /// Combines the lanes of a reduction's arguments from the first to the last.
-fn reduce(call: Call, combine: impl Fn(Value, Value) -> Value) -> Value {
+fn reduce<'a>(call: Call<'a>, combine: impl Fn(Value<'a>, Value<'a>) -> Value<'a>) -> Value<'a> {
     call.value
         .expect_call()
         .arguments()
