@@ -9,7 +9,7 @@ usage: ./x COMMAND [ARGUMENTS]
   run ARGUMENTS    build the compiler and run it, with dxc's arguments
   test [FILTER]    run the tests; with DXC_BIN set, also Microsoft's validator
   acceptance       run the tests that take minutes: Bazel, and each way of installing
-  lint             check formatting, clippy and the API documentation
+  lint             check formatting, clippy, the API documentation and the licences of crates
   bench ARGUMENTS  time hlslc beside dxc (./x bench --help)
   compare ARGS     execute our output and dxc's, and compare (./x compare --help)
   fuzz [TARGET]    check generated programs, or fuzz one parser (docs/trust.md)
@@ -22,6 +22,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 # Tools that take minutes to set up are shared by all checkouts.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/hlslc
 mesa_version=26.2.3
+cargo_deny_version=0.19.0
 
 has() { command -v "$1" >/dev/null; }
 
@@ -93,6 +94,17 @@ copy_licenses() {
     done
 }
 
+# Building cargo-deny takes minutes, so conda-forge's is preferred.
+install_cargo_deny() {
+    local deny=$cache/cargo-deny-$cargo_deny_version
+    export PATH=$deny/bin:$PATH
+    if ! has cargo-deny && has micromamba; then
+        micromamba create --quiet --yes --prefix "$deny" --override-channels --channel conda-forge \
+            "cargo-deny=$cargo_deny_version" >&2 || true
+    fi
+    has cargo-deny || cargo install --locked --root "$deny" "cargo-deny@$cargo_deny_version"
+}
+
 install_bazel() {
     local bazel=$cache/bazel-7
     if [ ! -e "$bazel/bin/bazel" ] && has micromamba; then
@@ -159,7 +171,9 @@ test)
     install_runner_tools
     install_packages ninja-build llvm-22
     build_runner
-    workspace test --workspace --no-fail-fast "$@"
+    # Tests that need the tools above are marked as ignored, so that plain `cargo test` works without them.
+    [[ " $* " == *" -- "* ]] || set -- "$@" --
+    workspace test --workspace --no-fail-fast "$@" --include-ignored
     ;;
 lint)
     install_build_tools
@@ -171,6 +185,8 @@ lint)
     cargo fmt --manifest-path "$root/tools/fuzz/Cargo.toml" --check
     cargo clippy --manifest-path "$root/tools/fuzz/Cargo.toml" --all-targets --target-dir "$target" -- -D warnings
     RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
+    install_cargo_deny
+    cargo-deny --manifest-path "$root/Cargo.toml" --workspace check --hide-inclusion-graph licenses
     ;;
 bench | compare)
     build_compiler

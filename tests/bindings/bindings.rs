@@ -12,6 +12,7 @@ fn unformatted(text: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs libclang; `./x test` runs it"]
 fn the_bindings_match_the_headers() {
     let (ffi, include) =
         (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../ffi"), Path::new(env!("CARGO_TARGET_TMPDIR")));

@@ -101,6 +101,7 @@ fn a_header_compiles_to_the_containers_bytes_whatever_the_source_is_called() {
 }
 
 #[test]
+#[ignore = "needs make; `./x test` runs it"]
 fn one_run_writes_the_object_and_a_depfile_that_make_understands() {
     let header = "odd $1 #2/é 1.hlsli";
     let project = Project::new(&[(header, PIXEL_SHADER), ("a.hlsl", &format!("#include \"{header}\""))]);

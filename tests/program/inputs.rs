@@ -28,6 +28,7 @@ fn the_depfile_and_the_index_list_every_input() {
 }
 
 #[test]
+#[ignore = "needs make; `./x test` runs it"]
 fn with_empty_rules_make_goes_on_when_a_header_is_deleted() {
     let headers = ["plain.h", "a b#$.h", "50%.h", "a=b.h"];
     let includes: String = headers.iter().map(|name| format!("#include \"{name}\"\n")).collect();

@@ -30,16 +30,19 @@ fn cmake_rebuilds_only_what_a_nested_include_affects(generator: &str) {
 }
 
 #[test]
+#[ignore = "needs CMake; `./x test` runs it"]
 fn cmake_with_ninja() {
     cmake_rebuilds_only_what_a_nested_include_affects("Ninja");
 }
 
 #[test]
+#[ignore = "needs CMake; `./x test` runs it"]
 fn cmake_with_make() {
     cmake_rebuilds_only_what_a_nested_include_affects("Unix Makefiles");
 }
 
 #[test]
+#[ignore = "needs CMake; `./x test` runs it"]
 fn cmake_finds_only_a_version_that_will_do() {
     let finds = |wanted: &str| {
         let lists =
@@ -67,6 +70,7 @@ fn configure(project: &Project, generator: &str, more: &str) {
 }
 
 #[test]
+#[ignore = "needs CMake; `./x test` runs it"]
 fn cmake_takes_an_entry_whose_name_it_reads_as_false() {
     let project = Project::new(&[("a.hlsl", &format!("{PIXEL_SHADER} float4 Off() : SV_Target {{ return 0; }}"))]);
     configure(&project, "Ninja", "ENTRY Off");
@@ -75,6 +79,7 @@ fn cmake_takes_an_entry_whose_name_it_reads_as_false() {
 }
 
 #[test]
+#[ignore = "needs CMake; `./x test` runs it"]
 fn each_configuration_of_cmake_has_its_own_options_and_outputs() {
     let source = "#include <k.h>\n#if !defined(A) || !defined(B)\n#define A 0\n#define B 0\n#endif\n\
                   float4 main() : SV_Target { return float4(A, B, K, MORE(2, 1)); }";

@@ -31,28 +31,35 @@ fn main() {
             trials.push(Trial::ignorable_test(name, move || check(&file)));
         }
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    let arguments = Arguments::from_args();
+    let conclusion = libtest_mimic::run(&arguments, trials);
+    if env::var_os("DXC_BIN").is_none() && !arguments.list {
+        eprintln!("note: DXC_BIN is not set, so Microsoft's validator was not asked (docs/testing.md)\n");
+    }
+    conclusion.exit();
 }
 
 fn check(file: &Path) -> Result<Completion, Failed> {
     let script = Script::parse(&fs::read_to_string(file)?)?;
+    let mut obstacle = None;
     for level in ["-Od", "-O3"] {
         let at_level = |failure: Failed| format!("at {level}: {}", failure.message().unwrap_or_default());
-        if let Some(extension) = check_at(file, &script, level).map_err(at_level)? {
-            return Ok(Completion::ignored_with(format!("the Vulkan driver lacks {extension}")));
-        }
+        obstacle = check_at(file, &script, level).map_err(at_level)?.or(obstacle);
     }
-    Ok(Completion::Completed)
+    Ok(obstacle.map_or(Completion::Completed, Completion::ignored_with))
 }
 
-/// Returns the name of a missing Vulkan extension if the shaders could not be run.
+/// If the shaders compile but cannot be run here, returns why.
 fn check_at(file: &Path, script: &Script, level: &str) -> Result<Option<String>, Failed> {
     let containers = script.compiles.iter().map(|it| compile(file, it, level)).collect::<Result<_, _>>()?;
     if script.expected.is_empty() {
         return Ok(None);
     }
-    match execute(&Job { containers, work: script.work, resources: script.resources.clone() })? {
-        Reply::Unsupported(extension) => Ok(Some(extension)),
+    let Some(runner) = env::var_os("HLSLC_RUNNER").map(PathBuf::from) else {
+        return Ok(Some("compiled but not run; `./x test` builds the runner".to_owned()));
+    };
+    match execute(&runner, &Job { containers, work: script.work, resources: script.resources.clone() })? {
+        Reply::Unsupported(extension) => Ok(Some(format!("the Vulkan driver lacks {extension}"))),
         Reply::Done(contents) => {
             for (name, expected) in &script.expected {
                 values::compare(expected, &contents[name], script.tolerance).map_err(|it| format!("{name}: {it}"))?;
@@ -85,8 +92,7 @@ fn compile(file: &Path, compile: &Compile, level: &str) -> Result<Vec<u8>, Faile
     Ok(fs::read(object)?)
 }
 
-fn execute(job: &Job) -> Result<Reply, Failed> {
-    let runner = env::var_os("HLSLC_RUNNER").map(PathBuf::from).ok_or("HLSLC_RUNNER is not set; use `./x test`")?;
+fn execute(runner: &Path, job: &Job) -> Result<Reply, Failed> {
     let mut child = (Command::new(runner).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))
         // Waves of eight lanes on every processor.
         .envs([("LP_NATIVE_VECTOR_WIDTH", "256"), ("LP_NUM_THREADS", "1"), ("MESA_SHADER_CACHE_DISABLE", "true")])

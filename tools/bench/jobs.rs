@@ -9,7 +9,7 @@ use hlslc_jobs::{Job, read_list};
 pub fn of_file(id: String, arguments: &str, file: &Path) -> Result<Job> {
     let file = path::absolute(file)?;
     let args = arguments.split_whitespace().map(str::to_owned).chain([file.display().to_string()]).collect();
-    Ok(Job { id, args, cwd: file.with_file_name(""), repo: None })
+    Ok(Job { id, args, cwd: file.with_file_name(""), repo: None, commit: None })
 }
 
 /// The name of the list or folder that a job is from.
@@ -35,6 +35,11 @@ pub fn of_lists(lists: &[PathBuf], sources: &Path) -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
+/// The lists behind the figures in docs/performance.md.
+pub fn engine_lists() -> Result<Vec<PathBuf>> {
+    files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("lists"), "jsonl")
+}
+
 /// Each `// run:` of the shader tests.
 pub fn of_project() -> Result<Vec<Job>> {
     let mut jobs = vec![];
@@ -49,11 +54,15 @@ pub fn of_project() -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
-/// In the order of their names.
 pub fn shaders_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    files_in(folder, "hlsl")
+}
+
+/// In the order of their names.
+fn files_in(folder: &Path, wanted: &str) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "hlsl"));
+    files.retain(|file| file.extension().is_some_and(|extension| extension == wanted));
     files.sort();
     Ok(files)
 }

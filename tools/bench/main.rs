@@ -1,6 +1,7 @@
 //! `./x bench`: times hlslc beside dxc, and reports ratios in Markdown. See docs/performance.md.
 
 mod batch;
+mod checkout;
 mod jobs;
 mod link_order;
 mod plot;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use hlslc_jobs::Job;
 
 use process::Bench;
 
@@ -25,8 +27,11 @@ const MARKS: [&str; 2] = ["<!-- ./x bench: start -->\n", "<!-- ./x bench: end --
 #[derive(Parser)]
 #[command(name = "./x bench")]
 struct Options {
-    /// Files with one job a line: {"id": …, "args": […], "cwd": …}; by default, the project's own shaders
+    /// Files with one job a line: {"id": …, "args": […], "cwd": …}; by default, those of ten public engines
     lists: Vec<PathBuf>,
+    /// Time the shaders of the project's tests, which need no download
+    #[arg(long, conflicts_with = "lists")]
+    own_shaders: bool,
     /// Microsoft's compiler
     #[arg(long, value_name = "PATH")]
     dxc: PathBuf,
@@ -34,8 +39,9 @@ struct Options {
     #[arg(long, value_name = "PATH", env = "HLSLC")]
     compiler: PathBuf,
     /// For jobs that have "repo": "owner/name" in place of "cwd", the folder that holds each as owner+name
-    #[arg(long, value_name = "FOLDER", default_value = ".")]
-    sources: PathBuf,
+    /// [default: . for your lists; target/bench for the engines, which are fetched into it]
+    #[arg(long, value_name = "FOLDER")]
+    sources: Option<PathBuf>,
     /// Take only every Nth job
     #[arg(long, value_name = "N", default_value = "1")]
     every: NonZero<usize>,
@@ -55,11 +61,7 @@ struct Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let jobs = match &options.lists[..] {
-        [] => jobs::of_project()?,
-        lists => jobs::of_lists(lists, &options.sources)?,
-    };
-    let jobs: Vec<_> = jobs.into_iter().step_by(options.every.get()).collect();
+    let jobs = chosen_jobs(&options)?;
     let bench = Bench {
         ours: options.compiler,
         theirs: options.dxc,
@@ -89,6 +91,21 @@ fn main() -> Result<()> {
     }
     print!("{text}");
     options.update.map_or(Ok(()), |page| update(&page, &text).with_context(|| format!("in {}", page.display())))
+}
+
+fn chosen_jobs(options: &Options) -> Result<Vec<Job>> {
+    let sample = |jobs: Vec<Job>| jobs.into_iter().step_by(options.every.get()).collect::<Vec<_>>();
+    if options.own_shaders {
+        return Ok(sample(jobs::of_project()?));
+    }
+    if !options.lists.is_empty() {
+        return Ok(sample(jobs::of_lists(&options.lists, options.sources.as_deref().unwrap_or(Path::new(".")))?));
+    }
+    let downloads = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/bench");
+    let sources = options.sources.as_ref().unwrap_or(&downloads);
+    let jobs = sample(jobs::of_lists(&jobs::engine_lists()?, sources)?);
+    checkout::missing(&jobs, sources)?;
+    Ok(jobs)
 }
 
 fn version(program: &Path) -> Result<String> {

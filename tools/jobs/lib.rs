@@ -28,6 +28,9 @@ pub struct Job {
     /// `owner/name`, in place of `cwd`: the job runs in the folder `owner+name` of the sources.
     #[serde(default, skip_serializing)]
     pub repo: Option<String>,
+    /// The revision of that repository.
+    #[serde(default, skip_serializing)]
+    pub commit: Option<String>,
 }
 
 impl Job {
