@@ -169,7 +169,7 @@ run)
 test)
     install_build_tools
     install_runner_tools
-    install_packages ninja-build llvm-22
+    install_packages git ninja-build llvm-22
     build_runner
     # Tests that need the tools above are marked as ignored, so that plain `cargo test` works without them.
     [[ " $* " == *" -- "* ]] || set -- "$@" --

@@ -40,3 +40,36 @@ fn fetch(url: &str, commit: &str, folder: &Path) -> Result<()> {
     }
     Ok(fs::rename(&partial, folder)?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs git; `./x test` runs it"]
+    fn a_folder_appears_only_with_the_named_commit() {
+        let scratch = tempfile::tempdir().unwrap();
+        let origin = scratch.path().join("origin");
+        let git = |words: &str| {
+            let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+            let output =
+                Command::new("git").args(identity).args(words.split(' ')).current_dir(&origin).output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+            String::from_utf8(output.stdout).unwrap()
+        };
+        fs::create_dir(&origin).unwrap();
+        git("init");
+        for text in ["wanted", "later"] {
+            fs::write(origin.join("a.hlsl"), text).unwrap();
+            git("add a.hlsl");
+            git("commit -m change");
+        }
+
+        let url = origin.to_str().unwrap();
+        let folder = scratch.path().join("sources/owner+name");
+        assert!(fetch(url, &"1".repeat(40), &folder).is_err());
+        assert!(!folder.exists());
+        fetch(url, git("rev-parse HEAD~").trim(), &folder).unwrap();
+        assert_eq!(fs::read_to_string(folder.join("a.hlsl")).unwrap(), "wanted");
+    }
+}
