@@ -154,7 +154,7 @@ dist() {
         "$stage/bin/hlslc" completions "$shell" >"$stage/share/completions/hlslc.$shell"
     done
     copy_licenses "$stage/share/licenses"
-    cp -r "$root/README.md" "$root/CHANGELOG.md" "$root/docs" "$stage/"
+    cp -r "$root/README.md" "$root/CHANGELOG.md" "$root/CONTRIBUTING.md" "$root/docs" "$stage/"
     tar -C "$target/dist" -czf "$stage.tar.gz" "$name"
     echo "$stage.tar.gz"
 }
