@@ -129,7 +129,8 @@ impl<'m> Builder<'m> {
 
     /// Runs `build`, which may move the builder, and returns to the current position.
     pub fn elsewhere<T>(&self, build: impl FnOnce() -> T) -> T {
-        let (block, before) = (self.block(), self.next_instruction());
+        let block = self.block();
+        let before = self.next_instruction();
         let result = build();
         self.position_in(block, before);
         result
@@ -268,7 +269,8 @@ impl<'m> Builder<'m> {
 
     /// A vector of `count` copies of a scalar.
     pub fn splat(&self, scalar: Value<'m>, count: u32) -> Value<'m> {
-        let (empty, mask) = (scalar.ty().vector(count).undef(), self.context.i32().vector(count).zero());
+        let empty = scalar.ty().vector(count).undef();
+        let mask = self.context.i32().vector(count).zero();
         let first = self.insert_element(empty, scalar, self.context.const_i32(0));
         self.finish(unsafe { LLVMBuildShuffleVector(self.raw.0, first.0, empty.0, mask.0, UNNAMED) })
     }
@@ -301,7 +303,8 @@ impl<'m> Builder<'m> {
     }
 
     pub fn gep(&self, ty: Type<'m>, pointer: Value<'m>, indices: &[Value<'m>]) -> Value<'m> {
-        let (raw, count) = (Value::raw(indices), indices.len() as u32);
+        let raw = Value::raw(indices);
+        let count = indices.len() as u32;
         self.finish(unsafe { LLVMBuildGEP2(self.raw.0, ty.0, pointer.0, raw, count, UNNAMED) })
     }
 
@@ -341,7 +344,8 @@ impl<'m> Builder<'m> {
             function.name(),
             function.ty()
         );
-        let (raw, count) = (Value::raw(arguments), arguments.len() as u32);
+        let raw = Value::raw(arguments);
+        let count = arguments.len() as u32;
         self.finish(unsafe { LLVMBuildCall2(self.raw.0, function.ty().0, function.0, raw, count, UNNAMED) })
     }
 

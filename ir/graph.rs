@@ -29,7 +29,9 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     /// Reads each block once, in the order of the layout, which is much faster than following the edges in LLVM.
     pub fn of(function: Function<'a>) -> Self {
-        let (mut layout, mut ids, mut ways) = (Vec::new(), Vec::new(), Lists::default());
+        let mut layout = Vec::new();
+        let mut ids = Vec::new();
+        let mut ways = Lists::default();
         for block in function.blocks() {
             layout.push(block);
             ids.push(block.id());
@@ -92,7 +94,8 @@ impl<'a> Graph<'a> {
 
     /// The blocks of a loop, with those of its inner loops.
     pub fn loop_blocks(&self, header: usize) -> Vec<usize> {
-        let (mut blocks, mut seen) = (vec![header], FxHashSet::from_iter([header]));
+        let mut blocks = vec![header];
+        let mut seen = FxHashSet::from_iter([header]);
         let mut next = 0;
         while let Some(&block) = blocks.get(next) {
             blocks.extend(self.predecessors[block].iter().filter(|&&earlier| earlier > header && seen.insert(earlier)));
@@ -102,7 +105,8 @@ impl<'a> Graph<'a> {
     }
 
     pub fn loops(&self) -> Loops {
-        let (mut innermost, mut outer) = (vec![NONE; self.blocks.len()], vec![NONE; self.blocks.len()]);
+        let mut innermost = vec![NONE; self.blocks.len()];
+        let mut outer = vec![NONE; self.blocks.len()];
         for header in (0..self.blocks.len()).filter(|&block| self.is_header(block)) {
             outer[header] = innermost[header];
             self.loop_blocks(header).into_iter().for_each(|block| innermost[block] = header);

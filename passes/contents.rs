@@ -29,7 +29,8 @@ impl Contents {
         let mut contents = Self::of_signature(function);
         for instruction in function.instructions() {
             use Opcode::*;
-            let (own, first) = (|| of_type(instruction.ty()), || of_type(instruction.operand(0).ty()));
+            let own = || of_type(instruction.ty());
+            let first = || of_type(instruction.operand(0).ty());
             contents |= match instruction.opcode() {
                 Some(Br | Unreachable | Ret) => continue,
                 Some(Alloca) => Self::MEMORY | instruction.allocated_type().map_or(Self::empty(), Self::of_memory),

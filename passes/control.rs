@@ -20,7 +20,8 @@ impl<'a> Builder<'a> {
         initial: &[Value<'a>],
         body: impl FnOnce(Value<'a>, &[Value<'a>]) -> Vec<Value<'a>>,
     ) -> Vec<Value<'a>> {
-        let (zero, one) = (count.ty().zero(), count.ty().const_int(1));
+        let zero = count.ty().zero();
+        let one = count.ty().const_int(1);
         let (before, after) = self.cut();
         let header = before.insert_after();
         let may_skip = count.as_int().is_none_or(|count| count == 0);
@@ -40,7 +41,8 @@ impl<'a> Builder<'a> {
         let carried: Vec<_> = initial.iter().map(|&first| phi(header, first)).collect();
         self.position_before(placeholder);
         let mut results = body(*counter, &Vec::from_iter(carried.iter().map(|&phi| *phi)));
-        let (next, latch) = (self.add(*counter, one), self.block());
+        let next = self.add(*counter, one);
+        let latch = self.block();
         counter.add_incoming(next, latch);
         carried.iter().zip(&results).for_each(|(phi, &result)| phi.add_incoming(result, latch));
         self.cond_br(self.icmp(IntPredicate::Ult, next, count), header, after);

@@ -5,9 +5,10 @@ use std::ffi::CStr;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use super::{Contents, Failure, Graph, Pass, Result, Scope, Target, Tracing, legalize, meaning, optimize};
+use super::{Contents, Failure, Pass, Result, Scope, Target, legalize, meaning, optimize};
 use crate::ffi::{Analyses, Change, ExtensionPoint, Function, Host, LlvmPass, Module, PassManager};
 use crate::ir::Ranges;
+use crate::ir::graph::Graph;
 
 const LLVM_OPTIONS: &[&CStr] = &[
     // Sinking would move the operands of derivatives into divergent branches.
@@ -22,6 +23,13 @@ pub(super) fn our_passes() -> impl Iterator<Item = &'static Pass> {
 /// The names of all passes, ours first.
 pub(super) fn pass_names() -> impl Iterator<Item = &'static str> {
     our_passes().map(|pass| pass.name).chain(LlvmPass::names())
+}
+
+/// What to record while passes run.
+#[derive(Clone, Debug, Default)]
+pub struct Tracing {
+    pub print_after: Vec<PrintAfter>,
+    pub time: bool,
 }
 
 /// A step after which the IR is printed.

@@ -21,7 +21,8 @@ impl std::str::FromStr for Script {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (mut steps, mut depth) = (Vec::new(), 0usize);
+        let mut steps = Vec::new();
+        let mut depth = 0usize;
         let unbalanced = || "its parentheses do not match".to_owned();
         for piece in text.split_inclusive(['(', ')', ',']) {
             let word = piece.trim_end_matches(['(', ')', ',']).trim();

@@ -85,7 +85,8 @@ impl<'a> FunctionExporter<'_, 'a> {
 
     /// Calls an operation that LLVM never saw.
     pub fn operation(&mut self, op: Op, overload: TypeId, operands: &[Value]) -> Value {
-        let (callee, opcode) = (self.module().declare_op(op, overload), self.module().i32(op as u32));
+        let callee = self.module().declare_op(op, overload);
+        let opcode = self.module().i32(op as u32);
         self.push_call(callee, [opcode].iter().chain(operands).copied())
     }
 }

@@ -128,7 +128,8 @@ impl<'e, 'a> FunctionExporter<'e, 'a> {
     }
 
     fn complete_phi(&mut self, phi: ffi::Phi<'a>) -> Result<()> {
-        let (mut blocks, mut operands) = (Vec::new(), Operands::new());
+        let mut blocks = Vec::new();
+        let mut operands = Operands::new();
         for (value, block) in phi.incoming() {
             if let Some(block) = self.block(block) {
                 blocks.push(block);
@@ -223,8 +224,10 @@ impl<'e, 'a> FunctionExporter<'e, 'a> {
 
         // DXIL has no other hints, and passes may have made a branch of a switch.
         let applies = |&hint: &u32| {
+            if hint == BranchHint::ForceCase as u32 {
+                return last.is(Llvm::Switch);
+            }
             [BranchHint::Branch as u32, BranchHint::Flatten as u32].contains(&hint) && operand.is_some()
-                || hint == BranchHint::ForceCase as u32 && last.is(Llvm::Switch)
         };
         if let Some(hint) = last.tag(BRANCH_HINT).filter(applies) {
             let module = self.module();

@@ -132,7 +132,8 @@ impl<'a> FunctionExporter<'_, 'a> {
             let global = Global { constant: true, align: 4, ..Global::new(&mut module.types, name, ty, 0) };
             module.add_global(global)
         });
-        let (mut pointer, mut ty) = (Value::Global(global), module[global].ty);
+        let mut pointer = Value::Global(global);
+        let mut ty = module[global].ty;
         if !resource.dimensions.is_empty() {
             ty = module.types.member(ty, 0).expect("an array of resources is an array");
             pointer = self.element_pointer(pointer, &[index], ty);

@@ -22,14 +22,16 @@ impl<'a> FunctionExporter<'_, 'a> {
     pub fn alloca(&mut self, alloca: ffi::Value<'a>) -> Result<Value> {
         let contents = alloca.allocated_type().expect("an alloca holds a type");
         let ty = self.exporter.ty(contents)?;
-        let (pointer_type, count) = (self.module().types.pointer(ty, 0), self.module().i32(1));
+        let pointer_type = self.module().types.pointer(ty, 0);
+        let count = self.module().i32(1);
         Ok(self.push(Opcode::Alloca { align: self.exporter.alignment(ty) }, pointer_type, [count]))
     }
 
     pub fn load(&mut self, load: ffi::Value<'a>) -> Result<Value> {
         let (pointer, stored) = self.access(load, load.operand(0), load.ty())?;
         let opcode = Opcode::Load { align: self.exporter.alignment(stored), volatile: false };
-        let (value, ty) = (self.push(opcode, stored, [pointer]), self.exporter.ty(load.ty())?);
+        let value = self.push(opcode, stored, [pointer]);
+        let ty = self.exporter.ty(load.ty())?;
         Ok(self.bitcast(value, ty))
     }
 
@@ -59,7 +61,8 @@ impl<'a> FunctionExporter<'_, 'a> {
 
     /// A pointer to exactly `pointee`, for a callee or an atomic operation, which no cast of a value can serve.
     pub fn pointer_to(&mut self, pointer: ffi::Value<'a>, pointee: ffi::Type<'a>) -> Result<Value> {
-        let (address, ty) = (self.address(pointer, pointee)?, self.exporter.pointer_like(pointer, pointee)?);
+        let address = self.address(pointer, pointee)?;
+        let ty = self.exporter.pointer_like(pointer, pointee)?;
         Ok(self.bitcast(address, ty))
     }
 
@@ -70,7 +73,8 @@ impl<'a> FunctionExporter<'_, 'a> {
         pointer: ffi::Value<'a>,
         ty: ffi::Type<'a>,
     ) -> Result<(Value, TypeId)> {
-        let (address, wanted) = (self.address(pointer, ty)?, self.exporter.ty(ty)?);
+        let address = self.address(pointer, ty)?;
+        let wanted = self.exporter.ty(ty)?;
         let types = &self.exporter.module.types;
         match types.pointee(self.type_of(address)) {
             Some((stored, _)) if stored == wanted || types.bits(stored) == ty.bits() => Ok((address, stored)),

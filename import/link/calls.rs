@@ -14,7 +14,8 @@ use crate::ir::{Range, RangeId};
 
 impl<'a> Body<'_, 'a> {
     pub fn call(&mut self, call: &Instruction, callee: FunctionId, operands: Vec<Lanes<'a>>) -> Result<Lanes<'a>> {
-        let (function, name) = (Definition(self.library, callee), &self.module[callee].name);
+        let function = Definition(self.library, callee);
+        let name = &self.module[callee].name;
         if let Some((op, _)) = self.module.as_op(call) {
             return self.operation(call, op, &operands[1..]);
         } else if name.starts_with("llvm.lifetime.") {
@@ -30,7 +31,8 @@ impl<'a> Body<'_, 'a> {
             return Ok(self.linker.split(self.linker.b.call(declared, &arguments)));
         };
         let mut lane_types = |Definition(library, id): Definition| -> Result<Vec<_>> {
-            let (module, mut lanes) = (&self.linker.libraries[library].module, Vec::new());
+            let module = &self.linker.libraries[library].module;
+            let mut lanes = Vec::new();
             for part in module.types[module[id].ty].parts() {
                 super::values::lane_types(self.linker.ty(library, part)?, &mut lanes);
             }
@@ -46,7 +48,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn operation(&mut self, call: &Instruction, op: Op, operands: &[Lanes<'a>]) -> Result<Lanes<'a>> {
-        let (module, context) = (self.module, self.linker.llvm.context());
+        let module = self.module;
+        let context = self.linker.llvm.context();
         match op {
             Op::CreateHandleForLib => return Ok(operands[0].clone()),
             Op::CreateHandleFromHeap => {
@@ -71,7 +74,8 @@ impl<'a> Body<'_, 'a> {
         }
         let types = call.operands[1..].iter().map(|&operand| self.type_of(operand));
         let overload = self.overload(op.overload_of(&module.types, call.ty, types))?;
-        let (linker, b) = (&*self.linker, &self.linker.b);
+        let linker = &*self.linker;
+        let b = &self.linker.b;
         let access = (op.operands().first() == Some(&Slot::Handle)).then(|| self.access(operands[0][0]));
         let operands = op.operands().iter().zip(operands).map(|(slot, lanes)| match (slot, &lanes[..]) {
             (Slot::Handle, &[range, index]) => smallvec![b.handle(range, index)],

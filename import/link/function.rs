@@ -46,7 +46,8 @@ impl<'a> Linker<'a> {
         self.calls.push(function);
         let target = self.b.function();
         let blocks = code.blocks().map(|_| target.append_block()).collect();
-        let (module, results) = (&self.libraries[function.0].module, vec![Lanes::new(); code.instructions.len()]);
+        let module = &self.libraries[function.0].module;
+        let results = vec![Lanes::new(); code.instructions.len()];
         let result = Body { linker: self, library: function.0, module, code, call, arguments, results, blocks }.emit();
         self.calls.pop();
         self.return_to(call);
@@ -56,7 +57,8 @@ impl<'a> Linker<'a> {
 
 impl<'a> Body<'_, 'a> {
     fn emit(mut self) -> Result<Lanes<'a>> {
-        let (code, exit) = (self.code, self.linker.b.function().append_block());
+        let code = self.code;
+        let exit = self.linker.b.function().append_block();
         let returned = self.phis(exit, self.module.types.signature(code.ty).0)?;
         self.linker.b.br(self.blocks[0]);
         // Calls split blocks, so each may end in another than it starts in.
@@ -192,7 +194,8 @@ impl<'a> Body<'_, 'a> {
         operands: &[Lanes<'a>],
         types: &[ffi::Type<'a>],
     ) -> Option<Lanes<'a>> {
-        let (b, length) = (&self.linker.b, types.len() as u32);
+        let b = &self.linker.b;
+        let length = types.len() as u32;
         let is_lane_wise = self.module.types.is_vector(instruction.ty) && operands.last()?.len() == types.len();
         if !is_lane_wise || !self.linker.stays_whole(length) {
             return None;
@@ -260,7 +263,8 @@ impl<'a> Body<'_, 'a> {
         {
             return Ok(self.linker.split(self.linker.b.extract_value(whole, index)));
         }
-        let (types, ty) = (&self.module.types, self.type_of(aggregate));
+        let types = &self.module.types;
+        let ty = self.type_of(aggregate);
         let mut range = 0..0;
         for member in (0..=index as usize).filter_map(|index| types.member(ty, index)) {
             range = range.end..range.end + self.lane_types(member)?.len();
@@ -290,7 +294,8 @@ impl<'a> Body<'_, 'a> {
         let (&[pointer], ty) = (&operands[0][..], self.ty(accessed)?) else {
             return if operands.len() == 1 { Ok(operands[0].clone()) } else { Err("a resource is assigned to".into()) };
         };
-        let (b, mut addresses) = (&self.linker.b, Vec::new());
+        let b = &self.linker.b;
+        let mut addresses = Vec::new();
         if ty.is_vector() && self.linker.stays_whole(ty.member_count() as u32) {
             let access =
                 operands.get(1).map_or_else(|| b.load(ty, pointer), |stored| b.store(b.gather(stored), pointer));

@@ -25,7 +25,8 @@ impl<'a> Linker<'a> {
         for (index, library) in self.libraries.iter().enumerate() {
             for (id, function) in library.module.definitions().filter(|(_, it)| it.linkage == Linkage::External) {
                 if let Some(Definition(other, _)) = self.definitions.insert(&function.name, Definition(index, id)) {
-                    let (name, other) = (demangled(&function.name), &self.libraries[other].path);
+                    let name = demangled(&function.name);
+                    let other = &self.libraries[other].path;
                     return Err(format!("`{name}` is defined both in `{other}` and in `{}`", library.path));
                 }
             }
@@ -70,7 +71,8 @@ impl<'a> Linker<'a> {
         for (index, library) in self.libraries.iter().enumerate() {
             let entries = &library.program.entries;
             for (id, function) in library.module.definitions().filter(|(_, it)| it.linkage == Linkage::External) {
-                let (symbol, plain) = (&function.name, demangled(&function.name));
+                let symbol = &function.name;
+                let plain = demangled(&function.name);
                 if entries.iter().any(|entry| entry.properties.patch_constant_function() == Some(symbol)) {
                     continue;
                 }
@@ -96,8 +98,8 @@ impl<'a> Linker<'a> {
             let declared = self.libraries[library].module.function_named(name);
             declared.and_then(|id| self.resolve(Definition(library, id))).ok_or_else(|| undefined(name))
         };
-        let (function, constants) =
-            (find(&entry.function)?, entry.properties.patch_constant_function().map(find).transpose()?);
+        let function = find(&entry.function)?;
+        let constants = entry.properties.patch_constant_function().map(find).transpose()?;
         self.define(function, symbol, true)?;
         if let (Some(constants), StageProperties::Hull(hull)) = (constants, &entry.properties)
             && self.llvm.function(&hull.patch_constant_function).is_none()
@@ -110,7 +112,8 @@ impl<'a> Linker<'a> {
 
     /// Declares a function in the result with the type that it has in its library.
     pub(super) fn declare(&mut self, function: Definition, symbol: &str) -> Result<ffi::Function<'a>> {
-        let (code, types) = (self.code(function), &self.libraries[function.0].module.types);
+        let code = self.code(function);
+        let types = &self.libraries[function.0].module.types;
         let (result, parameters) = types.signature(code.ty);
         let imported: Vec<_> =
             parameters.iter().map(|&ty| self.ty(function.0, ty).map(by_value)).collect::<Result<_>>()?;
@@ -160,7 +163,9 @@ impl<'a> Linker<'a> {
                 globals_used(module, &module[id]).into_iter().filter(|&it| module[it].linkage == Linkage::Internal);
             statics.map(move |global| (library, global))
         };
-        let (mut pending, mut seen, mut used) = (vec![root], FxHashSet::default(), FxHashSet::default());
+        let mut pending = vec![root];
+        let mut seen = FxHashSet::default();
+        let mut used = FxHashSet::default();
         while let Some(function) = pending.pop() {
             used.extend(globals(function));
             let called = callees(self.code(function)).filter_map(|id| self.resolve(Definition(function.0, id)));

@@ -13,7 +13,8 @@ const RESOURCE: &str = "hl.resource";
 
 /// Whether values of the type stay whole: scalars, pointers, and the results and objects of operations.
 pub(super) fn is_lane(ty: ffi::Type) -> bool {
-    ty.member_count() == 0 && !ty.is_aggregate() || ty.name().is_some_and(|name| name.starts_with("dx.types."))
+    let is_scalar = !ty.is_vector() && !ty.is_aggregate();
+    is_scalar || ty.name().is_some_and(|name| name.starts_with("dx.types."))
 }
 
 /// The types of the lanes of a value.
@@ -25,7 +26,7 @@ pub(super) fn lane_types<'a>(ty: ffi::Type<'a>, lanes: &mut Vec<ffi::Type<'a>>) 
     }
 }
 
-/// A function that is not inlined takes and gives a matrix as one vector, as in code generation.
+/// A function that is not inlined takes and gives a matrix as one vector, as in lowering.
 pub(super) fn by_value(ty: ffi::Type<'_>) -> ffi::Type<'_> {
     let mut lanes = Vec::new();
     lane_types(ty, &mut lanes);
@@ -61,7 +62,8 @@ impl<'a> Linker<'a> {
         if let Some(&known) = self.types.get(&(library, id)) {
             return Ok(known);
         }
-        let (context, source) = (self.llvm.context(), &self.libraries[library]);
+        let context = self.llvm.context();
+        let source = &self.libraries[library];
         let is_resource = |name: &str| {
             let mut resources =
                 source.program.resources.iter().filter(|(_, it)| it.properties.class != ResourceClass::ConstantBuffer);
@@ -208,7 +210,8 @@ impl<'a> Linker<'a> {
     }
 
     fn global(&mut self, library: usize, id: GlobalId) -> Result<Lanes<'a>> {
-        let (context, global) = (self.llvm.context(), &self.libraries[library].module[id]);
+        let context = self.llvm.context();
+        let global = &self.libraries[library].module[id];
         if let Some(&range) = self.resources.get(global.name.as_str()) {
             return Ok(smallvec![range.to_value(context), context.const_i32(0)]);
         }
@@ -223,11 +226,9 @@ impl<'a> Linker<'a> {
             Some(value) => Some(constant_of(ty, &mut self.constant(library, value)?.into_iter())),
             None => None,
         };
-        let linkage = if initializer.is_none() || is_shared && self.model.is_library() {
-            ffi::Linkage::External
-        } else {
-            ffi::Linkage::Internal
-        };
+        let is_exported = is_shared && self.model.is_library();
+        let linkage =
+            if initializer.is_none() || is_exported { ffi::Linkage::External } else { ffi::Linkage::Internal };
         let variable = self.llvm.add_global(&global.name, ty, global.address_space, linkage, initializer);
         // `dx.break.cond` keeps wave operations inside their loop only while nothing knows its value.
         variable.set_read_only(global.constant && !global.name.starts_with(BREAK_TABLE));

@@ -58,9 +58,11 @@ impl<'a> Linker<'a> {
         operands: &[Lanes<'a>],
         access: Access,
     ) -> Lanes<'a> {
-        let (b, context) = (&self.b, self.llvm.context());
+        let b = &self.b;
+        let context = self.llvm.context();
         let size = if self.min_precision { element.bits().max(32) / 8 } else { element.bits() / 8 };
-        let (mut lanes, mut status) = (Lanes::new(), None);
+        let mut lanes = Lanes::new();
+        let mut status = None;
         for start in (0..length).step_by(CHUNK) {
             let count = CHUNK.min(length - start);
             let mut arguments = vec![operands[0][0], operands[1][0], operands[2][0]];

@@ -34,7 +34,8 @@ impl<'a> Access<'a> {
         let mut from = 0;
         if view.is_exact {
             // Start from the scalar that holds the first byte, and from no GEP over another type.
-            let (cell, mut address) = (view.cell_at(layout, 0), scaled_address(pointer, layout));
+            let cell = view.cell_at(layout, 0);
+            let mut address = scaled_address(pointer, layout);
             address.offset += cell.start;
             // One flat index would no longer tell which array each run-time index is for.
             let keeps_indices = cell.start == 0 && !address.terms.is_empty() && has_parts(address.base);
@@ -55,7 +56,8 @@ impl<'a> Access<'a> {
     }
 
     pub fn read_scalars(&self, builder: &Builder<'a>, ty: Type<'a>, count: i64) -> Vec<Value<'a>> {
-        let (mut bytes, size) = (self.read(builder), i64::from(ty.bits() / 8));
+        let mut bytes = self.read(builder);
+        let size = i64::from(ty.bits() / 8);
         (0..count).map(|index| bytes.scalar(builder, Cell { start: self.from + index * size, size, ty })).collect()
     }
 

@@ -23,7 +23,8 @@ pub fn find_path<'a>(
     is_wanted: impl Fn(Type<'a>) -> bool,
 ) -> Option<(Vec<Index<'a>>, Type<'a>)> {
     let Address { mut offset, mut terms, .. } = address;
-    let (mut path, mut ty) = (Vec::new(), root);
+    let mut path = Vec::new();
+    let mut ty = root;
     // SROA can split an array that a phi indexes into scalars. Any index into one of those comes to zero.
     if root.member_count() == 0 && !terms.is_empty() && is_wanted(root) {
         return Some((path, root));
@@ -99,8 +100,8 @@ impl<'a> Builder<'a> {
             products.fold(word.zero(), |sum, product| self.sum(sum, product))
         };
         let (whole, partial): (Terms, Terms) = terms.iter().copied().partition(|(_, stride)| stride % divisor == 0);
-        let (whole, partial) =
-            (total(whole, *divisor), self.shift_by(Opcode::AShr, total(partial, 1), divisor.ilog2()));
+        let whole = total(whole, *divisor);
+        let partial = self.shift_by(Opcode::AShr, total(partial, 1), divisor.ilog2());
         self.sum(self.sum(whole, partial), word.const_int(*constant as u64))
     }
 

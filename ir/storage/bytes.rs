@@ -50,7 +50,8 @@ impl<'a> Bytes<'a> {
 
     /// The word at `start`, in which the bytes outside `from..to` are zero.
     pub fn word(&mut self, builder: &Builder<'a>, start: i64, from: i64, to: i64) -> Value<'a> {
-        let (from, to) = (from.max(start), to.min(start + 4));
+        let from = from.max(start);
+        let to = to.min(start + 4);
         let mut result = builder.context().const_i32(0);
         let first = self.0.partition_point(|piece| piece.start + piece.size <= from);
         for piece in self.0[first..].iter_mut().take_while(|piece| piece.start < to && from < to) {
@@ -59,7 +60,8 @@ impl<'a> Bytes<'a> {
             }
             for (source, &word) in (piece.start..).step_by(4).zip(&piece.words) {
                 let size = piece.size.min(4);
-                let (low, high) = (from.max(source) - source, to.min(source + size) - source);
+                let low = from.max(source) - source;
+                let high = to.min(source + size) - source;
                 if low < high {
                     let kept = if high - low == size { word } else { builder.mask(word, byte_mask(low, high)) };
                     let direction = if source < start { Opcode::LShr } else { Opcode::Shl };
@@ -199,7 +201,8 @@ impl<'a> Region<'a> {
             if period % smallest.size == 0 { (smallest.ty, smallest.size) } else { (word.context().i8(), 1) };
 
         let address = self.pointer.address(self.layout);
-        let (mut base, mut position) = (self.pointer, position);
+        let mut base = self.pointer;
+        let mut position = position;
         let mut alignment = self.alignment_at(size);
         if !self.view.is_exact || self.view.offset % size != 0 {
             (base, position) = (address.base, builder.sum(builder.distance(&address, 1), position));

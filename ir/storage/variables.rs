@@ -13,7 +13,8 @@ pub fn holds(ty: Type, matches: &impl Fn(Type) -> bool) -> bool {
 
 /// Replaces an alloca or a global by an array of `element`. Fails if the bytes of an initialiser are not known.
 pub fn retype<'a>(module: &'a Module, variable: Value<'a>, element: Type<'a>) -> Option<Value<'a>> {
-    let (layout, old) = (module.layout(), variable.allocated_type()?);
+    let layout = module.layout();
+    let old = variable.allocated_type()?;
     let size = layout.size_of(element);
     let ty = element.array(layout.size_of(old).div_ceil(size));
     let new = if variable.is_instruction() {

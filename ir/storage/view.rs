@@ -77,11 +77,14 @@ impl<'a> View<'a> {
     /// The type of each such variable with the offset into it, and a step that divides all that is added to that.
     fn origins(module: &'a Module, pointer: Value<'a>) -> (Origins<'a>, u64) {
         let layout = module.layout();
-        let (mut origins, mut step) = (SmallVec::<[_; 2]>::new(), 0);
-        let (mut pending, mut seen) = (SmallVec::<[_; 2]>::from_elem((pointer, 0i64), 1), FxHashMap::default());
+        let mut origins = SmallVec::<[_; 2]>::new();
+        let mut step = 0;
+        let mut pending = SmallVec::<[_; 2]>::from_elem((pointer, 0i64), 1);
+        let mut seen = FxHashMap::default();
         while let Some((pointer, outer_offset)) = pending.pop() {
             let address = pointer.address(layout);
-            let (base, offset) = (address.base, address.offset.wrapping_add(outer_offset));
+            let base = address.base;
+            let offset = address.offset.wrapping_add(outer_offset);
             for (index, stride) in address.terms {
                 step = gcd(step, stride.unsigned_abs().saturating_mul(known_factor(module, index)));
             }
@@ -153,7 +156,8 @@ impl<'a> View<'a> {
                     return Cell { start: position - inside % size, size, ty };
                 }
             };
-            let (period, count) = (size_of(element), ty.member_count() as i64);
+            let period = size_of(element);
+            let count = ty.member_count() as i64;
 
             // Whole rows count as one run of their elements.
             let mut leaf = element;

@@ -9,7 +9,8 @@ use crate::ffi::{Builder, Opcode, Type, TypeKind, Value};
 pub type Words<'a> = SmallVec<[Value<'a>; 2]>;
 
 pub fn to_words<'a>(builder: &Builder<'a>, value: Value<'a>) -> Words<'a> {
-    let (ty, word) = (value.ty(), builder.context().i32());
+    let ty = value.ty();
+    let word = builder.context().i32();
     let count = ty.bits().div_ceil(32);
     if let Some(bits) = value.as_bits() {
         return (0..count).map(|index| word.const_int(bits >> (32 * index))).collect();

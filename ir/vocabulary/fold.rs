@@ -98,7 +98,8 @@ fn fold_integers<'a>(op: Op, overload: Type<'a>, arguments: &[Value<'a>]) -> Opt
     let context = ty.context();
     let unsigned = |index: usize| arguments[index].as_int().unwrap_or_default();
     let signed = |index: usize| arguments[index].as_signed().unwrap_or_default();
-    let (x, unused_bits) = (unsigned(0), 64 - ty.bits());
+    let x = unsigned(0);
+    let unused_bits = 64 - ty.bits();
     let position = |found: bool, position: u32| Some(context.const_i32(if found { position } else { u32::MAX }));
     let result = match op {
         Op::Countbits => return Some(context.const_i32(x.count_ones())),

@@ -218,7 +218,8 @@ impl<'a> Builder<'a> {
     /// Converts between floats. With `min_precision`, a half stands for "at least 16 bits", so LLVM must not move
     /// arithmetic across a conversion to or from it.
     pub fn resize_float(&self, value: Value<'a>, to: Type<'a>, min_precision: bool) -> Value<'a> {
-        let (from_bits, to_bits) = (value.ty().scalar().bits(), to.scalar().bits());
+        let from_bits = value.ty().scalar().bits();
+        let to_bits = to.scalar().bits();
         let opcode = if to_bits < from_bits { Opcode::FPTrunc } else { Opcode::FPExt };
         if min_precision && (from_bits == 16) != (to_bits == 16) {
             self.mark(Marker::Guarded(opcode), to, &[value])

@@ -29,7 +29,8 @@ pub fn are_equal(lanes: &[Value]) -> bool {
 impl<'a> Builder<'a> {
     /// A vector of these scalars. It starts from a vector or a constant that has many of them in place.
     pub fn gather(&self, lanes: &[Value<'a>]) -> Value<'a> {
-        let (count, zero) = (lanes.len(), lanes[0].ty().zero());
+        let count = lanes.len();
+        let zero = lanes[0].ty().zero();
         if are_equal(lanes) {
             return self.splat(lanes[0], count as u32);
         }

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Phi, Type, Value};
+use crate::ir::graph::Graph;
 use crate::ir::storage::{View, accesses, gcd, known_factor, scaled_address};
-use crate::passes::{Failure, Graph, Result};
+use crate::passes::{Failure, Result};
 
 fn is_choice(value: Value) -> bool {
     (value.is(Opcode::Phi) || value.is(Opcode::Select)) && value.ty().is_pointer()

@@ -5,7 +5,8 @@
 //! return.
 
 use crate::ffi::{Attribute, Builder, Change, Function, Opcode, Value, ValueKind};
-use crate::passes::{Graph, Result, Scope};
+use crate::ir::graph::Graph;
+use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let flow = remove_dead_ends(function, scope.graph());

@@ -10,7 +10,9 @@ use crate::ir::vocabulary::Marker;
 use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let (builder, layout, mut changed) = (Builder::new(function.context()), function.layout(), false);
+    let builder = Builder::new(function.context());
+    let layout = function.layout();
+    let mut changed = false;
     let is_due = |it: &Value| {
         matches!(it.opcode(), Some(Opcode::Gep | Opcode::Load)) && has_parts(it.operand(0).address(layout).base)
     };

@@ -3,7 +3,7 @@
 //! To LLVM and to drivers, a block that cannot reach the back edge is after the loop, where the lanes of all iterations
 //! meet. An edge back into the loop, on a condition that nobody can see through, keeps it inside.
 //!
-//! Needs the `Loop` and `Leave` markers where code generation put them. Leaves no `Leave`, and a `Loop` only in a
+//! Needs the `Loop` and `Leave` markers where lowering put them. Leaves no `Leave`, and a `Loop` only in a
 //! loop that must be unrolled. `[loop]` becomes metadata on the back edge.
 
 use dxil::op::Traits;
@@ -54,7 +54,8 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
 
 /// The blocks that lead from a loop's `body` to `last`, with that one.
 fn way_out<'a>(last: Block<'a>, body: &FxHashSet<Block<'a>>) -> impl Iterator<Item = Block<'a>> {
-    let (mut pending, mut seen) = (vec![last], FxHashSet::from_iter([last]));
+    let mut pending = vec![last];
+    let mut seen = FxHashSet::from_iter([last]);
     std::iter::from_fn(move || {
         let block = pending.pop()?;
         pending.extend(block.predecessors().filter(|earlier| !body.contains(earlier) && seen.insert(*earlier)));
@@ -65,7 +66,8 @@ fn way_out<'a>(last: Block<'a>, body: &FxHashSet<Block<'a>>) -> impl Iterator<It
 /// Gives the loop a new latch that each of `leaves` seems able to reach, and returns it.
 fn add_false_edges<'a>(header: Block<'a>, old_latch: Block<'a>, leaves: &[Value<'a>]) -> Block<'a> {
     let back_edge = old_latch.terminator().expect("a latch branches");
-    let (builder, latch) = (Builder::before(back_edge), old_latch.insert_after());
+    let builder = Builder::before(back_edge);
+    let latch = old_latch.insert_after();
     back_edge.redirect(header, latch);
     builder.position_at_end(latch);
     builder.br(header);

@@ -8,11 +8,12 @@ use crate::passes::{Failure, Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
     let calls = function.calls_of(|callee| matches!(callee, Callee::Marker(marker) if !marker.is_exported()));
-    let (builder, mut always) = (Builder::new(function.context()), None);
+    let builder = Builder::new(function.context());
+    let mut always = None;
     for &call in &calls {
         builder.take_place_of(*call);
-        let (marker, arguments) =
-            (call.marker().expect("only markers were collected"), Vec::from_iter(call.arguments()));
+        let marker = call.marker().expect("only markers were collected");
+        let arguments = Vec::from_iter(call.arguments());
         let lowered = fold_marker(&builder, marker, call.ty(), &arguments).or_else(|| match (marker, &arguments[..]) {
             (Marker::Guarded(opcode), &[left, right]) => Some(builder.binary(opcode, left, right)),
             (Marker::Guarded(opcode), &[value]) => Some(builder.cast(opcode, value, call.ty())),
@@ -29,7 +30,8 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
 }
 
 fn hidden_truth<'a>(builder: &Builder<'a>) -> Value<'a> {
-    let (module, word) = (builder.module(), builder.context().i32());
+    let module = builder.module();
+    let word = builder.context().i32();
     let table = module.global(BREAK_TABLE).unwrap_or_else(|| {
         let table = module.add_global(BREAK_TABLE, word.array(1), 0, Linkage::Internal, Some(word.array(1).zero()));
         table.set_read_only(true);

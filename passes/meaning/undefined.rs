@@ -41,7 +41,8 @@ pub fn define_values<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Cha
     let is_reported = scope.target.optimizes && !scope.target.vectors;
     let never_written = freezes.iter().filter(|freeze| is_reported && freeze.operand(0).is_undef());
     let unset: Vec<Value> = never_written.map(|&freeze| mark_unset(freeze)).collect();
-    let (mut pending, mut seen) = (freezes.clone(), FxHashSet::default());
+    let mut pending = freezes.clone();
+    let mut seen = FxHashSet::default();
     while let Some(instruction) = pending.pop() {
         for (index, operand) in (0..).zip(instruction.operands()) {
             if operand.is_undef() {

@@ -30,7 +30,8 @@ pub fn loops_worth_unrolling<'a>(function: Function<'a>, analyses: Analyses<'a>)
 
 /// The loops around an address, innermost first, if their counters and constants are all that it is computed from.
 fn loops_behind<'a>(gep: Value<'a>, analyses: Analyses<'a>) -> Option<Vec<Loop<'a>>> {
-    let (mut pending, mut sources) = (Vec::from_iter(gep.operands().skip(1)), Vec::new());
+    let mut pending = Vec::from_iter(gep.operands().skip(1));
+    let mut sources = Vec::new();
     while let Some(value) = pending.pop() {
         if value.is_constant() || sources.contains(&value) {
             continue;

@@ -13,7 +13,8 @@ use crate::passes::{Result, Scope};
 const MOST_SCALARS: usize = 256;
 
 pub fn run(function: Function, Scope { ranges, .. }: Scope) -> Result<Change> {
-    let (module, layout) = (function.module(), function.layout());
+    let module = function.module();
+    let layout = function.layout();
     let is_private = |global: &Value| global.linkage() == Linkage::Internal;
     let mut change = Change::None;
     for alloca in function.allocas().filter(|&alloca| variable_addresses(alloca).next().is_some()) {

@@ -17,7 +17,8 @@ pub fn run(function: Function, _: Scope) -> Result<Change> {
     if function.blocks().nth(MOST_TESTS as usize).is_none() {
         return Ok(Change::None);
     }
-    let (mut tests, mut changed) = (FxHashMap::default(), false);
+    let mut tests = FxHashMap::default();
+    let mut changed = false;
     for branch in function.blocks().filter_map(Block::terminator).filter(|last| last.is(Opcode::Br)) {
         if let Some(condition) =
             branch.condition().filter(|&condition| count(condition, DEPTH, &mut tests) > MOST_TESTS)

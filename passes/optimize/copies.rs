@@ -135,7 +135,8 @@ impl<'a> Reach<'a> {
         if known.iter().any(|&(index, source)| source != Source { position: index * scale + offset, ..first }) {
             return None;
         }
-        let (row_of, column_of) = (|at: i64| at.div_euclid(buffer.columns), |at: i64| at.rem_euclid(buffer.columns));
+        let row_of = |at: i64| at.div_euclid(buffer.columns);
+        let column_of = |at: i64| at.rem_euclid(buffer.columns);
         let is_credited = |position: i64| buffer.variable_at(position) == first.variable;
         if column_of(scale) == 0 && is_credited(offset) {
             let row = Line { variable: load.variable, scale: row_of(scale), offset: row_of(offset) };
@@ -190,8 +191,11 @@ pub fn read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> bool 
 
 fn try_read_from_buffer<'a>(alloca: Value<'a>, layout: Layout<'a>, ranges: &Ranges) -> Option<()> {
     let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = alloca.allocated_type()?.kind() else { return None };
-    let (size, length) = (layout.size_of(element) as i64, length as usize);
-    let (mut sources, mut loads, mut buffer) = (Vec::new(), Vec::new(), None);
+    let size = layout.size_of(element) as i64;
+    let length = length as usize;
+    let mut sources = Vec::new();
+    let mut loads = Vec::new();
+    let mut buffer = None;
     for access in accesses(alloca) {
         if access.is(Opcode::Load) && access.ty() == element {
             loads.push(access);

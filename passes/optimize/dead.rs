@@ -1,4 +1,5 @@
-//! `remove-dead-code`: removes the instructions, branches and loops that no effect depends on.
+//! `remove-dead-code`: aggressive dead-code elimination (ADCE). It removes the instructions, branches and loops that
+//! no effect depends on.
 //!
 //! A loop whose results nothing uses goes too, as it must not keep its resources bound. An endless loop stays.
 
@@ -13,15 +14,15 @@ use crate::passes::{Result, Scope};
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let graph = scope.graph();
     let had_unreachable = graph.has_unreachable_blocks && function.remove_unreachable_blocks();
-    let later = graph.post_dominators();
-    let mut liveness = Liveness::new(graph, &later);
+    let post_dominators = graph.post_dominators();
+    let mut liveness = Liveness::new(graph, &post_dominators);
     let mut dead = liveness.find_dead();
     let forks: Vec<Value> = dead.extract_if(.., |it| it.condition().is_some()).collect();
 
     let builder = Builder::new(function.context());
     for &fork in forks.iter().rev() {
         let block = fork.block();
-        let join = later.parent(liveness.number(block)).expect("the ways of a dead fork meet again");
+        let join = post_dominators.parent(liveness.number(block)).expect("the ways of a dead fork meet again");
         fork.successors().for_each(|next| forget_edge(block, next));
         for (index, phi) in graph.blocks[join].phis().enumerate() {
             let value = liveness.defaults.get(&join).and_then(|values| values.get(index));
@@ -53,7 +54,7 @@ enum State {
 /// Finds what is live in one walk from the end of the function. Only a loop makes it go back to what it has passed.
 struct Liveness<'a> {
     graph: &'a Graph<'a>,
-    later: &'a Tree,
+    post_dominators: &'a Tree,
     /// The forks that decide whether each block runs.
     deciders: Lists,
     is_block_live: Vec<bool>,
@@ -65,16 +66,16 @@ struct Liveness<'a> {
 }
 
 impl<'a> Liveness<'a> {
-    fn new(graph: &'a Graph, later: &'a Tree) -> Self {
+    fn new(graph: &'a Graph, post_dominators: &'a Tree) -> Self {
         let count = graph.blocks.len();
         let decided = graph.successors.iter().enumerate().map(|(fork, ways)| {
-            let join = later.parent(fork).unwrap_or(count);
+            let join = post_dominators.parent(fork).unwrap_or(count);
             let ways = ways.iter().filter(|_| ways.len() > 1);
-            ways.flat_map(move |&next| later.ancestors(next).take_while(move |&it| it != join))
+            ways.flat_map(move |&next| post_dominators.ancestors(next).take_while(move |&it| it != join))
         });
         Self {
             graph,
-            later,
+            post_dominators,
             deciders: decided.collect::<Lists>().inverse(count + 1),
             is_block_live: vec![false; count],
             states: InstructionMap::default(),
@@ -110,8 +111,8 @@ impl<'a> Liveness<'a> {
 
     /// Whether the ways out of a block end the function apart, or one leads into an endless loop.
     fn may_not_meet_again(&self, block: usize) -> bool {
-        self.later.parent(block).is_none_or(|join| join == self.graph.blocks.len())
-            || self.graph.successors[block].iter().any(|&next| self.later.parent(next).is_none())
+        self.post_dominators.parent(block).is_none_or(|join| join == self.graph.blocks.len())
+            || self.graph.successors[block].iter().any(|&next| self.post_dominators.parent(next).is_none())
     }
 
     fn follow(&mut self, instruction: Value<'a>, block: usize) {
@@ -158,7 +159,8 @@ impl<'a> Liveness<'a> {
             entries.sort_unstable_by_key(|&(source, _)| source);
             table.chunks_mut(phis.len()).zip(entries).for_each(|(row, (_, value))| row[column] = value);
         }
-        let (rows, mut counts) = (table.chunks(phis.len()), FxHashMap::<&[Value], u32>::default());
+        let rows = table.chunks(phis.len());
+        let mut counts = FxHashMap::<&[Value], u32>::default();
         let running_counts = rows.clone().map(|row| (row, *counts.entry(row).and_modify(|it| *it += 1).or_insert(1)));
         let commonest = running_counts.max_by_key(|&(_, count)| count).map(|(row, _)| row).unwrap_or_default();
         let distinct = sources.iter().zip(rows).filter(|&(_, row)| row != commonest);

@@ -1,4 +1,4 @@
-//! `flatten`: an `if` whose arms are a little arithmetic becomes selects.
+//! `flatten`: if-conversion. An `if` whose arms are a little arithmetic becomes selects.
 //!
 //! LLVM's own flattening ignores `[branch]`, and has a processor's costs. This leaves a `[branch]` alone, and takes
 //! any amount of arithmetic under `[flatten]`. No access to memory or to a resource, and no wave operation, moves.
@@ -99,13 +99,17 @@ impl<'a> Diamond<'a> {
         let is_back_edge = |way: &Block| way.terminator().is_some_and(|last| last.loop_hint().is_some());
         let mut instructions = self.arms().flat_map(Block::instructions);
         let is_empty = || self.join.phis().next().is_none() && self.arms().all(|arm| arm.first() == arm.last());
-        !is_crowded
-            && (limit == u32::MAX || self.extra_selects() <= MOST_EXTRA_SELECTS)
-            && !self.ways.iter().any(is_back_edge)
-            && (limit > 0 || is_empty())
-            && instructions
-                .try_fold(0u32, |total, it| total.checked_add(cost(it)?).filter(|&total| total <= limit))
-                .is_some()
+        if is_crowded || self.ways.iter().any(is_back_edge) {
+            return false;
+        }
+        match limit {
+            0 if !is_empty() => return false,
+            // `[flatten]` takes any number of selects.
+            u32::MAX => {}
+            _ if self.extra_selects() > MOST_EXTRA_SELECTS => return false,
+            _ => {}
+        }
+        instructions.try_fold(0u32, |total, it| total.checked_add(cost(it)?).filter(|&total| total <= limit)).is_some()
     }
 
     fn extra_selects(&self) -> usize {
@@ -117,7 +121,8 @@ impl<'a> Diamond<'a> {
     }
 
     fn flatten(&self, builder: &Builder<'a>, erased: &mut FxHashSet<Block<'a>>) {
-        let (branch, fork) = (self.branch, self.branch.block());
+        let branch = self.branch;
+        let fork = self.branch.block();
         let condition = branch.condition().expect("a fork has a condition");
         builder.take_place_of(branch);
         for arm in self.arms() {

@@ -91,7 +91,8 @@ fn absorb_empty_blocks(graph: &Graph, join: Block, is_erased: &mut [bool]) {
     if !join.predecessors().any(is_candidate) {
         return;
     }
-    let (mut sources, phis): (Vec<Block>, Vec<Phi>) = (join.predecessors().collect(), join.phis().collect());
+    let mut sources: Vec<Block> = join.predecessors().collect();
+    let phis: Vec<Phi> = join.phis().collect();
     if let Some(first) = phis.first() {
         sources = first.incoming().map(|(_, source)| source).collect();
         phis.iter().for_each(|&phi| put_in_order(phi, &sources));

@@ -1,4 +1,4 @@
-//! `fold-operations`: folds instructions, DXIL operations, markers and branches in one walk.
+//! `fold-operations`: constant folding and simplification of instructions, DXIL operations, markers and branches.
 //!
 //! That includes the fast math that LLVM's flags cannot allow without turning infinities into poison.
 
@@ -110,7 +110,8 @@ impl<'a> Folder<'a> {
     }
 
     pub fn leave(&mut self, number: usize) {
-        let (block, ways) = (self.graph.blocks[number], &self.graph.successors[number]);
+        let block = self.graph.blocks[number];
+        let ways = &self.graph.successors[number];
         if ways.len() > 1 && self.settle(number) {
             block.successors().filter_map(|next| self.graph.number(next)).for_each(|next| self.is_reached[next] = true);
         } else {

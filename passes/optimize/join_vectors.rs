@@ -1,6 +1,6 @@
 //! `join-vectors`: a vector that is taken apart only to be put together again stays whole.
 //!
-//! Code generation gives each component a phi of its own, and a variable or a marker may hide that scalars come from
+//! Lowering gives each component a phi of its own, and a variable or a marker may hide that scalars come from
 //! one vector. This works back from each chain of `insertelement`, and does nothing before shader model 6.9.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +15,8 @@ pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
     }
     let is_last = |it: &Value| it.is(Opcode::InsertElement) && it.users().any(|user| !user.is(Opcode::InsertElement));
     let mut pending: Vec<Value> = function.instructions().filter(is_last).collect();
-    let (builder, mut changed) = (Builder::new(function.context()), false);
+    let builder = Builder::new(function.context());
+    let mut changed = false;
     while let Some(chain) = pending.pop() {
         let Some(lanes) = inserted_lanes(chain) else { continue };
         if let Some(vector) = whole_of(&lanes).or_else(|| join_phis(&builder, &lanes, &mut pending)) {
@@ -44,7 +45,8 @@ fn entries<'a>(phis: &[Value<'a>], source: Block<'a>) -> Vec<Value<'a>> {
 
 /// Replaces the phis of a vector's components by one. The chains that this takes go to `pending`.
 fn join_phis<'a>(builder: &Builder<'a>, lanes: &[Value<'a>], pending: &mut Vec<Value<'a>>) -> Option<Value<'a>> {
-    let (first, mut seen) = (lanes[0], FxHashSet::default());
+    let first = lanes[0];
+    let mut seen = FxHashSet::default();
     if !lanes.iter().all(|&lane| lane.is(Opcode::Phi) && lane.block() == first.block() && seen.insert(lane)) {
         return None;
     }

@@ -1,4 +1,4 @@
-//! What local and groupshared memory is known to hold, during a walk that takes each block after those that lead to it.
+//! Store-to-load forwarding: what local and groupshared memory is known to hold, during a walk in reverse post-order.
 //!
 //! A write anywhere earlier in the walk counts, whether or not it is on the way, so nothing is kept for each block.
 

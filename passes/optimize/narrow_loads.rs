@@ -38,7 +38,8 @@ fn load_components(load: Call) -> Option<()> {
     let index =
         |user: Value| user.is(Opcode::ExtractElement).then(|| user.operand(1).as_int())?.filter(|&it| it < count);
     let lanes: Vec<_> = vector.users().map(|user| Some((user, index(user)? as u32))).collect::<Option<_>>()?;
-    let (builder, mut operands) = (Builder::before(*load), Vec::from_iter(load.arguments()));
+    let builder = Builder::before(*load);
+    let mut operands = Vec::from_iter(load.arguments());
     operands.insert(MASK as usize, builder.context().const_i8((1 << count) - 1));
     let scalars = builder.dx(Op::RawBufferLoad, vector.ty().scalar(), &operands);
     lanes.into_iter().for_each(|(lane, index)| lane.replace_with(builder.extract_value(scalars, index)));

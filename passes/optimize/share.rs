@@ -1,7 +1,8 @@
-//! `share-values`: folds as `fold-operations` does, and computes each value once.
+//! `share-values`: global value numbering (GVN) with hoisting. It folds as `fold-operations` does, and computes each
+//! value once.
 //!
-//! An instruction is replaced by an equal one that dominates it. One that does not dominate it moves up, if every way
-//! from there would have computed it, so nothing runs that would not have. Values that are only equal by a condition
+//! An instruction is replaced by an equal one that dominates it. One that does not dominate it is hoisted, if every
+//! path from there would have computed it, so nothing is speculated. Values that are only equal by a condition
 //! are never exchanged, which would undo waterfall loops. Needs reducible flow.
 
 use std::cell::OnceCell;
@@ -26,7 +27,7 @@ const UNIFORM_DEPTH: u32 = 7;
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let graph = scope.graph();
-    let flow = Flow { graph, earlier: graph.dominators(), later: OnceCell::new(), loops: OnceCell::new() };
+    let flow = Flow { graph, dominators: graph.dominators(), post_dominators: OnceCell::new(), loops: OnceCell::new() };
     let mut sharer = Sharer {
         flow: &flow,
         folder: Folder::new(function, graph),
@@ -37,15 +38,15 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
         last_version: 0,
         changed: false,
     };
-    flow.earlier.preorder().into_iter().for_each(|block| sharer.block(block));
+    flow.dominators.preorder().into_iter().for_each(|block| sharer.block(block));
     Ok(sharer.folder.finish().max(Change::Instructions.when(sharer.changed)))
 }
 
 /// The flow as the pass found it. Folding only takes edges away, so what dominates in this still does.
 struct Flow<'a> {
     graph: &'a Graph<'a>,
-    earlier: Tree,
-    later: OnceCell<Tree>,
+    dominators: Tree,
+    post_dominators: OnceCell<Tree>,
     loops: OnceCell<Loops>,
 }
 
@@ -56,9 +57,10 @@ impl Flow<'_> {
 
     /// The block that an instruction in `first` can move to so as to serve `second`, which `first` does not dominate.
     fn common_place(&self, instruction: Value, first: usize, second: usize) -> Option<usize> {
-        let fork = self.earlier.ancestors(second).take(MOST_STEPS).find(|&it| self.earlier.dominates(it, first))?;
-        let later = self.later.get_or_init(|| self.graph.forward_post_dominators());
-        let follows = |block: usize, start: usize| start >= fork && later.dominates(block, start);
+        let fork =
+            self.dominators.ancestors(second).take(MOST_STEPS).find(|&it| self.dominators.dominates(it, first))?;
+        let post_dominators = self.post_dominators.get_or_init(|| self.graph.forward_post_dominators());
+        let follows = |block: usize, start: usize| start >= fork && post_dominators.dominates(block, start);
         let is_on_each_way =
             || self.graph.successors[fork].iter().all(|&way| follows(first, way) || follows(second, way));
         // An index may be uniform in each arm, and not before them.
@@ -69,10 +71,11 @@ impl Flow<'_> {
         };
         let is_ready = |operand: Value| {
             !operand.is_instruction()
-                || self.graph.number(operand.block()).is_some_and(|it| self.earlier.dominates(it, fork))
+                || self.graph.number(operand.block()).is_some_and(|it| self.dominators.dominates(it, fork))
         };
-        ((follows(second, fork) || is_on_each_way() && !needs_its_arm()) && instruction.operands().all(is_ready))
-            .then_some(fork)
+        // Anticipated: every path from the fork computes the value anyway.
+        let is_anticipated = follows(second, fork) || is_on_each_way() && !needs_its_arm();
+        (is_anticipated && instruction.operands().all(is_ready)).then_some(fork)
     }
 }
 
@@ -86,8 +89,10 @@ fn is_uniform(value: Value, depth: u32) -> bool {
         }
         _ => opcode.is_binary() || opcode.is_cast() || opcode == Opcode::ExtractValue,
     };
-    value.is_constant()
-        || depth > 0 && value.opcode().is_some_and(computes) && value.operands().all(|it| is_uniform(it, depth - 1))
+    if value.is_constant() {
+        return true;
+    }
+    depth > 0 && value.opcode().is_some_and(computes) && value.operands().all(|it| is_uniform(it, depth - 1))
 }
 
 /// What the calls of one function have in common.
@@ -121,7 +126,8 @@ struct Key<'a> {
 
 impl<'a> Key<'a> {
     fn new(instruction: Value<'a>, opcode: Opcode, commutes: bool, version: u32) -> Self {
-        let (mut hasher, mut operands) = (FxHasher::default(), instruction.operands());
+        let mut hasher = FxHasher::default();
+        let mut operands = instruction.operands();
         (opcode, version).hash(&mut hasher);
         if commutes {
             let hash_of = |operand: Value| std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, operand);
@@ -147,18 +153,19 @@ impl Eq for Key<'_> {}
 
 impl PartialEq for Key<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let (a, b) = (self.instruction, other.instruction);
+        let a = self.instruction;
+        let b = other.instruction;
         let are_swapped = || {
             (a.operand(0), a.operand(1)) == (b.operand(1), b.operand(0))
                 && a.operands().skip(2).eq(b.operands().skip(2))
         };
-        (self.hash, self.version) == (other.hash, other.version)
-            && a.is_same_operation(b)
-            && if let (Some(a), Some(b)) = (a.as_phi(), b.as_phi()) {
-                a.block() == b.block() && a.incoming().eq(b.incoming())
-            } else {
-                a.operands().eq(b.operands()) || self.commutes && are_swapped()
-            }
+        if self.hash != other.hash || self.version != other.version || !a.is_same_operation(b) {
+            return false;
+        }
+        match (a.as_phi(), b.as_phi()) {
+            (Some(a), Some(b)) => a.block() == b.block() && a.incoming().eq(b.incoming()),
+            _ => a.operands().eq(b.operands()) || self.commutes && are_swapped(),
+        }
     }
 }
 
@@ -251,7 +258,7 @@ impl<'a> Sharer<'a> {
             entry.insert((instruction, block));
             return;
         }
-        if !flow.earlier.dominates(home, block) {
+        if !flow.dominators.dominates(home, block) {
             let sees_the_same = |&fork: &usize| version.is_none_or(|version| version == self.versions[fork]);
             let Some(fork) = flow.common_place(equal, home, block).filter(sees_the_same) else {
                 entry.insert((instruction, block));
@@ -277,7 +284,7 @@ impl<'a> Sharer<'a> {
         if access.is(Opcode::Store) {
             self.loads.store(access, block);
         } else if !self.folder.fold(access)
-            && let Some(known) = self.loads.load(access, block, &self.flow.earlier)
+            && let Some(known) = self.loads.load(access, block, &self.flow.dominators)
         {
             access.replace_with(known);
             self.changed = true;

@@ -24,9 +24,11 @@ pub fn make_table(alloca: Value, module: &Module) -> bool {
 }
 
 fn constant_contents<'a>(alloca: Value<'a>, module: &'a Module) -> Option<Value<'a>> {
-    let (ty, layout) = (alloca.allocated_type()?, module.layout());
+    let ty = alloca.allocated_type()?;
+    let layout = module.layout();
     let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = ty.kind() else { return None };
-    let (size, mut elements) = (layout.size_of(element) as i64, Vec::new());
+    let size = layout.size_of(element) as i64;
+    let mut elements = Vec::new();
     for access in accesses(alloca).filter(|access| !access.is(Opcode::Load)) {
         let stored = access.is(Opcode::Store).then(|| access.operand(0))?;
         if stored.ty() != element || stored.as_bits().is_none() {

@@ -46,7 +46,7 @@ impl<'a> Counted<'a> {
         [header, latch].into_iter().find_map(|block| {
             let branch = block.terminator().filter(|last| last.is(Opcode::Br))?;
             let test = branch.condition().filter(|test| test.is(Opcode::ICmp) && test.operand(0).ty().bits() == 32)?;
-            // Code generation puts the way that stays in the loop first, unless the test is that of a `break`.
+            // Lowering puts the way that stays in the loop first, unless the test is that of a `break`.
             let goes_on = is_inside(branch.successor(0));
             if goes_on == is_inside(branch.successor(1)) {
                 return None;

@@ -1,4 +1,4 @@
-//! `unroll`: unrolls the loops that code generation left, once their counts are known.
+//! `unroll`: unrolls the loops that lowering left, once their counts are known.
 //!
 //! A loop is unrolled if `[unroll]` says so, if the shader is illegal otherwise, or if it is short and that moves an
 //! array to registers. Inner loops go first. Unrolling one may reveal the count of another, so run this to a fixed
@@ -41,8 +41,9 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
             continue;
         }
         let header = due.header();
-        let bound_will_do =
-            needed.contains(&header) || counted.contains(&header) || asked.contains(&header) && has_plain_bound(header);
+        // Without an exact count each copy keeps its test, so this needs a stronger reason than a mere `[unroll]`.
+        let is_required = needed.contains(&header) || counted.contains(&header);
+        let bound_will_do = is_required || asked.contains(&header) && has_plain_bound(header);
         let bound = || due.max_trip_count().filter(|_| bound_will_do);
         if let Some(count) = due.trip_count().or_else(bound).filter(|&count| fits(due, count)) {
             outdated.extend(analyses.loops_around(header));
@@ -99,7 +100,8 @@ fn avoid_dead_ends(function: Function) {
     };
     let ends = (0..graph.blocks.len()).filter(|&block| graph.successors[block].is_empty());
     let (dead_ends, exits) = ends.partition(|&block| is_dead_end(last(block)));
-    let (may_fail, may_exit) = (reaching(dead_ends), reaching(exits));
+    let may_fail = reaching(dead_ends);
+    let may_exit = reaching(exits);
     for block in (0..graph.blocks.len()).filter(|&block| may_exit[block] && last(block).is(Opcode::Br)) {
         if let Some(doomed) = graph.successors[block].iter().position(|&next| may_fail[next] && !may_exit[next]) {
             last(block).set_condition(function.context().const_bool(doomed == 1));
@@ -132,7 +134,8 @@ fn sources_of_constants<'a>(function: Function<'a>, analyses: Analyses<'a>) -> F
             roles.zip(call.arguments()).filter(|&(&role, _)| role == Role::TexelOffset).map(|(_, offset)| offset),
         );
     }
-    let (mut sources, mut deciding) = (FxHashSet::default(), FxHashSet::default());
+    let mut sources = FxHashSet::default();
+    let mut deciding = FxHashSet::default();
     while let Some(value) = pending.pop() {
         if value.is_instruction() && sources.insert(value) {
             pending.extend(value.operands());

@@ -1,5 +1,6 @@
 //! Tests that run the `hlslc` program as users and build systems do.
 
+mod architecture;
 mod build;
 mod cache;
 mod command_line;
@@ -24,6 +25,7 @@ mod reflection;
 mod released;
 mod sources;
 mod text;
+mod tracing;
 mod twins;
 mod validation;
 mod warnings;

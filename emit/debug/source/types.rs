@@ -41,7 +41,9 @@ impl Describer<'_> {
             }
             Type::Array(element, length) => {
                 let range = debug_node!(self.module, Subrange { count: length.map_or(u64::MAX, u64::from) });
-                let (ranges, element, size) = (self.module.md_node([range]), self.ty(element), self.size(ty));
+                let ranges = self.module.md_node([range]);
+                let element = self.ty(element);
+                let size = self.size(ty);
                 debug_node!(
                     self.module,
                     CompositeType { tag: dwarf::TAG_ARRAY, baseType: element, size: size, elements: ranges }
@@ -68,7 +70,9 @@ impl Describer<'_> {
 
     /// A vector or matrix: a typedef such as `float3` of a class such as `vector<float, 3>`.
     fn numbers(&mut self, ty: TypeId, scalar: Scalar, counts: &[(&str, u32)], names: Vec<String>) -> MetadataId {
-        let (element, int, size) = (self.scalar(scalar), self.scalar(Scalar::I32), bits(scalar_size(scalar)));
+        let element = self.scalar(scalar);
+        let int = self.scalar(Scalar::I32);
+        let size = bits(scalar_size(scalar));
         let members: Vec<_> =
             (0..).zip(&names).map(|(index, name)| self.member(name, Some(element), index * size, size)).collect();
         let mut arguments = vec![debug_node!(self.module, TemplateType { name: "element", type: element })];
@@ -87,7 +91,8 @@ impl Describer<'_> {
     }
 
     fn structure(&mut self, ty: TypeId) -> MetadataId {
-        let (source, mut members) = (self.source, Vec::new());
+        let source = self.source;
+        let mut members = Vec::new();
         for (index, field) in source.types.fields(ty).iter().enumerate() {
             let offset = bits(self.layouts.fields(&source.types, ty, Packing::Natural).offsets[index]);
             let field_type = self.ty(field.ty);
@@ -101,7 +106,8 @@ impl Describer<'_> {
                 members.push(self.member(&source.names[field.name], field_type, offset, self.size(field.ty)));
             }
             for (name, bit_field) in field.bit_fields.iter().filter_map(|it| Some((it.name?, it))) {
-                let (ty, offset) = (self.ty(bit_field.ty), offset + u64::from(bit_field.offset));
+                let ty = self.ty(bit_field.ty);
+                let offset = offset + u64::from(bit_field.offset);
                 members.push(self.member(&source.names[name], ty, offset, bit_field.width.into()));
             }
         }
@@ -134,7 +140,8 @@ impl Describer<'_> {
             Type::Struct(id) => self.place(self.source.types.structs[id.0 as usize].span),
             _ => (self.main_file, 0, 0),
         };
-        let (name, members) = (type_spelling(self.source, ty), self.module.md_node(members));
+        let name = type_spelling(self.source, ty);
+        let members = self.module.md_node(members);
         debug_node!(
             self.module,
             CompositeType {

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::wide::{Arithmetic, Wide};
 use crate::ffi::{Builder, Function, IntPredicate, Opcode, Type, Value};
+use crate::ir::graph::Graph;
 use crate::ir::storage::{Access, View, accessed, from_words, holds, to_words};
 use crate::ir::vocabulary::{BRANCH_HINT, lane_count};
-use crate::passes::{Failure, Graph, Result, Target};
+use crate::passes::{Failure, Result, Target};
 
 /// The lanes of a vector, or a scalar alone.
 type Lanes<'a> = Vec<Wide<'a>>;
