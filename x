@@ -106,11 +106,22 @@ install_cargo_deny() {
 }
 
 install_bazel() {
-    local bazel=$cache/bazel-7
+    local bazel=$cache/bazel-9
     if [ ! -e "$bazel/bin/bazel" ] && has micromamba; then
-        micromamba create --quiet --yes --prefix "$bazel" --override-channels --channel conda-forge bazel=7 >&2
+        micromamba create --quiet --yes --prefix "$bazel" --override-channels --channel conda-forge bazel=9 >&2
     fi
     [ ! -e "$bazel/bin/bazel" ] || export PATH=$PATH:$bazel/bin JAVA_HOME=$bazel/lib/jvm
+}
+
+# The server for remote execution. This version keeps its state in SQLite, where the newest need PostgreSQL.
+install_buildgrid() {
+    local buildgrid=$cache/buildgrid-0.2.10
+    if [ ! -e "$buildgrid/bin/bgd" ]; then
+        install_packages python3-venv
+        python3 -m venv "$buildgrid"
+        "$buildgrid/bin/pip" install --quiet buildgrid==0.2.10 >&2
+    fi
+    export BUILDGRID_BIN=$buildgrid/bin
 }
 
 # Runs one target of tools/fuzz for 15 minutes; later arguments are libFuzzer's. The parsers hold no unsafe code, so
@@ -169,7 +180,7 @@ run)
 test)
     install_build_tools
     install_runner_tools
-    install_packages git ninja-build llvm-22
+    install_packages git ninja-build llvm-22 clang-22 g++-mingw-w64-x86-64-posix
     build_runner
     # Tests that need the tools above are marked as ignored, so that plain `cargo test` works without them.
     [[ " $* " == *" -- "* ]] || set -- "$@" --
@@ -196,6 +207,7 @@ acceptance)
     install_build_tools
     install_packages cmake make git nginx-light
     install_bazel
+    install_buildgrid
     PATH=$PATH:/usr/sbin workspace test --test acceptance -- --test-threads 1 "$@"
     ;;
 fuzz) fuzz "$@" ;;

@@ -6,21 +6,6 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
-# Sets <variable> to the -D and -I options, as generator expressions. The lists are read from properties of <holder>,
-# since a comma or a `>` in them would end an expression that they were written in.
-function(_hlslc_preprocessor_options variable holder)
-  set(defines "$<GENEX_EVAL:$<TARGET_PROPERTY:${holder},HLSLC_DEFINES>>")
-  set(includes "$<GENEX_EVAL:$<TARGET_PROPERTY:${holder},HLSLC_INCLUDES>>")
-  set(base "$<TARGET_PROPERTY:${holder},SOURCE_DIR>")
-  set(root "^([A-Za-z]:)?[/\\\\]")
-  # JOIN drops empty items, and puts the flag only between two, so an option without effect goes first.
-  set(${variable}
-    "$<JOIN:-nologo$<SEMICOLON>${defines},$<SEMICOLON>-D>"
-    "$<JOIN:-nologo$<SEMICOLON>$<FILTER:${includes},INCLUDE,${root}>,$<SEMICOLON>-I>"
-    "$<JOIN:-nologo$<SEMICOLON>$<FILTER:${includes},EXCLUDE,${root}>,$<SEMICOLON>-I${base}/>"
-    PARENT_SCOPE)
-endfunction()
-
 function(hlslc_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "HEADER" "PROFILE;ENTRY;SUFFIX;OUTPUT_DIRECTORY" "SOURCES;DEFINES;INCLUDES;OPTIONS")
@@ -30,39 +15,19 @@ function(hlslc_add_shaders target)
     message(FATAL_ERROR "hlslc_add_shaders: SOURCES and PROFILE are required")
   endif()
 
-  set(directory "${target}_shaders")
-  if(DEFINED arg_OUTPUT_DIRECTORY)
-    set(directory "${arg_OUTPUT_DIRECTORY}")
-  endif()
-  cmake_path(ABSOLUTE_PATH directory BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
-  # As for RUNTIME_OUTPUT_DIRECTORY, each configuration gets a folder unless an expression already chooses one.
   get_property(has_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(has_configurations AND CMAKE_VERSION VERSION_LESS 3.21)
-    message(FATAL_ERROR "hlslc_add_shaders: a generator with several configurations needs CMake 3.21")
-  elseif(has_configurations AND NOT directory MATCHES "\\$<")
-    cmake_path(APPEND directory "$<CONFIG>")
+    message(FATAL_ERROR "hlslc_add_shaders: Visual Studio and other generators with several configurations need "
+                        "CMake 3.21 for depfiles")
   endif()
-
-  # The commands get a target of their own, so that <target> can be of any kind and from any directory.
-  if(NOT TARGET ${target})
-    add_custom_target(${target} ALL)
-  endif()
-  get_property(earlier TARGET ${target} PROPERTY HLSLC_OUTPUTS)
-  list(LENGTH earlier number)
-  set(holder ${target}_hlslc${number})
+  _hlslc_output_directory(directory ${target} "${arg_OUTPUT_DIRECTORY}")
+  _hlslc_name_holder(holder ${target})
 
   set(arguments -T "${arg_PROFILE}" --message-format=short ${arg_OPTIONS})
   if(DEFINED arg_ENTRY)
     list(APPEND arguments -E "${arg_ENTRY}")
   endif()
   _hlslc_preprocessor_options(preprocessor ${holder})
-  set(includes)
-  foreach(include IN LISTS arg_INCLUDES)
-    if(NOT include MATCHES "^\\$<")
-      cmake_path(ABSOLUTE_PATH include NORMALIZE)
-    endif()
-    list(APPEND includes "${include}")
-  endforeach()
 
   set(outputs)
   foreach(source IN LISTS arg_SOURCES)
@@ -96,16 +61,10 @@ function(hlslc_add_shaders target)
   endforeach()
 
   add_custom_target(${holder} DEPENDS ${outputs})
-  set_property(TARGET ${holder} PROPERTY HLSLC_DEFINES ${arg_DEFINES})
-  set_property(TARGET ${holder} PROPERTY HLSLC_INCLUDES "${includes}")
-  add_dependencies(${target} ${holder})
+  _hlslc_attach_holder(${holder} ${target} "${arg_DEFINES}" "${arg_INCLUDES}")
   set_property(TARGET ${target} APPEND PROPERTY HLSLC_OUTPUTS ${outputs})
-
-  get_target_property(type ${target} TYPE)
-  if(arg_HEADER AND type STREQUAL "INTERFACE_LIBRARY")
-    target_include_directories(${target} INTERFACE "${directory}")
-  elseif(arg_HEADER AND NOT type STREQUAL "UTILITY")
-    target_include_directories(${target} PRIVATE "${directory}")
+  if(arg_HEADER)
+    _hlslc_offer_headers(${target} "${directory}")
   endif()
 endfunction()
 

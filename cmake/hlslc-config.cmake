@@ -1,4 +1,5 @@
-# The CMake package of hlslc: the imported program hlslc::hlslc, hlslc_add_shaders, and the library hlslc::dxcompiler.
+# The CMake package of hlslc: the imported program hlslc::hlslc, the functions hlslc_add_manifest and
+# hlslc_add_shaders, and the library hlslc::dxcompiler.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(hlslc_FOUND FALSE)
@@ -7,9 +8,27 @@ if(CMAKE_VERSION VERSION_LESS 3.20)
 endif()
 
 if(NOT HLSLC_EXECUTABLE AND NOT "$ENV{HLSLC}" STREQUAL "")
-  set(HLSLC_EXECUTABLE "$ENV{HLSLC}" CACHE FILEPATH "The hlslc program" FORCE)
+  # It can be a name on the PATH, or on Windows a path with backslashes and without its .exe.
+  string(REPLACE "\\" "/" _hlslc_named "$ENV{HLSLC}")
+  get_filename_component(_hlslc_folder "${_hlslc_named}" DIRECTORY)
+  get_filename_component(_hlslc_name "${_hlslc_named}" NAME)
+  if(_hlslc_folder STREQUAL "")
+    find_program(HLSLC_EXECUTABLE "${_hlslc_name}" DOC "The hlslc program" NO_CMAKE_FIND_ROOT_PATH)
+  else()
+    find_program(HLSLC_EXECUTABLE "${_hlslc_name}" PATHS "${_hlslc_folder}" DOC "The hlslc program"
+      NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  endif()
+  unset(_hlslc_named)
+  unset(_hlslc_folder)
+  unset(_hlslc_name)
+  if(NOT HLSLC_EXECUTABLE)
+    set(hlslc_FOUND FALSE)
+    set(hlslc_NOT_FOUND_MESSAGE "The variable HLSLC names $ENV{HLSLC}, which is no program.")
+    return()
+  endif()
 endif()
 # This file is in lib/cmake/hlslc of an archive, or in cmake of a checkout.
+# The suffix is that of the machine that builds, which find_program adds by itself: hlslc.exe on Windows.
 find_program(HLSLC_EXECUTABLE hlslc
   HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" "${CMAKE_CURRENT_LIST_DIR}/../target/release"
   DOC "The hlslc program"
@@ -35,4 +54,6 @@ if(NOT TARGET hlslc::dxcompiler AND EXISTS "${_hlslc_prefix}/lib/libdxcompiler.s
 endif()
 unset(_hlslc_prefix)
 
+include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/add-manifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add-shaders.cmake")

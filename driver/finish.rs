@@ -29,19 +29,25 @@ pub(super) struct Job<'a> {
 
 /// Where the source declares the interface of a shader. The errors of a checked pipeline point there.
 #[derive(Default)]
-#[expect(dead_code, reason = "checked pipelines read it")]
 pub(crate) struct Declarations {
     pub entry: Span,
     /// The elements of the input, output, and patch or primitive signature, by their IDs.
     pub elements: [Vec<Span>; 3],
     /// The resources in use, with their classes and IDs.
     pub resources: Vec<(ResourceClass, u32, Span)>,
+    /// Those whose registers the source gives.
+    pub explicit: Vec<(ResourceClass, u32)>,
 }
 
 impl Declarations {
     fn of(locations: &Locations, bindings: &Bindings) -> Self {
         let Locations::Source { table, .. } = locations else { return Self::default() };
-        Self { entry: table.entry, elements: table.elements.clone(), resources: bindings.declarations() }
+        Self {
+            entry: table.entry,
+            elements: table.elements.clone(),
+            resources: bindings.declarations(),
+            explicit: bindings.explicit.clone(),
+        }
     }
 }
 

@@ -17,9 +17,8 @@ use crate::{ffi, lower};
 
 /// What is left of a compile that has checked a program.
 pub(crate) struct Translated {
-    #[expect(dead_code, reason = "checked pipelines read it")]
-    pub program: hir::Program,
-    #[expect(dead_code, reason = "checked pipelines read it")]
+    /// It is kept so that the caller decides whether it is freed.
+    pub _program: hir::Program,
     pub declarations: Declarations,
     /// Whether these stages had something to say, shown or not.
     pub front_end_warned: bool,
@@ -76,7 +75,12 @@ impl Sequence<'_> {
         };
         self.give_messages(&program.names);
         let back_end_warned = self.job.diagnostics.len() > front_end_count;
-        Ok(Translated { program, declarations: result?, front_end_warned: front_end_count > 0, back_end_warned })
+        Ok(Translated {
+            _program: program,
+            declarations: result?,
+            front_end_warned: front_end_count > 0,
+            back_end_warned,
+        })
     }
 
     fn check(&mut self, model: dxil::ShaderModel, interner: Interner) -> hir::Program {

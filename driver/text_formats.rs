@@ -6,7 +6,7 @@ use std::fmt::Write;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// The keywords of C and C++, without those that start with an underscore.
-const C_KEYWORDS: &str = "\
+pub(crate) const C_KEYWORDS: &str = "\
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class \
     co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default \
     delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long \
@@ -109,6 +109,12 @@ pub(crate) fn c_header(name: &str, object: &[u8], disassembly: &str) -> String {
         header.push('\n');
     }
     header + "};\n"
+}
+
+/// Whether a file has the form of [`c_header`]'s.
+pub(crate) fn is_c_header(contents: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(contents);
+    text.starts_with("#if 0\n") && text.contains("#endif\n\nconst unsigned char ") && text.ends_with(",\n};\n")
 }
 
 /// A preprocessor still splits the lines that it skips into tokens, and a listing quotes the user's names and sources.

@@ -19,6 +19,8 @@ pub struct Bindings {
     ranges: Vec<Option<Bound>>,
     /// Where each resource is declared, by class and ID.
     spans: [Vec<Span>; 4],
+    /// The classes and IDs of the resources whose registers the source gives.
+    pub explicit: Vec<(ResourceClass, u32)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +79,7 @@ pub fn bind(
     let reserved = std::mem::take(&mut ranges.reserved);
     let ranges = ranges.into_list();
     let usages = usages(code, ranges.len());
-    let mut bindings = Bindings { ranges: vec![None; ranges.len()], spans: Default::default() };
+    let mut bindings = Bindings { ranges: vec![None; ranges.len()], spans: Default::default(), explicit: Vec::new() };
     let mut declared = Vec::new();
     for (number, (range, usage)) in ranges.into_iter().zip(usages).enumerate() {
         let is_live = usage.is_used || range.declaration().is_some_and(|it| it.liveness == Liveness::Always);
@@ -106,6 +108,8 @@ pub fn bind(
     }
     distinguish_structs(&mut program.resources);
 
+    let explicit = program.resources.iter().filter(|(_, resource)| resource.binding.is_assigned());
+    bindings.explicit.extend(explicit.map(|(id, resource)| (resource.properties.class, id)));
     let errors = binding_space(program).map(|space| program.resources.allocate(space, &reserved));
     for error in errors.into_iter().flatten() {
         let mut diagnostic = Diagnostic::error(bindings.span(error.class, error.id), error.message);

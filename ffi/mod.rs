@@ -27,6 +27,7 @@ mod function;
 pub mod heap;
 mod instruction;
 mod instruction_map;
+pub mod job_server;
 mod manager;
 mod metadata;
 mod module;

@@ -8,16 +8,17 @@ use std::path::{Path, PathBuf};
 use dxil::container::Container;
 
 use super::cache::Digest;
+use super::command::Choices;
 use super::index::{self, own_file};
 use super::jobs::{Job, List, Mistake};
-use super::ledger::{self, Claim, Ledger, Owner};
+use super::ledger::{self, Claim, Ledger, Naming, Owner};
 use super::plan::{Destination, Plan};
 use super::sources::Sources;
 use super::worker::Finished;
-use super::{Build, create_folder};
-use crate::driver::Artifact;
+use super::{Build, bindings, create_folder};
 use crate::driver::paths::{folder_of, is_same_file, resolve};
-use crate::driver::write::Inputs;
+use crate::driver::write::{self, Inputs};
+use crate::driver::{Artifact, text_formats};
 
 pub(super) struct OutputFolder<'a> {
     /// Resolved, since the paths in claims can lead out of it with `..`.
@@ -59,8 +60,27 @@ impl<'a> OutputFolder<'a> {
         Ok(Self { out, plan, ledger, earlier_index, owner, own, others, written, own_files })
     }
 
+    /// Makes sure that the bindings replace only bindings, and not those of another manifest.
+    pub fn settle_bindings(&mut self, build: &Build) -> Result<(), String> {
+        for path in build.bindings.files().filter(|path| !write::is_stream(path)) {
+            let place = self.plan.place(path);
+            let is_there = |claim: &mut Claim| self.plan.place(&self.out.join(&claim.file)) == place;
+            for claim in self.others.extract_if(.., is_there) {
+                if let Some(manifest) = claim.owner.path(&self.out).filter(|it| it.is_file() && path.exists()) {
+                    let clash = format!("{path:?} is an output of {:?}", resolve(&manifest));
+                    return Err(format!("{clash}; give the bindings another name, or use --take-over"));
+                }
+            }
+            let is_foreign = |contents: Vec<u8>| !contents.is_empty() && !bindings::is_generated(&contents);
+            if !self.own_files.contains(&self.plan.name_of(path)) && fs::read(path).is_ok_and(is_foreign) {
+                return Err(format!("`{}` is not a file that hlslc wrote; move it, or choose another", path.display()));
+            }
+        }
+        Ok(())
+    }
+
     /// Takes over the files that this manifest makes and others no longer do. One that another still makes is a mistake.
-    pub fn settle_with_others(&mut self, sources: &Sources) -> Result<(), Mistake> {
+    pub fn settle_with_others(&mut self, build: &Build, sources: &Sources) -> Result<(), Mistake> {
         let mut lists = HashMap::new();
         for claim in std::mem::take(&mut self.others) {
             let path = self.out.join(&claim.file);
@@ -77,10 +97,11 @@ impl<'a> OutputFolder<'a> {
                 continue;
             };
             let job = &self.plan.jobs[*index];
-            let theirs = lists.entry(claim.owner.clone()).or_insert_with(|| jobs_by_id(&manifest, sources));
+            let theirs =
+                lists.entry(claim.owner.clone()).or_insert_with(|| jobs_by_id(&manifest, &build.choices, sources));
             match theirs.as_ref().map(|jobs| jobs.get(&claim.id)) {
                 // Their manifest has dropped the job, and has not been built since.
-                Some(None) => self.own.push(claim),
+                Some(None) if claim.naming != Naming::Bindings => self.own.push(claim),
                 Some(Some(theirs)) if theirs.is_same_compile(job) => self.others.push(claim),
                 _ => {
                     let clash =
@@ -95,28 +116,64 @@ impl<'a> OutputFolder<'a> {
 
     /// Whether a file with these contents was generated, so that it can be replaced although another job reads it.
     pub fn is_generated(&self, file: &Destination, contents: &[u8]) -> bool {
-        let makes_container = matches!(file.artifact, Artifact::Object | Artifact::RootSignature);
+        let has_the_form = match file.artifact {
+            Artifact::Object | Artifact::RootSignature => Container::is_container(contents),
+            Artifact::Header => file.is_own && text_formats::is_c_header(contents),
+            Artifact::Pdb => file.is_own && dxil::debug::pdb_container(contents).is_ok(),
+            _ => false,
+        };
         let was_own = file.is_own && self.own_files.contains(&file.name) && !file.path.is_symlink();
         was_own
-            || makes_container && Container::is_container(contents)
+            || has_the_form
             // Anybody can have made an empty file.
             || !contents.is_empty() && self.written.contains(&Digest::of(contents))
     }
 
     /// Notes that a job is about to write its files.
     pub fn announce(&self, job: &Job, finished: &Finished) {
-        let pending = |claim| Claim { process: Some(std::process::id()), ..claim };
         self.ledger.append(&self.claims_of(job, finished).map(pending).collect::<Vec<_>>());
     }
 
+    /// Writes those of the files that have changed, and gives the claims of all.
+    pub fn write_bindings(
+        &self,
+        files: &[(&Path, String)],
+        inputs: impl FnOnce() -> Inputs,
+    ) -> Result<Vec<Claim>, String> {
+        let claim = |(path, text): &(&Path, String)| {
+            self.claim("", self.plan.name_of(path), Some(Digest::of(text.as_bytes())), Naming::Bindings)
+        };
+        let claims: Vec<Claim> = files.iter().filter(|(path, _)| !write::is_stream(path)).map(claim).collect();
+        let has_changed =
+            |(path, bytes): &(&Path, &[u8])| write::is_stream(path) || !fs::read(path).is_ok_and(|now| now == *bytes);
+        let changes: Vec<_> = files.iter().map(|(path, text)| (*path, text.as_bytes())).filter(has_changed).collect();
+        if !changes.is_empty() {
+            self.ledger.append(&claims.iter().cloned().map(pending).collect::<Vec<_>>());
+            changes.iter().try_for_each(|(path, _)| create_folder(folder_of(path)))?;
+            write::write_all(&changes, &inputs())?;
+        }
+        Ok(claims)
+    }
+
     /// Writes the index and the ledger, and removes the outputs that the manifest no longer makes.
-    pub fn close(&self, finished: &[&Finished], inputs: impl FnOnce() -> Inputs) -> Result<(), String> {
+    ///
+    /// `bindings` has the claims of [`Self::write_bindings`].
+    pub fn close(
+        &self,
+        finished: &[&Finished],
+        mut bindings: Vec<Claim>,
+        inputs: impl FnOnce() -> Inputs,
+    ) -> Result<(), String> {
         index::write(&self.out, &self.earlier_index, &self.owner, self.plan.jobs, finished, &self.others)?;
         let mut claims = self.current_claims(finished);
-        claims.extend(self.others.iter().cloned());
+        if bindings.is_empty() {
+            let earlier = self.own.iter().filter(|claim| claim.naming == Naming::Bindings && claim.holds(&self.out));
+            bindings.extend(earlier.map(|claim| self.adopted(claim)));
+        }
+        claims.extend(bindings.into_iter().chain(self.others.iter().cloned()));
         let current: HashSet<&str> = claims.iter().filter(|it| it.digest.is_some()).map(|it| &*it.file).collect();
         let is_stale =
-            |claim: &&Claim| !current.contains(&*claim.file) && is_named_by_id(claim) && claim.holds(&self.out);
+            |claim: &&Claim| !current.contains(&*claim.file) && claim.naming == Naming::ById && claim.holds(&self.out);
         let stale: Vec<&Claim> = self.own.iter().filter(is_stale).collect();
         if !stale.is_empty() {
             let left = self.remove(stale, &current, &inputs());
@@ -142,7 +199,9 @@ impl<'a> OutputFolder<'a> {
                 claims.retain(|claim| claim.holds(&self.out) && seen.insert(claim.file.clone()));
             }
             if claims.is_empty() {
-                claims.extend(own_file(&job.id, Artifact::Object).map(|file| self.claim(job, file, None)));
+                claims.extend(
+                    own_file(&job.id, Artifact::Object).map(|file| self.claim(&job.id, file, None, Naming::ById)),
+                );
             }
             all.append(&mut claims);
         }
@@ -166,11 +225,14 @@ impl<'a> OutputFolder<'a> {
     }
 
     fn claims_of(&self, job: &Job, finished: &Finished) -> impl Iterator<Item = Claim> {
-        finished.files.iter().map(|(file, digest)| self.claim(job, file.name.clone(), Some(*digest)))
+        finished.files.iter().map(|(file, digest)| {
+            let naming = if file.is_own { Naming::ById } else { Naming::ByArgument };
+            self.claim(&job.id, file.name.clone(), Some(*digest), naming)
+        })
     }
 
-    fn claim(&self, job: &Job, file: String, digest: Option<Digest>) -> Claim {
-        Claim { owner: self.owner.clone(), id: job.id.clone(), file, digest, process: None }
+    fn claim(&self, id: &str, file: String, digest: Option<Digest>, naming: Naming) -> Claim {
+        Claim { owner: self.owner.clone(), id: id.to_owned(), file, digest, naming, process: None }
     }
 
     fn adopted(&self, claim: &Claim) -> Claim {
@@ -178,10 +240,8 @@ impl<'a> OutputFolder<'a> {
     }
 }
 
-/// A file that an argument named is the user's to remove.
-fn is_named_by_id(claim: &Claim) -> bool {
-    let artifacts = [Artifact::Object, Artifact::ReflectionJson];
-    artifacts.into_iter().any(|artifact| own_file(&claim.id, artifact).is_some_and(|file| file == claim.file))
+fn pending(claim: Claim) -> Claim {
+    Claim { process: Some(std::process::id()), ..claim }
 }
 
 /// The other names that the ledger has for `list`: another spelling, or what it was called before it was moved.
@@ -210,8 +270,11 @@ fn without_permutation(id: &str) -> &str {
     id.split_once('.').map_or(id, |(name, _)| name)
 }
 
-/// The jobs of another manifest or list, unless it has mistakes.
-fn jobs_by_id(path: &Path, sources: &Sources) -> Option<HashMap<String, Job>> {
-    let list = List::load(path, false, sources).or_else(|_| List::load(path, true, sources)).ok()?;
+/// The jobs that another manifest or list has with these choices, unless it has mistakes.
+fn jobs_by_id(path: &Path, choices: &Choices, sources: &Sources) -> Option<HashMap<String, Job>> {
+    let mut choices = choices.clone();
+    choices.optional_configuration = choices.configuration.take().or(choices.optional_configuration);
+    let load = |is_job_list| List::load(path, is_job_list, &choices, sources);
+    let list = load(false).or_else(|_| load(true)).ok()?;
     Some(list.jobs.into_iter().map(|job| (job.id.clone(), job)).collect())
 }

@@ -26,7 +26,7 @@ use crate::driver::{Artifact, Message, Options, Output, Severity, write};
 /// The original, and the digest of its files.
 #[derive(Clone)]
 pub(super) struct Original {
-    program: Program,
+    pub program: Program,
     pub identity: Digest,
 }
 
@@ -42,8 +42,21 @@ impl Original {
     }
 }
 
+/// Writes the depfile of a single compile that the original has done.
+pub(crate) fn write_depfile(program: &Program, options: &Options) -> Result<(), String> {
+    let sources = Sources::default();
+    let files = &sources.within(Path::new(""));
+    let Some(hand_over) = &options.hand_over else { return Ok(()) };
+    let job = HandedJob { program, options, hand_over, files, staging: PathBuf::new() };
+    let output = compile::recorded(options, files, |files, _| job.read_inputs(files).map(drop));
+    match output.get(Artifact::Dependencies).zip(options.path(Artifact::Dependencies)) {
+        Some((rule, path)) => write::write_all(&[(Path::new(path), rule)], &output.dependencies.iter().collect()),
+        None => Err(output.messages.iter().map(|message| message.text.as_str()).collect::<Vec<_>>().join("\n")),
+    }
+}
+
 pub(super) struct HandedJob<'a> {
-    pub original: &'a Original,
+    pub program: &'a Program,
     pub options: &'a Options,
     pub hand_over: &'a HandOver,
     pub files: &'a View<'a>,
@@ -159,13 +172,13 @@ impl HandedJob<'_> {
     }
 
     fn command(&self) -> Command {
-        let mut command = self.original.program.command();
+        let mut command = self.program.command();
         command.args(&self.hand_over.words).current_dir(Path::new(".").join(self.files.directory)).stdin(Stdio::null());
         command
     }
 
     fn execute(&self, command: &mut Command) -> Result<process::Output, Failure> {
-        command.output().map_err(|error| Failure::Rejected(self.original.program.cannot_run(&error)))
+        command.output().map_err(|error| Failure::Rejected(self.program.cannot_run(&error)))
     }
 }
 

@@ -1,15 +1,15 @@
 //! The names of a build's outputs, and `index.json`, which lists them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::cache::Digest;
-use super::jobs::Job;
-use super::ledger::{Claim, Owner};
+use super::jobs::{Job, Permutation};
+use super::ledger::{Claim, Naming, Owner};
 use super::worker::Finished;
 use crate::driver::{Artifact, write};
 
@@ -33,7 +33,7 @@ struct Entry<'a> {
     /// The path from the output folder, if several manifests share that.
     #[serde(skip_serializing_if = "Option::is_none")]
     manifest: Option<String>,
-    permutation: Cow<'a, BTreeMap<String, String>>,
+    permutation: Cow<'a, Permutation>,
     args: Cow<'a, [String]>,
     /// Null after a failure, like `hash`.
     file: Option<String>,
@@ -41,9 +41,17 @@ struct Entry<'a> {
     /// The file of `--reflect-json`.
     #[serde(skip_serializing_if = "Option::is_none")]
     reflection: Option<String>,
+    /// The files of `header = true` and `pdb = true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    header: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pdb: Option<String>,
     dependencies: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     absent: Vec<String>,
+    /// The folder in and below which a glob looks for sources.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    searched: Option<String>,
 }
 
 pub(super) fn path(out: &Path) -> PathBuf {
@@ -78,8 +86,14 @@ pub(super) fn claims(out: &Path, index: &[u8]) -> Vec<Claim> {
             Some((folder, name)) => Owner { folder: Some(folder.to_owned()), name: name.to_owned() },
             None => Owner { folder: None, name: entry.manifest.unwrap_or(index.manifest.clone()) },
         };
-        let claim =
-            |file, digest| Claim { owner: owner.clone(), id: entry.id.to_string(), file, digest, process: None };
+        let claim = |file, digest| Claim {
+            owner: owner.clone(),
+            id: entry.id.to_string(),
+            file,
+            digest,
+            naming: Naming::ById,
+            process: None,
+        };
         claims.extend(entry.file.map(|file| claim(file, entry.hash)));
         // The index has no hash of the reflection data, so that is known by its form.
         let is_reflection = |bytes: &Vec<u8>| serde_json::from_slice::<dxil::reflect::Report>(bytes).is_ok();
@@ -133,8 +147,11 @@ fn entry<'a>(job: &'a Job, finished: &Finished) -> Entry<'a> {
         file: made(Artifact::Object).map(|(file, _)| file.name.clone()),
         hash: made(Artifact::Object).map(|(_, digest)| *digest),
         reflection: made(Artifact::ReflectionJson).map(|(file, _)| file.name.clone()),
+        header: made(Artifact::Header).map(|(file, _)| file.name.clone()),
+        pdb: made(Artifact::Pdb).map(|(file, _)| file.name.clone()),
         dependencies: finished.record.found(),
         absent: finished.record.absent(),
+        searched: job.searched.clone(),
     }
 }
 
@@ -143,6 +160,8 @@ pub(super) fn own_file(id: &str, artifact: Artifact) -> Option<String> {
     let extension = match artifact {
         Artifact::Object => "dxil",
         Artifact::ReflectionJson => "reflect.json",
+        Artifact::Header => "h",
+        Artifact::Pdb => "pdb",
         _ => return None,
     };
     let parts: Vec<String> = id.split('/').map(escape_part).collect();

@@ -25,6 +25,19 @@ pub(super) struct Owner {
     pub name: String,
 }
 
+/// Where the name of a file comes from.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Naming {
+    /// A job's argument. The file is the user's to remove.
+    #[default]
+    ByArgument,
+    /// The job's id. The file goes when the job no longer makes it.
+    ById,
+    /// The command line. The file has the bindings of all jobs, and the claim has no id.
+    Bindings,
+}
+
 /// That a job wrote a file, or is about to.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Claim {
@@ -34,6 +47,8 @@ pub(super) struct Claim {
     pub file: String,
     /// `None` for the container of a job that has made none.
     pub digest: Option<Digest>,
+    #[serde(default)]
+    pub naming: Naming,
     /// The process of a build that has not ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub process: Option<u32>,

@@ -7,8 +7,9 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::jobs::Job;
+use super::jobs::{Job, label};
 use super::worker::{Finished, Origin};
+use super::{Build, Results};
 use crate::driver::cli::{print, print_error};
 use crate::driver::message::MessageFormat;
 use crate::driver::{Location, Message, Severity};
@@ -18,6 +19,7 @@ const NAMED_FAILURES: usize = 10;
 
 pub(super) struct Progress {
     format: MessageFormat,
+    is_quiet: bool,
     /// Hidden unless the standard error is a terminal; it counts the jobs all the same.
     bar: ProgressBar,
     total: usize,
@@ -34,11 +36,13 @@ pub(super) fn show(message: &Message, format: MessageFormat) {
 }
 
 impl Progress {
-    pub fn new(total: usize, format: MessageFormat) -> Self {
-        let bar = if std::io::stderr().is_terminal() { ProgressBar::new(total as u64) } else { ProgressBar::hidden() };
+    pub fn new(total: usize, build: &Build) -> Self {
+        let has_bar = std::io::stderr().is_terminal() && !build.quiet;
+        let bar = if has_bar { ProgressBar::new(total as u64) } else { ProgressBar::hidden() };
         let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}").expect("the template is valid");
         Self {
-            format,
+            format: build.message_format,
+            is_quiet: build.quiet,
             bar: bar.with_style(style.progress_chars("=> ")),
             total,
             start: Instant::now(),
@@ -51,7 +55,7 @@ impl Progress {
         self.bar.inc(1);
         if !self.bar.is_hidden() {
             self.bar.set_message(job.label());
-        } else if finished.origin != Origin::Cached {
+        } else if finished.origin != Origin::Cached && !self.is_quiet {
             let verb = if finished.has_succeeded() { "built" } else { "could not build" };
             print_error(&format!("[{}/{}] {verb} {}\n", self.bar.position(), self.total, job.label()));
         }
@@ -63,27 +67,25 @@ impl Progress {
         }
     }
 
-    pub fn summarize(&self, jobs: &[Job], finished: &[&Finished], slowest: usize) {
+    /// Shows the `messages` about the whole build, and then how it went.
+    pub fn summarize(&self, results: &Results, messages: &[Message], broken_pipelines: &[&str]) {
         self.bar.finish_and_clear();
+        messages.iter().for_each(|message| show(message, self.format));
+        if self.is_quiet {
+            return;
+        }
         let (succeeded, failed): (Vec<_>, Vec<_>) =
-            jobs.iter().zip(finished).partition(|(_, result)| result.has_succeeded());
+            results.plan.jobs.iter().zip(results.finished).partition(|(_, result)| result.has_succeeded());
         let from = |origin| succeeded.iter().filter(move |(_, result)| result.origin == origin);
         let mut text = String::new();
 
         let mut compiled: Vec<_> = from(Origin::Compiled).collect();
         compiled.sort_by_key(|(_, result)| std::cmp::Reverse(result.time));
-        for (job, result) in compiled.iter().take(slowest) {
+        for (job, result) in compiled.iter().take(results.build.slowest.unwrap_or(0)) {
             text += &format!("{:9.1} ms  {}\n", result.time.as_secs_f64() * 1e3, job.label());
         }
-        if !failed.is_empty() {
-            let names: Vec<String> = failed.iter().take(NAMED_FAILURES).map(|(job, _)| job.label()).collect();
-            let more = if failed.len() > names.len() {
-                format!(" and {} more", failed.len() - names.len())
-            } else {
-                String::new()
-            };
-            text += &format!("Failed: {}{more}\n", names.join(", "));
-        }
+        text += &list_failures("Failed", failed.iter().map(|(job, _)| job.id.as_str()));
+        text += &list_failures("Failed pipelines", broken_pipelines.iter().copied());
         let (twins, cached, seconds) =
             (from(Origin::Twin).count(), from(Origin::Cached).count(), self.start.elapsed().as_secs_f64());
         text += &format!(
@@ -93,4 +95,15 @@ impl Progress {
         );
         print_error(&text);
     }
+}
+
+/// A line with the first names, if there are any.
+fn list_failures<'a>(heading: &str, names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = match names.len() {
+        0 => return String::new(),
+        1..=NAMED_FAILURES => String::new(),
+        count => format!(" and {} more", count - NAMED_FAILURES),
+    };
+    let names: Vec<String> = names.take(NAMED_FAILURES).map(label).collect();
+    format!("{heading}: {}{more}\n", names.join(", "))
 }

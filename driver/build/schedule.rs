@@ -7,15 +7,10 @@
 //! Jobs run in rounds, and see only what earlier rounds made. So what a job does never depends on the threads' timing.
 
 use std::collections::HashSet;
-use std::num::NonZero;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
-use super::Build;
 use super::progress::Progress;
 use super::worker::{Attempt, Worker};
-use crate::driver::compile::STACK_SIZE;
 
 /// Runs all jobs, which leaves their results in the worker.
 pub(super) fn run(worker: &Worker, progress: &Progress) -> Result<(), String> {
@@ -53,38 +48,4 @@ fn take_next(unfinished: &mut Vec<Attempt>) -> Vec<Attempt> {
     let urgent: Vec<Attempt> = unfinished.extract_if(.., holds_others_up).collect();
     // Without any, the jobs that still wait are in a circle, and the errors of their attempts stand.
     if urgent.is_empty() { std::mem::take(unfinished) } else { urgent }
-}
-
-impl Build {
-    /// The results, in the order of the items.
-    pub(super) fn in_parallel<T: Sync, R: Send>(
-        &self,
-        items: &[T],
-        run: impl Fn(&T) -> R + Sync,
-    ) -> Result<Vec<R>, String> {
-        let threads = self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        // Neighbours in a list are often twins, of which the second would only wait for the first. So consecutive turns
-        // go to different stretches of the list.
-        let stretch = items.len().div_ceil(threads);
-        let mut order: Vec<usize> = (0..items.len()).collect();
-        order.sort_by_key(|index| index % stretch);
-        let next = AtomicUsize::new(0);
-        let work = || -> Vec<(usize, R)> {
-            let turns = std::iter::from_fn(|| order.get(next.fetch_add(1, Ordering::Relaxed)));
-            turns.map(|&index| (index, run(&items[index]))).collect()
-        };
-        let mut results: Vec<_> = thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
-            let workers: Vec<_> = (0..threads.min(items.len())).map_while(spawn).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        if results.len() < items.len() {
-            return Err("cannot start a thread".to_owned());
-        }
-        results.sort_by_key(|(index, _)| *index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
-    }
 }

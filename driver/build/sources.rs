@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use hlsl::SourceText;
 
 use super::cache::Digest;
+use super::glob::Glob;
 use crate::driver::files::{if_present, no_such_file};
 use crate::driver::record::{Question, Record};
 use crate::driver::{FileLoader, FileSystem};
@@ -59,6 +60,7 @@ pub(super) struct Sources {
     /// Keyed by the folder and the path in it.
     spellings: Memo<(OsString, String), Vec<String>>,
     identities: Memo<(OsString, String, String), bool>,
+    matches: Memo<(OsString, Glob), Result<Vec<String>, String>>,
 }
 
 impl Sources {
@@ -80,6 +82,7 @@ impl Sources {
                 .any(|((folder, path), paths)| disk(folder).paths_ignoring_case(&path) != paths)
             || (self.identities.entries().into_iter())
                 .any(|((folder, first, second), is_same)| disk(folder).is_same_file(&first, &second) != is_same)
+            || (self.matches.entries().into_iter()).any(|((folder, glob), found)| glob.search(folder.as_ref()) != found)
     }
 }
 
@@ -109,6 +112,11 @@ impl View<'_> {
         let answers: Vec<Option<Digest>> = record.questions().map(answer).collect::<io::Result<_>>()?;
         let bytes = answers.iter().flat_map(|it| it.map_or([u8::MAX; 16], Digest::to_bytes));
         Ok(Digest::of(&bytes.collect::<Vec<u8>>()))
+    }
+
+    /// What [`Glob::search`] finds from here.
+    pub fn matches(&self, glob: &Glob) -> Result<Vec<String>, String> {
+        self.sources.matches.get((self.directory.into(), glob.clone()), || glob.search(self.directory))
     }
 
     pub fn text(&self, path: &Path) -> io::Result<Option<Arc<SourceText>>> {

@@ -6,6 +6,9 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use dxil::container::Container;
+use dxil::metadata::Malformed;
+use dxil::reflect::Reflection;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{Cache, Digest};
@@ -14,7 +17,7 @@ use super::hand_over::{HandedJob, Original};
 use super::plan::{Destination, Plan};
 use super::sources::{Memo, Sources, View};
 use super::twins::Twins;
-use super::{Build, PRIVATE_FOLDER, create_folder};
+use super::{Build, PRIVATE_FOLDER, create_folder, idle_macros};
 use crate::driver::paths::folder_of;
 use crate::driver::record::Record;
 use crate::driver::write::{self, Inputs};
@@ -32,6 +35,7 @@ struct Stored {
     messages: Vec<Message>,
     pdb_name: Option<String>,
     artifacts: Vec<(Artifact, Digest)>,
+    program: Option<Digest>,
 }
 
 struct Compiled {
@@ -58,6 +62,10 @@ pub(super) struct Finished {
     pub record: Record,
     /// After a failure, these may not have been written.
     pub files: Vec<(Destination, Digest)>,
+    /// Tells objects apart by more than their debug information.
+    pub program: Option<Digest>,
+    /// The artifacts that the plan asks to keep.
+    kept: Vec<(Artifact, Vec<u8>)>,
     pub time: Duration,
 }
 
@@ -97,6 +105,16 @@ impl Finished {
         self.status == Status::Success
     }
 
+    pub fn kept(&self, artifact: Artifact) -> Option<&[u8]> {
+        self.kept.iter().find(|(kept, _)| *kept == artifact).map(|(_, bytes)| bytes.as_slice())
+    }
+
+    /// The program's interface, if its reflection data was kept.
+    pub fn reflection(&self) -> Result<Option<dxil::Program>, String> {
+        let read = |blob| Ok(Reflection::of(&Container::parse_loose_parts(blob)?)?.program);
+        self.kept(Artifact::Reflection).map(read).transpose().map_err(|error: Malformed| error.to_string())
+    }
+
     fn fail(&mut self, text: String) {
         self.messages.push(Message::error(text));
         if self.has_succeeded() {
@@ -116,6 +134,10 @@ impl Attempt {
             inputs.check(&file.path)?;
             if file.is_own && file.path.is_symlink() {
                 return Err(format!("the output `{}` is a link to another file", file.path.display()));
+            }
+            // A C++ project has headers and PDBs of its own, which can have a shader's name.
+            if file.is_own && matches!(file.artifact, Artifact::Header | Artifact::Pdb) {
+                return Err(format!("the output `{}` would replace a file", file.path.display()));
             }
             Ok(())
         };
@@ -230,7 +252,8 @@ impl Worker<'_> {
         if let Some((original, hand_over)) = original.zip(options.hand_over.as_ref()) {
             let name = format!("original-{}", Digest::of(self.plan.jobs[index].id.as_bytes()));
             let staging = self.build.out.join(PRIVATE_FOLDER).join(name);
-            let (output, is_reusable) = HandedJob { original, options, hand_over, files, staging }.run();
+            let (output, is_reusable) =
+                HandedJob { program: &original.program, options, hand_over, files, staging }.run();
             return Compiled { output, origin: Origin::Compiled, is_reusable };
         }
         let mut is_twin = false;
@@ -246,6 +269,7 @@ impl Worker<'_> {
         let stored = Stored {
             answers: is_kept.then(|| files.answers(&output.record).ok()).flatten(),
             artifacts: self.cache.put_artifacts(&output),
+            program: output.object().map(idle_macros::program_digest),
             record: std::mem::take(&mut output.record),
             messages: std::mem::take(&mut output.messages),
             pdb_name: output.pdb_name.take(),
@@ -266,12 +290,15 @@ impl Worker<'_> {
     fn compare(
         &self,
         index: usize,
-        Stored { record, messages, pdb_name, artifacts, .. }: Stored,
+        Stored { record, messages, pdb_name, artifacts, program, .. }: Stored,
         bytes: impl Fn(Artifact, Digest) -> Option<Vec<u8>>,
     ) -> Option<Attempt> {
-        let mut result = Finished { record, messages, ..Finished::default() };
+        let mut result = Finished { record, messages, program, ..Finished::default() };
         let mut changes = Vec::new();
         for (artifact, digest) in artifacts {
+            if self.plan.kept[index].contains(&artifact) {
+                result.kept.push((artifact, bytes(artifact, digest)?));
+            }
             for file in self.plan.destinations(index, artifact, pdb_name.as_deref()) {
                 let is_stream = !file.is_own && write::is_stream(&file.path);
                 let existing = if is_stream { None } else { fs::read(&file.path).ok() };

@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 
 use super::{Arguments, print, print_error, read_arguments};
-use crate::driver::build::Build;
+use crate::driver::build::{Build, SCHEMA};
 use crate::driver::opt::Opt;
 use crate::driver::options::table::{self, Effect};
 use crate::driver::{Message, Status};
@@ -20,7 +20,9 @@ struct Program {
 
 #[derive(Subcommand)]
 enum Command {
-    Build(Build),
+    Build(Box<Build>),
+    /// Print the JSON schema of a manifest, with which editors complete it
+    Schema,
     Opt(Opt),
     /// Check containers against the rules of DXIL
     Validate {
@@ -49,7 +51,7 @@ fn parse(arguments: Arguments) -> Result<Command, clap::Error> {
 
 fn read_build_again() -> Result<Build, String> {
     match parse(read_arguments()?) {
-        Ok(Command::Build(build)) => Ok(build),
+        Ok(Command::Build(build)) => Ok(*build),
         Ok(_) => Err("the arguments no longer ask for a build".to_owned()),
         Err(error) => Err(format!("the arguments are no longer valid: {}", error.kind())),
     }
@@ -65,6 +67,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Status, String> {
     };
     match command {
         Command::Build(build) => Ok(build.run(read_build_again)),
+        Command::Schema => print(SCHEMA.as_bytes()).map(|()| Status::Success),
         Command::Opt(opt) => opt.run(),
         Command::Validate { files } => validate(&files),
         Command::Completions { shell } => {

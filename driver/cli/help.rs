@@ -9,6 +9,7 @@ Compiles HLSL to signed DXIL, with dxc's options.
 
 Usage: hlslc -T PROFILE [OPTIONS] INPUT
        hlslc build MANIFEST --out DIR    compile many shaders; see hlslc build --help
+       hlslc schema                      print the JSON schema of a manifest
        hlslc validate FILE...            check containers
        hlslc completions SHELL           print a completion script
 

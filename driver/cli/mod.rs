@@ -12,9 +12,9 @@ use dxil::container::Container;
 pub(crate) use response_file::Arguments;
 
 use super::message::MessageFormat;
-use super::options::Action;
+use super::options::{Action, HandOver};
 use super::write::{self, Inputs};
-use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status, original};
+use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status, build, original};
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ! {
@@ -55,7 +55,10 @@ fn run() -> Result<Status, String> {
     }
     let mut options = match Options::parse_command(&arguments.words, default_format()) {
         Ok(options) => options,
-        Err(error) => return Err(original::reason(&arguments.words).map_or(error.to_string(), |it| hand_over(&it))),
+        Err(error) => {
+            let reason = original::reason(&arguments.words).ok_or(error.to_string())?;
+            return hand_over_with_depfile(&reason, arguments).unwrap_or_else(|| Err(hand_over(&reason)));
+        }
     };
     options.response_files = arguments.response_files;
     match options.action {
@@ -84,6 +87,25 @@ fn hand_over(reason: &str) -> String {
         Err(error) => error,
     };
     program.cannot_run(&error)
+}
+
+/// Given `-MF`, the original writes no other output. So it compiles without that option, and the depfile is ours.
+///
+/// `None` unless the arguments ask for a depfile and for something else.
+fn hand_over_with_depfile(reason: &str, arguments: Arguments) -> Option<Result<Status, String>> {
+    let mut options = Options::parse_job(&arguments.words).ok()?;
+    let has_depfile = options.path(Artifact::Dependencies).is_some();
+    if options.action != Action::Compile || !has_depfile || options.outputs.len() == 1 {
+        return None;
+    }
+    options.response_files = arguments.response_files;
+    Some(original::Program::find(reason).and_then(|program| {
+        let ended = program.command().args(HandOver::without_depfile(&arguments.words)).status();
+        match ended.map_err(|error| program.cannot_run(&error))? {
+            status if status.success() => build::write_depfile(&program, &options).map(|()| Status::Success),
+            status => std::process::exit(status.code().unwrap_or(1)),
+        }
+    }))
 }
 
 fn compile(mut options: Options) -> Result<Status, String> {

@@ -59,6 +59,13 @@ impl HandOver {
         Some(Options { hand_over: Some(hand_over), remarks: Vec::new(), ..draft.options })
     }
 
+    /// The arguments without those that ask for a depfile, beside which the original writes no other output.
+    pub fn without_depfile(words: &[String]) -> Vec<String> {
+        let is_ours = |flag: &Flag| matches!(flag.names[0], "MF" | "MD" | "MP" | "-message-format");
+        let kept = parse::split(words).filter(|argument| !argument.flag.is_some_and(is_ours));
+        kept.flat_map(|argument| argument.words).cloned().collect()
+    }
+
     /// The option with which the original writes `artifact`, unless the build makes that from what it knows.
     pub fn option_for(artifact: Artifact) -> Option<String> {
         let is_ours = matches!(artifact, Artifact::Dependencies | Artifact::Messages | Artifact::ReflectionJson);

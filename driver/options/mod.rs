@@ -133,6 +133,13 @@ impl Options {
         parse::parse(arguments, Draft::new()).map(drop)
     }
 
+    /// What those of some arguments that are valid ask for, without defaults.
+    pub(crate) fn sketch(arguments: &[String]) -> Self {
+        let mut draft = Draft::new();
+        parse::split(arguments).for_each(|argument| drop(argument.apply(&mut draft)));
+        draft.options
+    }
+
     /// Whether `-encoding` asks for text in wide characters.
     pub fn wants_wide_text(&self) -> bool {
         self.encoding != Encoding::Utf8

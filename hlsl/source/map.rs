@@ -96,7 +96,7 @@ impl SourceMap {
     }
 
     /// Makes the line after the one that holds `offset` count as `line`, in the file `name` if one is given.
-    pub(crate) fn renumber(&mut self, file: FileId, offset: usize, line: u32, name: Option<Arc<str>>) {
+    pub fn renumber(&mut self, file: FileId, offset: usize, line: u32, name: Option<Arc<str>>) {
         let file = &mut self.files[file.0 as usize];
         let name = name.unwrap_or_else(|| file.renumberings.last().map_or(&file.name, |last| &last.name).clone());
         file.renumberings.push(Renumbering { from_line_index: file.text.line_index(offset) + 1, line, name });

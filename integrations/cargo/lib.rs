@@ -22,7 +22,8 @@
 //! | `lit::BYTES` | The container. |
 //! | `lit::THREADS` | The size of a thread group, if the stage has one. |
 //! | `lit::ALBEDO` | The `Binding` of the resource `albedo`. Resources that the shader does not use have none. |
-//! | `lit::Scene` | A `#[repr(C)]` struct with the layout of the cbuffer `Scene`, or of a structured buffer's element. |
+//! | `lit::Scene` | A `#[repr(C)]` struct with the layout of the cbuffer `Scene`, or of a structured buffer's element. Each permutation's module has it, and the shader's does if they all agree. |
+//! | `shaders::types` | Each struct once. Those of one name and layout are one type, in all shaders and permutations. |
 //! | `shaders::Plain` | The trait that gives those structs `to_bytes`. |
 //! | `shaders::Array` | An array or matrix whose elements are padded, as they are in a cbuffer. |
 //!
@@ -32,20 +33,13 @@
 #![warn(missing_docs)]
 
 mod formats;
-mod module;
-mod names;
 mod rerun;
-mod structs;
-
-#[cfg(test)]
-#[allow(dead_code)]
-mod support;
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::sync::{Mutex, PoisonError};
-use std::{env, fs};
 
 use formats::{Index, Message};
 
@@ -54,27 +48,33 @@ const HOW_TO_INSTALL: &str = "Unpack an archive of hlslc, or run `cargo install 
 
 /// Compiles the shaders of a manifest, and writes their module to `OUT_DIR` under the manifest's name.
 ///
+/// The configuration is the one that is named like cargo's profile, `debug` or `release`, if the manifest has that.
 /// Cargo is told of every file that was read or looked for. After an error this prints it and ends the build script.
 pub fn compile(manifest: impl AsRef<Path>) {
-    if let Err(text) = try_compile(manifest.as_ref()) {
-        eprintln!("{}", text.trim_end());
-        process::exit(1);
-    }
+    let profile = env::var("PROFILE").unwrap_or_default();
+    try_compile(manifest.as_ref(), &format!("--optional-configuration={profile}")).unwrap_or_else(exit);
 }
 
-fn try_compile(manifest: &Path) -> Result<(), String> {
+/// Does what [`compile`] does, with a configuration that the manifest must have.
+pub fn compile_configuration(manifest: impl AsRef<Path>, configuration: &str) {
+    try_compile(manifest.as_ref(), &format!("--configuration={configuration}")).unwrap_or_else(exit);
+}
+
+fn exit(text: String) {
+    eprintln!("{}", text.trim_end());
+    process::exit(1);
+}
+
+/// `configuration` is the option that chooses one.
+fn try_compile(manifest: &Path, configuration: &str) -> Result<(), String> {
     let out = env::var_os("OUT_DIR").ok_or("error: OUT_DIR is not set; call hlslc_build from a build script")?;
     let stem = manifest.file_stem().unwrap_or_default().to_string_lossy();
     reserve_module(&stem, manifest)?;
     let folder = Path::new(&out).join(&*stem);
     let program = find_program()?;
-    run(&program, manifest, &folder)?;
+    run(&program, manifest, &folder, &Path::new(&out).join(format!("{stem}.rs")), configuration)?;
 
     let index: Index = formats::read(&folder.join("index.json"))?;
-    let path = Path::new(&out).join(format!("{stem}.rs"));
-    fs::write(&path, module::generate(&index, &folder, &stem)?)
-        .map_err(|error| format!("error: cannot write `{}`: {error}", path.display()))?;
-
     for path in rerun::paths(&index, manifest, program, &folder) {
         println!("cargo::rerun-if-changed={}", path.display());
     }
@@ -100,11 +100,13 @@ fn find_program() -> Result<PathBuf, String> {
         .map_err(|_| format!("error: the shader compiler `{}` was not found.\n{HOW_TO_INSTALL}", name.display()))
 }
 
-fn run(program: &Path, manifest: &Path, folder: &Path) -> Result<(), String> {
+fn run(program: &Path, manifest: &Path, folder: &Path, module: &Path, configuration: &str) -> Result<(), String> {
     let mut command = Command::new(program);
-    command.arg("build").arg(manifest).arg("--out").arg(folder).args(["--reflect-json", "--message-format=json"]);
+    command.arg("build").arg(manifest).arg("--out").arg(folder).arg("--rust-module").arg(module);
+    command.args([configuration, "--message-format=json"]);
     // Checkouts that share a target folder share OUT_DIR too.
     command.arg("--take-over");
+    // The program inherits cargo's job server, and takes a token for each thread after its first.
     if let Some(jobs) = env::var_os("NUM_JOBS") {
         command.arg("-j").arg(jobs);
     }

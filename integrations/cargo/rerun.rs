@@ -11,7 +11,8 @@ pub(crate) fn paths(index: &Index, manifest: &Path, program: PathBuf, outputs: &
     let directory = manifest.parent().unwrap_or(Path::new(""));
     let read = index.shaders.iter().flat_map(|shader| &shader.dependencies);
     let absent = index.shaders.iter().flat_map(|shader| &shader.absent);
-    let files: BTreeSet<PathBuf> = read.chain(absent).map(|file| directory.join(file)).collect();
+    let searched = index.shaders.iter().flat_map(|shader| &shader.searched);
+    let files: BTreeSet<PathBuf> = read.chain(absent).chain(searched).map(|file| directory.join(file)).collect();
 
     let mut paths = BTreeSet::new();
     let mut beside_target = Vec::new();

@@ -72,7 +72,8 @@ fn a_shared_error_is_shown_once_and_stops_no_other_shader() {
     let project = project();
     project.write("include/light.h", format!("#error broken\n{LIGHT}"));
     let run = project.hlslc(&format!("{BUILD} --message-format=github")).fails_with("0 cached, 3 failed");
-    assert_eq!(run.stdout, "::error file=include/light.h,line=1,col=2::#error broken\n");
+    let idle = "::warning file=shaders.toml,line=14,col=27::the macro `UNUSED` changes no output";
+    assert_eq!(run.stdout, format!("::error file=include/light.h,line=1,col=2::#error broken\n{idle}\n"));
     assert_eq!(project.read("out/plain.UNUSED-1.dxil"), project.compile("-T ps_6_0 plain.hlsl"));
 }
 

@@ -148,8 +148,10 @@ impl World {
 }
 
 /// Each JSON message without the notes, to which a build adds the shader's id.
+/// The messages about the sources. A build also has some about its manifest.
 fn essentials(lines: &str) -> BTreeSet<String> {
     let messages = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let messages = messages.filter(|it| !it["location"]["file"].as_str().is_some_and(|file| file.ends_with(".toml")));
     messages.map(|it| ["severity", "location", "text", "group"].map(|key| it[key].to_string()).join(" ")).collect()
 }
 

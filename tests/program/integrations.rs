@@ -95,6 +95,32 @@ fn each_configuration_of_cmake_has_its_own_options_and_outputs() {
     }
 }
 
+#[test]
+#[ignore = "needs CMake and Ninja; `./x test` runs it"]
+fn cmake_builds_a_manifest_in_each_configuration() {
+    let manifest = "[configurations.debug]\ndefines = { A = 1 }\n[defaults]\ndefines = { A = 2 }\n\
+                    [[shader]]\nsource = 'a.hlsl'\nprofile = 'ps_6_0'";
+    let source = "#include <k.h>\nfloat4 main() : SV_Target { return float4(A, B, K, 1); }";
+    let lists = "cmake_minimum_required(VERSION 3.20)\nproject(shaders NONE)\nfind_package(hlslc REQUIRED)\n\
+                 hlslc_add_manifest(effects \"my fx/fx.toml\" CPP_HEADER fx.h NAMESPACE game::fx INCLUDES inc\n\
+                 DEFINES B=$<IF:$<CONFIG:Debug>,3,4> OPTIONS $<$<CONFIG:Release>:-Qstrip_reflect>)";
+    let files =
+        [("my fx/fx.toml", manifest), ("my fx/a.hlsl", source), ("inc/k.h", "#define K 5"), ("CMakeLists.txt", lists)];
+    let project = Project::new(&files);
+    let mut cmake = project.command("cmake", "-B build -G");
+    run(cmake.arg("Ninja Multi-Config").env("hlslc_DIR", Path::new(CHECKOUT).join("cmake"))).succeeds();
+    project.write("a.hlsl", source);
+    for (configuration, words) in [("Debug", "-DA=1 -DB=3"), ("Release", "-DA=2 -DB=4 -Qstrip_reflect")] {
+        run(&mut project.command("cmake", &format!("--build build --config {configuration}"))).succeeds();
+        let folder = format!("build/effects_shaders/{configuration}");
+        assert_eq!(
+            project.read(&format!("{folder}/a.dxil")),
+            project.compile(&format!("-T ps_6_0 a.hlsl -I inc {words}"))
+        );
+        assert!(project.text(&format!("{folder}/fx.h")).contains("namespace game::fx {"));
+    }
+}
+
 /// One test, since its steps share a target folder in which the build script's dependencies are compiled once.
 #[test]
 fn cargo() {
@@ -105,7 +131,9 @@ fn cargo() {
     cargo_rebuilds_only_what_a_nested_include_affects(&project);
     cargo_shows_what_went_wrong(&project);
     generated_structs_have_the_layout_of_their_buffers(&project);
+    crate::renderer::check_with_cargo(&project.path("build"));
     cargo_follows_all_that_was_read_or_looked_for(&project);
+    cargo_follows_a_glob(&project);
 }
 
 fn cargo_run(project: &Project, hlslc: &str) -> Run {
@@ -177,4 +205,16 @@ fn cargo_follows_all_that_was_read_or_looked_for(project: &Project) {
     project.write("app/shaders/new/below.h", "");
     build("found below");
     build("Fresh cargo-app");
+}
+
+fn cargo_follows_a_glob(project: &Project) {
+    let manifest =
+        "[configurations.debug]\ndefines = { PROFILE = 1 }\n[[shader]]\nsource = 'fx/*.hlsl'\nprofile = 'ps_6_0'";
+    project.write("app/shaders.toml", manifest);
+    project.write("app/fx/a.hlsl", PIXEL_SHADER);
+    let build = |expected: &str| drop(cargo_run_in(project, "app/build", HLSLC).succeeds().says(expected));
+    build("Compiling cargo-app");
+    build("Fresh cargo-app");
+    project.write("app/fx/b.hlsl", format!("#if PROFILE\n#warning found b for debugging\n#endif\n{PIXEL_SHADER}"));
+    build("found b for debugging");
 }

@@ -1,6 +1,7 @@
 //! Tests that run the `hlslc` program as users and build systems do.
 
 mod architecture;
+mod bindings;
 mod build;
 mod cache;
 mod command_line;
@@ -11,18 +12,24 @@ mod faults;
 mod inputs;
 mod integrations;
 mod interface;
+#[cfg(unix)]
+mod job_server;
+mod layouts;
 mod limits;
 mod link;
 mod listing;
+mod manifest;
 mod messages;
 mod ordering;
 #[cfg(unix)]
 mod original;
 mod outputs;
 mod ownership;
+mod pipelines;
 mod project;
 mod reflection;
 mod released;
+mod renderer;
 mod sources;
 mod text;
 mod tracing;

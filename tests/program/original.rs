@@ -65,6 +65,30 @@ fn the_original_gets_the_arguments_and_gives_the_streams_and_status() {
 }
 
 #[test]
+fn a_compile_with_a_depfile_gets_its_object_too() {
+    let project = project_to_build();
+    // Like DXC, this knows no --message-format, and writes nothing but the depfile if it is asked for one.
+    install(&project, "ms/bin/dxc", &format!("case \"$*\" in *--message*) exit 1;; *-MF*) exit;; esac\n{COMPILER}"));
+    let words = "-T ps_6_0 -spirv --message-format=short -I second a.hlsl -Fo a.spv -MF a.d";
+    assert_eq!(run(&mut with_original(&project, &format!("{words} -fail"))).code, Some(5));
+    assert!(!project.path("a.d").exists());
+    run(&mut with_original(&project, words)).succeeds();
+    assert_eq!(project.text("a.spv"), format!("-Fo\n{SOURCE}// one\n"));
+    assert_eq!(project.text("a.d"), "a.spv: a.hlsl \\\n second/vulkan.h\n");
+}
+
+#[test]
+fn a_pipeline_with_a_shader_of_the_original_is_said_to_be_unchecked() {
+    let project = project_to_build();
+    let manifest = "[[shader]]\nsource = 'a.hlsl'\nprofile = 'cs_6_0'\nincludes = ['second']\nargs = ['-spirv']\n\
+                    [[pipeline]]\nshaders = ['a']";
+    project.write("shaders.toml", manifest);
+    let mut build = with_original(&project, "build shaders.toml --out out --cpp-header out/shaders.h");
+    run(&mut build).succeeds().says("warning: the pipeline `a` is not checked");
+    assert!(project.text("out/shaders.h").contains("\"a.dxil\""));
+}
+
+#[test]
 fn a_container_of_a_newer_model_is_read_by_the_original() {
     let project = Project::new(&[("a.hlsl", PIXEL_SHADER)]);
     install(&project, "ms/dxc", ECHO);

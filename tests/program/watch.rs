@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Lines};
 use std::process::{Child, ChildStderr, Command, Stdio};
 
 use crate::build::{BUILD, project};
-use crate::project::{HLSLC, Project};
+use crate::project::{HLSLC, PIXEL_SHADER, Project};
 
 struct Watching {
     child: Child,
@@ -45,6 +45,15 @@ fn a_nested_include_is_followed() {
     let mut watching = Watching::start(project.command(HLSLC, BUILD));
     save(&project, "include/shadow.h", "#define SHADE 0.25\n");
     assert!(watching.next_build().contains("1 compiled, 0 identical, 4 cached"));
+}
+
+#[test]
+fn a_new_file_that_a_glob_matches_is_built() {
+    let manifest = "[[shader]]\nsource = 'fx/*.hlsl'\nprofile = 'ps_6_0'";
+    let project = Project::new(&[("shaders.toml", manifest), ("fx/a.hlsl", PIXEL_SHADER)]);
+    let mut watching = Watching::start(project.command(HLSLC, BUILD));
+    save(&project, "fx/b.hlsl", PIXEL_SHADER);
+    assert!(watching.next_build().contains("built b"));
 }
 
 #[test]
