@@ -1,58 +1,51 @@
-//! Builds examples/bazel-app against a cache server on loopback: nginx with WebDAV.
-
-use std::net::{TcpListener, TcpStream};
-use std::process::Child;
-use std::time::Duration;
+//! Builds the examples as Bazel modules, against a remote cache and with remote execution.
 
 use crate::project::{Project, run};
+use crate::servers::Server;
 
-const EXAMPLE: &str = "examples/bazel-app";
+const SHADERS: &str = "examples/bazel-app";
+const MANIFEST: &str = "examples/renderer";
 
-struct CacheServer {
-    nginx: Child,
-    url: String,
-    folder: Project,
-}
+/// The modules that Bazel itself depends on. With stand-ins for them, the tests need no registry.
+const MODULES: &str =
+    "apple_support buildozer platforms protobuf rules_cc rules_java rules_license rules_python rules_shell zlib";
 
-impl CacheServer {
-    fn start() -> Self {
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let temporary_folders: String = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-            .map(|kind| format!("{kind}_temp_path {kind};"))
-            .concat();
-        let configuration = format!(
-            "daemon off; master_process off; pid pid; events {{}}
-             http {{ access_log off; log_not_found off; {temporary_folders}
-                 server {{ listen {address}; root store; dav_methods PUT; create_full_put_path on; client_max_body_size 0; }}
-             }}"
+fn checkout() -> Project {
+    let project = Project::copy_of(&["integrations/bazel", SHADERS, MANIFEST]);
+    let write = |name: &str, text: &str| project.write(&format!("modules/{name}"), text);
+    for module in MODULES.split(' ') {
+        write(&format!("{module}/MODULE.bazel"), &format!("module(name = '{module}')"));
+    }
+    let public = "package(default_visibility = ['//visibility:public'])";
+    for (setting, values) in [("os", "['linux', 'windows']"), ("cpu", "['aarch64', 'x86_64']")] {
+        let values = format!("[constraint_value(name = it, constraint_setting = ':{setting}') for it in {values}]");
+        write(
+            &format!("platforms/{setting}/BUILD"),
+            &format!("{public}\nconstraint_setting(name = '{setting}')\n{values}"),
         );
-        let folder = Project::new(&[("nginx.conf", &configuration)]);
-        let nginx = folder.command("nginx", "-e stderr -c nginx.conf -p").arg(folder.path("")).spawn().expect("nginx");
-        let mut server = Self { nginx, url: format!("http://{address}"), folder };
-        while TcpStream::connect(address).is_err() {
-            assert!(server.nginx.try_wait().unwrap().is_none(), "nginx has ended");
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        server
     }
+    let host = format!("['@platforms//os:linux', '@platforms//cpu:{}']", std::env::consts::ARCH);
+    write("platforms/host/constraints.bzl", &format!("HOST_CONSTRAINTS = {host}"));
+    write("platforms/host/BUILD", &format!("{public}\nplatform(name = 'host', constraint_values = {host})"));
+    write("rules_shell/shell/BUILD", "");
+    write("rules_shell/shell/sh_binary.bzl", "def sh_binary(**_): pass");
+    project
 }
 
-impl Drop for CacheServer {
-    fn drop(&mut self) {
-        let _ = self.nginx.kill().and_then(|()| self.nginx.wait());
-    }
-}
-
-/// How each shader that was not up to date got built, such as `//:clear remote cache hit`.
-fn build(project: &Project, server: &CacheServer) -> Vec<String> {
+/// How each target that was not up to date got built, such as `//:clear remote cache hit`.
+fn build(project: &Project, example: &str, options: &str) -> Vec<String> {
     let mut bazel = project.command("bazel", "--batch --nohome_rc");
-    bazel.arg(format!("--output_base={}", project.path("bazel").display()));
-    bazel.args(["build", "//...", "--noenable_bzlmod", &format!("--remote_cache={}", server.url)]);
-    run(bazel.arg("--execution_log_json_file=log.json").current_dir(project.path(EXAMPLE))).succeeds();
-    let log = project.read(&format!("{EXAMPLE}/log.json"));
+    bazel.arg(format!("--output_base={}", project.path(&format!("bazel/{example}")).display()));
+    bazel.args(["build", "//...", "--execution_log_json_file=log.json"]).args(options.split_whitespace());
+    let modules = project.path("modules").display().to_string();
+    bazel.arg(format!("--registry=file://{modules}"));
+    bazel.args(MODULES.split(' ').map(|module| format!("--override_module={module}={modules}/{module}")));
+    run(bazel.current_dir(project.path(example))).succeeds();
+
+    let log = project.read(&format!("{example}/log.json"));
     let actions = serde_json::Deserializer::from_slice(&log).into_iter::<serde_json::Value>().map(Result::unwrap);
     let describe = |action: serde_json::Value| {
-        let how = if action["cacheHit"] == true { action["runner"].as_str().unwrap() } else { "compiled" };
+        let how = action["runner"].as_str().filter(|runner| runner.starts_with("remote")).unwrap_or("compiled");
         format!("{} {how}", action["targetLabel"].as_str().unwrap())
     };
     let mut built: Vec<String> = actions.map(describe).collect();
@@ -60,23 +53,62 @@ fn build(project: &Project, server: &CacheServer) -> Vec<String> {
     built
 }
 
+fn cached_by(server: &Server) -> String {
+    format!("--remote_cache=http://{}", server.address)
+}
+
 #[test]
 fn a_second_checkout_is_served_by_the_remote_cache_and_a_change_rebuilds_one_shader() {
-    let server = CacheServer::start();
-    let [first, second] = [(); 2].map(|()| Project::copy_of(&["integrations/bazel", EXAMPLE]));
-    let smooth = |project: &Project| project.read(&format!("{EXAMPLE}/bazel-bin/smooth.dxil"));
+    let server = Server::cache();
+    let [first, second] = [(); 2].map(|()| checkout());
+    let smooth = |project: &Project| project.read(&format!("{SHADERS}/bazel-bin/smooth.dxil"));
+    let cache = cached_by(&server);
 
-    assert_eq!(build(&first, &server), ["//:clear compiled", "//:smooth compiled"]);
+    assert_eq!(build(&first, SHADERS, &cache), ["//:clear compiled", "//:smooth compiled"]);
     assert!(server.folder.tree("store/cas").values().any(|blob| *blob == smooth(&first)));
-    assert_eq!(build(&second, &server), ["//:clear remote cache hit", "//:smooth remote cache hit"]);
+    assert_eq!(build(&second, SHADERS, &cache), ["//:clear remote cache hit", "//:smooth remote cache hit"]);
     assert_eq!(smooth(&second), smooth(&first));
 
-    second.edit(&format!("{EXAMPLE}/include/weights.hlsli"), "0.5", "0.4");
-    assert_eq!(build(&second, &server), ["//:smooth compiled"]);
+    second.edit(&format!("{SHADERS}/include/weights.hlsli"), "0.5", "0.4");
+    assert_eq!(build(&second, SHADERS, &cache), ["//:smooth compiled"]);
     assert_ne!(smooth(&second), smooth(&first));
 
     // The outputs have debug information, and still do not depend on where they were made.
-    first.edit(&format!("{EXAMPLE}/include/weights.hlsli"), "0.5", "0.4");
-    assert_eq!(build(&first, &CacheServer::start()), ["//:smooth compiled"]);
+    first.edit(&format!("{SHADERS}/include/weights.hlsli"), "0.5", "0.4");
+    assert_eq!(build(&first, SHADERS, ""), ["//:smooth compiled"]);
     assert_eq!(smooth(&first), smooth(&second));
+}
+
+#[test]
+fn a_manifest_is_one_action_whose_outputs_are_those_of_hlslc_build() {
+    let server = Server::cache();
+    let [first, second] = [(); 2].map(|()| checkout());
+    let options = format!("-c dbg {}", cached_by(&server));
+    assert_eq!(build(&first, MANIFEST, &options), ["//:compiled compiled"]);
+    assert_eq!(build(&second, MANIFEST, &options), ["//:compiled remote cache hit"]);
+
+    let words = "--configuration debug --out out --cpp-header shaders.h --cpp-embed";
+    second.hlslc(&format!("build {MANIFEST}/shaders.toml {words}")).succeeds();
+    let made = |name: &str| format!("{MANIFEST}/bazel-bin/{name}");
+    assert!(second.tree(&made("compiled")) == second.tree("out"));
+    assert!(second.read(&made("shaders.h")) == second.read("shaders.h"));
+    assert!(!second.path(&made("compiled/.hlslc")).exists());
+}
+
+#[test]
+fn two_workers_compile_remotely_with_nothing_but_the_declared_inputs() {
+    let server = Server::build_grid();
+    let project = checkout();
+    let remotely = format!("--remote_executor=grpc://{} --remote_instance_name=main", server.address);
+
+    // Each takes one action, so both must work.
+    let _workers = ["first", "second"].map(|name| server.worker(name));
+    assert_eq!(build(&project, SHADERS, &remotely), ["//:clear remote", "//:smooth remote"]);
+    let clear = project.compile(&format!("-T cs_6_0 {SHADERS}/clear.hlsl"));
+    assert_eq!(project.read(&format!("{SHADERS}/bazel-bin/clear.dxil")), clear);
+
+    let _worker = server.worker("third");
+    assert_eq!(build(&project, MANIFEST, &remotely), ["//:compiled remote"]);
+    project.hlslc(&format!("build {MANIFEST}/shaders.toml --configuration release --out out")).succeeds();
+    assert!(project.tree(&format!("{MANIFEST}/bazel-bin/compiled")) == project.tree("out"));
 }
