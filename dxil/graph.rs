@@ -29,7 +29,7 @@ where
 /// A tree of dominators, or of post-dominators if the edges are reversed. Nodes out of the root's reach are not in it.
 pub struct Tree {
     parents: Vec<usize>,
-    /// Each node's place in a walk of the tree that takes children in the order of the flow.
+    /// Each node's preorder number, with children in the order of the flow. A subtree's numbers follow its root's.
     places: Vec<usize>,
     sizes: Vec<usize>,
 }
@@ -73,7 +73,8 @@ impl Tree {
         place != NONE && place >= first && place - first < self.sizes[dominator]
     }
 
-    /// Of a tree that holds every node. Each comes after all that have a forward edge to it, and its subtree follows it.
+    /// Of a tree that holds every node. Each comes after all that have a forward edge to it, and its subtree follows
+    /// it.
     pub fn preorder(&self) -> Vec<usize> {
         let mut order = vec![0; self.places.len()];
         self.places.iter().enumerate().for_each(|(node, &place)| order[place] = node);

@@ -86,6 +86,7 @@ fn mark_variable(
     // A texture buffer is read in words, and a word may hold two 16-bit variables.
     let is_shared = resource.properties.kind == ResourceKind::TextureBuffer && module.native_16_bit;
     for offset in [offset].into_iter().chain(is_shared.then_some(offset | 2)) {
+        // The variable that holds an offset is the last one that starts at or before it.
         let before = Arc::make_mut(variables).fields.iter_mut().filter(|variable| variable.offset <= offset);
         before.max_by_key(|variable| variable.offset)?.used = true;
     }
@@ -104,9 +105,13 @@ impl ConstantParts<'_> {
 
     fn of(&mut self, value: Value, depth: u32) -> u32 {
         let Value::Instruction(id) = value else { return self.module.as_int(value).unwrap_or(0) as u32 };
-        if let Some(known) = self.known.get(&id).copied().or((depth == Self::MAX_DEPTH).then_some(0)) {
+        if let Some(&known) = self.known.get(&id) {
             return known;
         }
+        if depth == Self::MAX_DEPTH {
+            return 0;
+        }
+        // A phi that leads back to itself finds this zero, which ends the cycle.
         self.known.insert(id, 0);
         let instruction = &self.function[id];
         let parts = instruction.operands.iter().map(|&operand| self.of(operand, depth + 1));

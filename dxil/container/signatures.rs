@@ -98,7 +98,8 @@ macro_rules! system_values {
     };
 }
 
-/// The first stands for all that have no name of their own. The two factors of an isoline are in the order of their rows.
+/// The first stands for all that have no name of their own. The two factors of an isoline are in the order of their
+/// rows.
 pub(crate) const SYSTEM_VALUES: &[SystemValue] = system_values! {
     0 Arbitrary => "NONE" "special",
     1 Position => "POS" "special",

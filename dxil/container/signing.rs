@@ -20,7 +20,8 @@ pub fn is_signed(container: &[u8]) -> bool {
     container.get(SIGNATURE.end..).is_some_and(|body| digest(body) == container[SIGNATURE])
 }
 
-/// Signs a changed container if the `earlier` one was signed. Otherwise it gets the same mark, such as that of a preview.
+/// Signs a changed container if the `earlier` one was signed. Otherwise it gets the same mark, such as that of a
+/// preview.
 pub fn sign_like(container: &mut [u8], earlier: &[u8]) {
     if is_signed(earlier) {
         sign(container);

@@ -6,7 +6,7 @@
 use super::ShaderFlags as Flags;
 use crate::analysis::{Barrier, Directory, Handle};
 use crate::ir::{BinaryOp, CastOp, Function, Instruction, Opcode, TypeId, Value, address_space};
-use crate::op::Traits;
+use crate::op::{Role, Traits};
 use crate::program::{Entry, ResourceClass, ResourceProperties, SemanticKind};
 use crate::{Module, Op, Program, Stage};
 
@@ -46,10 +46,12 @@ impl Collector<'_> {
         let of_types = operand_types.fold(self.of_type(instruction.ty), |flags, ty| flags | self.of_type(ty));
         self.flags |= of_types;
         match instruction.opcode {
+            // On doubles, `SDiv` is `fdiv`.
             Opcode::Binary { op: BinaryOp::SDiv, .. }
             | Opcode::Cast(CastOp::UiToFp | CastOp::SiToFp | CastOp::FpToUi | CastOp::FpToSi) => {
                 self.add_if(of_types.contains(Flags::DOUBLES), Flags::DOUBLE_EXTENSIONS);
             }
+            // Atomics on resources are operations, so these are on `groupshared` memory.
             Opcode::Atomic(_) | Opcode::CompareExchange => {
                 self.add_if(of_types.contains(Flags::INT64), Flags::ATOMIC64_ON_GROUP_SHARED);
             }
@@ -93,11 +95,11 @@ impl Collector<'_> {
                 self.flags |= Flags::USES_DERIVATIVES;
             }
             Op::TextureLoad => {
-                self.texel_offsets(&operands[5..8]);
+                self.texel_offsets(op, operands);
                 self.typed_load(operands[0]);
             }
             Op::BufferLoad => self.typed_load(operands[0]),
-            Op::SampleLevel | Op::SampleCmpLevelZero => self.texel_offsets(&operands[6..9]),
+            Op::SampleLevel | Op::SampleCmpLevelZero => self.texel_offsets(op, operands),
             Op::SampleGrad | Op::SampleCmpGrad => self.clamped_sample(op, operands),
             Op::Sample | Op::SampleBias | Op::SampleCmp | Op::SampleCmpBias => {
                 self.clamped_sample(op, operands);
@@ -133,7 +135,8 @@ impl Collector<'_> {
         Handle::of(self.module, self.program, self.directory, self.function, value)
     }
 
-    fn texel_offsets(&mut self, offsets: &[Value]) {
+    fn texel_offsets(&mut self, op: Op, operands: &[Value]) {
+        let offsets = op.operands_in(Role::TexelOffset, operands);
         let varies = offsets.iter().any(|offset| !matches!(offset, Value::Constant(_)));
         self.add_if(varies, Flags::ADVANCED_TEXTURE_OPS);
     }
@@ -141,12 +144,13 @@ impl Collector<'_> {
     fn typed_load(&mut self, handle: Value) {
         if let Some(uav) = uav_of(self.handle(handle)) {
             let is_wide = uav.kind.is_typed() && uav.component_count > 1;
+            // Validator 1.0 counts every load from a UAV.
             self.add_if(is_wide || !self.program.validator.at_least(1), Flags::TYPED_UAV_LOAD_FORMATS);
         }
     }
 
     fn clamped_sample(&mut self, op: Op, operands: &[Value]) {
-        self.texel_offsets(&operands[6..9]);
+        self.texel_offsets(op, operands);
         let clamp = operands[operands.len() - 1];
         let clamps = !self.module.is_undef(clamp) && self.module.as_float(clamp) != Some(0.0);
         self.add_if(clamps && self.program.validator.at_least(8), Flags::TILED_RESOURCES);
@@ -184,6 +188,7 @@ impl Collector<'_> {
         if let Some(entry) = self.program.entry_of(&self.function.name) {
             self.signatures(entry);
         }
+        // Before 1.8, each function answers for all the UAVs of its module.
         if !validator.at_least(8) {
             let uavs = &resources[ResourceClass::Uav];
             self.uses_uav |= !uavs.is_empty();

@@ -54,7 +54,9 @@ impl Requirements {
             // Only from 1.7 on does the validator know that the linker can rewrite these for an older model.
             let is_untranslated_handle =
                 matches!(op, Op::AnnotateHandle | Op::CreateHandleFromBinding) && !validator.at_least(7);
-            if !validator.at_least(8) && op.traits().contains(Traits::GRADIENT) && op.minor_model() == 0 {
+            let is_early_gradient = op.traits().contains(Traits::GRADIENT) && op.minor_model() == 0;
+            if is_early_gradient && !validator.at_least(8) {
+                // Thread groups got derivatives in 6.6, which older validators do not record.
                 stages -= Stages::COMPUTE | Stages::MESH | Stages::AMPLIFICATION;
             } else if !validator.at_least(5) {
                 stages = if op.traits().contains(Traits::WAVE) { Stages::all() } else { stages };
@@ -71,11 +73,13 @@ impl Requirements {
     fn add_entry(&mut self, entry: &Entry) {
         let stage = entry.stage();
         self.need_model(stage.first_minor());
+        // Nodes have had derivatives from their start.
         if self.flags.contains(Flags::USES_DERIVATIVES) && stage.has_thread_groups() && stage != Stage::Node {
             self.need_model(6);
             self.flags.set(Flags::DERIVATIVES_IN_MESH_SHADERS, stage != Stage::Compute);
         }
         if let Some(wave_size) = entry.properties.wave_size() {
+            // A single size came with 6.6, and a range with 6.8.
             self.need_model(if wave_size.max == 0 { 6 } else { 8 });
         }
     }
@@ -87,7 +91,9 @@ impl Requirements {
             _ if validator.at_least(5) => Stage::Amplification,
             _ => Stage::Callable,
         };
-        self.stages &= Stages::from_bits_retain(entry.map_or(last_stage.bit() * 2 - 1, |entry| entry.stage().bit()));
+        // The mask has no bit for a stage that the validator does not know.
+        let known_stages = last_stage.bit() * 2 - 1;
+        self.stages &= Stages::from_bits_retain(entry.map_or(known_stages, |entry| entry.stage().bit()));
         if self.flags.contains(Flags::LOW_PRECISION | Flags::NATIVE_LOW_PRECISION) {
             self.need_model(2);
         }

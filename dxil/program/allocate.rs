@@ -37,7 +37,7 @@ impl Space {
         run.0 = run.0.max(binding.last_register());
     }
 
-    /// The lowest gap that fits. An unbounded range goes after everything.
+    /// First fit: the lowest gap that is large enough. An unbounded range goes after everything.
     fn find(&mut self, count: u32) -> Option<u32> {
         let (start, mut next) = self.searched;
         let mut is_solid = true;

@@ -15,7 +15,7 @@ macro_rules! rules {
     ($($group:ident { $($name:ident: $blame:ident $text:literal,)+ })+) => {
         /// A rule of DXIL. It prints as its full name, such as `Instr.TextureOffset`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Rule { $($(#[doc = $text] $name,)+)+ }
+        pub enum Rule { $($(#[doc = concat!("```text\n", $text, "\n```")] $name,)+)+ }
 
         impl Rule {
             /// Every rule that is checked.

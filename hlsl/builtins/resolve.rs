@@ -100,6 +100,7 @@ pub(crate) fn names(receiver: Receiver) -> impl Iterator<Item = &'static str> {
     receiver.rows().map(|row| row.0).filter(|name| !name.ends_with(']'))
 }
 
+/// Takes the first overload that fits. Unlike the program's own, built-in overloads are not ranked.
 pub(crate) fn resolve(
     call: &CallSite,
     types: &mut Types,
@@ -144,9 +145,10 @@ pub(crate) fn resolve(
     })
 }
 
-/// The element in which two elements meet, in an operator or an intrinsic.
+/// The usual arithmetic conversions: the element in which two elements meet, in an operator or an intrinsic.
 pub(crate) fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
     use Scalar::*;
+    // A literal or a `bool` takes the type of the other side.
     let is_weak = |scalar: Scalar| scalar.is_literal() || scalar == Bool;
     match (left, right) {
         _ if left == right => left,
@@ -161,6 +163,7 @@ pub(crate) fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
         }
         _ => {
             let width = |scalar: Scalar| if is_weak(scalar) { 0 } else { scalar.bits() };
+            // Unlike in C, an unsigned side makes the result unsigned even if it is the narrower one.
             let is_unsigned = left.class() == ScalarClass::Unsigned || right.class() == ScalarClass::Unsigned;
             let is_minimum = left.is_min_precision() && right.is_min_precision();
             let (signed, unsigned) = match width(left).max(width(right)) {
@@ -202,8 +205,16 @@ impl<'a> Binding<'a> {
         names: &'a Interner,
         options: &'a CheckOptions,
     ) -> Self {
-        let (families, sizes) = Default::default();
-        Self { call, intrinsic, types, names, options, families, sizes, shared: Form::Scalar }
+        Self {
+            call,
+            intrinsic,
+            types,
+            names,
+            options,
+            families: Default::default(),
+            sizes: Default::default(),
+            shared: Form::Scalar,
+        }
     }
 
     fn fits(&mut self, signature: &Signature) -> bool {
@@ -224,6 +235,7 @@ impl<'a> Binding<'a> {
 
     fn bind_shape(&mut self, shape: Shape, ty: TypeId) -> bool {
         let form = match self.types.get(ty) {
+            // A scalar is splatted to any shape, and so decides nothing.
             Type::Scalar(_) | Type::Enum(_) => return true,
             Type::Vector(_, length) => Form::Vector(length),
             Type::Matrix { rows, columns, .. } => Form::Matrix(rows, columns),
@@ -249,6 +261,7 @@ impl<'a> Binding<'a> {
 
     fn bind_size(&mut self, size: Size, given: u32) -> bool {
         match size {
+            // A longer argument is truncated.
             Size::Fixed(needed) => given >= needed,
             Size::Variable(index) => {
                 self.sizes[index] = Some(self.sizes[index].map_or(given, |known| known.min(given)));
@@ -263,6 +276,7 @@ impl<'a> Binding<'a> {
         if matches!(scalar, Scalar::PackedI8 | Scalar::PackedU8) {
             scalar = Scalar::U32;
         }
+        // Minimum precision will be compiled as 16 bits, so it also fits a family that has only those.
         if self.options.native_16_bit_types && !family.contains(scalar) {
             scalar = scalar.promoted();
         }
@@ -335,10 +349,8 @@ impl<'a> Binding<'a> {
             if word != "U" && any_leaf(argument.ty, self.types, |ty| matches!(ty, Type::Vector(_, 5..))) {
                 return Err(format!("the struct given to `{name}` cannot hold a vector of more than four components"));
             }
-            if word == "U"
-                && self.options.version < Version::V2018
-                && !matches!(self.types.numeric(argument.ty), Some((_, 1)))
-            {
+            let is_one_number = matches!(self.types.numeric(argument.ty), Some((_, 1)));
+            if word == "U" && self.options.version < Version::V2018 && !is_one_number {
                 return Err(format!("before HLSL 2018, `{name}` takes one `uint`"));
             }
         }
@@ -440,6 +452,7 @@ impl<'a> Binding<'a> {
                 None => family.fallback(),
             }),
         };
+        // The tables write `half` and `int16_t` for whichever 16-bit types are in force.
         match scalar {
             Scalar::F16 if !self.options.native_16_bit_types => Scalar::Min16Float,
             Scalar::I16 if !self.options.native_16_bit_types => Scalar::Min16Int,

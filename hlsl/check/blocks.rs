@@ -15,8 +15,8 @@ pub(super) struct Blocks {
     latest: Vec<u32>,
     /// The entries that snapshots see, in order. They outlast their blocks, since a method can be checked much later.
     kept: Vec<Kept>,
-    /// Indices into `kept`, ascending.
-    kept_by_name: FxHashMap<Symbol, Vec<usize>>,
+    /// Each list is ascending.
+    kept_by_name: FxHashMap<Symbol, Vec<KeptId>>,
     /// How many snapshots have been taken.
     clock: u32,
 }
@@ -28,7 +28,7 @@ struct BlockEntry {
     previous: u32,
     /// Whether a snapshot has been taken of it, which happens once however many follow.
     is_captured: bool,
-    kept: Option<usize>,
+    kept: Option<KeptId>,
 }
 
 /// One function's blocks as they were at some time.
@@ -39,6 +39,11 @@ pub(super) struct Snapshot {
     floor: usize,
 }
 
+#[derive(Clone, Copy)]
+struct KeptId(u32);
+
+crate::id::indexes!(KeptId => Kept);
+
 struct Kept {
     name: Symbol,
     entity: Entity,
@@ -46,7 +51,7 @@ struct Kept {
     /// The times of the snapshots that see it.
     lifetime: Range<u32>,
     /// The entry of the same name that it hides.
-    hides: Option<usize>,
+    hides: Option<KeptId>,
 }
 
 impl Kept {
@@ -110,23 +115,24 @@ impl Blocks {
             let name = self.entries[position].name;
             // An entry of a function further out counts too, since its later snapshots search from this one.
             let hides = self.kept_in(Snapshot { floor: 0, ..snapshot }, name).next();
-            self.entries[position].kept = Some(self.kept.len());
-            self.kept_by_name.entry(name).or_default().push(self.kept.len());
+            let id = KeptId(self.kept.len() as u32);
+            self.entries[position].kept = Some(id);
+            self.kept_by_name.entry(name).or_default().push(id);
             self.kept.push(Kept { name, entity, position, lifetime: snapshot.time..u32::MAX, hides });
         }
         snapshot
     }
 
     /// The entries of one name that a snapshot sees, innermost first.
-    fn kept_in(&self, snapshot: Snapshot, name: Symbol) -> impl Iterator<Item = usize> {
+    fn kept_in(&self, snapshot: Snapshot, name: Symbol) -> impl Iterator<Item = KeptId> {
         let named = self.kept_by_name.get(&name).map_or(&[][..], |named| named);
-        let begun = named.partition_point(|&index| self.kept[index].lifetime.start <= snapshot.time);
-        let chain = std::iter::successors(named[..begun].last().copied(), |&index| self.kept[index].hides);
-        chain.filter(move |&index| self.kept[index].is_in(snapshot))
+        let begun = named.partition_point(|&id| self.kept[id].lifetime.start <= snapshot.time);
+        let chain = std::iter::successors(named[..begun].last().copied(), |&id| self.kept[id].hides);
+        chain.filter(move |&id| self.kept[id].is_in(snapshot))
     }
 
     pub fn find_in(&self, snapshot: Snapshot, name: Symbol, want: Want) -> Option<Entity> {
-        let mut entities = self.kept_in(snapshot, name).map(|index| self.kept[index].entity);
+        let mut entities = self.kept_in(snapshot, name).map(|id| self.kept[id].entity);
         entities.find(|entity| want == Want::Any || entity.is_type_like())
     }
 

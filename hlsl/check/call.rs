@@ -216,7 +216,8 @@ impl<'a> Checker<'a> {
         Ok(argument)
     }
 
-    /// Whether an expression lies in a local that is no constant. In DXC a method can write to that even if it is `const`.
+    /// Whether an expression lies in a local that is no constant. In DXC a method can write to that even if it is
+    /// `const`.
     fn is_in_variable(&self, expr: ExprId) -> bool {
         let root = self.places().root(expr);
         matches!(self.program[root].kind, ExprKind::Local(_)) && self.constants().value(root).is_none()

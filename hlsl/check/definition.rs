@@ -1,4 +1,4 @@
-//! The first phase of a template: its definition is checked where it stands, whether or not it is ever used.
+//! The first phase of two-phase lookup: a template is checked where it is defined, whether or not it is ever used.
 //!
 //! The ordinary rules do the checking. Whatever depends on a parameter is bound to [`Entity::Error`], so that its uses
 //! are passed over in silence. Nothing that this phase declares becomes part of the program.

@@ -1,4 +1,4 @@
-//! Whether control can reach the end of a function.
+//! Reachability: whether control can fall off the end of a function.
 
 use crate::constant::Constants;
 use crate::hir::{Case, ExprId, Stmt, StmtKind};

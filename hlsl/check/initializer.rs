@@ -66,6 +66,7 @@ impl<'a> Checker<'a> {
         let given =
             types.iter().fold(Contents::default(), |all, &ty| all.and(self.program.types.contents(ty))).listed();
         if let Type::Array(element, None) = self.kind(ty) {
+            // Rounding up makes a partial last element an error of too few values.
             let length = given.div_ceil(self.program.types.contents(element).listed().max(1)).clamp(1, u32::MAX.into());
             ty = self.intern(Type::Array(element, Some(length as u32)));
             self.require_complete(ty, span)?;
@@ -111,6 +112,7 @@ impl<'a> Checker<'a> {
     pub(super) fn string_value(&self, expr: ExprId) -> Option<&str> {
         match &self.program[expr].kind {
             ExprKind::String(text) => Some(text),
+            // Only an earlier initializer is followed, so that `string s = s;` ends.
             &ExprKind::Global(global) => self.string_value(self.program[global].init.filter(|&init| init < expr)?),
             _ => None,
         }

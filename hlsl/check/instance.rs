@@ -10,7 +10,7 @@ use super::function::Progress;
 use super::ranking::most_specialized;
 use super::record::State;
 use super::scope::{Entity, ScopeKind, Want};
-use super::template::{Partial, Pattern, TemplateId};
+use super::template::{Partial, PartialId, Pattern, TemplateId};
 use super::{Checked, Checker, Reported};
 use crate::ast::{Decl, Position};
 use crate::hir::{Function, FunctionId};
@@ -37,7 +37,7 @@ pub(super) struct Origin {
     /// Whether an explicit specialization declares it, so that the template does not.
     pub is_specialized: bool,
     /// The partial specialization that defined it, if the template itself did not.
-    partial: Option<usize>,
+    partial: Option<PartialId>,
     pub instantiated_at: Span,
 }
 
@@ -185,9 +185,9 @@ impl<'a> Checker<'a> {
     }
 
     /// The declaration of a partial specialization, or of the template itself.
-    pub(super) fn pattern_of(&self, template: TemplateId, partial: Option<usize>) -> Pattern<'a> {
+    pub(super) fn pattern_of(&self, template: TemplateId, partial: Option<PartialId>) -> Pattern<'a> {
         let template = self.template(template);
-        partial.map_or(template.primary, |index| template.specializations[index].pattern)
+        partial.map_or(template.primary, |id| template.specializations[id].pattern)
     }
 
     /// The most specialized partial specialization that fits, if any does, and the values of its parameters.
@@ -196,20 +196,20 @@ impl<'a> Checker<'a> {
         template: TemplateId,
         arguments: &[TemplateArgument],
         span: Span,
-    ) -> Checked<(Option<usize>, Arguments)> {
+    ) -> Checked<(Option<PartialId>, Arguments)> {
         let mut fitting = Vec::new();
         let offers: Vec<_> = arguments.iter().map(|&argument| self.offer_of(argument)).collect();
-        for index in self.template(template).sieve.candidates(&offers) {
-            let partial = self.template(template).specializations[index].clone();
+        for id in self.template(template).sieve.candidates(&offers).into_iter().map(PartialId) {
+            let partial = self.template(template).specializations[id].clone();
             let values = self.match_partial(template, &partial, arguments, span);
-            fitting.extend(values.map(|values| (index, partial.form, values)));
+            fitting.extend(values.map(|values| (id, partial.form, values)));
         }
         if fitting.is_empty() {
             return Ok((None, all_given(arguments)));
         }
         let fitting: Vec<_> = fitting.iter().collect();
         match most_specialized(&fitting, |a, b| deduce::is_as_specialized(self, &a.1, &b.1, 0)) {
-            Some((index, _, values)) => Ok((Some(*index), values.clone())),
+            Some((id, _, values)) => Ok((Some(*id), values.clone())),
             None => {
                 let name = self.text(self.template(template).name.symbol);
                 self.fail(span, format!("several specializations of `{name}` fit these arguments equally well"))

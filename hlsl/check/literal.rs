@@ -18,6 +18,7 @@ impl Checker<'_> {
         use Scalar::{I32, I64, LiteralInt, U32, U64};
         let IntLiteral { value, is_decimal, is_unsigned, longs } = literal;
         let scalar = match (longs, is_unsigned) {
+            // As in C: the first type that holds the value. A decimal without `u` is never unsigned.
             _ if self.options.version >= Version::V202x => {
                 let is_allowed =
                     |scalar: Scalar| if scalar.is_signed() { !is_unsigned } else { is_unsigned || !is_decimal };
@@ -27,6 +28,7 @@ impl Checker<'_> {
             (0, false) => LiteralInt,
             (2, false) => I64,
             (2, true) => U64,
+            // A single `l` means 32 bits, as it does on Windows.
             (_, false) if is_decimal => I32,
             _ => U32,
         };
@@ -129,11 +131,13 @@ impl Checker<'_> {
         self.node(kind, ty, self.span_of(expr))
     }
 
-    /// The narrowest real type in which a literal expression gives the value that `target` needs.
+    /// The narrowest real type in which a literal expression gives the value that `target` needs. `bool` needs nothing.
     pub(super) fn working_scalar(&self, expr: ExprId, target: Scalar) -> Scalar {
         if self.numeric(self.type_of(expr)).is_some_and(|(scalar, _)| scalar.is_float()) {
+            // Few intrinsics exist for doubles.
             let is_intrinsic = matches!(self.program[expr].kind, ExprKind::Intrinsic(_));
-            return if target.is_float() && !(is_intrinsic && target == Scalar::F64) { target } else { Scalar::F32 };
+            let lacks_operation = is_intrinsic && target == Scalar::F64;
+            return if target.is_float() && !lacks_operation { target } else { Scalar::F32 };
         }
         let needs_64_bits = target.is_integer() && target.bits() == 64;
         let mut narrow = [Scalar::I32, Scalar::U32].into_iter();

@@ -195,7 +195,7 @@ impl<'a> Checker<'a> {
         result
     }
 
-    /// Runs `check` without reporting anything. It gives nothing if there was an error to report.
+    /// SFINAE: runs `check` without reporting anything. It gives nothing if there was an error to report.
     fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
         let outer = self.context.trial.replace(false);
         let result = check(self);

@@ -1,4 +1,4 @@
-//! Chooses among the program's own overloads, by DXC's scores.
+//! Overload resolution among the program's own functions.
 
 use smallvec::SmallVec;
 

@@ -54,7 +54,8 @@ impl OverloadSet {
         Self { are_members, hides_associated: are_members, builtin, ..Self::default() }
     }
 
-    /// What a `using` at `position` declares. It is a copy, since later overloads of one scope must not join the other's.
+    /// What a `using` at `position` declares. It is a copy, since later overloads of one scope must not join the
+    /// other's.
     pub fn used_at(&self, position: Position) -> Self {
         let members = self.visible_at(position).map(|overload| (overload, position)).collect();
         Self { members, sieve: None, ..*self }
@@ -138,7 +139,7 @@ impl Checker<'_> {
         }
         let candidates = sieve.candidates(&offers(self));
         self.overloads[set].sieve = Some(sieve);
-        candidates.into_iter().filter_map(|index| self.overloads[set].member_at(index, horizon)).collect()
+        candidates.into_iter().filter_map(|index| self.overloads[set].member_at(index as usize, horizon)).collect()
     }
 
     fn demands_of(&self, overload: Overload) -> Demands {

@@ -1,4 +1,4 @@
-//! Templates as the arguments of templates.
+//! Template template arguments, and the instances that deduction takes apart.
 //!
 //! Such an argument is an undefined struct that has the template's name, so that instances are told apart, named and
 //! mangled as they are for types.

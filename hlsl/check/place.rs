@@ -1,4 +1,4 @@
-//! Which expressions can be assigned to.
+//! Places, or lvalues: which expressions can be assigned to.
 
 use super::{Checked, Checker};
 use crate::builtins::Yields;

@@ -1,7 +1,7 @@
 //! With `-enable-16bit-types`, minimum precision is compiled as a true 16-bit type.
 //!
-//! As in DXC, overloads and templates still tell `min16float` from `half`, so the types are replaced only once the whole
-//! program is checked.
+//! As in DXC, overloads and templates still tell `min16float` from `half`, so the types are replaced only once the
+//! whole program is checked.
 
 use rustc_hash::FxHashMap;
 

@@ -158,7 +158,8 @@ impl<'a> Checker<'a> {
             self.scopes.nesting.set_parent(self.records[id].scope, parent);
         }
         let is_nested = self.is_in_record();
-        // As in C++, a member struct of an instance is defined only when it is needed. An unnamed one is needed at once.
+        // As in C++, a member struct of an instance is defined only when it is needed. An unnamed one is needed at
+        // once.
         let is_member = is_nested || is_out_of_line;
         let waits = is_in_instance && is_member && syntax.name.symbol() != sym::EMPTY;
         self.records[id].deferred = waits.then_some(syntax);
@@ -227,7 +228,7 @@ impl<'a> Checker<'a> {
             defined.is_class = syntax.kind == RecordKind::Class;
             defined.attributes = attributes;
             let mut is_sound = syntax.bases.iter().all(|base| checker.base(id, base).is_ok());
-            // The struct's own name hides that of a base, and a member may hide it in turn.
+            // The injected class name: the struct's own name hides that of a base, and a member may hide it in turn.
             let own_name = checker.scopes.add(ScopeKind::Block, None, None);
             checker.scopes.bind(own_name, name.symbol, Binding::new(name, Entity::Type(ty.into())));
             checker.scopes.nesting.add_part(scope, Part { scope: own_name, is_dependent: false });

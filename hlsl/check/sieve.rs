@@ -42,15 +42,15 @@ pub(super) fn same_as(demands: &Demands) -> Vec<Offer> {
 /// An index of declarations, which it knows by their order.
 #[derive(Clone, Default)]
 pub(super) struct Sieve {
-    count: usize,
-    undemanding: Vec<usize>,
-    by_parameter: Vec<FxHashMap<Tag, Vec<usize>>>,
+    count: u32,
+    undemanding: Vec<u32>,
+    by_parameter: Vec<FxHashMap<Tag, Vec<u32>>>,
 }
 
 impl Sieve {
     /// How many declarations it has.
     pub fn count(&self) -> usize {
-        self.count
+        self.count as usize
     }
 
     /// Files the next declaration under the demand that it shares with the fewest others.
@@ -66,7 +66,7 @@ impl Sieve {
     }
 
     /// Those that arguments with these offers may fit, in order. A parameter without an argument may have a default.
-    pub fn candidates(&self, offers: &[Offer]) -> Vec<usize> {
+    pub fn candidates(&self, offers: &[Offer]) -> Vec<u32> {
         let mut found = self.undemanding.clone();
         for (parameter, filed) in self.by_parameter.iter().enumerate() {
             match offers.get(parameter) {

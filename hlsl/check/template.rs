@@ -16,6 +16,12 @@ pub(super) struct TemplateId(u32);
 
 crate::id::indexes!(TemplateId => Template<'a>);
 
+/// A partial specialization among those of its template.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct PartialId(pub u32);
+
+crate::id::indexes!(PartialId => Partial<'a>);
+
 /// One `template <…>` declaration.
 #[derive(Clone, Copy)]
 pub(super) struct Pattern<'a> {
@@ -162,16 +168,21 @@ impl<'a> Checker<'a> {
     }
 
     /// The partial specialization that a member outside its class belongs to, if not to the template itself.
-    pub(super) fn specialization_with(&self, template: TemplateId, member: &Partial<'a>) -> Option<usize> {
+    pub(super) fn specialization_with(&self, template: TemplateId, member: &Partial<'a>) -> Option<PartialId> {
         let Term::Instance(..) = member.form.term else { return None };
         self.find_specialization(template, &member.form, |form| form.term == member.form.term)
     }
 
     /// The first partial specialization that is `wanted`, of those that may be for the same instances as `like`.
-    fn find_specialization(&self, template: TemplateId, like: &Form, wanted: impl Fn(&Form) -> bool) -> Option<usize> {
+    fn find_specialization(
+        &self,
+        template: TemplateId,
+        like: &Form,
+        wanted: impl Fn(&Form) -> bool,
+    ) -> Option<PartialId> {
         let Template { specializations, sieve, .. } = self.template(template);
         let alike = sieve.candidates(&sieve::same_as(&self.demands_of_form(&like.term)));
-        alike.into_iter().find(|&index| wanted(&specializations[index].form))
+        alike.into_iter().map(PartialId).find(|&id| wanted(&specializations[id].form))
     }
 
     pub(super) fn named_template(&mut self, name: &Name<'a>) -> Checked<TemplateId> {
@@ -282,16 +293,16 @@ impl<'a> Checker<'a> {
         let template = self.named_template(name)?;
         let form = Rc::new(self.form_of_instance(pattern, name));
         let new = Partial { pattern, segment: name.last, form };
-        let Some(index) = self.find_specialization(template, &new.form, |form| *form == *new.form) else {
+        let Some(id) = self.find_specialization(template, &new.form, |form| *form == *new.form) else {
             let demands = self.demands_of_form(&new.form.term);
             self.template_mut(template).sieve.push(&demands);
             self.template_mut(template).specializations.push(new);
             return Ok(());
         };
-        let earlier = self.template(template).specializations[index].pattern;
+        let earlier = self.template(template).specializations[id].pattern;
         let pattern = self.prevailing(earlier, pattern, name.last.ident)?;
         let segment = pattern.name().map_or(name.last, |name| name.last);
-        self.template_mut(template).specializations[index] = Partial { pattern, segment, ..new };
+        self.template_mut(template).specializations[id] = Partial { pattern, segment, ..new };
         Ok(())
     }
 

@@ -31,7 +31,9 @@ impl<'a> Checker<'a> {
         declared: Option<Declared>,
         statements: &mut Vec<Stmt>,
     ) -> Checked<()> {
-        if !declarator.name.qualifiers.is_empty() && self.scopes.get(self.context.scope).kind != ScopeKind::Instance {
+        // An instance of a variable template is a new variable, even if the template has a qualified name.
+        let is_instance = self.scopes.get(self.context.scope).kind == ScopeKind::Instance;
+        if !declarator.name.qualifiers.is_empty() && !is_instance {
             return self.define_member_variable(declarator, declared);
         }
         let name = declarator.name.last.ident;
@@ -86,7 +88,8 @@ impl<'a> Checker<'a> {
             self.require_complete(ty, span)?;
             return Ok((self.qualified(ty.into(), specifier)?, Some(self.coerce(init, ty))));
         };
-        // A static member that is defined outside its struct can have a type that is not complete yet, such as that one.
+        // A static member that is defined outside its struct can have a type that is not complete yet, such as that
+        // one.
         let is_early = match self.program.types.element_kind(declared.ty) {
             Type::Struct(id) if declarator.init.is_none() && self.is_in_record() => !self.try_complete(id, span)?,
             _ => false,
@@ -134,6 +137,7 @@ impl<'a> Checker<'a> {
         let local = LocalId(self.context.body.locals.len() as u32);
         let modifiers = modifiers(keywords, declared);
         self.context.body.locals.push(Local { name: name.symbol, span: name.span, ty: declared.ty, modifiers });
+        // Before HLSL 2021 two loops in one block may both declare `i`, and the second wins.
         if self.context.body.is_in_leaking_loop_start && self.declared_here(name.symbol, Want::Any).is_some() {
             let message = format!("`{}` hides an earlier variable of this block", self.text(name.symbol));
             self.warn(Group::ForRedefinition, name.span, message);
@@ -163,7 +167,8 @@ impl<'a> Checker<'a> {
     fn global_variable(&mut self, variable: Variable<'_, 'a>, kind: GlobalKind) -> Checked<GlobalId> {
         let Variable { name, declarator, keywords, declared, .. } = variable;
         let is_object = matches!(self.program.types.element_kind(declared.ty), Type::Object(_));
-        if !is_object || !matches!(kind, GlobalKind::Uniform(_)) {
+        let may_be_unbounded = is_object && matches!(kind, GlobalKind::Uniform(_));
+        if !may_be_unbounded {
             self.require_length(declared.ty, name.span)?;
         }
         self.check_storage(declared.ty, kind, name.span);
@@ -209,6 +214,7 @@ impl<'a> Checker<'a> {
         let init = self.variable_init(variable)?;
         match (kind, init) {
             (GlobalKind::Subobject, None) => return self.fail(name.span, "a subobject needs an initializer"),
+            // In a `cbuffer` an initializer is dropped without a warning, as in DXC.
             (GlobalKind::Uniform(Some(BufferId(1..))), _) => {}
             (GlobalKind::Uniform(_) | GlobalKind::GroupShared, Some(_)) => {
                 self.warn(Group::IgnoredInitializer, name.span, "only a `static` global takes its initializer's value");
@@ -220,6 +226,7 @@ impl<'a> Checker<'a> {
 
     fn is_heap(&self, name: Ident) -> bool {
         let name = self.text(name.symbol);
+        // The first test spares nearly every global the search of the table.
         name.ends_with("Heap") && matches!(builtins::value(name, self.options), Some(BuiltinValue::Heap(_)))
     }
 
@@ -251,14 +258,10 @@ impl<'a> Checker<'a> {
     }
 
     fn is_array_of_views_with_objects(&self, ty: TypeId) -> bool {
-        let element = self.program.types.without_arrays(ty);
-        element != ty
-            && matches!(self.kind(element), Type::Object(_))
-            && self
-                .program
-                .types
-                .struct_in(element)
-                .is_some_and(|id| self.program.types.structs[id].contents.objects > 0)
+        let types = &self.program.types;
+        let element = types.without_arrays(ty);
+        let is_array_of_views = element != ty && matches!(types.get(element), Type::Object(_));
+        is_array_of_views && types.struct_in(element).is_some_and(|id| types.structs[id].contents.objects > 0)
     }
 
     /// `type Struct::name = value;`
@@ -271,9 +274,9 @@ impl<'a> Checker<'a> {
         };
         let Global { ty, span, init, modifiers, .. } = self.program[id];
         let declared_type = declared.map_or(ty, |declared| declared.ty);
-        if !self.can_convert(ty, declared_type, crate::types::Style::Implicit)
-            || self.numeric(ty) != self.numeric(declared_type)
-        {
+        // Numbers must be of the very same type, but an array may gain or lose its length.
+        let is_same_number = self.numeric(ty) == self.numeric(declared_type);
+        if !self.can_convert(ty, declared_type, crate::types::Style::Implicit) || !is_same_number {
             return self
                 .fail(name.span, format!("`{}` was declared as `{}`", self.text(name.symbol), self.type_name(ty)));
         }

@@ -222,7 +222,8 @@ impl SourceMap {
 /// The text that the uses of macros cover.
 pub struct MacroUses<'a> {
     sources: &'a SourceMap,
-    /// By their starts. Each is stretched to the end of any use around it, so the last that starts before a place decides.
+    /// By their starts. Each is stretched to the end of any use around it, so the last that starts before a place
+    /// decides.
     uses: Vec<Span>,
 }
 
