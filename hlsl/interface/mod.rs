@@ -26,6 +26,7 @@ mod node;
 mod node_ports;
 mod parameter;
 mod ray;
+pub mod resources;
 mod rules;
 mod scalars;
 mod signature;
@@ -53,7 +54,6 @@ pub use misuse::Misuse;
 pub use node_ports::{is_node_output, node_flags};
 pub use ray::payload_access;
 pub use rules::Rules;
-pub use scalars::component_type;
 pub use target::{Target, compile_root_signature};
 
 /// A program that suits its target.

@@ -5,7 +5,7 @@ use dxil::program::ComponentType;
 use crate::types::{Normalized, Scalar, ScalarClass};
 
 /// The type that signatures and reflection give a scalar.
-pub fn component_type(scalar: Scalar, normalized: Option<Normalized>) -> ComponentType {
+pub(super) fn component_type(scalar: Scalar, normalized: Option<Normalized>) -> ComponentType {
     use ComponentType::*;
     let by_width = match (scalar.class(), normalized) {
         _ if scalar == Scalar::PackedI8 => return PackedI8x4,
