@@ -1,4 +1,5 @@
 // run: -T ps_6_0
+// needs lowering: the index is constant only once the call is inlined, and an unused load is accepted
 float2 scale;
 
 float component(uint i) { return scale[i]; }

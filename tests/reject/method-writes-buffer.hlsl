@@ -1,4 +1,5 @@
 // run: -T cs_6_0
+// needs lowering: a constant argument turns the write on or off
 struct Counter { uint value; uint next(bool advances) { if (advances) ++value; return value; } };
 struct Stream { Counter counter; uint next(bool advances) { return counter.next(advances); } };
 StructuredBuffer<Stream> streams;

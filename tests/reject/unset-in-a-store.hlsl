@@ -1,4 +1,5 @@
 // run: -T cs_6_0
+// needs lowering: only a value that reaches a store or an output counts
 RWStructuredBuffer<uint> counts;
 
 [numthreads(1, 1, 1)]

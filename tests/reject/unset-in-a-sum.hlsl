@@ -1,4 +1,5 @@
 // run: -T ps_6_0
+// needs lowering: only a value that reaches a store or an output counts
 StructuredBuffer<float> weights;
 
 float main() : SV_Target {

@@ -1,4 +1,5 @@
 // run: -T ps_6_0
+// needs lowering: only a value that reaches a store or an output counts
 struct Light { float3 colour; float range; };
 
 float3 main(float distance : DISTANCE) : SV_Target {

@@ -1,4 +1,5 @@
 // run: -T ps_6_0 -WX
+// needs lowering: what is written is known only once calls are inlined and constants folded
 struct Targets { float4 colour : SV_Target0; float2 extra[2] : SV_Target1; };
 
 Targets main(float3 colour : COLOUR) {
