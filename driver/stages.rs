@@ -1,9 +1,10 @@
 //! The compile sequence for HLSL: calls each stage in turn, from tokens to the unit that `finish` takes over.
 
 use dxil::container::{Container, Part};
-use dxil::root_signature::{self, Scope};
+use dxil::root_signature::{Scope, Version};
+use hlsl::interface::{self, Interface};
 use hlsl::types::Orientation;
-use hlsl::{CheckOptions, Diagnostic, Interner, Preprocessed, hir};
+use hlsl::{CheckOptions, Interner, Preprocessed, hir};
 
 use super::cleanup::Cleanup;
 use super::compile::Failure;
@@ -65,13 +66,13 @@ struct Sequence<'a> {
 impl Sequence<'_> {
     fn shader(&mut self, model: dxil::ShaderModel, interner: Interner) -> Result<Translated, Failure> {
         let program = self.check(model, interner);
+        let interface = self.check_interface(model, &program);
+        self.job.end_stage("check");
         let front_end_count = self.job.diagnostics.len();
-        let result = if self.reporter(&program.names).has_error(&self.job.diagnostics) {
-            Err(Failure::Reported)
-        } else if self.job.options.action == Action::Check {
-            Ok(Declarations::default())
-        } else {
-            ffi::catch_fatal_error(|| self.translate(&program))
+        let result = match interface {
+            None => Err(Failure::Reported),
+            Some(_) if self.job.options.action == Action::Check => Ok(Declarations::default()),
+            Some(interface) => ffi::catch_fatal_error(|| self.translate(&program, &interface)),
         };
         self.give_messages(&program.names);
         let back_end_warned = self.job.diagnostics.len() > front_end_count;
@@ -95,21 +96,39 @@ impl Sequence<'_> {
             payload_qualifiers: settings.payload_qualifiers,
             analyses: self.job.options.warnings.analyses(&self.preprocessed.warning_pragmas),
         };
-        let program = hlsl::check(&self.preprocessed.tokens, interner, &check_options, &mut self.job.diagnostics);
-        self.job.end_stage("check");
-        program
+        hlsl::check(&self.preprocessed.tokens, interner, &check_options, &mut self.job.diagnostics)
     }
 
-    fn translate(&mut self, program: &hir::Program) -> Result<Declarations, Failure> {
-        let settings = &self.job.options.settings;
-        let unit = lower::lower(program, &self.preprocessed.sources, settings, &mut self.job.diagnostics);
-        let mut unit = unit.ok_or(Failure::Reported)?;
-        if !unit.program.model.is_library()
-            && let Some(entry) = unit.program.entries.first_mut()
-            && let Some(root_signature) = self.root_signature_from_macro(Scope::Global)?
-        {
-            entry.root_signature = Some(root_signature);
+    /// None if the front end has found an error, or a warning that counts as one.
+    fn check_interface<'p>(&mut self, model: dxil::ShaderModel, program: &'p hir::Program) -> Option<Interface<'p>> {
+        if self.has_error(&program.names) {
+            return None;
         }
+        let settings = &self.job.options.settings;
+        let target = interface::Target {
+            model,
+            entry: &settings.entry,
+            pack_optimized: settings.pack_optimized,
+            precise_outputs: &settings.precise_outputs,
+            legacy_semantics: settings.backward_compatible,
+            payload_qualifiers: settings.payload_qualifiers,
+            exports: &settings.exports,
+            export_shaders_only: settings.export_shaders_only,
+            external_linkage: settings.external_linkage,
+            root_signature_version: self.root_signature_version(),
+            // As in dxc, a macro that is not defined gives no root signature and no error.
+            root_signature: self.preprocessed.string_macro.as_ref().map(|(text, span)| (text.as_str(), *span)),
+        };
+        let known = self.job.diagnostics.len();
+        let interface = interface::check(program, &target, &mut self.job.diagnostics)?;
+        let has_warned = self.job.diagnostics.len() > known;
+        if has_warned && self.has_error(&program.names) { None } else { Some(interface) }
+    }
+
+    fn translate(&mut self, program: &hir::Program, interface: &Interface) -> Result<Declarations, Failure> {
+        let settings = &self.job.options.settings;
+        let unit = lower::lower(program, interface, &self.preprocessed.sources, settings, &mut self.job.diagnostics);
+        let unit = unit.ok_or(Failure::Reported)?;
         self.job.end_stage("codegen");
         self.job.finish(unit)
     }
@@ -120,31 +139,27 @@ impl Sequence<'_> {
         interner: &Interner,
         step: fn(&mut Self) -> Result<(), Failure>,
     ) -> Result<Option<Translated>, Failure> {
-        let has_error = self.reporter(interner).has_error(&self.job.diagnostics);
-        let result = if has_error { Err(Failure::Reported) } else { step(self) };
+        let result = if self.has_error(interner) { Err(Failure::Reported) } else { step(self) };
         self.give_messages(interner);
         result.map(|()| None)
     }
 
     fn root_signature_alone(&mut self) -> Result<(), Failure> {
-        let Some(root_signature) = self.root_signature_from_macro(Scope::Any)? else {
+        let Some((text, span)) = &self.preprocessed.string_macro else {
             let name = &self.job.options.settings.entry;
             return Err(Failure::rejected(format!("there is no macro `{name}`; name the root signature's with -E")));
         };
+        let root_signature = interface::compile_root_signature(text, *span, self.root_signature_version(), Scope::Any)
+            .map_err(|error| self.job.reject(*error))?;
         self.job.package(Container::of_part(Part::ROOT_SIGNATURE, root_signature))
     }
 
-    /// As in dxc, a macro that is not defined gives no root signature and no error.
-    fn root_signature_from_macro(&mut self, scope: Scope) -> Result<Option<Vec<u8>>, Failure> {
-        let Some((text, span)) = &self.preprocessed.string_macro else { return Ok(None) };
-        let version = if self.job.options.settings.root_signature_1_0 {
-            root_signature::Version::V1_0
-        } else {
-            root_signature::Version::V1_1
-        };
-        root_signature::compile(text, version, scope).map(Some).map_err(|error| {
-            self.job.reject(Diagnostic::error(*span, format!("in this root signature: {}", error.message)))
-        })
+    fn root_signature_version(&self) -> Version {
+        if self.job.options.settings.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 }
+    }
+
+    fn has_error(&self, interner: &Interner) -> bool {
+        self.reporter(interner).has_error(&self.job.diagnostics)
     }
 
     fn reporter<'a>(&'a self, interner: &'a Interner) -> Reporter<'a> {

@@ -8,9 +8,6 @@ use smallvec::SmallVec;
 
 use crate::ffi::LocationId;
 
-/// How many of the calls around an error are shown.
-const CALLS_SHOWN: usize = 4;
-
 #[derive(Default)]
 pub struct SourceLocations {
     locations: Vec<Location>,
@@ -95,14 +92,15 @@ impl SourceLocations {
 
     /// An error with the calls that lead to it.
     pub fn error(&self, location: Location, message: impl Into<String>) -> Diagnostic {
-        let caller = |location: &Location| Some(self[self[location.scope?].caller]);
-        let calls = std::iter::successors(caller(&location), caller);
-        let mut error = Diagnostic::error(location.span, message);
+        Diagnostic::error(location.span, message).with_callers(self.callers(location.scope))
+    }
+
+    /// The calls that lead to a scope, innermost first.
+    pub fn callers(&self, scope: Option<ScopeId>) -> impl Iterator<Item = Span> {
+        let call_of = |scope: Option<ScopeId>| Some(self[self[scope?].caller]);
+        let calls = std::iter::successors(call_of(scope), move |call| call_of(call.scope));
         // The call of the entry point is in no function, and not in the source.
-        for call in calls.filter(|call| call.scope.is_some()).take(CALLS_SHOWN) {
-            error = error.with_label(call.span, "called from here");
-        }
-        error
+        calls.filter(|call| call.scope.is_some()).map(|call| call.span)
     }
 
     /// The function that all others were inlined into, from the locations of the code, last first.

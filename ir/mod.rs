@@ -2,13 +2,11 @@
 //! analyses that more than one stage needs.
 
 pub mod dependence;
-mod exports;
 mod failure;
 pub mod graph;
 mod library;
 pub mod lists;
 mod location;
-pub mod names;
 pub mod opcodes;
 mod range;
 mod settings;
@@ -16,7 +14,6 @@ pub mod storage;
 mod unit;
 pub mod vocabulary;
 
-pub use exports::Exports;
 pub use failure::{Blame, Failure, Result};
 pub use library::{Library, LibraryLocation, LibraryLocations, LibraryPiece};
 pub use location::{Location, Piece, PieceKind, Scope, ScopeId, SourceLocations};

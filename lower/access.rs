@@ -6,7 +6,7 @@ use hlsl::types::{Scalar, Type, TypeId};
 
 use super::call::write_to_host_data;
 use super::place::{Place, Root};
-use super::value::{Index, Parts, Rvalue, Shape, holds_objects, is_aggregate, size_to_copy};
+use super::value::{Index, Parts, Rvalue, Shape, size_to_copy};
 use super::{Codegen, Result, intrinsics};
 use crate::ffi::Value;
 
@@ -99,7 +99,7 @@ impl<'a> Codegen<'a> {
 
     /// The value that a place has now.
     pub fn read(&mut self, place: &Place<'a>) -> Result<Rvalue<'a>> {
-        if !is_aggregate(self.types, place.ty) {
+        if !self.types.is_aggregate(place.ty) {
             return Ok(Rvalue::Parts(self.load(place)?));
         }
         match &place.root {
@@ -115,7 +115,7 @@ impl<'a> Codegen<'a> {
         }
         let is_array = matches!(self.types.get(place.ty), Type::Array(..));
         let most = if place.variable().is_some() { SMALL_ARRAY } else { LARGE_ARRAY };
-        if is_array && size_to_copy(self.types, place.ty) > most && !holds_objects(self.types, place.ty) {
+        if is_array && size_to_copy(self.types, place.ty) > most && !self.types.holds_objects(place.ty) {
             if place.is_frozen {
                 return Ok(Rvalue::Stored(Rc::new(place.clone())));
             }
@@ -154,12 +154,12 @@ impl<'a> Codegen<'a> {
     }
 
     fn copy_members(&mut self, target: &Place<'a>, source: &Place<'a>) -> Result<()> {
-        if !is_aggregate(self.types, target.ty) {
+        if !self.types.is_aggregate(target.ty) {
             let parts = self.load(source)?;
             return self.store(target, &parts);
         }
         let count = self.member_count(target.ty)?;
-        if matches!(self.types.get(target.ty), Type::Array(..)) && !holds_objects(self.types, target.ty) {
+        if matches!(self.types.get(target.ty), Type::Array(..)) && !self.types.holds_objects(target.ty) {
             let size = size_to_copy(self.types, target.ty);
             let listed = match &source.root {
                 Root::Value(Rvalue::Members(members)) => Some(members),
@@ -190,7 +190,7 @@ impl<'a> Codegen<'a> {
 
     /// Every scalar and object part of a place, in order. Bit-fields stay in their integers.
     pub fn all_parts(&mut self, place: &Place<'a>) -> Result<Vec<Value<'a>>> {
-        if !is_aggregate(self.types, place.ty) {
+        if !self.types.is_aggregate(place.ty) {
             return Ok(self.load(place)?.into_vec());
         }
         let mut parts = vec![];
@@ -228,7 +228,7 @@ impl<'a> Codegen<'a> {
 
     /// Like [`Self::uninitialized`], but a number is reported where DXC refuses one that was never set.
     pub fn unset(&mut self, ty: TypeId) -> Rvalue<'a> {
-        if is_aggregate(self.types, ty) { self.uninitialized(ty) } else { Rvalue::Parts(self.unset_parts(ty)) }
+        if self.types.is_aggregate(ty) { self.uninitialized(ty) } else { Rvalue::Parts(self.unset_parts(ty)) }
     }
 
     pub fn unset_parts(&mut self, ty: TypeId) -> Parts<'a> {

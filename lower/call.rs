@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, IntrinsicCall, LocalId, Modifiers};
+use hlsl::interface::Site;
 use hlsl::{Diagnostic, Span};
 use smallvec::SmallVec;
 
@@ -18,7 +19,7 @@ use super::place::{Place, Root};
 use super::record::{is_thread_record, may_overlap};
 use super::statement::Breakable;
 use super::syntax::{is_host_data, is_in_local, may_write, root};
-use super::value::{Rvalue, component_count, has_precise_fields, is_aggregate};
+use super::value::{Rvalue, component_count, has_precise_fields};
 use super::{Codegen, Result, intrinsics, stages};
 
 /// A call whose body is being emitted.
@@ -63,8 +64,7 @@ impl<'a> Codegen<'a> {
         let (function, effects) = (&program[id], self.effects.of_function(id));
         let this = this.map(|this| self.receiver(this, id, span)).transpose()?;
         let order = evaluation_order(arguments.len(), |i| {
-            let is_copied =
-                || is_aggregate(self.types, program[arguments[i]].ty) && !is_in_local(program, arguments[i]);
+            let is_copied = || self.types.is_aggregate(program[arguments[i]].ty) && !is_in_local(program, arguments[i]);
             function.parameters[i].direction != Direction::In || is_copied()
         });
         let last_write = order.iter().rposition(|&i| may_write(program, arguments[i]));
@@ -74,7 +74,7 @@ impl<'a> Codegen<'a> {
             let (argument, ty) = (arguments[i], program[arguments[i]].ty);
             places[i] = Some(match function.parameters[i].direction {
                 Direction::In if effects.pinned.contains(&LocalId(i as u32)) => self.place(argument)?,
-                Direction::In if is_aggregate(self.types, ty) && last_write.is_none_or(|last| last <= turn) => {
+                Direction::In if self.types.is_aggregate(ty) && last_write.is_none_or(|last| last <= turn) => {
                     self.place(argument)?
                 }
                 Direction::In => Place::of(self.value(argument)?, ty),
@@ -112,7 +112,7 @@ impl<'a> Codegen<'a> {
         }
 
         self.locate(span);
-        let result = if stages::stays_a_call(self, id) {
+        let result = if self.rules.stays_a_call(id) {
             stages::call(self, id, this, places)?
         } else {
             self.inline(id, this, places)?
@@ -126,7 +126,7 @@ impl<'a> Codegen<'a> {
     /// The object of a method call. It is passed by reference, unless it is a temporary that the method writes.
     fn receiver(&mut self, id: ExprId, method: FunctionId, span: Span) -> Result<Place<'a>> {
         let mut place = self.place(id)?;
-        if !is_aggregate(self.types, place.ty) {
+        if !self.types.is_aggregate(place.ty) {
             place = self.buffer_contents(&place)?;
         }
         if !place.is_read_only() || !self.effects.of_function(method).writes(Named::This) {
@@ -136,7 +136,7 @@ impl<'a> Codegen<'a> {
         let called_at = if is_own_object { place.called_at } else { is_host_data(self.program, id).then_some(span) };
         match called_at {
             None => self.new_copy(&place),
-            Some(call) if stages::stays_a_call(self, method) => Err(Box::new(write_to_host_data(call))),
+            Some(call) if self.rules.stays_a_call(method) => Err(Box::new(write_to_host_data(call))),
             // The write is refused when it is emitted, since a constant argument may turn it off.
             Some(_) => Ok(Place { called_at, ..place }),
         }
@@ -145,12 +145,9 @@ impl<'a> Codegen<'a> {
     /// Emits a function's body here. An `in` argument is copied if the function writes to it.
     pub fn inline(&mut self, id: FunctionId, this: Option<Place<'a>>, arguments: Vec<Place<'a>>) -> Result<Rvalue<'a>> {
         let function = &self.program[id];
-        let name = self.name(function.name);
-        let Some(body) = &function.body else {
-            return Err(self.error(format!("`{name}` is called but never defined")));
-        };
+        let body = self.rules.body_to_inline(id, self.span).map_err(|error| self.with_callers(error))?;
         if std::mem::replace(&mut self.is_being_inlined[id.0 as usize], true) {
-            return Err(Box::new(self.recursion_error(id).with_label(self.span, "it is called again here")));
+            return Err(self.rules.recursive_call(id, self.span).into());
         }
         if self.frames.len() >= DEEPEST_CALLS {
             return Err(self.error(too_many_nested_calls()));
@@ -208,14 +205,6 @@ impl<'a> Codegen<'a> {
         Ok(result)
     }
 
-    pub fn recursion_error(&self, id: FunctionId) -> Diagnostic {
-        let function = &self.program[id];
-        Diagnostic::error(
-            function.span,
-            format!("`{}` calls itself, and shaders cannot recurse", self.name(function.name)),
-        )
-    }
-
     pub fn intrinsic(&mut self, call: &IntrinsicCall, expr: &Expr) -> Result<Place<'a>> {
         let live = self.slots.len();
         let this = call.this.map(|this| self.place(this)).transpose()?;
@@ -224,7 +213,7 @@ impl<'a> Codegen<'a> {
         for i in evaluation_order(arguments.len(), |i| call.arguments[i].direction != Direction::In) {
             let argument = call.arguments[i];
             arguments[i] = Some(match argument.direction {
-                Direction::In if call.intrinsic.takes_input_in_place() && is_aggregate(self.types, argument.ty) => {
+                Direction::In if call.intrinsic.takes_input_in_place() && self.types.is_aggregate(argument.ty) => {
                     self.place(argument.value)?
                 }
                 Direction::In => Place::of(self.value(argument.value)?, argument.ty),
@@ -238,6 +227,11 @@ impl<'a> Codegen<'a> {
         }
         let arguments = arguments.into_iter().flatten().collect();
         self.locate(expr.span);
+        let site = Site {
+            shader: self.shader.as_ref().map(|shader| shader.function),
+            function: self.frames.last().map(|frame| frame.function),
+        };
+        self.rules.check_intrinsic(site, call, expr).map_err(|error| self.with_callers(error))?;
         let result = intrinsics::call(
             self,
             &intrinsics::Call { intrinsic: call.intrinsic, this, arguments, result: expr.ty, hir: call },

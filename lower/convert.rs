@@ -4,7 +4,7 @@ use hlsl::hir::ExprId;
 use hlsl::types::{Scalar, Type, TypeId, Types};
 
 use super::place::Place;
-use super::value::{Parts, Rvalue, Shape, component_count, holds_objects, is_aggregate};
+use super::value::{Parts, Rvalue, Shape, component_count};
 use super::{Codegen, Result, intrinsics};
 use crate::ffi::Value;
 
@@ -50,7 +50,7 @@ impl<'a> Codegen<'a> {
             // One number is spread over, or taken from, the integers that hold bit-fields, not the fields themselves.
             _ if (component_count(types, from) == 1
                 || component_count(types, to) == 1 && !has_bit_fields(types, to))
-                && !holds_objects(types, from)
+                && !types.holds_objects(from)
                 && let Some((value, scalar)) = self.first_word(&place, from)? =>
             {
                 match Shape::of(types, to) {
@@ -152,7 +152,7 @@ impl<'a> Codegen<'a> {
 
     /// Visits each number, vector, matrix, object and named bit-field in a `ty`, in order.
     fn for_each_leaf(&mut self, place: &Place<'a>, ty: TypeId, visit: &mut VisitLeaf<'_, 'a>) -> Result<()> {
-        if is_aggregate(self.types, ty) {
+        if self.types.is_aggregate(ty) {
             for i in 0..self.member_count(ty)? {
                 let member = self.nth_member(place, i)?;
                 let bit_fields = self.types.fields(ty).get(i as usize).map_or(&[][..], |field| &field.bit_fields);

@@ -28,7 +28,7 @@ impl<'a> Codegen<'a> {
     ) -> Result<Place<'a>> {
         let temporary = self.new_variable(parameter)?;
         // If the shader ends before an `out` parameter is set, the payload must keep what it had.
-        let may_end_early = matches!(self.stage.current(), Stage::AnyHit | Stage::Library);
+        let may_end_early = matches!(self.stage(), Stage::AnyHit | Stage::Library);
         if direction == Direction::InOut || may_end_early && self.leads_to_payload(&target) {
             let source = self.convert(target.clone(), ty, parameter)?;
             self.copy(&temporary, &source)?;

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::limits::{DEEPEST_CALLS, DEEPEST_NESTING, too_deeply_nested, too_many_nested_calls, with_stack};
-use super::syntax::{for_each_operand, root};
+use super::syntax::root;
 
 /// A variable that code can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -247,7 +247,7 @@ impl Walker<'_, '_> {
             _ => {}
         }
         self.analysis.nesting += 1;
-        for_each_operand(&program[id].kind, |operand| self.expression(operand));
+        program[id].kind.for_each_operand(|operand| self.expression(operand));
         self.analysis.nesting -= 1;
     }
 

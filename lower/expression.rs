@@ -5,7 +5,7 @@ use hlsl::types::{Scalar, Type, TypeId};
 
 use super::place::{Place, Root};
 use super::syntax::is_cheap;
-use super::value::{Index, Parts, Rvalue, component_count, is_aggregate};
+use super::value::{Index, Parts, Rvalue, component_count};
 use super::variable::MOST_COMPONENTS_IN_SLOTS;
 use super::{Codegen, Result};
 use crate::ffi::Value;
@@ -13,7 +13,7 @@ use crate::ffi::Value;
 impl<'a> Codegen<'a> {
     /// The value of an expression, unaffected by what runs later.
     pub fn value(&mut self, id: ExprId) -> Result<Rvalue<'a>> {
-        if !is_aggregate(self.types, self.program[id].ty) {
+        if !self.types.is_aggregate(self.program[id].ty) {
             return Ok(Rvalue::Parts(self.parts(id)?));
         }
         let place = self.place(id)?;
@@ -174,7 +174,7 @@ impl<'a> Codegen<'a> {
             let (place, values) = (self.place(target)?, self.parts(source)?);
             return self.stored(place, values, ty);
         }
-        if !is_aggregate(self.types, ty) {
+        if !self.types.is_aggregate(ty) {
             let values = self.parts(source)?;
             let place = self.place(target)?;
             return self.stored(place, values, ty);
@@ -230,7 +230,7 @@ impl<'a> Codegen<'a> {
         if let Some(known) = condition.as_int() {
             return self.value(sides[usize::from(known == 0)]);
         }
-        if !is_aggregate(self.types, ty)
+        if !self.types.is_aggregate(ty)
             && component_count(self.types, ty) <= 4
             && sides.iter().all(|&side| is_cheap(self.program, side))
         {

@@ -12,7 +12,7 @@ use hlsl::types::{Scalar, TypeId};
 
 use super::builder::set_hint;
 use super::place::Place;
-use super::value::{Rvalue, component_count, holds_objects};
+use super::value::{Rvalue, component_count};
 use super::variable::{Blueprint, Home};
 use super::{Codegen, Result};
 use crate::ffi::{Block, Value};
@@ -171,7 +171,7 @@ impl<'a> Codegen<'a> {
                 self.uninitialized(ty)
             }));
         }
-        let in_memory = component_count(self.types, ty) > MOST_PHIS_FOR_A_VALUE && !holds_objects(self.types, ty);
+        let in_memory = component_count(self.types, ty) > MOST_PHIS_FOR_A_VALUE && !self.types.holds_objects(ty);
         let memory = in_memory
             .then(|| self.build_variable(&Blueprint { ty, home: Home::Stack, global: None, init: None }))
             .transpose()?;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use hlsl::hir::{FunctionId, GlobalId, GlobalKind, Modifiers};
+use hlsl::interface::Misuse;
 use hlsl::types::Scalar;
 use rustc_hash::FxHashMap;
 
 use super::effects::Named;
 use super::place::Place;
-use super::value::{Rvalue, holds_objects};
+use super::value::Rvalue;
 use super::variable::{Blueprint, Home};
 use super::{Codegen, Result};
 use crate::ffi::Value;
@@ -69,7 +70,7 @@ impl<'a> Codegen<'a> {
                 global: Some(id),
                 init: None,
             })?,
-            GlobalKind::Subobject => return Err(self.error("a subobject cannot be used in code")),
+            GlobalKind::Subobject => return Err(self.error(Misuse::Subobject)),
             // A constant that an earlier initialiser needs, or that an attribute names.
             GlobalKind::Static | GlobalKind::StaticLocal => return self.bind_constant(id),
         };
@@ -78,12 +79,12 @@ impl<'a> Codegen<'a> {
         Ok(place)
     }
 
-    /// Sets up, at the start of a function, the statics that `roots` can reach.
+    /// Sets up, at the start of a function, the statics that `root` can reach.
     ///
     /// `in_memory` is for a library whose functions call each other, and so must see the same statics.
-    pub(super) fn initialize_statics(&mut self, roots: &[FunctionId], in_memory: bool) -> Result<()> {
+    pub(super) fn initialize_statics(&mut self, root: FunctionId, in_memory: bool) -> Result<()> {
         self.globals.private.clear();
-        let (used, written) = self.statics_in_use(roots);
+        let (used, written) = self.statics_in_use(root);
         let changes = |cx: &Self, id: GlobalId| {
             written.contains(&id) || in_memory && !cx.program[id].modifiers.contains(Modifiers::CONST)
         };
@@ -96,7 +97,7 @@ impl<'a> Codegen<'a> {
             if changes(self, id) {
                 self.span = global.span;
                 let init = global.init.filter(|_| is_plain).map(|init| self.value(init)).transpose()?;
-                let in_memory = in_memory && !holds_objects(self.types, global.ty);
+                let in_memory = in_memory && !self.types.holds_objects(global.ty);
                 let is_guarded = !is_plain && (in_memory || self.effects.waits_for_declaration(id));
                 self.bind_variable(id, init.as_ref(), in_memory, is_guarded)?;
             }
@@ -116,7 +117,7 @@ impl<'a> Codegen<'a> {
     }
 
     /// The statics that are named or whose initialisers have effects, and those that are written.
-    fn statics_in_use(&mut self, roots: &[FunctionId]) -> (BTreeSet<GlobalId>, BTreeSet<GlobalId>) {
+    fn statics_in_use(&mut self, root: FunctionId) -> (BTreeSet<GlobalId>, BTreeSet<GlobalId>) {
         let program = self.program;
         let is_static = |id: &GlobalId| matches!(program[*id].kind, GlobalKind::Static | GlobalKind::StaticLocal);
         let (mut used, mut written, mut waiting) = (BTreeSet::new(), BTreeSet::new(), vec![]);
@@ -128,7 +129,7 @@ impl<'a> Codegen<'a> {
                     .filter_map(|write| if let Named::Global(id) = write.0 { Some(id) } else { None }),
             );
         };
-        roots.iter().for_each(|&root| note(&self.effects.of_function(root), &mut waiting));
+        note(&self.effects.of_function(root), &mut waiting);
         for (global, id) in program.globals.iter().zip((0..).map(GlobalId)) {
             let init = global
                 .init
@@ -157,7 +158,7 @@ impl<'a> Codegen<'a> {
         let place = match global.init {
             Some(init) if let Some(table) = self.long_table(init, global.ty) => table,
             Some(init) => Place::of(self.value(init)?, global.ty),
-            None if holds_objects(self.types, global.ty) => {
+            None if self.types.holds_objects(global.ty) => {
                 let variable = self.new_copy(&zero)?;
                 self.construct(&variable)?;
                 Place::of(self.read(&variable)?, global.ty)
@@ -171,7 +172,7 @@ impl<'a> Codegen<'a> {
     fn zero(&mut self, ty: hlsl::types::TypeId) -> Result<Place<'a>> {
         let value = match self.types.numeric(ty) {
             Some((scalar, count)) => Rvalue::Parts(smallvec::smallvec![self.b.ty(scalar).zero(); count as usize]),
-            None if super::value::is_aggregate(self.types, ty) => Rvalue::Filled(self.b.i32(0), Scalar::U32),
+            None if self.types.is_aggregate(ty) => Rvalue::Filled(self.b.i32(0), Scalar::U32),
             None => self.uninitialized(ty),
         };
         Ok(Place::of(value, ty))

@@ -8,7 +8,7 @@ use hlsl::hir::Modifiers;
 use hlsl::types::{BitField, Type, TypeId, Types};
 
 use super::builder::{Anchor, Builder};
-use super::value::{Index, Lane, Members, Parts, Rvalue, Shape, component_count, holds_objects, is_aggregate};
+use super::value::{Index, Lane, Members, Parts, Rvalue, Shape, component_count};
 use super::variable::Variable;
 use super::{Codegen, Result};
 use crate::ffi::Value;
@@ -292,7 +292,7 @@ impl<'a> Codegen<'a> {
             return Ok(Place { ty, ..place });
         };
         let member = match (value, step) {
-            (&Rvalue::Filled(value, scalar), _) if is_aggregate(self.types, ty) => Rvalue::Filled(value, scalar),
+            (&Rvalue::Filled(value, scalar), _) if self.types.is_aggregate(ty) => Rvalue::Filled(value, scalar),
             (&Rvalue::Filled(value, scalar), _) => match Shape::of(self.types, ty) {
                 Some(shape) => {
                     Rvalue::Parts(Parts::from_elem(self.b.convert(value, scalar, shape.scalar), shape.count() as usize))
@@ -302,7 +302,7 @@ impl<'a> Codegen<'a> {
             (Rvalue::Members(members), Step::Field(field)) => members.items[field as usize].clone(),
             (Rvalue::Members(members), Step::Element(index)) => match index.as_fixed() {
                 Some(i) => members.items.get(i as usize).cloned().unwrap_or_else(|| self.unset(ty)),
-                None if holds_objects(self.types, ty) => self.choose_element(members, ty, index)?,
+                None if self.types.holds_objects(ty) => self.choose_element(members, ty, index)?,
                 None => {
                     let spilled = self.spill(members, place.ty)?;
                     return self.member(spilled, step);

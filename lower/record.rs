@@ -3,12 +3,11 @@
 //! Payloads, hit attributes, node records and the arguments of library functions are records.
 
 use dxil::op::Slot;
+use hlsl::interface::resources::RangeSource;
+use hlsl::interface::resources::type_symbol;
 use hlsl::types::{Orientation, Scalar, Type, TypeId};
 
-use crate::ir::names::type_symbol;
-
 use super::place::{Access, Place, Step, Storage};
-use super::range::RangeSource;
 use super::value::{Lane, Parts};
 use super::{Codegen, Result};
 use crate::ffi::{self, TypeKind, Value};

@@ -1,6 +1,8 @@
 //! The state of code generation, and its start and end.
 
+use dxil::Stage;
 use hlsl::hir::{FunctionId, Program};
+use hlsl::interface::{Interface, Rules};
 use hlsl::layout::{Layouts, Packing, matrix_strides, scalar_size};
 use hlsl::types::{Scalar, TypeId, Types};
 use hlsl::{Diagnostic, SourceMap, Span, Symbol};
@@ -25,21 +27,23 @@ use crate::ir::{self, Location, Locations, ScopeId, Settings, SourceLocations, U
 /// An error ends code generation. [`Codegen::report`] is for those that need not.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
-/// Lowers the functions that `settings` ask for. On an error, which goes to `diagnostics`, there is no result.
+/// Lowers the functions that `interface` lists. On an error, which goes to `diagnostics`, there is no result.
 pub fn lower<'a>(
     program: &'a Program,
+    interface: &Interface,
     files: &'a SourceMap,
     settings: &Settings,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Unit<'a>> {
     let module = OwnedModule::new("shader");
-    let (described, ranges, table) = lower_into(&module, program, settings, diagnostics)?;
+    let (described, ranges, table) = lower_into(&module, program, interface, settings, diagnostics)?;
     Some(Unit { module, program: described, ranges, locations: Locations::Source { tree: program, files, table } })
 }
 
 fn lower_into(
     module: &Module,
     program: &Program,
+    interface: &Interface,
     settings: &Settings,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<(dxil::Program, ir::Ranges, SourceLocations)> {
@@ -50,6 +54,7 @@ fn lower_into(
     let mut cx = Codegen {
         program,
         types: &program.types,
+        rules: &interface.rules,
         settings,
         model,
         module,
@@ -57,7 +62,8 @@ fn lower_into(
         layouts: Layouts::default(),
         effects: Analysis::new(program),
         ranges: Ranges::default(),
-        stage: stages::State::default(),
+        shader: None,
+        functions: stages::Functions::default(),
         diagnostics: vec![],
         span: Span::default(),
         scope: None,
@@ -72,17 +78,17 @@ fn lower_into(
         is_reachable: false,
         work: Work::default(),
     };
-    let described = stages::emit(&mut cx).map_err(|error| cx.report(*error));
+    let described = stages::emit(&mut cx, interface);
     let Codegen { ranges, locations, layouts, diagnostics: found, .. } = cx;
     let has_errors = found.iter().any(Diagnostic::is_error);
     diagnostics.extend(found);
-    let described = described.ok().filter(|_| !has_errors)?;
-    Some((described, describe::ranges(program, layouts, settings, &ranges), locations))
+    (!has_errors).then(|| (described, describe::ranges(program, &layouts, settings, &ranges.list), locations))
 }
 
 pub struct Codegen<'a> {
     pub program: &'a Program,
     pub types: &'a Types,
+    pub rules: &'a Rules<'a>,
     pub settings: &'a Settings,
     pub model: dxil::ShaderModel,
     pub module: &'a Module,
@@ -90,7 +96,9 @@ pub struct Codegen<'a> {
     pub layouts: Layouts,
     pub effects: Analysis<'a>,
     pub ranges: Ranges,
-    pub stage: stages::State<'a>,
+    /// `None` in a function of a library.
+    pub shader: Option<stages::Shader<'a>>,
+    pub functions: stages::Functions<'a>,
     pub diagnostics: Vec<Diagnostic>,
     /// What errors point at.
     pub span: Span,
@@ -111,16 +119,16 @@ pub struct Codegen<'a> {
 }
 
 impl<'a> Codegen<'a> {
-    /// Starts the body of `function`, which will inline `roots`, and sets up the statics that they use.
+    /// Starts the body of `function`, which will inline `root`, and sets up the statics that it uses.
     ///
     /// `statics_in_memory` is for the functions of a library that call, or are called by, others.
-    pub fn begin_function(&mut self, function: Function, roots: &[FunctionId], statics_in_memory: bool) -> Result<()> {
+    pub fn begin_function(&mut self, function: Function, root: FunctionId, statics_in_memory: bool) -> Result<()> {
         self.b.begin(function);
         self.slots = Slots::default();
         self.pending_copies.clear();
         self.is_reachable = true;
-        self.locate(roots.first().map_or(self.span, |&root| self.program[root].span));
-        self.initialize_statics(roots, statics_in_memory)
+        self.locate(self.program[root].span);
+        self.initialize_statics(root, statics_in_memory)
     }
 
     /// Ends the function, after its last terminator.
@@ -137,9 +145,19 @@ impl<'a> Codegen<'a> {
         self.is_reachable = false;
     }
 
+    /// The stage of the code being emitted; `Library` in a function that any stage may call.
+    pub fn stage(&self) -> Stage {
+        self.shader.as_ref().map_or(Stage::Library, |shader| shader.function.stage)
+    }
+
     /// An error at the current expression.
     pub fn error(&self, message: impl Into<String>) -> Box<Diagnostic> {
         Box::new(self.locations.error(Location { span: self.span, scope: self.scope }, message))
+    }
+
+    /// Adds the calls that are being inlined to the error of one of the front end's rules.
+    pub fn with_callers(&self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+        Box::new(error.with_callers(self.locations.callers(self.scope)))
     }
 
     /// Records a warning or an error, once however often its code is inlined, and goes on.

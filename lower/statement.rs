@@ -8,7 +8,7 @@ use super::builder::set_hint;
 use super::effects::Named;
 use super::flow::Edge;
 use super::place::Place;
-use super::value::{Rvalue, has_precise_fields, holds_objects};
+use super::value::{Rvalue, has_precise_fields};
 use super::{Codegen, Result, intrinsics};
 use crate::ffi::Value;
 
@@ -100,7 +100,7 @@ impl<'a> Codegen<'a> {
         if let Type::Object(object) = self.types.get(place.ty) {
             return intrinsics::construct_object(self, object)?.map_or(Ok(()), |parts| self.store(place, &parts));
         }
-        if holds_objects(self.types, place.ty) {
+        if self.types.holds_objects(place.ty) {
             for i in 0..self.member_count(place.ty)? {
                 let member = self.nth_member(place, i)?;
                 self.construct(&member)?;

@@ -44,32 +44,6 @@ pub fn is_host_data(program: &Program, id: ExprId) -> bool {
     }
 }
 
-/// Visits the expressions directly inside one.
-pub fn for_each_operand(kind: &ExprKind, mut visit: impl FnMut(ExprId)) {
-    use ExprKind as E;
-    match *kind {
-        E::Error | E::Literal(_) | E::String(_) | E::Local(_) | E::Global(_) | E::This => {}
-        E::Field(a, _)
-        | E::BitField { base: a, .. }
-        | E::Swizzle(a, _)
-        | E::Unary(_, a)
-        | E::Convert(a)
-        | E::Temporary(a)
-        | E::Step { target: a, .. } => visit(a),
-        E::Index(a, b)
-        | E::Binary(_, a, b)
-        | E::And(a, b)
-        | E::Or(a, b)
-        | E::Assign(a, b)
-        | E::Comma(a, b)
-        | E::CompoundAssign { target: a, value: b, .. } => [a, b].into_iter().for_each(visit),
-        E::Conditional(a, b, c) | E::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
-        E::List(ref items) => items.iter().copied().for_each(visit),
-        E::Call { this, ref arguments, .. } => this.into_iter().chain(arguments.iter().copied()).for_each(visit),
-        E::Intrinsic(ref call) => call.this.into_iter().chain(call.arguments.iter().map(|a| a.value)).for_each(visit),
-    }
-}
-
 /// Whether an expression is short, has no effect and cannot fault, so that it may run when it need not.
 pub fn is_cheap(program: &Program, id: ExprId) -> bool {
     const MOST_OPERATIONS: i32 = 6;
@@ -102,7 +76,7 @@ fn fits(program: &Program, id: ExprId, budget: &mut i32) -> bool {
         }
         _ => false,
     };
-    for_each_operand(&expr.kind, |operand| fine = fine && fits(program, operand, budget));
+    expr.kind.for_each_operand(|operand| fine = fine && fits(program, operand, budget));
     fine
 }
 
@@ -110,7 +84,7 @@ fn fits(program: &Program, id: ExprId, budget: &mut i32) -> bool {
 pub fn has_branch(program: &Program, id: ExprId) -> bool {
     let kind = &program[id].kind;
     let mut branches = matches!(kind, ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Conditional(..));
-    for_each_operand(kind, |operand| branches = branches || has_branch(program, operand));
+    kind.for_each_operand(|operand| branches = branches || has_branch(program, operand));
     branches
 }
 
@@ -122,6 +96,6 @@ pub fn may_write(program: &Program, id: ExprId) -> bool {
         ExprKind::Intrinsic(call) => call.arguments.iter().any(|argument| argument.direction != Direction::In),
         _ => false,
     };
-    for_each_operand(kind, |operand| writes = writes || may_write(program, operand));
+    kind.for_each_operand(|operand| writes = writes || may_write(program, operand));
     writes
 }

@@ -3,6 +3,7 @@
 use dxil::Op;
 use hlsl::builtins::ObjectKind;
 use hlsl::hir::{BinaryOp, BufferId, GlobalId, GlobalKind};
+use hlsl::interface::resources::RangeSource;
 use hlsl::layout::{Packing, ROW_SIZE, scalar_size};
 use hlsl::types::{Scalar, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
@@ -10,7 +11,6 @@ use smallvec::{SmallVec, smallvec};
 use super::builder::Builder;
 use super::intrinsics::join_words;
 use super::place::{Access, Place, Step, Storage};
-use super::range::RangeSource;
 use super::value::{Index, Parts};
 use super::{Codegen, Result};
 use crate::ffi::Value;

@@ -199,17 +199,6 @@ impl<'a> Lane<'a> {
     }
 }
 
-/// Whether `ty` is a struct or an array.
-pub fn is_aggregate(types: &Types, ty: TypeId) -> bool {
-    matches!(types.get(ty), Type::Struct(_) | Type::Array(..))
-}
-
-/// Whether there is an object anywhere in `ty`.
-pub fn holds_objects(types: &Types, ty: TypeId) -> bool {
-    let ty = types.without_arrays(ty);
-    matches!(types.get(ty), Type::Object(_)) || types.fields(ty).iter().any(|field| holds_objects(types, field.ty))
-}
-
 /// Whether any field in `ty`, at any depth, is `precise`.
 pub fn has_precise_fields(types: &Types, ty: TypeId) -> bool {
     let fields = types.fields(types.without_arrays(ty));

@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
                 return Err(Reported);
             };
             let arguments = arguments.iter().map(|argument| self.attribute_argument(kind, argument));
-            Ok(Attribute { kind, name: name.symbol, span: name.span, arguments: arguments.collect::<Checked<_>>()? })
+            Ok(Attribute { kind, span: name.span, arguments: arguments.collect::<Checked<_>>()? })
         });
         checked.filter_map(Checked::ok).collect()
     }

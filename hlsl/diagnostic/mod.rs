@@ -59,7 +59,7 @@ impl Diagnostic {
     }
 
     /// Shows the calls that lead to the place, given innermost first.
-    pub(crate) fn with_callers(self, calls: impl Iterator<Item = Span>) -> Self {
+    pub fn with_callers(self, calls: impl Iterator<Item = Span>) -> Self {
         const SHOWN: usize = 4;
         calls.take(SHOWN).fold(self, |diagnostic, call| diagnostic.with_label(call, "called from here"))
     }

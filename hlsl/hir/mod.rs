@@ -200,8 +200,6 @@ impl PayloadStage {
 pub struct Attribute {
     /// Which attribute it is.
     pub kind: AttributeKind,
-    /// In lower case, since HLSL ignores the case of attributes.
-    pub name: Symbol,
     /// Where messages about it point.
     pub span: Span,
     /// As written; neither their number nor their kinds are checked yet.

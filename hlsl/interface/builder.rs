@@ -1,7 +1,5 @@
 //! Binds the parameters of an entry point, one after another.
 
-use std::rc::Rc;
-
 use dxil::Stage;
 use dxil::signature::SignaturePoint;
 
@@ -69,12 +67,12 @@ impl<'c, 'a> EntryBuilder<'c, 'a> {
         self.bind(self.id, points, |_, _| Ok(None))
     }
 
-    pub fn input(&mut self, parameter: &Parameter<'a>, point: SignaturePoint) -> Result<Rc<Varying>> {
-        flatten(self.cx, &mut self.signatures, parameter, point, Direction::In).map(Rc::new)
+    pub fn input(&mut self, parameter: &Parameter<'a>, point: SignaturePoint) -> Result<Varying> {
+        flatten(self.cx, &mut self.signatures, parameter, point, Direction::In)
     }
 
-    pub fn output(&mut self, parameter: &Parameter<'a>, point: SignaturePoint) -> Result<Rc<Varying>> {
-        flatten(self.cx, &mut self.signatures, parameter, point, Direction::Out).map(Rc::new)
+    pub fn output(&mut self, parameter: &Parameter<'a>, point: SignaturePoint) -> Result<Varying> {
+        flatten(self.cx, &mut self.signatures, parameter, point, Direction::Out)
     }
 
     fn plain(&mut self, parameter: &Parameter<'a>, points: Points) -> Result<Binding> {
@@ -84,7 +82,7 @@ impl<'c, 'a> EntryBuilder<'c, 'a> {
         Ok(Binding::Plain { input, output })
     }
 
-    fn plain_output(&mut self, parameter: &Parameter<'a>, points: Points) -> Result<Rc<Varying>> {
+    fn plain_output(&mut self, parameter: &Parameter<'a>, points: Points) -> Result<Varying> {
         match points.output {
             Some(point) => self.output(parameter, point),
             None => fail(parameter.span, format!("{} shaders cannot have this output", self.stage.name())),

@@ -17,6 +17,8 @@ pub(super) enum Use {
     Subobject,
     /// A number is read from this `out` parameter.
     ReadOfOutput(LocalId),
+    /// Some components, but not all, of an element of this array are assigned.
+    PartialWrite(LocalId),
 }
 
 pub(super) fn uses(program: &Program, id: FunctionId) -> Vec<(Use, ExprId)> {
@@ -86,6 +88,7 @@ impl Walker<'_> {
             ExprKind::Assign(target, source) => {
                 self.value(source);
                 self.expression(target, false);
+                self.uses.extend(partial_write(program, target));
             }
             ExprKind::Comma(first, second) => {
                 self.expression(first, false);
@@ -107,6 +110,15 @@ impl Walker<'_> {
             ref other => other.for_each_operand(|operand| self.value(operand)),
         }
     }
+}
+
+/// Recognises `array[i].x` and `array[i][j]`, where the array is a local of longer vectors.
+fn partial_write(program: &Program, target: ExprId) -> Option<(Use, ExprId)> {
+    let (ExprKind::Swizzle(element, _) | ExprKind::Index(element, _)) = program[target].kind else { return None };
+    let ExprKind::Index(array, _) = program[element].kind else { return None };
+    let ExprKind::Local(local) = program[array].kind else { return None };
+    let count = |id: ExprId| program.types.numeric(program[id].ty).map(|(_, count)| count);
+    (count(target)? < count(element)?).then_some((Use::PartialWrite(local), array))
 }
 
 fn has_return(statement: &Stmt) -> bool {

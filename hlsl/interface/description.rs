@@ -1,7 +1,5 @@
 //! The checked entry points and exports, with what each parameter stands for.
 
-use std::rc::Rc;
-
 use dxil::Stage;
 use dxil::program::{Entry, SemanticKind};
 use dxil::signature::SignaturePoint;
@@ -9,7 +7,7 @@ use dxil::signature::SignaturePoint;
 use crate::Span;
 use crate::builtins::ObjectKind;
 use crate::hir::{Direction, ExprId, FunctionId, Program};
-use crate::types::{Orientation, Type, TypeId, Types};
+use crate::types::{Object, Orientation, Type, TypeId, Types};
 
 /// Something that the runtime or the linker can name.
 pub enum Export {
@@ -47,7 +45,7 @@ pub struct StageFunction {
     /// The stage that it runs in.
     pub stage: Stage,
     /// The outputs that its result goes to.
-    pub result: Option<Rc<Varying>>,
+    pub result: Option<Varying>,
     /// What each parameter stands for. A ray-tracing shader has none: it is called as any other function is.
     pub parameters: Vec<Binding>,
 }
@@ -73,25 +71,25 @@ pub enum Binding {
     /// A parameter with semantics. One that is `inout` has both sides.
     Plain {
         /// What it starts as.
-        input: Option<Rc<Varying>>,
+        input: Option<Varying>,
         /// Where it goes when the shader ends.
-        output: Option<Rc<Varying>>,
+        output: Option<Varying>,
     },
     /// The vertices of a geometry shader's primitive, or the vertices or primitives that a mesh shader makes.
-    Array(Rc<Varying>),
+    Array(Varying),
     /// An output stream of a geometry shader.
     Stream {
         /// The stream's number.
         number: u32,
         /// The outputs of its next vertex.
-        vertex: Rc<Varying>,
+        vertex: Varying,
     },
     /// An `InputPatch` or an `OutputPatch`.
     Patch {
         /// Which of the two it is.
         kind: ObjectKind,
         /// One of its control points.
-        control_point: Rc<Varying>,
+        control_point: Varying,
     },
     /// The `indices` of a mesh shader.
     MeshIndices,
@@ -138,19 +136,20 @@ pub struct Leaf {
 
 impl StageFunction {
     /// One control point of the patch of this kind, if a parameter is one.
-    pub fn control_point(&self, wanted: ObjectKind) -> Option<&Rc<Varying>> {
+    pub fn control_point(&self, wanted: ObjectKind) -> Option<&Varying> {
         self.parameters.iter().find_map(|binding| match binding {
             Binding::Patch { kind, control_point } if *kind == wanted => Some(control_point),
             _ => None,
         })
     }
 
-    /// The number and the next vertex of each stream that a value of type `ty` may be.
-    pub fn streams<'s>(&'s self, program: &'s Program, ty: TypeId) -> impl Iterator<Item = (u32, &'s Rc<Varying>)> {
+    /// The number and the next vertex of each stream that a value of this type may be.
+    pub fn streams<'s>(&'s self, program: &'s Program, wanted: Object) -> impl Iterator<Item = (u32, &'s Varying)> {
         let parameters = self.parameters.iter().zip(&program[self.id].locals);
-        parameters.filter_map(move |(binding, local)| match binding {
-            Binding::Stream { number, vertex } if local.ty == ty => Some((*number, vertex)),
-            _ => None,
+        parameters.filter_map(move |(binding, local)| {
+            let Binding::Stream { number, vertex } = binding else { return None };
+            let is_alike = program.types.object(local.ty)?.kind == wanted.kind && Some(vertex.ty) == wanted.element;
+            is_alike.then_some((*number, vertex))
         })
     }
 }

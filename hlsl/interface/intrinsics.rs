@@ -10,13 +10,18 @@ use super::description::StageFunction;
 use super::misuse::Misuse;
 use super::rules::Rules;
 use crate::Diagnostic;
+use crate::builtins::constants::{RAY_FLAG_FORCE_OMM_2_STATE, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS};
 use crate::builtins::{Gather, Intrinsic, Math, ObjectKind, RayOp, StageOp, TextureOp};
+use crate::constant::Constants;
 use crate::hir::{AttributeKind, Direction, Expr, ExprId, ExprKind, FunctionId, GlobalKind, IntrinsicCall};
 use crate::layout::Packing;
-use crate::types::{Scalar, Type, TypeId};
+use crate::types::{Object, Scalar, Type, TypeId};
 
 /// Microsoft's validator compares the size of a payload with that of the pointer to it.
 const LEAST_DISPATCHED_BYTES: u32 = 4;
+
+/// The vertices that `GetAttributeAtVertex` chooses from.
+pub const TRIANGLE_VERTICES: u32 = 3;
 
 /// The error is a message.
 type Verdict<T = ()> = Result<T, String>;
@@ -44,6 +49,7 @@ impl Rules<'_> {
             Intrinsic::Math(function) => self.check_math(function, call, expr.ty),
             Intrinsic::Atomic(_) => self.check_atomic(site, call),
             Intrinsic::Texture(op) => self.check_texture(op, call, expr.ty),
+            Intrinsic::Ray(RayOp::TraceInline) => self.check_inline_trace(call),
             Intrinsic::Ray(op) => self.check_hit_object(site, op),
             Intrinsic::Stage(op) => self.check_stage(site, op, call),
             Intrinsic::TessFactors(..) | Intrinsic::IsolineTessFactors => {
@@ -62,6 +68,15 @@ impl Rules<'_> {
 
     fn has_64_bits(&self, ty: TypeId) -> bool {
         self.is_of(ty, |scalar| scalar.bits() == 64)
+    }
+
+    fn receiver(&self, call: &IntrinsicCall) -> Option<Object> {
+        self.program.types.object(self.program[call.this?].ty)
+    }
+
+    /// The value of a `uint` argument that is a constant as it stands.
+    fn constant(&self, argument: ExprId) -> Option<u32> {
+        Constants { program: self.program, locals: &Default::default() }.integer(argument).map(|value| value as u32)
     }
 
     fn check_math(&self, function: Math, call: &IntrinsicCall, result: TypeId) -> Verdict {
@@ -133,6 +148,13 @@ impl Rules<'_> {
         }
     }
 
+    fn check_inline_trace(&self, call: &IntrinsicCall) -> Verdict {
+        match self.receiver(call).zip(self.constant(call.arguments[1].value)) {
+            Some((query, flags)) => Ok(check_query_flags(query, flags)?),
+            None => Ok(()),
+        }
+    }
+
     /// As in DXC, making a hit object is an error where there are none, even if nothing uses it.
     fn check_hit_object(&self, site: Site, op: RayOp) -> Verdict {
         use RayOp::{FromRayQuery, MakeMiss, MakeNop, SetShaderTableIndex, TraceHitObject};
@@ -165,21 +187,22 @@ impl Rules<'_> {
     }
 
     fn check_stage(&self, site: Site, op: StageOp, call: &IntrinsicCall) -> Verdict {
-        let receiver = call.this.map(|this| self.program[this].ty);
+        let receiver = self.receiver(call);
         match op {
             StageOp::EvaluateAtSample
             | StageOp::EvaluateCentroid
             | StageOp::EvaluateSnapped
             | StageOp::AttributeAtVertex => {
-                require(site.stage() == Stage::Pixel, "only a pixel shader can evaluate its inputs")
+                require(site.stage() == Stage::Pixel, "only a pixel shader can evaluate its inputs")?;
+                let vertex = (op == StageOp::AttributeAtVertex).then(|| self.constant(call.arguments[1].value));
+                require(vertex.flatten().is_none_or(|vertex| vertex < TRIANGLE_VERTICES), Misuse::VertexPastTriangle)
             }
             StageOp::StreamAppend | StageOp::RestartStrip => {
-                let stream = site.shader.zip(receiver).and_then(|(shader, ty)| shader.streams(self.program, ty).next());
+                let stream = site.shader.zip(receiver).and_then(|(shader, it)| shader.streams(self.program, it).next());
                 require(stream.is_some(), "this stream is not a parameter of a geometry shader")
             }
             StageOp::ControlPoint => {
-                let patch = receiver.and_then(|ty| self.program.types.object(ty));
-                let is_parameter = site.shader.zip(patch).is_some_and(|(shader, patch)| {
+                let is_parameter = site.shader.zip(receiver).is_some_and(|(shader, patch)| {
                     shader.control_point(patch.kind).is_some_and(|point| Some(point.ty) == patch.element)
                 });
                 require(is_parameter, "this patch is not a parameter of the entry point")
@@ -216,6 +239,14 @@ impl Rules<'_> {
         )?;
         Ok(size)
     }
+}
+
+/// Checks the ray flags that `TraceRayInline` is given against the type of its query.
+pub fn check_query_flags(query: Object, ray_flags: u32) -> Result<(), Misuse> {
+    let [_, query_flags] = query.values;
+    let forces_micromaps = ray_flags & RAY_FLAG_FORCE_OMM_2_STATE != 0;
+    let allows_micromaps = query_flags & RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS != 0;
+    if forces_micromaps && !allows_micromaps { Err(Misuse::MicromapsNotAllowed) } else { Ok(()) }
 }
 
 /// The payload of a call that traces a ray or invokes a hit.

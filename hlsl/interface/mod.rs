@@ -48,7 +48,7 @@ pub use description::{
     stored_shape,
 };
 pub use exports::Exports;
-pub use intrinsics::Site;
+pub use intrinsics::{Site, TRIANGLE_VERTICES, check_query_flags};
 pub use mangle::mangled_name;
 pub use misuse::Misuse;
 pub use node_ports::{is_node_output, node_flags};

@@ -10,7 +10,7 @@ use super::intrinsics::{Site, traced_payload};
 use super::misuse::Misuse;
 use super::ray::check_qualifiers;
 use crate::Span;
-use crate::hir::{ExprId, ExprKind, FunctionId};
+use crate::hir::{ExprId, ExprKind, FunctionId, LocalId};
 
 pub(super) fn check(cx: &mut Context, exports: &[Export]) {
     // The functions of a library that any stage may call.
@@ -93,14 +93,21 @@ impl<'s> Search<'s> {
                 Ok(())
             }
             Use::Subobject => fail(expr.span, Misuse::Subobject),
-            Use::ReadOfOutput(parameter) => {
-                let own = self.shader.filter(|shader| shader.id == function && shader.stage == Stage::Mesh);
-                match own.map(|shader| &shader.parameters[parameter.0 as usize]) {
-                    Some(Binding::Array(_) | Binding::MeshIndices) => fail(expr.span, Misuse::ReadOfMeshOutput),
-                    _ => Ok(()),
-                }
-            }
+            Use::ReadOfOutput(local) => match self.mesh_parameter(function, local) {
+                Some(Binding::Array(_) | Binding::MeshIndices) => fail(expr.span, Misuse::ReadOfMeshOutput),
+                _ => Ok(()),
+            },
+            Use::PartialWrite(local) => match self.mesh_parameter(function, local) {
+                Some(Binding::MeshIndices) => fail(expr.span, Misuse::PartOfMeshIndices),
+                _ => Ok(()),
+            },
         }
+    }
+
+    /// What a local of `function` stands for, if it is a parameter of a mesh shader.
+    fn mesh_parameter(&self, function: FunctionId, local: LocalId) -> Option<&Binding> {
+        let shader = self.shader.filter(|shader| shader.id == function && shader.stage == Stage::Mesh)?;
+        shader.parameters.get(local.0 as usize)
     }
 
     fn call(&mut self, cx: &mut Context, callee: FunctionId, span: Span) -> Result<()> {

@@ -5,12 +5,13 @@ use dxil::analysis::{callees, globals_used};
 use dxil::container::demangled;
 use dxil::ir::{Attribute, Function, Linkage, Value};
 use dxil::program::{Entry, ResourceProperties, StageProperties};
+use hlsl::interface::Exports;
 use rustc_hash::FxHashSet;
 
 use super::values::by_value;
 use super::{Definition, Linker, Result};
 use crate::ffi;
-use crate::ir::{Declaration, Exports, Range};
+use crate::ir::{Declaration, Range};
 use dxil::program::{Binding, DataType, Resource};
 
 /// The list of the functions in which DXC gives static variables their first values.

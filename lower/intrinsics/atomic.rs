@@ -2,6 +2,7 @@
 
 use dxil::Op;
 use hlsl::builtins::Atomic;
+use hlsl::interface::Misuse;
 use hlsl::types::Scalar;
 
 use super::Call;
@@ -31,9 +32,6 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, atomic: Atomic) -> R
         }
         None => (call.arguments[0].clone(), call.scalar_of_argument(cx, 0)),
     };
-    if scalar.bits() == 64 && !cx.model.at_least(6) {
-        return Err(cx.error("an atomic operation on 64 bits needs shader model 6.6"));
-    }
     let integer = if scalar.is_float() { Scalar::U32 } else { scalar };
     let operands: Parts = inputs.iter().map(|&value| b.bitcast(value, integer)).collect();
     let target = match target(cx, &place) {
@@ -82,7 +80,7 @@ fn on_resource<'a>(
 
 fn target<'a>(cx: &mut Codegen<'a>, place: &Place<'a>) -> Result<Target<'a>> {
     if place.bits.is_some() {
-        return Err(cx.error("an atomic operation cannot change a bit-field"));
+        return Err(cx.error(Misuse::AtomicOnBitField));
     }
     let in_resource = match place.storage() {
         Some(storage) => place.with_access(cx.types, |access| storage.atomic_operands(cx, access))?,
@@ -92,7 +90,5 @@ fn target<'a>(cx: &mut Codegen<'a>, place: &Place<'a>) -> Result<Target<'a>> {
         Some(address) => Some(Target::Resource(address)),
         None => cx.shared_pointer(place)?.map(Target::Pointer),
     };
-    target.filter(|_| !place.is_read_only()).ok_or_else(|| {
-        cx.error("an atomic operation needs groupshared memory, a writable resource or a writable node record")
-    })
+    target.filter(|_| !place.is_read_only()).ok_or_else(|| cx.error(Misuse::AtomicOnPrivate))
 }

@@ -8,17 +8,14 @@ use hlsl::types::{Scalar, TypeId};
 use super::numbers::Numbers;
 use super::one;
 use crate::ffi::Value;
+use crate::lower::Codegen;
 use crate::lower::builder::Builder;
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
 /// `asfloat` and its relatives.
-pub fn cast<'a>(cx: &Codegen<'a>, values: &[Value<'a>], from: Scalar, ty: TypeId) -> Result<Parts<'a>> {
+pub fn cast<'a>(cx: &Codegen<'a>, values: &[Value<'a>], ty: TypeId) -> Parts<'a> {
     let to = cx.scalar_of(ty);
-    if to.is_min_precision() || from.is_min_precision() {
-        return Err(cx.error("the bits of a 16-bit value can be reinterpreted only with -enable-16bit-types"));
-    }
-    Ok(cx.each(ty, &[values], |x| cx.b.bitcast(x[0], to)))
+    cx.each(ty, &[values], |x| cx.b.bitcast(x[0], to))
 }
 
 /// A 64-bit scalar, from its words.

@@ -81,9 +81,8 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, function: Math) -> R
         Math::Transpose => geometry::transpose(x, shape),
         Math::MatrixProduct => geometry::product(n, x, input(1), shape.columns as usize),
 
-        Math::AddUint64 if !matches!(x.len(), 2 | 4) => return Err(cx.error("`AddUint64` takes `uint2` or `uint4`")),
         Math::AddUint64 => bits::add_pairs(b, x, input(1)),
-        Math::BitCast => bits::cast(cx, x, n.scalar, call.result)?,
+        Math::BitCast => bits::cast(cx, x, call.result),
         Math::ColorToBytes => bits::color_to_bytes(n, x),
         Math::Msad4 => bits::masked_differences(b, x[0], input(1), input(2)),
         Math::Dot2Add | Math::Dot4AddPacked | Math::Pack | Math::PackClamped | Math::Unpack => {

@@ -1,7 +1,6 @@
 //! Lowers built-in functions and methods to DXIL operations.
 //!
-//! The validator reports the operations that a shader model or a stage lacks, once optimisation has shown which are
-//! used.
+//! Each call has passed the front end's [rules](hlsl::interface::Rules::check_intrinsic).
 
 mod atomic;
 mod barrier;
@@ -25,7 +24,7 @@ pub use bits::join as join_words;
 use dxil::Op;
 use hlsl::builtins::Intrinsic;
 use hlsl::hir::{Direction, IntrinsicCall};
-use hlsl::types::{Scalar, TypeId};
+use hlsl::types::{Object, Scalar, TypeId};
 pub use object::{construct_object, convert_object, unset_object};
 pub use pixel::emulate_helper_lanes;
 
@@ -51,8 +50,13 @@ impl<'a> Call<'_, 'a> {
         Place::of(Rvalue::Parts(parts.into_iter().collect()), self.result)
     }
 
-    fn receiver(&self) -> &Place<'a> {
+    pub fn receiver(&self) -> &Place<'a> {
         self.this.as_ref().expect("a method has an object")
+    }
+
+    /// The type of a method's object.
+    pub fn object(&self, cx: &Codegen) -> Object {
+        cx.types.object(self.receiver().ty).expect("a built-in method belongs to an object")
     }
 
     fn arguments_passed(&self, direction: Direction) -> impl Iterator<Item = &Place<'a>> {
@@ -126,7 +130,7 @@ pub fn call<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> 
         Intrinsic::NonUniformResourceIndex => call.inputs(cx)?[0].iter().map(|&x| b.llvm.non_uniform(x)).collect(),
         Intrinsic::Heap => object::heap_entry(b, b.i32(0)),
         Intrinsic::HeapEntry => object::heap_entry(b, call.inputs(cx)?[0][0]),
-        Intrinsic::Unsupported(name) => return Err(cx.error(format!("`{name}` is not supported in DXIL"))),
+        Intrinsic::Unsupported(name) => unreachable!("the rules refuse `{name}`"),
     };
     Ok(call.returns(parts))
 }

@@ -3,6 +3,7 @@
 use dxil::Op;
 use dxil::op::Slot;
 use hlsl::builtins::{Access as Usage, ObjectKind};
+use hlsl::interface::resources::RangeSource;
 use hlsl::types::{Coherence, Object, Type, TypeId};
 use smallvec::smallvec;
 
@@ -12,7 +13,6 @@ use crate::ir::dependence::alternatives;
 use crate::ir::vocabulary::Access;
 use crate::lower::builder::Builder;
 use crate::lower::place::ResourceAddress;
-use crate::lower::range::RangeSource;
 use crate::lower::value::Parts;
 use crate::lower::{Codegen, Result, stages};
 

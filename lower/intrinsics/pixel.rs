@@ -29,7 +29,7 @@ pub fn clip<'a>(b: &'a Builder<'a>, values: &[Value<'a>]) -> Option<Value<'a>> {
 }
 
 pub fn is_helper_lane<'a>(cx: &Codegen<'a>) -> Value<'a> {
-    let has_no_helpers = !matches!(cx.stage.current(), Stage::Pixel | Stage::Library);
+    let has_no_helpers = !matches!(cx.stage(), Stage::Pixel | Stage::Library);
     if has_no_helpers && !cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return cx.b.bool(false);
     }
@@ -39,7 +39,7 @@ pub fn is_helper_lane<'a>(cx: &Codegen<'a>) -> Value<'a> {
 /// Replaces `IsHelperLane` in a finished pixel shader whose model lacks it: a helper covers no sample, or has
 /// discarded.
 pub fn emulate_helper_lanes<'a>(cx: &Codegen<'a>, function: Function<'a>) {
-    if cx.stage.current() != Stage::Pixel || cx.model.at_least(Op::IsHelperLane.minor_model()) {
+    if cx.stage() != Stage::Pixel || cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return;
     }
     let calls_of = |op: Op| function.calls_of(|callee| callee == Callee::Operation(op));

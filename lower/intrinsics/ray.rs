@@ -2,9 +2,9 @@
 
 use dxil::Op;
 use dxil::op::{Effect, Slot};
-use hlsl::builtins::constants::{RAY_FLAG_FORCE_OMM_2_STATE, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS};
 use hlsl::builtins::{ObjectKind, RayField, RayOp, RaySource};
 use hlsl::hir::Direction;
+use hlsl::interface::check_query_flags;
 use hlsl::types::{Object, Type};
 
 use super::{Call, one};
@@ -39,7 +39,6 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, ray_op: RayOp) -> Re
         RayOp::SetShaderTableIndex => Op::HitObject_SetShaderTableIndex,
         RayOp::LocalRootConstant => Op::HitObject_LoadLocalRootTableConstant,
     };
-    require_hit_objects(cx, op);
     // The operands are the object and the arguments in order, with a user's structure last and by pointer.
     let by_pointer = op.has_structure_overload();
     let mut operands = vec![];
@@ -50,11 +49,10 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, ray_op: RayOp) -> Re
             _ => operands.extend(parts),
         }
     }
-    if let (RayOp::Trace | RayOp::TraceHitObject | RayOp::Invoke, Some(payload)) = (ray_op, call.hir.arguments.last()) {
-        crate::lower::stages::check_traced_payload(cx, payload.value)?;
-    }
-    if ray_op == RayOp::TraceInline {
-        check_micromap_flag(cx, call, operands[2])?;
+    if ray_op == RayOp::TraceInline
+        && let Some(flags) = operands[2].as_int()
+    {
+        check_query_flags(call.object(cx), flags as u32).map_err(|misuse| cx.error(misuse))?;
     }
     if op.effect() == Effect::NoReturn {
         cx.flush_payload_copies()?;
@@ -91,29 +89,6 @@ fn call_with_record<'a>(
         cx.copy(place, &record)?;
     }
     Ok(result)
-}
-
-/// As in DXC, making a hit object is an error where there are none, even if nothing uses it.
-fn require_hit_objects(cx: &mut Codegen, op: Op) {
-    if op.result() != Slot::HitObject {
-        return;
-    }
-    let stage = cx.stage.current();
-    if !cx.model.at_least(op.minor_model()) {
-        cx.report(*cx.error(format!("`dx::HitObject` needs shader model 6.{}", op.minor_model())));
-    } else if op.stages().bits() & stage.bit() == 0 {
-        cx.report(*cx.error(format!("`dx::HitObject` is not available in {} shaders", stage.name())));
-    }
-}
-
-fn check_micromap_flag(cx: &Codegen, call: &Call, flags: Value) -> Result<()> {
-    let forces = flags.as_int().is_some_and(|flags| flags as u32 & RAY_FLAG_FORCE_OMM_2_STATE != 0);
-    match cx.types.get(call.receiver().ty) {
-        Type::Object(query) if forces && query.values[1] & RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS == 0 => {
-            Err(cx.error("`RAY_FLAG_FORCE_OMM_2_STATE` needs a query with `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS`"))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// `MaybeReorderThread`, which may leave out either the hit or the hint.

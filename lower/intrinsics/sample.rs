@@ -1,8 +1,8 @@
 //! What goes through a sampler: samples, gathers, levels of detail and sampler feedback.
 
 use dxil::Op;
-use hlsl::builtins::{Dimension, Gather, Level, ObjectKind};
-use hlsl::types::{Object, Scalar, Type};
+use hlsl::builtins::{Dimension, Gather, Level};
+use hlsl::types::Scalar;
 
 use super::object::Resource;
 use super::{Call, one};
@@ -81,9 +81,6 @@ pub fn sample<'a>(
         (Level::Zero, _) => Op::SampleCmpLevelZero,
     };
     let (b, shape) = (cx.b, cx.shape_of(call.result));
-    if shape.scalar.bits() == 64 {
-        return Err(cx.error("a texture of 64-bit values cannot be sampled"));
-    }
     let mut arguments = Arguments { b, rest: inputs.into_iter() };
     let (sampler, position) = (arguments.handle(), arguments.floats(4));
     let reference = if compares { arguments.floats(1) } else { Parts::new() };
@@ -102,9 +99,6 @@ pub fn gather<'a>(
     kind: Gather,
 ) -> Result<Parts<'a>> {
     let (b, scalar) = (cx.b, cx.scalar_of(call.result));
-    if scalar.bits() == 64 && kind != Gather::Raw {
-        return Err(cx.error("only `GatherRaw` can gather from a texture of 64-bit values"));
-    }
     let mut arguments = Arguments { b, rest: inputs.into_iter() };
     let (sampler, position) = (arguments.handle(), arguments.floats(4));
     let (op, selection) = match kind {
@@ -121,19 +115,9 @@ pub fn gather<'a>(
     Ok((0..4).zip(gathers.iter().cycle()).map(|(texel, &from)| b.to_value(b.extract(from, texel), scalar)).collect())
 }
 
-pub fn level_of_detail<'a>(
-    cx: &Codegen<'a>,
-    call: &Call<'_, 'a>,
-    texture: &Resource<'a>,
-    inputs: &[Parts<'a>],
-    clamped: bool,
-) -> Result<Parts<'a>> {
-    let (b, sampler) = (cx.b, cx.types.get(call.hir.arguments[0].ty));
-    if matches!(sampler, Type::Object(Object { kind: ObjectKind::ComparisonSampler, .. })) && !cx.model.at_least(8) {
-        return Err(cx.error("a level of detail for a `SamplerComparisonState` needs shader model 6.8"));
-    }
+pub fn level_of_detail<'a>(b: &Builder<'a>, texture: &Resource<'a>, inputs: &[Parts<'a>], clamped: bool) -> Parts<'a> {
     let operands = [&[b.handle(&inputs[0])], &b.padded(&inputs[1], Scalar::F32, 3)[..], &[b.bool(clamped)]].concat();
-    Ok(one(texture.call(b, Op::CalculateLOD, b.ty(Scalar::F32), &operands)))
+    one(texture.call(b, Op::CalculateLOD, b.ty(Scalar::F32), &operands))
 }
 
 pub fn write_feedback<'a>(

@@ -21,12 +21,12 @@ struct Tessellator<'a> {
 }
 
 impl<'a> Tessellator<'a> {
-    fn of(cx: &Codegen<'a>) -> Result<Self> {
-        let missing = || cx.error("tessellation factors can be processed only in a hull shader");
-        Ok(Self {
+    fn of(cx: &Codegen<'a>) -> Self {
+        let partitioning = cx.shader.as_ref().and_then(|shader| shader.partitioning());
+        Self {
             n: Numbers { b: cx.b, scalar: Scalar::F32 },
-            partitioning: cx.stage.partitioning().ok_or_else(missing)?,
-        })
+            partitioning: partitioning.expect("the rules allow this only in a hull shader"),
+        }
     }
 
     fn clamp(self, factor: Value<'a>) -> Value<'a> {
@@ -82,7 +82,7 @@ impl<'a> Tessellator<'a> {
 }
 
 pub fn patch_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, domain: PatchDomain, how: Inside) -> Result<()> {
-    let (tessellator, inputs) = (Tessellator::of(cx)?, call.inputs(cx)?);
+    let (tessellator, inputs) = (Tessellator::of(cx), call.inputs(cx)?);
     let (n, edges, scales) = (tessellator.n, &inputs[0], &inputs[1]);
     let positive: Parts = edges.iter().map(|&edge| n.max(edge, n.constant(1.0))).collect();
     let axes = positive.chunks(edges.len() / scales.len()).zip(scales);
@@ -100,6 +100,6 @@ pub fn patch_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, domain: Patc
 }
 
 pub fn isoline_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
-    let (tessellator, factors) = (Tessellator::of(cx)?, call.inputs(cx)?.concat());
+    let (tessellator, factors) = (Tessellator::of(cx), call.inputs(cx)?.concat());
     call.set_outputs(cx, factors.into_iter().map(|factor| tessellator.round_up(tessellator.clamp(factor))))
 }

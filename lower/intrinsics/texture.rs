@@ -2,6 +2,7 @@
 
 use dxil::Op;
 use hlsl::builtins::{Dimension, ObjectKind, TextureOp};
+use hlsl::interface::Misuse;
 use hlsl::layout::Packing;
 use hlsl::types::Scalar;
 
@@ -35,7 +36,7 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: TextureOp) -> Re
         TextureOp::SamplePosition => {
             b.members(resource.call(b, Op::Texture2DMSGetSamplePosition, b.context.void(), &inputs[0]), 2)
         }
-        TextureOp::LevelOfDetail { clamped } => sample::level_of_detail(cx, call, &resource, &inputs, clamped)?,
+        TextureOp::LevelOfDetail { clamped } => sample::level_of_detail(b, &resource, &inputs, clamped),
         TextureOp::Sample(level) => sample::sample(cx, call, &resource, inputs, level, false)?,
         TextureOp::SampleCompare(level) => sample::sample(cx, call, &resource, inputs, level, true)?,
         TextureOp::WriteFeedback(level) => sample::write_feedback(b, &resource, inputs, level),
@@ -130,7 +131,7 @@ impl<'a> Texel<'a> {
 impl<'a> Storage<'a> for Texel<'a> {
     fn atomic_operands(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<ResourceAddress<'a>>> {
         if cx.shape_of(access.ty).count() > 1 {
-            return Err(cx.error("an atomic operation needs a texture or typed buffer whose element is a scalar"));
+            return Err(cx.error(Misuse::AtomicOnChannel));
         }
         Ok(Some(self.resource.address(self.coordinates(cx.b))))
     }

@@ -1,69 +1,24 @@
 //! The functions of a library that stay functions, and the calls of them.
-//!
-//! As in DXC, numbers and vectors are passed by value. Structs, arrays, resources and outputs are passed by address, after
-//! the addresses of an aggregate result and of `this`. Unlike in DXC, a matrix's value is one vector.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
-use hlsl::hir::{Direction, FunctionId};
-use hlsl::types::{Type, TypeId, Types};
+use hlsl::hir::{AttributeKind, Direction, FunctionId, StmtKind};
+use hlsl::interface::{Convention, Passed, mangled_name};
+use hlsl::types::{Type, TypeId};
 use rustc_hash::FxHashMap;
 
-use super::attributes::Attributes;
-use super::entry::parameters;
-use super::{Codegen, Result, fail, mangle};
 use crate::ffi::{self, Attribute, Function, Linkage, Value};
 use crate::lower::place::Place;
 use crate::lower::record::{Form, Record};
-use crate::lower::value::{Parts, Rvalue, holds_objects, is_aggregate};
-use crate::lower::vector::is_long;
+use crate::lower::value::{Parts, Rvalue};
+use crate::lower::{Codegen, Result};
 
 /// The functions that calls can name.
 #[derive(Default)]
-pub struct Declared<'a> {
-    functions: FxHashMap<FunctionId, Function<'a>>,
+pub struct Functions<'a> {
+    declared: FxHashMap<FunctionId, Function<'a>>,
     /// Those whose bodies are still to be emitted.
-    pub pending: VecDeque<(FunctionId, Function<'a>)>,
-}
-
-/// One parameter of a function in the module.
-#[derive(Clone, Copy)]
-struct Passed {
-    ty: TypeId,
-    direction: Direction,
-    is_address: bool,
-}
-
-/// Whether the first parameter is the result, and all parameters.
-fn convention(cx: &Codegen, id: FunctionId) -> (bool, Vec<Passed>) {
-    let function = &cx.program[id];
-    let is_in_memory = |ty| is_aggregate(cx.types, ty) || holds_objects(cx.types, ty);
-    let result = is_in_memory(function.result).then_some((function.result, Direction::Out));
-    let this = function.this.map(|this| (this, Direction::InOut));
-    let all = result.into_iter().chain(this).chain(parameters(cx, id).into_iter().map(|it| (it.ty, it.direction)));
-    let passed =
-        all.map(|(ty, direction)| Passed { ty, direction, is_address: direction != Direction::In || is_in_memory(ty) });
-    (result.is_some(), passed.collect())
-}
-
-/// Whether the function's parameters and result are plain data, or in a library for the linker alone also resources.
-pub fn has_convention(cx: &Codegen, id: FunctionId) -> bool {
-    convention(cx, id).1.iter().all(|passed| can_be_passed(cx, passed.ty) && passed.direction != Direction::Place)
-}
-
-fn can_be_passed(cx: &Codegen, ty: TypeId) -> bool {
-    match cx.types.get(ty) {
-        Type::Object(object) => cx.model.is_offline() && object.kind.class().is_some(),
-        Type::Array(element, length) => {
-            can_be_passed(cx, element) && (length.is_some() || !holds_objects(cx.types, ty))
-        }
-        _ => cx.types.fields(ty).iter().all(|field| can_be_passed(cx, field.ty)),
-    }
-}
-
-pub fn has_long_vector(cx: &Codegen, ty: TypeId) -> bool {
-    let ty = cx.types.without_arrays(ty);
-    is_long(cx.types.get(ty)) || cx.types.fields(ty).iter().any(|it| has_long_vector(cx, it.ty))
+    pub(super) pending: VecDeque<(FunctionId, Function<'a>)>,
 }
 
 fn value_type<'a>(cx: &Codegen<'a>, ty: TypeId) -> ffi::Type<'a> {
@@ -86,14 +41,9 @@ fn split<'a>(cx: &Codegen<'a>, value: Value<'a>) -> Rvalue<'a> {
     Rvalue::Parts(if value.ty().is_void() { Parts::new() } else { cx.b.llvm.lanes(value).into() })
 }
 
-pub fn declare<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Result<Function<'a>> {
+pub fn declare<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Function<'a> {
     let declared = &cx.program[id];
-    if !has_convention(cx, id) {
-        let name = cx.name(declared.name);
-        let what = if cx.model.is_offline() { "an object other than a resource" } else { "an object" };
-        return fail(declared.span, format!("`{name}` is exported or external, so it cannot take or return {what}"));
-    }
-    let (_, passed) = convention(cx, id);
+    let passed = Convention::of(cx.program, id).parameters;
     let types: Vec<_> =
         passed.iter().map(|it| if it.is_address { cx.b.context.pointer(0) } else { value_type(cx, it.ty) }).collect();
     let function = cx.module.add_function(name, value_type(cx, declared.result).function(&types), linkage);
@@ -102,52 +52,42 @@ pub fn declare<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Li
     }
     // It may hold a wave operation or a barrier.
     function.add_attribute(Attribute::Convergent);
-    if Attributes::of(cx, declared).has("noinline") {
+    if declared.attributes.iter().any(|attribute| attribute.kind == AttributeKind::NoInline) {
         function.add_attribute(Attribute::NoInline);
     }
-    Ok(function)
+    function
 }
 
 /// Declares a function for calls to name. Its body, if it has one, is emitted later.
-pub fn add<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Result<Function<'a>> {
-    let function = declare(cx, id, name, linkage)?;
-    cx.stage.functions.functions.entry(id).or_insert(function);
-    cx.stage.functions.pending.extend(cx.program[id].body.as_ref().map(|_| (id, function)));
-    Ok(function)
+pub fn add<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Function<'a> {
+    let function = declare(cx, id, name, linkage);
+    cx.functions.declared.entry(id).or_insert(function);
+    cx.functions.pending.extend(cx.program[id].body.as_ref().map(|_| (id, function)));
+    function
 }
 
-/// The functions that `id` calls, directly or not.
-pub fn reachable(cx: &mut Codegen, id: FunctionId) -> BTreeSet<FunctionId> {
-    let (mut found, mut waiting) = (BTreeSet::new(), vec![id]);
-    while let Some(caller) = waiting.pop() {
-        waiting.extend(cx.effects.of_function(caller).calls.iter().filter(|&&callee| found.insert(callee)));
-    }
-    found
-}
-
-/// Reports the first function that calls itself directly among those that `id` calls.
-pub fn report_recursion(cx: &mut Codegen, id: FunctionId) {
-    let callees = reachable(cx, id);
-    if let Some(recursive) = callees.into_iter().find(|&it| cx.effects.of_function(it).calls.contains(&it)) {
-        cx.report(cx.recursion_error(recursive));
-    }
-}
-
-/// Starts the body of a function that stands for `id`. `is_called` is false for an entry point.
-pub fn begin(cx: &mut Codegen, function: Function, id: FunctionId, is_called: bool) -> Result<()> {
+/// Gives a body to `function`, which stands for `id`. Every function of the module begins and ends here.
+pub fn with_body<'a>(
+    cx: &mut Codegen<'a>,
+    function: Function<'a>,
+    id: FunctionId,
+    emit: impl FnOnce(&mut Codegen<'a>) -> Result<()>,
+) -> Result<()> {
     if let Some(mode) = cx.settings.denormals {
         function.add_string_attribute("fp32-denorm-mode", mode);
     }
-    let shares_statics =
-        is_called || cx.model.is_library() && reachable(cx, id).into_iter().any(|it| stays_a_call(cx, it));
-    cx.begin_function(function, &[id], shares_statics)?;
+    // Functions that call one another must see the same statics.
+    let shares_statics = cx.shader.is_none() || cx.rules.keeps_calls(id);
+    cx.begin_function(function, id, shares_statics)?;
     cx.locate(cx.program[id].span);
+    emit(cx)?;
+    cx.end_function();
     Ok(())
 }
 
 /// Places what follows the inlined body of `id`, such as the writing of outputs, at its last statement.
 pub fn locate_end(cx: &mut Codegen, id: FunctionId) {
-    if let Some(hlsl::hir::StmtKind::Block(statements)) = cx.program[id].body.as_ref().map(|body| &body.kind)
+    if let Some(StmtKind::Block(statements)) = cx.program[id].body.as_ref().map(|body| &body.kind)
         && let Some(last) = statements.last()
     {
         cx.locate(last.span);
@@ -156,51 +96,35 @@ pub fn locate_end(cx: &mut Codegen, id: FunctionId) {
 
 /// Emits the body of a function that [`declare`] made.
 pub fn define<'a>(cx: &mut Codegen<'a>, function: Function<'a>, id: FunctionId) -> Result<()> {
-    begin(cx, function, id, cx.stage.shader.stage.is_none())?;
-    let (declared, (has_result_address, passed)) = (&cx.program[id], convention(cx, id));
-    let mut places = passed.iter().zip(function.parameters()).map(|(passed, value)| match passed.is_address {
-        true => {
-            Record { is_read_only: passed.direction == Direction::In, ..Record::new(value, passed.ty, Form::Vectors) }
-                .place()
+    let declared = &cx.program[id];
+    let convention = Convention::of(cx.program, id);
+    with_body(cx, function, id, |cx| {
+        let parameters = convention.parameters.iter().zip(function.parameters());
+        let mut places = parameters.map(|(&passed, value)| received(cx, passed, value));
+        let result = if convention.has_result_address { places.next() } else { None };
+        let this = declared.this.and_then(|_| places.next());
+        let arguments = places.collect();
+        let value = cx.inline(id, this, arguments)?;
+        if cx.is_reachable {
+            locate_end(cx, id);
+            let returned = match (result, value) {
+                (Some(result), value) => cx.write(&result, value).map(|()| None)?,
+                (None, Rvalue::Parts(parts)) if !parts.is_empty() => Some(join(cx, declared.result, &parts)),
+                _ => None,
+            };
+            cx.b.llvm.ret(returned);
         }
-        false => Place::of(split(cx, value), passed.ty),
-    });
-    let result = has_result_address.then(|| places.next()).flatten();
-    let this = declared.this.and_then(|_| places.next());
-    let arguments = places.collect();
-    let value = cx.inline(id, this, arguments)?;
-    if cx.is_reachable {
-        locate_end(cx, id);
-        let returned = match (result, value) {
-            (Some(result), value) => cx.write(&result, value).map(|()| None)?,
-            (None, Rvalue::Parts(parts)) if !parts.is_empty() => Some(join(cx, declared.result, &parts)),
-            _ => None,
-        };
-        cx.b.llvm.ret(returned);
-    }
-    cx.end_function();
-    Ok(())
-}
-
-/// Whether a call is left for the linker or the driver: in a library, of what is external or `[noinline]`.
-pub fn stays_a_call(cx: &mut Codegen, id: FunctionId) -> bool {
-    let function = &cx.program[id];
-    cx.model.is_library()
-        && (function.body.is_none()
-            || Attributes::of(cx, function).has("noinline")
-                && has_convention(cx, id)
-                && !passes_narrow_grid(cx.types, function)
-                && !reachable(cx, id).contains(&id))
-}
-
-/// Whether a parameter or the result is an array of arrays of minimum precision. No caller can make one: variables
-/// have one dimension, and the address of such numbers cannot be cast.
-fn passes_narrow_grid(types: &Types, function: &hlsl::hir::Function) -> bool {
-    let parameters = function.locals[..function.parameters.len()].iter().map(|local| local.ty);
-    parameters.chain([function.result]).any(|ty| {
-        let is_nested = matches!(types.get(ty), Type::Array(row, _) if matches!(types.get(row), Type::Array(..)));
-        is_nested && matches!(types.get(types.without_arrays(ty)), Type::Scalar(scalar) if scalar.is_min_precision())
+        Ok(())
     })
+}
+
+/// The place that stands for a parameter inside its function.
+fn received<'a>(cx: &Codegen<'a>, passed: Passed, value: Value<'a>) -> Place<'a> {
+    if !passed.is_address {
+        return Place::of(split(cx, value), passed.ty);
+    }
+    let is_read_only = passed.direction == Direction::In;
+    Record { is_read_only, ..Record::new(value, passed.ty, Form::Vectors) }.place()
 }
 
 pub fn call<'a>(
@@ -209,17 +133,20 @@ pub fn call<'a>(
     this: Option<Place<'a>>,
     arguments: Vec<Place<'a>>,
 ) -> Result<Rvalue<'a>> {
-    let (declared, (has_result_address, passed)) = (&cx.program[id], convention(cx, id));
-    let function = match cx.stage.functions.functions.get(&id) {
+    let declared = &cx.program[id];
+    let Convention { has_result_address, parameters: passed } = Convention::of(cx.program, id);
+    let function = match cx.functions.declared.get(&id) {
         Some(&known) => known,
         None => {
-            let name = mangle::function(cx.program, id, cx.name(declared.name));
+            cx.rules.check_convention(id).map_err(|error| cx.with_callers(error))?;
+            let name = mangled_name(cx.program, id, cx.name(declared.name));
             let linkage = if declared.body.is_some() { Linkage::Internal } else { Linkage::External };
-            add(cx, id, &name, linkage)?
+            add(cx, id, &name, linkage)
         }
     };
     let result = has_result_address.then(|| cx.new_record(declared.result));
-    let (mut operands, mut outputs): (Vec<_>, _) = (result.iter().map(|(address, _)| *address).collect(), vec![]);
+    let mut operands: Vec<_> = result.iter().map(|(address, _)| *address).collect();
+    let mut outputs = vec![];
     for (argument, passed) in this.into_iter().chain(arguments).zip(&passed[operands.len()..]) {
         if !passed.is_address {
             let parts = cx.load(&argument)?;

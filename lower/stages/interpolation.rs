@@ -2,20 +2,16 @@
 //!
 //! The argument may have come through locals, arrays and calls, so the pass `evaluate-inputs` finds the input.
 
-use dxil::{Op, Stage};
+use dxil::Op;
 use hlsl::builtins::StageOp;
+use hlsl::interface::{Misuse, TRIANGLE_VERTICES};
 
-use super::{Codegen, Result};
 use crate::lower::intrinsics::Call;
 use crate::lower::place::Place;
 use crate::lower::value::{Index, Rvalue};
-
-const TRIANGLE_VERTICES: u32 = 3;
+use crate::lower::{Codegen, Result};
 
 pub fn evaluate<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
-    if cx.stage.current() != Stage::Pixel {
-        return Err(cx.error("only a pixel shader can evaluate its inputs"));
-    }
     let op = match op {
         StageOp::EvaluateAtSample => Op::EvalSampleIndex,
         StageOp::EvaluateCentroid => Op::EvalCentroid,
@@ -27,7 +23,7 @@ pub fn evaluate<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> R
     let position = call.arguments.get(1).map(|position| cx.load(position)).transpose()?.unwrap_or_default();
     let vertex = (op == Op::AttributeAtVertex).then(|| Index::from(position[0]));
     if vertex.and_then(Index::as_fixed).is_some_and(|vertex| vertex >= TRIANGLE_VERTICES) {
-        return Err(cx.error("a triangle's vertex is 0, 1 or 2"));
+        return Err(cx.error(Misuse::VertexPastTriangle));
     }
     let values = inputs.iter().map(|&input| match vertex {
         // DXIL's vertex is a constant.

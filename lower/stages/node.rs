@@ -1,109 +1,81 @@
-//! The nodes of work graphs: how each is launched.
+//! The methods of node inputs, outputs and records. The value of each such object is its handle.
 
-use dxil::Stage;
-use dxil::program::{NodeId, NodeLaunch, NodeProperties, SemanticKind, StageProperties};
-use dxil::signature::SignaturePoint;
-use hlsl::builtins::ObjectKind;
-use hlsl::hir::FunctionId;
+use dxil::Op;
+use dxil::op::Slot;
+use hlsl::builtins::StageOp;
+use hlsl::interface::{is_node_output, node_flags};
+use hlsl::layout::Packing;
+use hlsl::types::{Coherence, Object};
 
-use super::attributes::{Attribute, Attributes};
-use super::entry::{Body, Parameter, object_of, parameters};
-use super::{Codegen, Result, fail, node_ports, require};
+use crate::ffi::{Type, Value};
+use crate::lower::intrinsics::Call;
+use crate::lower::place::Place;
+use crate::lower::record::{Form, Record};
+use crate::lower::value::Rvalue;
+use crate::lower::{Codegen, Result};
 
-const LAUNCHES: [(&str, NodeLaunch); 3] = [
-    ("broadcasting", NodeLaunch::Broadcasting),
-    ("coalescing", NodeLaunch::Coalescing),
-    ("thread", NodeLaunch::Thread),
-];
-
-const LONGEST_GRID: u32 = 65535;
-const MOST_GROUPS: u64 = (1 << 24) - 1;
-const DEEPEST_RECURSION: u32 = 32;
-
-pub fn launch_name(launch: NodeLaunch) -> &'static str {
-    LAUNCHES.iter().find(|row| row.1 == launch).map_or("", |row| row.0)
+pub fn handle_type<'a>(cx: &Codegen<'a>, object: Object) -> Type<'a> {
+    let slot = if is_node_output(object.kind) { Slot::NodeHandle } else { Slot::NodeRecordHandle };
+    cx.b.context.slot_type(slot, cx.b.context.void())
 }
 
-pub fn emit(cx: &mut Codegen, id: FunctionId, name: &str) -> Result<StageProperties> {
-    let attributes = Attributes::of(cx, &cx.program[id]);
-    let mut node = properties(cx, attributes, cx.name(cx.program[id].name))?;
-    let mut body = Body::begin(cx, id, name, SignaturePoint::ComputeIn, None)?;
-    let parameters = parameters(cx, id);
-    for parameter in &parameters {
-        match object_of(cx, parameter.ty) {
-            Some(object) if matches!(object.kind, ObjectKind::Node(_)) => {
-                body.bind(node_ports::declare(cx, parameter, object, &parameters, &mut node)?);
-            }
-            _ => {
-                node_ports::check_attributes(parameter, None, node.launch)?;
-                check_system_value(cx, parameter, node.launch)?;
-                body.bind_plainly(cx, parameter)?;
-            }
-        }
-    }
-    let has_grid = node.inputs.iter().any(|input| input.record.dispatch_grid.is_some());
-    let message = "with `[NodeMaxDispatchGrid]`, the input record needs a field with `SV_DispatchGrid`";
-    require(has_grid || node.max_dispatch_grid.is_none(), attributes.span, message)?;
-    body.run(cx)?;
-    Ok(StageProperties::Node(Box::new(node)))
+/// Tells the driver what a new handle stands for.
+pub fn annotate<'a>(cx: &Codegen<'a>, handle: Value<'a>, object: Object) -> Value<'a> {
+    let b = cx.b;
+    let void = b.context.void();
+    let op = if is_node_output(object.kind) { Op::AnnotateNodeHandle } else { Op::AnnotateNodeRecordHandle };
+    let record_size = object.element.map_or(0, |record| cx.layouts.size(cx.types, record, Packing::Natural));
+    let facts = [node_flags(cx.types, object).bits(), record_size].map(|fact| b.i32(fact));
+    b.dx(op, void, &[handle, b.context.slot_type(op.operands()[1], void).const_aggregate(&facts)])
 }
 
-fn properties(cx: &Codegen, attributes: Attributes, name: &str) -> Result<NodeProperties> {
-    let launch = attributes.find("NodeLaunch").map_or(Ok(NodeLaunch::Broadcasting), |it| it.choice(&LAUNCHES))?;
-    let threads = match attributes.find("numthreads") {
-        Some(attribute) if launch == NodeLaunch::Thread => {
-            require(attribute.triple()? == [1; 3], attribute.span, "a thread-launch node has one thread")?;
-            [1; 3]
-        }
-        None if launch == NodeLaunch::Thread => [1; 3],
-        _ => attributes.threads(Stage::Node)?,
+fn load_handle<'a>(cx: &mut Codegen<'a>, object: &Place<'a>) -> Result<Value<'a>> {
+    let handle = cx.load(object)?[0];
+    if handle.is_undef() { Err(cx.error("this does not come from a parameter of a node")) } else { Ok(handle) }
+}
+
+pub fn intrinsic<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
+    let b = cx.b;
+    let void = b.context.void();
+    let result = |value: Value<'a>| {
+        Ok(Place::of(if value.ty().is_void() { Rvalue::void() } else { Rvalue::scalar(value) }, call.result))
     };
-    let grids = ["NodeDispatchGrid", "NodeMaxDispatchGrid"].map(|name| attributes.find(name));
-    let [dispatch_grid, max_dispatch_grid] = grids.map(|it| it.map(|attribute| grid(attribute, launch)).transpose());
-    let (dispatch_grid, max_dispatch_grid) = (dispatch_grid?, max_dispatch_grid?);
-    if launch == NodeLaunch::Broadcasting && dispatch_grid.is_some() == max_dispatch_grid.is_some() {
-        let span = grids[1].map_or(attributes.span, |attribute| attribute.span);
-        return fail(span, "a broadcasting node needs either `[NodeDispatchGrid]` or `[NodeMaxDispatchGrid]`");
+    if op == StageOp::RemainingRecursionLevels {
+        return result(b.dx(Op::GetRemainingRecursionLevels, void, &[]));
     }
-    Ok(NodeProperties {
-        launch,
-        threads,
-        wave_size: attributes.wave_size(cx.model.minor)?,
-        is_program_entry: attributes.has("NodeIsProgramEntry"),
-        id: node_id(attributes, name)?,
-        local_root_arguments_table_index: attributes.number("NodeLocalRootArgumentsTableIndex", 0..=u32::MAX)?,
-        share_input_of: attributes.find("NodeShareInputOf").map(id_in).transpose()?,
-        dispatch_grid,
-        max_dispatch_grid,
-        max_recursion_depth: attributes.number("NodeMaxRecursionDepth", 0..=DEEPEST_RECURSION)?.unwrap_or(0),
-        ..NodeProperties::default()
-    })
+    let object = call.object(cx);
+    let handle = load_handle(cx, call.receiver())?;
+    let argument = call.arguments.first().map_or(Ok(b.i32(0)), |argument| cx.load(argument).map(|parts| parts[0]))?;
+
+    match op {
+        StageOp::Record => {
+            let pointer = b.dx(Op::GetNodeRecordPtr, cx.type_in_form(call.result, Form::Arrays), &[handle, argument]);
+            let is_read_only = !object.kind.is_writable();
+            let is_coherent = object.coherence == Coherence::Global;
+            Ok(Record { is_read_only, is_coherent, ..Record::new(pointer, call.result, Form::Arrays) }.place())
+        }
+        StageOp::OutputRecords { per_thread } => {
+            let records = b.dx(Op::AllocateNodeOutputRecords, void, &[handle, argument, b.bool(per_thread)]);
+            result(annotate(cx, records, cx.types.object(call.result).expect("records are an object")))
+        }
+        StageOp::IncrementOutputCount { per_thread } => {
+            result(b.dx(Op::IncrementOutputCount, void, &[handle, argument, b.bool(per_thread)]))
+        }
+        // DXC describes an element as it does the whole array.
+        StageOp::NodeOutputElement => {
+            result(annotate(cx, b.dx(Op::IndexNodeHandle, void, &[handle, argument]), object))
+        }
+        StageOp::FinishedCrossGroupSharing => result(b.dx(Op::FinishedCrossGroupSharing, void, &[handle])),
+        StageOp::RecordCount => result(b.dx(Op::GetInputRecordCount, void, &[handle])),
+        StageOp::OutputIsValid => result(b.dx(Op::NodeOutputIsValid, void, &[handle])),
+        StageOp::OutputComplete => result(b.dx(Op::OutputComplete, void, &[handle])),
+        _ => unreachable!("{op:?} is no method of a node object"),
+    }
 }
 
-/// `[NodeID]`, or else the declaration's own name.
-pub fn node_id(attributes: Attributes, name: &str) -> Result<NodeId> {
-    attributes.find("NodeID").map_or_else(|| Ok(NodeId { name: name.to_owned(), index: 0 }), id_in)
-}
-
-fn id_in(attribute: Attribute) -> Result<NodeId> {
-    attribute.indexed_string().map(|(name, index)| NodeId { name: name.to_owned(), index })
-}
-
-fn grid(attribute: Attribute, launch: NodeLaunch) -> Result<[u32; 3]> {
-    let (Attribute { name, span, .. }, grid) = (attribute, attribute.triple()?);
-    require(launch == NodeLaunch::Broadcasting, span, format_args!("`[{name}]` is only for broadcasting nodes"))?;
-    let fits = grid.iter().all(|size| (1..=LONGEST_GRID).contains(size));
-    require(fits, span, format_args!("each size of a grid is from 1 to {LONGEST_GRID}"))?;
-    let groups: u64 = grid.iter().map(|&size| u64::from(size)).product();
-    require(groups <= MOST_GROUPS, span, format_args!("a grid has at most {MOST_GROUPS} thread groups"))?;
-    Ok(grid)
-}
-
-/// Only a broadcasting node has a place in a grid, and a thread-launch node has no group either.
-fn check_system_value(cx: &Codegen, parameter: &Parameter, launch: NodeLaunch) -> Result<()> {
-    let Some(name) = parameter.semantic.map(|semantic| cx.name(semantic.name)) else { return Ok(()) };
-    let is_in_group =
-        matches!(SemanticKind::from_name(name), Some(SemanticKind::GroupIndex | SemanticKind::GroupThreadId));
-    let exists = launch == NodeLaunch::Broadcasting || launch == NodeLaunch::Coalescing && is_in_group;
-    require(exists, parameter.span, format_args!("a {} node has no `{name}`", launch_name(launch)))
+/// `Barrier` on the records of a node.
+pub fn barrier_on_record<'a>(cx: &mut Codegen<'a>, records: &Place<'a>, semantics: Value<'a>) -> Result<()> {
+    let handle = load_handle(cx, records)?;
+    cx.b.dx(Op::BarrierByNodeRecordHandle, cx.b.context.void(), &[handle, semantics]);
+    Ok(())
 }

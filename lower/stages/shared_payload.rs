@@ -10,13 +10,13 @@ use dxil::ir::address_space::GROUP_SHARED;
 use hlsl::builtins::{Intrinsic, StageOp};
 use hlsl::hir::{ExprId, ExprKind, GlobalId, GlobalKind, Program};
 
-use super::{Codegen, Result};
 use crate::ffi::{Linkage, Value};
 use crate::lower::effects::Fields;
 use crate::lower::place::{Access, Place, Step, Storage};
 use crate::lower::record::{Form, Record};
-use crate::lower::value::{Parts, holds_objects};
+use crate::lower::value::Parts;
 use crate::lower::variable::{Blueprint, Home, Variable};
+use crate::lower::{Codegen, Result};
 
 struct Shared<'a> {
     /// Each payload with the fields that lead to it. One comes before those inside it.
@@ -53,7 +53,7 @@ pub fn bind_all(cx: &mut Codegen<'_>) -> Result<()> {
 fn shared_member(program: &Program, place: ExprId) -> Option<(GlobalId, Fields)> {
     match program[place].kind {
         ExprKind::Global(id) if program[id].kind == GlobalKind::GroupShared => {
-            (!holds_objects(&program.types, program[id].ty)).then(|| (id, Fields::new()))
+            (!program.types.holds_objects(program[id].ty)).then(|| (id, Fields::new()))
         }
         ExprKind::Field(base, field) => {
             let (id, mut fields) = shared_member(program, base)?;

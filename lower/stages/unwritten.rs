@@ -4,21 +4,22 @@
 //! must be. An output that is assigned only in part, or on some paths, is 0 elsewhere.
 
 use dxil::program::SemanticKind;
-use dxil::signature::SignaturePoint;
 use hlsl::hir::{ExprKind, FunctionId, LocalId, Program, Stmt, StmtKind};
 use hlsl::types::Type;
 use hlsl::{Diagnostic, Group};
 
-use super::signature::Declared;
-use super::{Codegen, Result};
+use super::shader::Shader;
 use crate::ffi::{Opcode, Value};
 use crate::ir::storage::accesses;
 use crate::lower::effects::{Fields, Named};
 use crate::lower::place::Place;
+use crate::lower::{Codegen, Result};
 
-/// Warns of each render target that has a component which is never set.
+/// Warns of each render target of the current shader that has a component which is never set.
 pub fn check_targets(cx: &mut Codegen) {
-    for Declared { element, span, written } in cx.stage.shader.interface.at(SignaturePoint::PixelOut).to_vec() {
+    let Some(Shader { entry, written, .. }) = cx.shader.take() else { return };
+    let [_, output_spans, _] = &entry.element_spans;
+    for ((element, &span), written) in entry.description.signatures.output.iter().zip(output_spans).zip(written) {
         if element.kind == SemanticKind::Target && written.count_ones() < element.columns.into() {
             let message = format!("the output `{}{}` is not fully written", element.name, element.indices[0]);
             // DXC puts the warnings of its back end in this group.
@@ -44,7 +45,8 @@ pub fn is_unwritten_element(value: Value) -> bool {
 
 /// The local that every `return` of a function gives, if there is one and it has no initialiser.
 pub fn returned_local(program: &Program, id: FunctionId) -> Option<LocalId> {
-    let (mut returned, mut bare) = (vec![], vec![]);
+    let mut returned = vec![];
+    let mut bare = vec![];
     let mut waiting: Vec<&Stmt> = program[id].body.iter().collect();
     while let Some(statement) = waiting.pop() {
         match &statement.kind {
@@ -89,7 +91,8 @@ fn copy_fields<'a>(cx: &mut Codegen<'a>, output: &Place<'a>, value: &Place<'a>, 
     }
     (0..cx.member_count(output.ty)?).try_for_each(|field| {
         let below: Vec<_> = assigned.iter().filter_map(|way| way.strip_prefix(&[field])).collect();
-        let (output, value) = (cx.field(output.clone(), field)?, cx.field(value.clone(), field)?);
+        let output = cx.field(output.clone(), field)?;
+        let value = cx.field(value.clone(), field)?;
         copy_fields(cx, &output, &value, &below)
     })
 }

@@ -1,22 +1,21 @@
 //! Varyings: the parameters of an entry point, as storage that signatures stand behind.
 
-use std::rc::Rc;
+use std::cell::OnceCell;
 
 use dxil::Op;
 use dxil::op::Slot;
 use dxil::program::SemanticKind;
 use dxil::signature::SignaturePoint;
 use hlsl::hir::Direction;
+use hlsl::interface::{Leaf, Member, Misuse, Varying, is_transposed, stored_shape};
 use hlsl::types::{Scalar, Type, TypeId};
 
-use super::entry::Parameter;
-use super::flatten::{Flattened, Leaf, Node, flatten, is_transposed, stored_shape};
 use super::unwritten::is_unwritten_element;
-use super::{Codegen, Result};
 use crate::ffi::Value;
 use crate::lower::builder::Anchor;
 use crate::lower::place::{Access, Place, Step, Storage};
 use crate::lower::value::{Index, Lane, Parts};
+use crate::lower::{Codegen, Result};
 
 /// Which vertex, control point or primitive an access is to.
 #[derive(Clone, Copy)]
@@ -29,32 +28,46 @@ enum Vertex<'a> {
 }
 
 /// The inputs or the outputs of one parameter.
-#[derive(Clone)]
-pub struct Varyings<'a> {
-    flattened: Rc<Flattened<'a>>,
-    /// The type of one vertex.
-    ty: TypeId,
-    point: SignaturePoint,
-    direction: Direction,
+struct Varyings<'a> {
+    described: &'a Varying,
     vertex: Vertex<'a>,
-    /// The start of the function, where inputs without an index are loaded.
-    start: Anchor<'a>,
+    /// Only the plain inputs of a shader have one.
+    cache: Option<Cache<'a>>,
 }
 
-/// Adds a parameter, or one vertex of it, to the signatures. `direction` is `In` or `Out`.
-pub fn declare<'a>(
-    cx: &mut Codegen<'a>,
-    parameter: &Parameter<'a>,
-    point: SignaturePoint,
-    direction: Direction,
-) -> Result<Varyings<'a>> {
-    let flattened = Rc::new(flatten(cx, parameter, point, direction)?);
-    Ok(Varyings { flattened, ty: parameter.ty, point, direction, vertex: Vertex::Only, start: cx.b.anchor() })
+/// An input without an index is loaded once, at the start of the function.
+struct Cache<'a> {
+    start: Anchor<'a>,
+    /// By leaf.
+    loaded: Vec<OnceCell<Parts<'a>>>,
+}
+
+/// The input of a plain parameter. The builder must be at the start of the function.
+pub fn input<'a>(cx: &Codegen<'a>, described: &'a Varying) -> Place<'a> {
+    let cache = Cache { start: cx.b.anchor(), loaded: vec![OnceCell::new(); described.leaves.len()] };
+    Place::in_storage(Varyings { described, vertex: Vertex::Only, cache: Some(cache) }, described.ty)
+}
+
+/// The output of a plain parameter or a result, or the next vertex of a stream.
+pub fn output(described: &Varying) -> Place<'_> {
+    Place::in_storage(Varyings { described, vertex: Vertex::Only, cache: None }, described.ty)
+}
+
+/// One control point of a patch.
+pub fn vertex<'a>(described: &'a Varying, index: Value<'a>) -> Place<'a> {
+    Place::in_storage(Varyings { described, vertex: Vertex::This(index), cache: None }, described.ty)
+}
+
+/// All vertices or primitives, as an array of type `ty`.
+pub fn array(described: &Varying, ty: TypeId) -> Place<'_> {
+    Place::in_storage(Varyings { described, vertex: Vertex::Indexed, cache: None }, ty)
 }
 
 /// Where an access goes.
-struct Target<'v, 'a> {
-    leaf: &'v Leaf<'a>,
+struct Target<'a> {
+    leaf: &'a Leaf,
+    /// The leaf's position among the others.
+    index: usize,
     /// The first row of the number, vector or matrix within its element.
     row: Index<'a>,
     vertex: Option<Value<'a>>,
@@ -62,54 +75,39 @@ struct Target<'v, 'a> {
 }
 
 impl<'a> Varyings<'a> {
-    pub fn ty(&self) -> TypeId {
-        self.ty
-    }
-
-    pub fn place(self) -> Place<'a> {
-        let ty = self.ty;
-        Place::in_storage(self, ty)
-    }
-
-    /// One control point of a patch.
-    pub fn place_at(&self, vertex: Value<'a>) -> Place<'a> {
-        Self { vertex: Vertex::This(vertex), ..self.clone() }.place()
-    }
-
-    /// All vertices, as an array of type `ty`.
-    pub fn array_place(self, ty: TypeId) -> Place<'a> {
-        Place::in_storage(Self { vertex: Vertex::Indexed, ..self }, ty)
-    }
-
-    fn target(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Target<'_, 'a> {
+    fn target(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Target<'a> {
         let (vertex, path) = match (self.vertex, access.path) {
             (Vertex::Indexed, [Step::Element(index), rest @ ..]) => (Some(index.value(cx.b)), rest),
             (Vertex::This(vertex), path) => (Some(vertex), path),
             (_, path) => (None, path),
         };
-        let (mut node, mut element, mut is_in_array) = (&self.flattened.tree, Index::default(), false);
-        for (outer, step) in (Access { path, ..*access }).steps(cx.types, self.ty) {
-            match (step, node, cx.types.get(outer)) {
-                (Step::Field(field), Node::Struct(fields), _) => node = &fields[field as usize],
+        let mut member = &self.described.tree;
+        let mut element = Index::default();
+        let mut is_in_array = false;
+        for (outer, step) in (Access { path, ..*access }).steps(cx.types, self.described.ty) {
+            match (step, member, cx.types.get(outer)) {
+                (Step::Field(field), Member::Struct(fields), _) => member = &fields[field as usize],
                 (Step::Element(index), _, Type::Array(_, Some(length))) => {
                     // A constant row outside its element is invalid DXIL.
                     let index = index.as_fixed().map_or(index, |fixed| fixed.min(length - 1).into());
-                    (element, is_in_array) = (element.times(cx.b, length).plus(cx.b, index), true);
+                    element = element.times(cx.b, length).plus(cx.b, index);
+                    is_in_array = true;
                 }
                 _ => unreachable!("a path that does not fit its parameter"),
             }
         }
-        let &Node::Leaf(leaf) = node else { unreachable!("structs are accessed field by field") };
-        let row = element.times(cx.b, stored_shape(cx, access.ty).0);
-        Target { leaf: &self.flattened.leaves[leaf], row, vertex, is_in_array }
+        let &Member::Leaf(index) = member else { unreachable!("structs are accessed field by field") };
+        let row = element.times(cx.b, stored_shape(cx.types, access.ty).0);
+        Target { leaf: &self.described.leaves[index], index, row, vertex, is_in_array }
     }
 
-    fn load_lane(&self, cx: &Codegen<'a>, target: &Target<'_, 'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
-        let (b, scalar) = (cx.b, cx.scalar_of(ty));
+    fn load_lane(&self, cx: &Codegen<'a>, target: &Target<'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
+        let b = cx.b;
+        let scalar = cx.scalar_of(ty);
         let (row, column) = target.row_and_column(cx, ty, lane);
-        column.choose(b, stored_shape(cx, ty).1, |column| {
+        column.choose(b, stored_shape(cx.types, ty).1, |column| {
             let Some(element) = target.leaf.element else { return system_value(cx, target.leaf.kind, column, scalar) };
-            let op = match self.point {
+            let op = match self.described.point {
                 SignaturePoint::DomainIn => Op::LoadPatchConstant,
                 SignaturePoint::HullPointOut => Op::LoadOutputControlPoint,
                 _ => Op::LoadInput,
@@ -122,7 +120,7 @@ impl<'a> Varyings<'a> {
 
     /// Whether an output that was never set is not written at all. Any other is 0.
     fn leaves_out_unset(&self, kind: SemanticKind) -> bool {
-        let is_mesh = matches!(self.point, SignaturePoint::MeshVertexOut | SignaturePoint::MeshPrimitiveOut);
+        let is_mesh = matches!(self.described.point, SignaturePoint::MeshVertexOut | SignaturePoint::MeshPrimitiveOut);
         !is_mesh && !matches!(kind, SemanticKind::Arbitrary | SemanticKind::Target)
     }
 
@@ -130,17 +128,18 @@ impl<'a> Varyings<'a> {
     fn store_component(
         &self,
         cx: &Codegen<'a>,
-        target: &Target<'_, 'a>,
+        target: &Target<'a>,
         row: Index<'a>,
         column: u32,
         value: Value<'a>,
     ) -> u32 {
-        let (b, first) = (cx.b, target.leaf.element.expect("every output has an element"));
+        let b = cx.b;
+        let first = target.leaf.element.expect("every output has an element");
         let (element, row) = match row.as_fixed() {
             Some(row) if target.leaf.kind == SemanticKind::Target => (first - row, b.i32(0)),
             _ => (first, row.value(b)),
         };
-        let op = match self.point {
+        let op = match self.described.point {
             SignaturePoint::PatchConstantOut => Op::StorePatchConstant,
             SignaturePoint::MeshVertexOut => Op::StoreVertexOutput,
             SignaturePoint::MeshPrimitiveOut => Op::StorePrimitiveOutput,
@@ -152,9 +151,9 @@ impl<'a> Varyings<'a> {
     }
 }
 
-impl<'a> Target<'_, 'a> {
+impl<'a> Target<'a> {
     fn row_and_column(&self, cx: &Codegen<'a>, ty: TypeId, lane: Lane<'a>) -> (Index<'a>, Index<'a>) {
-        let (row, column) = if is_transposed(cx, ty) { (lane.column, lane.row) } else { (lane.row, lane.column) };
+        let (row, column) = if is_transposed(cx.types, ty) { (lane.column, lane.row) } else { (lane.row, lane.column) };
         (self.row.plus(cx.b, row), column)
     }
 }
@@ -172,29 +171,31 @@ fn system_value<'a>(cx: &Codegen<'a>, kind: SemanticKind, component: u32, scalar
 
 impl<'a> Storage<'a> for Varyings<'a> {
     fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
-        if self.direction == Direction::Out {
-            return Err(cx.error("the outputs of a mesh shader can be written, but not read"));
+        if self.described.direction == Direction::Out {
+            return Err(cx.error(Misuse::ReadOfMeshOutput));
         }
-        let (target, shape) = (self.target(cx, access), cx.shape_of(access.ty));
+        let target = self.target(cx, access);
+        let shape = cx.shape_of(access.ty);
         let load = |lane| self.load_lane(cx, &target, access.ty, lane);
-        if target.is_in_array || target.vertex.is_some() {
+        let Some(cache) = self.cache.as_ref().filter(|_| !target.is_in_array) else {
             return Ok(access.lanes.iter().copied().map(load).collect());
-        }
-        let whole = target.leaf.loaded.get_or_init(|| cx.b.at(self.start, || shape.lanes().map(load).collect()));
+        };
+        let whole =
+            cache.loaded[target.index].get_or_init(|| cx.b.at(cache.start, || shape.lanes().map(load).collect()));
         Ok(access.lanes.iter().map(|lane| lane.extract(cx.b, shape, whole)).collect())
     }
 
     fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
-        if self.direction == Direction::In {
+        if self.described.direction == Direction::In {
             return Err(cx.error("this is an input and cannot be assigned"));
         }
-        let (b, target, scalar) = (cx.b, self.target(cx, access), cx.scalar_of(access.ty));
-
-        if target.leaf.kind == SemanticKind::Position {
-            cx.stage.shader.interface.position =
-                Some(values.iter().map(|&it| b.convert(it, scalar, Scalar::F32)).collect());
+        let b = cx.b;
+        let target = self.target(cx, access);
+        let scalar = cx.scalar_of(access.ty);
+        if let Some(shader) = cx.shader.as_mut().filter(|_| target.leaf.kind == SemanticKind::Position) {
+            shader.position = Some(values.iter().map(|&it| b.convert(it, scalar, Scalar::F32)).collect());
         }
-        let columns = stored_shape(cx, access.ty).1;
+        let columns = stored_shape(cx.types, access.ty).1;
         for (&lane, &value) in access.lanes.iter().zip(values) {
             let is_target = target.leaf.kind == SemanticKind::Target;
             let is_unset = b.is_unset(value) || is_target && is_unwritten_element(value);
@@ -208,7 +209,9 @@ impl<'a> Storage<'a> for Varyings<'a> {
             for candidate in 0..columns {
                 cx.when(column.equals(b, candidate), |cx| {
                     let element = self.store_component(cx, &target, row, candidate, value);
-                    cx.stage.shader.interface.note_written(self.point, element, u8::from(!is_unset) << candidate);
+                    if let Some(shader) = cx.shader.as_mut().filter(|_| is_target && !is_unset) {
+                        shader.written[element as usize] |= 1 << candidate;
+                    }
                     Ok(())
                 })?;
             }
@@ -217,7 +220,7 @@ impl<'a> Storage<'a> for Varyings<'a> {
     }
 
     fn is_read_only(&self) -> bool {
-        self.direction == Direction::In
+        self.described.direction == Direction::In
     }
 
     fn indexes_lanes(&self) -> bool {
@@ -226,6 +229,6 @@ impl<'a> Storage<'a> for Varyings<'a> {
 
     /// Each thread of a mesh shader writes only some of the array.
     fn is_passed_by_reference(&self, path: &[Step]) -> bool {
-        self.direction == Direction::Out && path.is_empty()
+        self.described.direction == Direction::Out && path.is_empty()
     }
 }

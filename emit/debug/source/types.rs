@@ -3,11 +3,11 @@
 use dxil::debug::dwarf;
 use dxil::debug_node;
 use dxil::ir::{self, MetadataId};
+use hlsl::interface::resources::type_spelling;
 use hlsl::layout::{Packing, scalar_size};
 use hlsl::types::{Scalar, ScalarClass, Type, TypeId};
 
 use super::Describer;
-use crate::ir::names::type_spelling;
 
 /// `DIFlagPublic`
 const PUBLIC: u64 = 3;
