@@ -131,6 +131,14 @@ impl Rules<'_> {
             ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => {
                 self.atomic_misuse(site, base)
             }
+            ExprKind::Convert(operand) => {
+                let scalar = |ty| self.program.types.numeric(ty).map(|(scalar, _)| scalar);
+                // A conversion of the elements makes a temporary value.
+                match scalar(self.program[operand].ty)? == scalar(expr.ty)? {
+                    true => self.atomic_misuse(site, operand),
+                    false => Some(Misuse::AtomicOnPrivate),
+                }
+            }
             ExprKind::Local(local) => {
                 let parameter = self.program[site.function?].parameters.get(local.0 as usize);
                 // Any other parameter stands for its argument.

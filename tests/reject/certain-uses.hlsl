@@ -38,3 +38,11 @@ void reads_indices(out indices uint2 lines[1]) { lines[0] += 1; }
 
 [shader("miss")] void unqualified(inout Bare payload) {}
 [shader("raygeneration")] void unmarked() { Plain plain; TraceRay(scene, 0, 0, 0, 0, 0, (RayDesc)0, plain); }
+
+RWBuffer<uint> words;
+export void on_a_cast() { InterlockedOr((int)words[0], 1); }
+export void forces_micromaps() { RayQuery<0> query; query.TraceRayInline(scene, RAY_FLAG_FORCE_OMM_2_STATE, 0, (RayDesc)0); }
+[shader("pixel")] float fourth_vertex(nointerpolation float x : X) : SV_Target { return GetAttributeAtVertex(x, 3); }
+
+[shader("mesh")] [numthreads(1, 1, 1)] [outputtopology("line")]
+void half_a_line(out indices uint2 lines[1]) { lines[0].x = 1; }

@@ -19,3 +19,6 @@ export void on_a_channel() { bump_first(pairs[uint2(0, 0)]); }
 void reads_output(uint i : SV_GroupIndex, out vertices Vertex corners[2]) {
     if (i) corners[0].position = corners[1].position;
 }
+
+float at_vertex(float x, uint vertex) { return GetAttributeAtVertex(x, vertex); }
+[shader("pixel")] float fourth_vertex(nointerpolation float x : X) : SV_Target { return at_vertex(x, 3); }
