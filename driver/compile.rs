@@ -8,7 +8,7 @@ use super::files::SourceCache;
 use super::options::Action;
 use super::record::{Files, Question, Recorder};
 use super::source::{Input, Source};
-use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, containers, stages, text_formats};
+use super::{Artifact, FileLoader, Message, Options, Output, Severity, Status, containers, llvm, stages, text_formats};
 use crate::ffi;
 
 /// The stack that a compile needs at the limits of nesting. Only the part that is used takes memory.
@@ -87,6 +87,9 @@ pub(crate) fn run(
         }
         if matches!(options.action, Action::Load | Action::Link) {
             return ffi::catch_fatal_error(|| containers::run(options, given, files, output));
+        }
+        if options.reads_llvm_ir() {
+            return llvm::run(options, given, files, output);
         }
         let input = match given {
             Some(bytes) => Input::given(options, bytes),

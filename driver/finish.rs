@@ -92,6 +92,16 @@ impl<'a> Job<'a> {
             self.diagnostics.push(Diagnostic::warning(Group::Unroll, span, &warning.message));
         }
         self.end_stage("passes");
+        self.show(&report);
+        if self.options.wants(Artifact::LlvmIr) {
+            self.output.add(Artifact::LlvmIr, unit.module.to_string());
+        }
+        Ok(())
+    }
+
+    /// Gives what the options ask to see of the passes' work.
+    pub fn show(&mut self, report: &passes::Report) {
+        let inspection = &self.options.inspection;
         self.output.report(&report.dumps);
         if inspection.statistics {
             self.output.report(&report.statistics());
@@ -99,10 +109,6 @@ impl<'a> Job<'a> {
         if inspection.tracing.time {
             self.output.report(&report.times());
         }
-        if self.options.wants(Artifact::LlvmIr) {
-            self.output.add(Artifact::LlvmIr, unit.module.to_string());
-        }
-        Ok(())
     }
 
     /// The container with all its parts, before any is stripped.
@@ -168,9 +174,13 @@ impl<'a> Job<'a> {
         if self.diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
     }
 
-    fn fail(&mut self, failure: ir::Failure, locations: &Locations) -> Failure {
+    pub fn fail(&mut self, failure: ir::Failure, locations: &Locations) -> Failure {
         match failure.blame {
             Blame::Shader => self.reject(locations.diagnose(failure)),
+            // Another front end may make what ours never does.
+            Blame::Compiler if matches!(locations, Locations::Module { .. }) => {
+                self.reject(locations.diagnose(failure))
+            }
             Blame::Compiler => bug(locations.diagnose(failure), locations),
         }
     }

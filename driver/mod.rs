@@ -9,6 +9,7 @@ mod debug;
 mod files;
 mod finish;
 mod link;
+mod llvm;
 mod message;
 mod opt;
 pub(crate) mod options;

@@ -366,6 +366,13 @@ impl<'m> Builder<'m> {
         Value::new(copy)
     }
 
+    /// The same, at the builder's location.
+    pub fn copy_here(&self, instruction: Value<'m>) -> Value<'m> {
+        let copy = self.copy(instruction);
+        unsafe { LLVMInstructionSetDebugLoc(copy.0, self.location()) };
+        copy
+    }
+
     /// An empty phi at the start of `block`, wherever the builder is.
     pub fn phi(&self, block: Block<'m>, ty: Type<'m>) -> Phi<'m> {
         self.elsewhere(|| {

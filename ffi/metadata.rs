@@ -97,7 +97,7 @@ impl<'m> Value<'m> {
         Some(self.metadata(kind)?.node_operand(0)?.as_int()? as u32)
     }
 
-    fn metadata(self, kind: &str) -> Option<Value<'m>> {
+    pub fn metadata(self, kind: &str) -> Option<Value<'m>> {
         if unsafe { LLVMHasMetadata(self.checked(LLVMIsAInstruction)) } == 0 {
             return None;
         }
@@ -129,7 +129,7 @@ impl<'m> Value<'m> {
         self.metadata("llvm.loop")?.node_operands().skip(1).flatten().find_map(|property| {
             match property.node_operand(0)?.metadata_string()? {
                 "llvm.loop.unroll.disable" => Some(LoopHint::DontUnroll),
-                "llvm.loop.unroll.full" => Some(LoopHint::Unroll),
+                "llvm.loop.unroll.full" | "llvm.loop.unroll.enable" => Some(LoopHint::Unroll),
                 "llvm.loop.unroll.count" => Some(LoopHint::UnrollCount(property.node_operand(1)?.as_int()? as u32)),
                 _ => None,
             }
@@ -137,17 +137,17 @@ impl<'m> Value<'m> {
     }
 
     /// The operands of a metadata node, which may have gaps. Any other value has none.
-    fn node_operands(self) -> impl Iterator<Item = Option<Value<'m>>> {
+    pub fn node_operands(self) -> impl Iterator<Item = Option<Value<'m>>> {
         let is_node = !unsafe { LLVMIsAMDNode(self.0) }.is_null();
         let count = if is_node { unsafe { LLVMGetMDNodeNumOperands(self.0) } } else { 0 };
         (0..count).map(move |index| Value::non_null(unsafe { LLVMGetOperand(self.0, index) }))
     }
 
-    fn node_operand(self, index: usize) -> Option<Value<'m>> {
+    pub fn node_operand(self, index: usize) -> Option<Value<'m>> {
         self.node_operands().nth(index)?
     }
 
-    fn metadata_string(self) -> Option<&'m str> {
+    pub fn metadata_string(self) -> Option<&'m str> {
         let mut length = 0;
         let start = unsafe { LLVMGetMDString(self.0, &mut length) };
         // SAFETY: the context keeps each string unchanged until it ends.

@@ -22,6 +22,7 @@ mod bindings;
 mod block;
 mod builder;
 mod call;
+mod foreign;
 mod function;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub mod heap;
@@ -54,7 +55,7 @@ pub use metadata::{LocationId, LoopHint};
 pub use module::{Layout, Linkage, Module, OwnedModule};
 pub use opcode::{AtomicOp, FloatPredicate, IntPredicate, Opcode};
 pub use phi::Phi;
-pub use process::{catch_fatal_error, with_default_floats};
+pub use process::{catch_fatal_error, try_fatal_error, with_default_floats};
 pub use types::{Context, Type, TypeKind};
 pub use value::{Value, ValueKind};
 

@@ -16,7 +16,7 @@ use super::{Context, Function, InModule, Type, Value, c_string, take_message, wa
 
 /// The layout that we optimise under. LLVM refuses DXIL's own, in which a byte is aligned to 32 bits.
 /// As there, vectors of three have no padding, so that a matrix is one run of scalars.
-const DATA_LAYOUT: &std::ffi::CStr =
+pub(super) const DATA_LAYOUT: &std::ffi::CStr =
     c"e-m:e-p:32:32-i1:32-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-v48:16-v96:32-v192:64-n32";
 
 /// Whether other modules can see a function or global variable.

@@ -30,10 +30,15 @@ pub fn with_default_floats<T>(job: impl FnOnce() -> T) -> T {
 /// The frames of `job` are then left without their destructors. So its memory leaks, and it must hold no lock or other
 /// guard while it calls LLVM.
 pub fn catch_fatal_error<T>(job: impl FnOnce() -> T) -> T {
+    try_fatal_error(job).unwrap_or_else(|reason| panic!("LLVM failed: {reason}"))
+}
+
+/// The same, but gives LLVM's reason.
+pub fn try_fatal_error<T>(job: impl FnOnce() -> T) -> Result<T, String> {
     let mut reason = std::ptr::null();
     // SAFETY: if the job was abandoned, the shim gives a text that lasts until this thread's next fatal error.
     through_shim(job, |job, state| reason = unsafe { hlslc_catch_fatal_error(job, state) })
-        .unwrap_or_else(|| panic!("LLVM failed: {}", unsafe { CStr::from_ptr(reason) }.to_string_lossy()))
+        .ok_or_else(|| unsafe { CStr::from_ptr(reason) }.to_string_lossy().into_owned())
 }
 
 #[cfg(test)]

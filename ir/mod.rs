@@ -3,6 +3,7 @@
 
 pub mod dependence;
 mod failure;
+mod foreign;
 pub mod graph;
 mod library;
 pub mod lists;
@@ -15,6 +16,7 @@ mod unit;
 pub mod vocabulary;
 
 pub use failure::{Blame, Failure, Result};
+pub use foreign::ModuleLocations;
 pub use library::{Library, LibraryLocation, LibraryLocations, LibraryPiece};
 pub use location::{Location, Piece, PieceKind, Scope, ScopeId, SourceLocations};
 pub use range::{Declaration, Liveness, Range, RangeId, Ranges};

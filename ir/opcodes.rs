@@ -17,6 +17,12 @@ impl<L: Copy + PartialEq, D: Copy + PartialEq> Table<L, D> {
     }
 }
 
+/// The codes that `AtomicBinOp` takes.
+pub const BUFFER_ATOMICS: Table<ffi::AtomicOp, u32> = {
+    use ffi::AtomicOp::*;
+    Table(&[(Add, 0), (And, 1), (Or, 2), (Xor, 3), (Min, 4), (Max, 5), (UMin, 6), (UMax, 7), (Xchg, 8)])
+};
+
 macro_rules! tables {
     ($($name:ident: $llvm:ty, $dxil:ty { $($from:ident $to:ident),+ })+) => {$(
         pub const $name: Table<$llvm, $dxil> = Table(&[$((<$llvm>::$from, <$dxil>::$to)),+]);

@@ -3,6 +3,7 @@
 use hlsl::{Diagnostic, SourceMap, Span, hir};
 
 use super::failure::Failure;
+use super::foreign::ModuleLocations;
 use super::library::{Library, LibraryLocations};
 use super::location::SourceLocations;
 use super::range::Ranges;
@@ -20,8 +21,20 @@ pub struct Unit<'a> {
 
 /// What the locations of a unit's instructions stand for, which depends on its front end.
 pub enum Locations<'a> {
-    Source { tree: &'a hir::Program, files: &'a SourceMap, table: SourceLocations },
-    Libraries { libraries: &'a [Library], table: LibraryLocations },
+    Source {
+        tree: &'a hir::Program,
+        files: &'a SourceMap,
+        table: SourceLocations,
+    },
+    Libraries {
+        libraries: &'a [Library],
+        table: LibraryLocations,
+    },
+    /// `file` is the name and the text of a module of LLVM IR. Bitcode has no text.
+    Module {
+        file: (&'a str, &'a str),
+        table: &'a ModuleLocations<'a>,
+    },
 }
 
 impl Locations<'_> {
@@ -29,6 +42,10 @@ impl Locations<'_> {
     pub fn error(&self, location: Option<LocationId>, message: impl Into<String>) -> Diagnostic {
         match (self, location) {
             (Self::Source { table, .. }, Some(location)) => table.error(table[location], message),
+            (Self::Module { file: (name, _), table }, Some(location)) => {
+                let message = ModuleLocations::describe(table[location], &message.into());
+                Diagnostic::error(Span::default(), format!("{name}: {message}"))
+            }
             _ => Diagnostic::error(Span::default(), message),
         }
     }
@@ -42,7 +59,10 @@ impl Locations<'_> {
 
     /// The failure as an error, with its labels.
     pub fn diagnose(&self, failure: Failure) -> Diagnostic {
-        let mut error = self.error(failure.location, failure.message);
+        // The input's own instruction says more than what the passes have made of it.
+        let names_instruction = matches!(self, Self::Module { .. }) && failure.location.is_some();
+        let message = failure.problem.filter(|_| names_instruction).unwrap_or(failure.message);
+        let mut error = self.error(failure.location, message);
         for (location, label) in failure.labels {
             error = error.with_label(self.span(Some(location)), label);
         }
@@ -57,6 +77,7 @@ impl Locations<'_> {
                 // The preprocessor's own texts have names such as `<command line>`.
                 texts.filter(|(name, _)| !name.starts_with('<')).collect()
             }
+            Self::Module { file, .. } => vec![*file],
             Self::Libraries { libraries, table } => {
                 // The main file is that of the shader, or of the first export.
                 let first = table.functions.first().map(|&(_, library, _)| &libraries[library]);

@@ -77,7 +77,7 @@ impl Contents {
         Self::of_type(ty) - Self::AGGREGATES
     }
 
-    fn of_type(ty: Type) -> Self {
+    pub fn of_type(ty: Type) -> Self {
         match ty.kind() {
             TypeKind::Int(1 | 32) => Self::empty(),
             TypeKind::Int(16) => Self::OTHER_WIDTHS | Self::I16 | Self::NEEDS_16_BITS,

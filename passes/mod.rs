@@ -5,6 +5,7 @@
 
 mod contents;
 mod control;
+mod foreign;
 mod legalize;
 mod meaning;
 mod optimize;
@@ -13,6 +14,7 @@ mod pipeline;
 mod runner;
 mod script;
 
+pub use foreign::prepare_foreign;
 pub use pipeline::run;
 pub use runner::{PrintAfter, Report, Tracing};
 pub use script::Script;

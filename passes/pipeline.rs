@@ -23,9 +23,6 @@ pub fn run(unit: &mut Unit, settings: &Settings, tracing: &Tracing) -> Result<Re
         Target { exports: true, optimizes: options.optimize, vectors: options.vectors, has_i16: true, has_i64: true };
     let mut unoptimized_uses = Vec::new();
     let report = Runner::drive(module, &unit.ranges, tracing, target, |runner| {
-        runner.register(ExtensionPoint::Peephole, &legalize::REFINE_TYPES);
-        runner.register(ExtensionPoint::PreScalarizer, &legalize::MEMORY);
-        runner.register(ExtensionPoint::PreScalarizer, &legalize::INTEGERS);
         for function in module.definitions() {
             Pipeline::new(runner, function, &options).run(&mut unoptimized_uses)?;
         }

@@ -15,6 +15,13 @@ const LLVM_OPTIONS: &[&CStr] = &[
     c"-instcombine-code-sinking=false",
 ];
 
+/// What runs at LLVM's extension points, on every route through the compiler.
+const EXTENSIONS: [(ExtensionPoint, &Pass); 3] = [
+    (ExtensionPoint::Peephole, &legalize::REFINE_TYPES),
+    (ExtensionPoint::PreScalarizer, &legalize::MEMORY),
+    (ExtensionPoint::PreScalarizer, &legalize::INTEGERS),
+];
+
 /// Our passes. The shim knows each by its place here.
 pub(super) fn our_passes() -> impl Iterator<Item = &'static Pass> {
     [meaning::PASSES, optimize::PASSES, legalize::PASSES, legalize::COMPILE_PASSES].into_iter().flatten().copied()
@@ -203,7 +210,7 @@ impl<'a> Runner<'_, 'a> {
         if tracing.print_after.iter().any(|wanted| matches!(wanted, PrintAfter::Codegen | PrintAfter::All)) {
             journal.report.borrow_mut().dump("codegen", module);
         }
-        steps(&Runner { manager: PassManager::new(module, &journal, LLVM_OPTIONS), journal: &journal })?;
+        steps(&Runner { manager: manager_with_extensions(module, &journal), journal: &journal })?;
         Ok(journal.report.into_inner())
     }
 
@@ -214,10 +221,6 @@ impl<'a> Runner<'_, 'a> {
     /// From here on, the passes bring in no width that the function does not need now.
     pub fn fit_target(&self, function: Function<'a>) {
         self.journal.target.set(self.journal.target.get().fitted_to(function, self.contents(function)));
-    }
-
-    pub fn register(&self, point: ExtensionPoint, pass: &Pass) {
-        self.manager.register(point, number_of(pass));
     }
 
     pub fn point(&self, point: ExtensionPoint, function: Function<'a>) -> Result<()> {
@@ -240,6 +243,14 @@ impl<'a> Runner<'_, 'a> {
     fn unless_failed<T>(&self, result: T) -> Result<T> {
         self.journal.failure.take().map_or(Ok(result), Err)
     }
+}
+
+fn manager_with_extensions<'r, 'a>(module: &'a Module, journal: &'r Journal<'a>) -> PassManager<'r, 'a> {
+    let manager = PassManager::new(module, journal, LLVM_OPTIONS);
+    for (point, pass) in EXTENSIONS {
+        manager.register(point, number_of(pass));
+    }
+    manager
 }
 
 fn number_of(pass: &Pass) -> u32 {

@@ -8,6 +8,7 @@ mod resolve;
 pub(crate) mod table;
 
 use std::fmt;
+use std::path::Path;
 
 pub(crate) use self::hand_over::HandOver;
 use self::resolve::Draft;
@@ -165,6 +166,18 @@ impl Options {
         options.include_directories.clear();
         options.outputs.iter_mut().filter_map(|(_, path)| path.as_mut()).for_each(String::clear);
         options
+    }
+
+    /// Whether the input is a module of LLVM IR, which its extension tells.
+    pub(crate) fn reads_llvm_ir(&self) -> bool {
+        let extension = Path::new(&self.input).extension().unwrap_or_default();
+        let is_source = !matches!(self.action, Action::Load | Action::Link);
+        is_source && ["ll", "bc"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    /// The entry point, if `-E` is given.
+    pub(crate) fn named_entry(&self) -> Option<&str> {
+        self.arguments.iter().any(|(name, _)| name == "E").then_some(&self.settings.entry)
     }
 
     /// The inputs of `-link`.

@@ -173,7 +173,11 @@ impl Draft {
         let is_library = model.is_some_and(ShaderModel::is_library);
         let has_exports =
             !settings.exports.is_empty() || settings.export_shaders_only || settings.external_linkage.is_some();
-        let needs_target = matches!(action, Action::Compile | Action::Check | Action::Link);
+        let is_llvm_ir = self.options.reads_llvm_ir();
+        let needs_target = matches!(action, Action::Compile | Action::Check | Action::Link) && !is_llvm_ir;
+        let needs_preprocessor = *action == Action::Preprocess
+            || settings.target == Some(Target::RootSignature)
+            || settings.root_signature_macro.is_some();
         let has_debug = debug.full || debug.sources_only;
         // For DXC's library, which writes no file, `-Fd` alone puts the name in the container.
         let writes_pdb =
@@ -183,6 +187,8 @@ impl Draft {
         });
         let rules = [
             (needs_target && settings.target.is_none(), "no target profile; give one with -T, such as -T ps_6_0"),
+            (is_llvm_ir && needs_preprocessor, "LLVM IR has no macros, which -P, -rootsig-define and -T rootsig need"),
+            (is_llvm_ir && has_exports, "-exports, -export-shaders-only and -default-linkage are not for LLVM IR"),
             (*action == Action::Link && model.is_none(), "-link needs the profile of a shader or library"),
             (has_exports && !is_library, "-exports, -export-shaders-only and -default-linkage need a lib profile"),
             (is_library && below(3) && !settings.skip_validation, "lib_6_1 and lib_6_2 need -Vd"),

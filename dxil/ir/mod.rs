@@ -28,6 +28,8 @@ pub(crate) const TRIPLE: &str = "dxil-ms-dx";
 
 /// The address spaces beside the default, 0.
 pub mod address_space {
+    /// Locals and static variables.
+    pub const DEFAULT: u32 = 0;
     /// Of `groupshared` variables.
     pub const GROUP_SHARED: u32 = 3;
     /// Of the pointers that `getNodeRecordPtr` gives.

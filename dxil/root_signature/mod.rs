@@ -4,6 +4,9 @@ mod binary;
 mod check;
 mod keywords;
 mod parse;
+mod records;
+
+pub use records::Record;
 
 use crate::program::{Binding, ResourceClass, coded_enum};
 
@@ -88,6 +91,14 @@ struct StaticSampler {
     max_lod: f32,
     binding: Binding,
     visibility: u32,
+}
+
+impl ResourceClass {
+    /// The class that a clause such as `SRV` binds, in any letter case.
+    fn of_clause(name: &str) -> Option<Self> {
+        let position = ["SRV", "UAV", "CBV", "Sampler"].iter().position(|known| known.eq_ignore_ascii_case(name))?;
+        Some(Self::ALL[position])
+    }
 }
 
 fn single(register: u32, space: u32) -> Binding {

@@ -78,8 +78,7 @@ impl Token<'_> {
 
     /// The class that a clause such as `SRV` binds.
     fn class(self) -> Option<ResourceClass> {
-        let position = ["SRV", "UAV", "CBV", "Sampler"].iter().position(|name| self.is(name))?;
-        Some(ResourceClass::ALL[position])
+        ResourceClass::of_clause(self.text)
     }
 
     fn register(self) -> Option<(ResourceClass, u32)> {

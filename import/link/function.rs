@@ -7,12 +7,9 @@ use smallvec::smallvec;
 use super::values::{flattened, lane_types};
 use super::{Definition, Lanes, Linker, Result};
 use crate::ffi::{self, IntPredicate, LoopHint, Opcode as Llvm};
+use crate::import::{MAX_DEPTH, MAX_INSTRUCTIONS};
 use crate::ir::opcodes::{ATOMICS, CASTS, FLOAT_PREDICATES, INTEGER_PREDICATES, ON_FLOATS, ON_INTEGERS};
 use crate::ir::vocabulary::BRANCH_HINT;
-
-/// The most calls inside one another, and the most instructions that inlining may make.
-const MAX_DEPTH: usize = 256;
-const MAX_INSTRUCTIONS: usize = 4 << 20;
 
 pub(super) struct Body<'l, 'a> {
     pub linker: &'l mut Linker<'a>,

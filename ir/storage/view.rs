@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::gcd;
 use crate::ffi::{Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
-use crate::ir::vocabulary::pointee_of;
+use crate::ir::vocabulary::{is_resource_pointer, pointee_of};
 
 /// Variables by their types, where known, each with an offset into it.
 type Origins<'a> = SmallVec<[(Option<Type<'a>>, i64); 2]>;
@@ -176,8 +176,7 @@ pub fn type_behind(base: Value<'_>) -> Option<Type<'_>> {
     if base.kind() == ValueKind::Argument {
         return base.parameter_pointee();
     }
-    let is_resource = base.callee().is_some_and(|callee| callee.name().starts_with("llvm.dx.resource.getpointer"));
-    if is_resource {
+    if is_resource_pointer(base) {
         base.operand(0).ty().first_parameter()
     } else {
         base.allocated_type().or_else(|| pointee_of(base))

@@ -4,15 +4,17 @@
 //! is `hl.<name>.<types>`. The pipeline removes every marker but those of resources. The methods that this module adds
 //! to the builder are the only way to call either, and they fold constants on the spot.
 
+mod directx;
 mod fold;
 mod markers;
 mod operations;
 mod vectors;
 
+pub use directx::{CAST_HANDLE, is_handle_cast, is_resource_pointer};
 use dxil::Op;
 pub use fold::{fold_marker, fold_operation};
 pub use markers::{BRANCH_HINT, BREAK_TABLE, BranchHint, MOST_TRIPS, Marker, OPTIONAL_UNROLL};
-pub use operations::{Access, WIDEST_ACCESS, pointee_of};
+pub use operations::{Access, WIDEST_ACCESS, has_overload, pointee_of};
 
 use smallvec::SmallVec;
 pub use vectors::{LONGEST_SHORT_VECTOR, are_equal, lane_count, whole_of};

@@ -122,6 +122,21 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// Whether an operation is overloaded on this scalar or vector.
+pub fn has_overload(op: Op, ty: Type) -> bool {
+    let letter = match ty.scalar().kind() {
+        TypeKind::Float(16) => 'h',
+        TypeKind::Float(32) => 'f',
+        TypeKind::Float(_) => 'd',
+        TypeKind::Int(1) => '1',
+        TypeKind::Int(16) => 'w',
+        TypeKind::Int(32) => 'i',
+        TypeKind::Int(64) => 'l',
+        _ => return false,
+    };
+    op.overloads().split('<').nth(ty.is_vector().into()).is_some_and(|letters| letters.contains(letter))
+}
+
 /// The tag that holds [`Value::indexed_variable`].
 const VARIABLE_TAG: &str = "hl.variable";
 

@@ -1,11 +1,13 @@
-//! Removes phis and selects of pointers: each becomes a choice of an index, and of a variable where those differ.
+//! `legalize-choices`: each phi or select of pointers becomes a choice of an index, and of a variable where those
+//! differ. A pointer into a resource is made anew where it is used. `legalize-pointers` includes this.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ffi::{Builder, Function, IntPredicate, Layout, Opcode, Phi, Type, Value};
+use crate::ffi::{Builder, Change, Function, IntPredicate, Layout, Opcode, Phi, Type, Value};
 use crate::ir::graph::Graph;
 use crate::ir::storage::{View, accesses, gcd, known_factor, scaled_address};
-use crate::passes::{Failure, Result};
+use crate::ir::vocabulary::is_resource_pointer;
+use crate::passes::{Failure, Result, Scope};
 
 fn is_choice(value: Value) -> bool {
     (value.is(Opcode::Phi) || value.is(Opcode::Select)) && value.ty().is_pointer()
@@ -13,6 +15,10 @@ fn is_choice(value: Value) -> bool {
 
 fn alternatives(choice: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     choice.operands().skip(choice.is(Opcode::Select).into())
+}
+
+pub fn run(function: Function, _: Scope) -> Result<Change> {
+    Ok(Change::Flow.when(remove(function)?))
 }
 
 /// Says whether there were any.
@@ -37,6 +43,11 @@ pub fn remove(function: Function) -> Result<bool> {
     choices.iter().for_each(|&choice| web.start(choice));
     choices.iter().filter_map(|choice| choice.as_phi()).for_each(|phi| web.complete(phi));
     let targets: Vec<Vec<Value>> = choices.iter().map(|&choice| roots_of(choice, layout)).collect();
+    for (&choice, roots) in choices.iter().zip(&targets) {
+        if roots.len() > 1 && !roots.iter().all(|&root| can_be_had_everywhere(root)) {
+            return Err(Failure::illegal(choice, "DXIL cannot choose among pointers that are made on the way"));
+        }
+    }
     // No choice may count as a user of another, which is about to go.
     for &choice in &choices {
         (choice.is(Opcode::Select).into()..choice.operand_count())
@@ -54,10 +65,48 @@ fn roots_of<'a>(choice: Value<'a>, layout: Layout<'a>) -> Vec<Value<'a>> {
         match pointer.address(layout).base {
             base if base.is_undef() || !seen.insert(base) => {}
             base if is_choice(base) => pending.extend(alternatives(base)),
+            base if roots.iter().any(|&known| is_same_memory(known, base)) => {}
             base => roots.push(base),
         }
     }
     roots
+}
+
+/// Whether two roots are one variable, or elements of one resource.
+fn is_same_memory(first: Value, second: Value) -> bool {
+    let handle = |root| ResourcePointer::of(root).map(|pointer| pointer.handle);
+    first == second || handle(first).is_some() && handle(first) == handle(second)
+}
+
+fn is_everywhere(value: Value) -> bool {
+    !value.is_instruction() || value.block() == value.block().function().entry()
+}
+
+fn can_be_had_everywhere(root: Value) -> bool {
+    is_everywhere(root) || ResourcePointer::of(root).is_some()
+}
+
+/// A pointer into a resource that can be made again from two words: the index of the element, and that of the resource.
+#[derive(Clone, Copy)]
+struct ResourcePointer<'a> {
+    handle: Value<'a>,
+    /// Whether the handle is made again too, by a call whose other operands are constants.
+    is_handle_remade: bool,
+    /// The operand of that call which is not constant.
+    index_position: Option<u32>,
+}
+
+impl<'a> ResourcePointer<'a> {
+    fn of(root: Value<'a>) -> Option<Self> {
+        let handle = is_resource_pointer(root).then(|| root.operand(0))?;
+        let is_made = handle.callee().is_some_and(|callee| callee.name().starts_with("llvm.dx.resource."));
+        let mut varying = (0..).zip(handle.operands()).filter(|(_, operand)| !operand.is_constant());
+        let index = varying.next();
+        let is_word = index.is_none_or(|(_, index)| index.ty() == root.context().i32());
+        let is_handle_remade = is_made && is_word && varying.next().is_none();
+        let index_position = index.map(|(position, _)| position).filter(|_| is_handle_remade);
+        (is_handle_remade || is_everywhere(handle)).then_some(Self { handle, is_handle_remade, index_position })
+    }
 }
 
 /// Undoes InstCombine's merging of loads from different variables into a load of a phi.
@@ -105,8 +154,9 @@ fn unit_of<'a>(choices: &[Value<'a>]) -> Option<(Type<'a>, i64)> {
     sized.into_iter().find(|&(_, size)| step.is_multiple_of(size as u64))
 }
 
-/// Two `i32`s that stand for a pointer: the number of its variable, and its distance from that in units.
-type Place<'a> = [Value<'a>; 2];
+/// The `i32`s that stand for a pointer: the number of its variable, its distance from that in units, and the two words
+/// of a [`ResourcePointer`].
+type Place<'a> = [Value<'a>; 4];
 
 struct Web<'a> {
     builder: Builder<'a>,
@@ -118,7 +168,7 @@ struct Web<'a> {
 
 impl<'a> Web<'a> {
     fn number(&mut self, root: Value<'a>) -> Value<'a> {
-        let number = self.roots.iter().position(|&known| known == root).unwrap_or_else(|| {
+        let number = self.roots.iter().position(|&known| is_same_memory(known, root)).unwrap_or_else(|| {
             self.roots.push(root);
             self.roots.len() - 1
         });
@@ -128,17 +178,25 @@ impl<'a> Web<'a> {
     fn place(&mut self, pointer: Value<'a>) -> Place<'a> {
         let address = scaled_address(pointer, self.layout);
         let known = self.places.get(&address.base).copied();
-        let [root, start] = known.unwrap_or_else(|| [self.number(address.base), self.builder.context().const_i32(0)]);
-        [root, self.builder.sum(start, self.builder.distance(&address, self.unit.map_or(1, |unit| unit.1)))]
+        let [root, start, element, resource] = known.unwrap_or_else(|| self.place_of_root(address.base));
+        let distance = self.builder.distance(&address, self.unit.map_or(1, |unit| unit.1));
+        [root, self.builder.sum(start, distance), element, resource]
+    }
+
+    fn place_of_root(&mut self, root: Value<'a>) -> Place<'a> {
+        let zero = self.builder.context().const_i32(0);
+        let Some(pointer) = ResourcePointer::of(root) else { return [self.number(root), zero, zero, zero] };
+        let resource = pointer.index_position.map_or(zero, |position| pointer.handle.operand(position));
+        [self.number(root), zero, root.operand(1), resource]
     }
 
     fn start(&mut self, choice: Value<'a>) {
         self.builder.take_place_of(choice);
         let place = if choice.is(Opcode::Phi) {
-            [(); 2].map(|()| *self.builder.phi(choice.block(), self.builder.context().i32()))
+            [(); 4].map(|()| *self.builder.phi(choice.block(), self.builder.context().i32()))
         } else {
             let [yes, no] = [1, 2].map(|arm| self.place(choice.operand(arm)));
-            [0, 1].map(|part| self.builder.select(choice.operand(0), yes[part], no[part]))
+            [0, 1, 2, 3].map(|part| self.builder.select(choice.operand(0), yes[part], no[part]))
         };
         self.places.insert(choice, place);
     }
@@ -157,14 +215,17 @@ impl<'a> Web<'a> {
 
     fn pointer(&self, root: Value<'a>, choice: Value<'a>) -> Value<'a> {
         let unit = self.unit.expect("a byte divides every step").0;
-        self.builder.element(unit, root, self.places[&choice][1])
+        let [_, distance, element, resource] = self.places[&choice];
+        let Some(pointer) = ResourcePointer::of(root) else { return self.builder.element(unit, root, distance) };
+        let handle = if pointer.is_handle_remade { self.builder.copy(pointer.handle) } else { pointer.handle };
+        if let Some(position) = pointer.index_position {
+            handle.set_operand(position, resource);
+        }
+        let callee = root.callee().expect("a resource's pointer is a call");
+        self.builder.element(unit, self.builder.call(callee, &[handle, element]), distance)
     }
 
     fn replace(&mut self, choice: Value<'a>, roots: &[Value<'a>]) -> Result<()> {
-        let is_everywhere = |root: &Value| !root.is_instruction() || root.block() == root.block().function().entry();
-        if roots.len() > 1 && !roots.iter().all(is_everywhere) {
-            return Err(Failure::illegal(choice, "DXIL cannot choose among pointers that are made on the way"));
-        }
         if let [] | [_] = roots {
             self.builder.take_place_of(choice);
             self.builder.position_after(choice);

@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod choices;
+mod handle_casts;
 mod instructions;
 mod integers;
 mod intrinsics;
@@ -18,8 +19,10 @@ pub(super) use instructions::is_dead_end;
 use super::{Contents, Pass};
 
 pub const AGGREGATES: Pass = Pass::new("legalize-aggregates", aggregates::run).only_for(Contents::AGGREGATES);
+pub const CHOICES: Pass = Pass::new("legalize-choices", choices::run);
 pub const CHOOSE_HANDLES: Pass = Pass::new("choose-handles", open_choices::run);
 pub const GUARD_RESOURCES: Pass = Pass::new("guard-resources", resources::guard);
+pub const HANDLE_CASTS: Pass = Pass::new("fold-handle-casts", handle_casts::run);
 pub const INSTRUCTIONS: Pass = Pass::new("legalize-instructions", instructions::run);
 pub const INTEGERS: Pass =
     Pass::new("legalize-integers", integers::run).only_for(Contents::OTHER_WIDTHS.union(Contents::VECTORS));
@@ -47,5 +50,5 @@ pub const PASSES: &[&Pass] = &[
     &RESOURCES,
 ];
 
-/// Those that rely on the markers of code generation, and so are no part of `legalize`.
-pub const COMPILE_PASSES: &[&Pass] = &[&CHOOSE_HANDLES, &SETTLE_RESOURCES, &WIDEN];
+/// Those that only a compile needs, and so are no part of `legalize`.
+pub const COMPILE_PASSES: &[&Pass] = &[&CHOICES, &CHOOSE_HANDLES, &HANDLE_CASTS, &SETTLE_RESOURCES, &WIDEN];

@@ -1,15 +1,19 @@
 //! `legalize-intrinsics`: LLVM's intrinsics become plain instructions, or DXIL operations.
 //!
-//! Guarantees that no `llvm.*` call is left, apart from the memory intrinsics. Where no export follows, those that
-//! LLVM 3.7 already had stay too. An expansion may use any width, so `legalize-integers` comes after.
+//! Guarantees that no `llvm.*` call is left, apart from the memory intrinsics. Where no export follows, the
+//! functions of the C library stay too. An expansion may use any width, so `legalize-integers` comes after.
 
 mod floats;
+mod formulas;
 mod integers;
+
+use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
 
 use dxil::Op;
 
 use crate::ffi::{Builder, Change, FloatPredicate as F, Function, IntPredicate as I, Opcode, Value};
 use crate::ir::storage::Transfer;
+use crate::ir::vocabulary::has_overload;
 use crate::passes::{Failure, Result, Scope, Target};
 
 /// A call of an intrinsic, with a builder before it.
@@ -27,19 +31,11 @@ impl<'a> Call<'a> {
 
     /// The DXIL operation on `arguments`, if export follows and it has this overload.
     fn operation(self, op: Op, arguments: &[Value<'a>]) -> Option<Value<'a>> {
-        let (ty, is_vector) = (arguments[0].ty().scalar(), arguments[0].ty().is_vector());
-        let letter = match (ty.is_float(), ty.bits()) {
-            _ if is_vector && !self.target.vectors || self.target.lacks(ty) => return None,
-            (true, 16) => 'h',
-            (true, 32) => 'f',
-            (true, _) => 'd',
-            (_, 16) => 'w',
-            (_, 32) => 'i',
-            (_, 64) => 'l',
-            _ => return None,
-        };
-        let letters = op.overloads().split('<').nth(is_vector.into())?;
-        (self.target.exports && letters.contains(letter)).then(|| self.builder.dx_math(op, arguments))
+        let ty = arguments[0].ty();
+        let is_legal = (self.target.vectors || !ty.is_vector()) && !self.target.lacks(ty.scalar());
+        let is_number = ty.scalar().bits() > 1;
+        (self.target.exports && is_legal && is_number && has_overload(op, ty))
+            .then(|| self.builder.dx_math(op, arguments))
     }
 }
 
@@ -49,11 +45,13 @@ enum Rule {
     /// Gives its first argument.
     Same,
     Expand(fn(Call) -> Value),
-    /// One that LLVM 3.7 had, and the operation that does the same.
-    Old(Option<Op>),
+    /// A function of the C library, which stays where no export follows, and the operation that does the same.
+    Math(Op),
+    /// The same where it takes several operations. The expansion gets scalars.
+    Formula(for<'a> fn(Call<'a>, &[Value<'a>]) -> Option<Value<'a>>),
 }
 
-use Rule::{Drop, Expand, Old, Same};
+use Rule::{Drop, Expand, Formula, Math, Same};
 
 /// By the name between `llvm.` and the overloads.
 const RULES: &[(&str, Rule)] = &[
@@ -118,26 +116,36 @@ const RULES: &[(&str, Rule)] = &[
     ("roundeven", Expand(floats::round_even)),
     ("fptosi.sat", Expand(|call| floats::saturated(call, true))),
     ("fptoui.sat", Expand(|call| floats::saturated(call, false))),
-    ("ceil", Old(Some(Op::Round_pi))),
-    ("cos", Old(Some(Op::Cos))),
-    ("exp", Old(None)),
-    ("exp2", Old(Some(Op::Exp))),
-    ("fabs", Old(Some(Op::FAbs))),
-    ("floor", Old(Some(Op::Round_ni))),
-    ("fma", Old(Some(Op::Fma))),
-    ("log", Old(None)),
-    ("log10", Old(None)),
-    ("log2", Old(Some(Op::Log))),
-    ("maxnum", Old(Some(Op::FMax))),
-    ("minnum", Old(Some(Op::FMin))),
-    ("nearbyint", Old(Some(Op::Round_ne))),
-    ("pow", Old(None)),
-    ("powi", Old(None)),
-    ("rint", Old(Some(Op::Round_ne))),
-    ("round", Old(None)),
-    ("sin", Old(Some(Op::Sin))),
-    ("sqrt", Old(Some(Op::Sqrt))),
-    ("trunc", Old(Some(Op::Round_z))),
+    ("acos", Math(Op::Acos)),
+    ("asin", Math(Op::Asin)),
+    ("atan", Math(Op::Atan)),
+    ("ceil", Math(Op::Round_pi)),
+    ("cos", Math(Op::Cos)),
+    ("cosh", Math(Op::Hcos)),
+    ("exp2", Math(Op::Exp)),
+    ("fabs", Math(Op::FAbs)),
+    ("floor", Math(Op::Round_ni)),
+    ("log2", Math(Op::Log)),
+    ("maxnum", Math(Op::FMax)),
+    ("minnum", Math(Op::FMin)),
+    ("nearbyint", Math(Op::Round_ne)),
+    ("rint", Math(Op::Round_ne)),
+    ("sin", Math(Op::Sin)),
+    ("sinh", Math(Op::Hsin)),
+    ("sqrt", Math(Op::Sqrt)),
+    ("tan", Math(Op::Tan)),
+    ("tanh", Math(Op::Htan)),
+    ("trunc", Math(Op::Round_z)),
+    ("atan2", Formula(formulas::atan2)),
+    ("exp", Formula(|call, x| formulas::exponential(call, x[0], LOG2_E))),
+    ("exp10", Formula(|call, x| formulas::exponential(call, x[0], LOG2_10))),
+    ("fma", Formula(formulas::fused_multiply_add)),
+    ("ldexp", Formula(formulas::times_power_of_two)),
+    ("log", Formula(|call, x| formulas::logarithm(call, x[0], LN_2))),
+    ("log10", Formula(|call, x| formulas::logarithm(call, x[0], LOG10_2))),
+    ("pow", Formula(formulas::power)),
+    ("powi", Formula(formulas::whole_power)),
+    ("round", Formula(formulas::round)),
 ];
 
 /// Whether calls of this are ours to replace. Clang's `llvm.dx.*` stand for DXIL's own operations.
@@ -171,13 +179,22 @@ pub fn expand(value: Value, target: Target) -> Result<bool> {
         Drop => value.erase(),
         Same => value.replace_with(value.operand(0)),
         Expand(expansion) => value.replace_with(expansion(call)),
-        Old(_) if !target.exports => return Ok(false),
-        Old(op) => value.replace_with(
-            op.and_then(|op| call.operation(op, &Vec::from_iter(value.expect_call().arguments())))
-                .ok_or_else(unknown)?,
-        ),
+        Math(_) | Formula(_) if !target.exports => return Ok(false),
+        Math(op) => {
+            let whole = call.operation(op, &Vec::from_iter(value.expect_call().arguments()));
+            value.replace_with(whole.or_else(|| each_lane(call, |x| call.operation(op, x))).ok_or_else(unknown)?);
+        }
+        Formula(formula) => value.replace_with(each_lane(call, |x| formula(call, x)).ok_or_else(unknown)?),
     }
     Ok(true)
+}
+
+/// Applies a function of scalars to each lane of a call's arguments. One that is a scalar serves every lane.
+fn each_lane<'a>(call: Call<'a>, apply: impl Fn(&[Value<'a>]) -> Option<Value<'a>>) -> Option<Value<'a>> {
+    let arguments: Vec<_> = call.value.expect_call().arguments().map(|whole| call.builder.lanes(whole)).collect();
+    let at = |lane: usize| arguments.iter().map(|lanes| lanes[lane % lanes.len()]).collect::<Vec<_>>();
+    let results: Vec<_> = (0..arguments[0].len()).map(|lane| apply(&at(lane))).collect::<Option<_>>()?;
+    Some(if call.value.ty().is_vector() { call.builder.vector(&results) } else { results[0] })
 }
 
 /// Combines the lanes of a reduction's arguments from the first to the last.
