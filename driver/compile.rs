@@ -147,7 +147,7 @@ fn contain(options: &Options, job: impl FnOnce(&mut Output) -> Result<(), Failur
             .extend(options.remarks.iter().map(|remark| Message::unplaced(Severity::Warning, remark.clone())));
     }
     let guarded = || panic::catch_unwind(AssertUnwindSafe(|| ffi::with_default_floats(|| job(&mut output))));
-    let result = stacker::maybe_grow(STACK_SIZE / 2, STACK_SIZE, guarded).unwrap_or_else(|panic| {
+    let result = ffi::with_stack(STACK_SIZE / 2, STACK_SIZE, guarded).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Failure::Bug(text.unwrap_or("panic").to_owned()))
     });

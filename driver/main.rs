@@ -1,7 +1,6 @@
 //! The `hlslc` program.
 
-/// It replaces `malloc` too, and so serves LLVM. The library leaves that choice to its host, and with glibc
-/// `ffi/heap.rs` does better.
+/// The library leaves this choice to its host, and with glibc `ffi/heap.rs` does better.
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -18,6 +18,7 @@ mod output;
 mod package;
 mod paths;
 mod record;
+mod replace;
 mod source;
 mod stages;
 mod text_formats;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 /// As many links as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -23,7 +23,31 @@ impl Place {
 
 /// The absolute path without links. Unlike [`Path::canonicalize`], this needs no part of the path to exist.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
+    if cfg!(windows) {
+        // Windows settles `..`, and dots and spaces at the end of a name, before it looks at the disk.
+        let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        return without_verbatim_prefix(resolve_counting(&path, &mut 0));
+    }
     resolve_counting(path, &mut 0)
+}
+
+/// `C:\a` for `\\?\C:\a`, which users and other programs do not expect. Rust's library puts it back on a long path.
+fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return path };
+    let plain = match prefix.kind() {
+        Prefix::VerbatimDisk(letter) => format!("{}:", char::from(letter)),
+        Prefix::VerbatimUNC(server, share) => format!(r"\\{}\{}", server.display(), share.display()),
+        _ => return path,
+    };
+    Path::new(&plain).components().chain(path.components().skip(1)).collect()
+}
+
+/// Whether Windows takes a file of this name, in any folder and with any extension, for a device.
+pub(crate) fn is_device_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end_matches(' ').to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    ["AUX", "CON", "CONIN$", "CONOUT$", "NUL", "PRN"].contains(&stem.as_str())
+        || port.is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number))
 }
 
 fn resolve_counting(path: &Path, links: &mut usize) -> PathBuf {
@@ -54,4 +78,16 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 /// Whether both paths lead to one existing file or folder.
 pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
     file_id::get_file_id(first).is_ok_and(|first| file_id::get_file_id(second).is_ok_and(|second| first == second))
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drives_and_shares_lose_their_verbatim_prefix() {
+        for (verbatim, plain) in [(r"\\?\C:\a\b", r"C:\a\b"), (r"\\?\UNC\host\share\a", r"\\host\share\a")] {
+            assert_eq!(without_verbatim_prefix(verbatim.into()).as_os_str(), plain);
+        }
+    }
 }

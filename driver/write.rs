@@ -4,18 +4,19 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use file_id::{FileId, get_file_id};
 use tempfile::TempPath;
 
 use super::paths::{Place, folder_of, resolve};
+use super::replace::replace;
 use super::{Artifact, Options};
 
 const TEMPORARY_PREFIX: &str = ".hlslc-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
-/// Paths that start so stand for an open stream or one of Windows' devices, even where they look like a file.
-const STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd/", r"\\.\"];
+/// Paths that start so stand for an open stream, even where they look like a file.
+const STREAMS: [&str; 3] = ["/dev/stdout", "/dev/stderr", "/dev/fd/"];
 
 /// The file that the options name for an artifact; `None` stands for the standard output.
 pub(crate) fn destination(options: &Options, artifact: Artifact, pdb_name: Option<&str>) -> Option<PathBuf> {
@@ -34,7 +35,13 @@ pub(crate) fn names_folder(path: &str) -> bool {
 
 /// Whether `path` is a device or a pipe, which is written to but never replaced.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    let is_named_so = |path: PathBuf| STREAMS.iter().any(|start| path.to_string_lossy().starts_with(start));
+    let is_named_so = |path: PathBuf| match path.components().next() {
+        // `\\.\NUL` and `\\.\pipe\a` are devices, but `\\.\C:\a` is a file.
+        Some(Component::Prefix(prefix)) => {
+            matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.to_string_lossy().ends_with(':'))
+        }
+        _ => STREAMS.iter().any(|start| path.to_string_lossy().starts_with(start)),
+    };
     std::path::absolute(path).is_ok_and(is_named_so) || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
@@ -80,7 +87,7 @@ pub(crate) fn write_all(outputs: &[(&Path, &[u8])], inputs: &Inputs) -> Result<(
         }
     }
     for ((temporary, target), (path, _)) in staged.into_iter().zip(files) {
-        temporary.persist(target).map_err(|error| describe(path, &error.error))?;
+        replace(temporary, &target).map_err(|error| describe(path, &error))?;
     }
     Ok(())
 }

@@ -39,6 +39,8 @@ mod process;
 mod terminator;
 mod types;
 mod value;
+#[cfg(windows)]
+pub mod windows;
 
 use std::ffi::{CStr, CString, c_char};
 
@@ -56,8 +58,12 @@ pub use module::{Layout, Linkage, Module, OwnedModule};
 pub use opcode::{AtomicOp, FloatPredicate, IntPredicate, Opcode};
 pub use phi::Phi;
 pub use process::{catch_fatal_error, try_fatal_error, with_default_floats};
+#[cfg(not(windows))]
+pub use stacker::maybe_grow as with_stack;
 pub use types::{Context, Type, TypeKind};
 pub use value::{Value, ValueKind};
+#[cfg(windows)]
+pub use windows::with_stack;
 
 /// Ties a handle to its module.
 type InModule<'m> = std::marker::PhantomData<&'m Module>;

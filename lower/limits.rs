@@ -33,7 +33,7 @@ pub struct Work {
 
 /// Runs a step of a recursion that goes through calls, on a new stack if this one is running out.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(RESERVED_STACK, STACK_SEGMENT, step)
+    crate::ffi::with_stack(RESERVED_STACK, STACK_SEGMENT, step)
 }
 
 pub fn too_many_nested_calls() -> String {

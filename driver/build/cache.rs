@@ -101,7 +101,7 @@ impl Cache {
 
     /// Hashing a program takes as long as a whole build without changes, so its digest is cached where that is safe.
     pub fn identify(&self, program: File) -> io::Result<Digest> {
-        let key = change_stamp(&program.metadata()?);
+        let key = change_stamp(&program);
         if let Some(known) = key.and_then(|key| self.entry(key)) {
             return Ok(known);
         }
@@ -198,16 +198,19 @@ fn is_ours(name: Digest, path: &Path) -> bool {
 /// Something that differs after any change to a file. Size and time of modification can be made equal; the time of the
 /// inode's last change cannot, except in a read-only image, which gives all its files an early one.
 #[cfg(unix)]
-fn change_stamp(file: &fs::Metadata) -> Option<Digest> {
+fn change_stamp(file: &File) -> Option<Digest> {
     use std::os::unix::fs::MetadataExt;
     const YEAR_2020: i64 = 1_577_836_800;
+    let file = file.metadata().ok()?;
     let stamp = (file.dev(), file.ino(), file.len(), file.mtime(), file.ctime(), file.ctime_nsec());
     (file.ctime() > YEAR_2020).then(|| Digest::of(format!("{stamp:?}").as_bytes()))
 }
 
-#[cfg(not(unix))]
-fn change_stamp(_: &fs::Metadata) -> Option<Digest> {
-    None
+#[cfg(windows)]
+fn change_stamp(file: &File) -> Option<Digest> {
+    let metadata = file.metadata().ok()?;
+    let stamp = (crate::ffi::windows::identity_and_change_time(file)?, metadata.len(), metadata.modified().ok()?);
+    Some(Digest::of(format!("{stamp:?}").as_bytes()))
 }
 
 fn is_old(time: SystemTime) -> bool {

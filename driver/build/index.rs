@@ -11,7 +11,7 @@ use super::cache::Digest;
 use super::jobs::{Job, Permutation};
 use super::ledger::{Claim, Naming, Owner};
 use super::worker::Finished;
-use crate::driver::{Artifact, write};
+use crate::driver::{Artifact, paths, write};
 
 const VERSION: u32 = 1;
 /// How every index starts.
@@ -165,7 +165,23 @@ pub(super) fn own_file(id: &str, artifact: Artifact) -> Option<String> {
         _ => return None,
     };
     let parts: Vec<String> = id.split('/').map(escape_part).collect();
-    Some(format!("{}.{extension}", parts.join("/")))
+    let file = format!("{}.{extension}", parts.join("/"));
+    Some(if cfg!(windows) { escape_for_windows(&file) } else { file })
+}
+
+/// Windows takes `aux.dxil` for a device, and drops a dot or a space at the end of a folder's name.
+fn escape_for_windows(file: &str) -> String {
+    let escape = |part: &str| {
+        let mut part = part.to_owned();
+        if let Some(last) = part.chars().last().filter(|last| matches!(last, '.' | ' ')) {
+            part.replace_range(part.len() - 1.., &format!("%{:02X}", u32::from(last)));
+        }
+        if paths::is_device_name(&part) {
+            part.replace_range(..1, &format!("%{:02X}", part.as_bytes()[0]));
+        }
+        part
+    };
+    file.split('/').map(escape).collect::<Vec<_>>().join("/")
 }
 
 fn escape_part(part: &str) -> String {

@@ -137,8 +137,7 @@ pub fn decode(bytes: &[u8], code_page: CodePage) -> String {
             let units: Vec<u32> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
             U32Str::from_slice(&units).to_string_lossy().into()
         }
-        CodePage::UTF16 => encoding_rs::UTF_16LE.decode(bytes).0,
-        _ => encoding_rs::UTF_8.decode(bytes).0,
+        _ => code_page.encoding().decode(bytes).0,
     };
     text.trim_start_matches('\u{feff}').trim_end_matches('\0').to_owned()
 }

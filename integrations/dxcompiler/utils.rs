@@ -55,7 +55,9 @@ impl Class for Utils {
 /// The blob itself if it has the interface `id`, or else what `encode` makes of its text.
 fn converted(blob: Borrowed<BlobRef>, id: Guid, encode: fn(&str) -> Unknown) -> Result<Unknown, Code> {
     let blob = blob.optional().ok_or(Code::POINTER)?;
-    Ok(blob.cast(id).unwrap_or_else(|_| encode(&decode(blob.bytes(), blob.code_page()))))
+    // As in DXC, only here is text without a code page or a byte order mark in the system's. A source is UTF-8.
+    let code_page = Some(blob.code_page()).filter(|&it| it != CodePage::UNKNOWN).unwrap_or_else(CodePage::ansi);
+    Ok(blob.cast(id).unwrap_or_else(|_| encode(&decode(blob.bytes(), code_page))))
 }
 
 impl Utils {

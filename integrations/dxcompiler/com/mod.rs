@@ -8,6 +8,8 @@ mod method;
 mod object;
 pub mod original;
 mod parameter;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};
@@ -81,6 +83,8 @@ extern "system" fn DxcCreateInstance(
     interface: Option<&Guid>,
     out: Out<Option<Unknown>>,
 ) -> Code {
+    #[cfg(windows)]
+    windows::stay_loaded();
     let create = || out.give(class.ok_or(Code::POINTER).and_then(|&class| crate::create(class, interface)));
     panic::catch_unwind(AssertUnwindSafe(create)).unwrap_or(Err(Code::INTERNAL_ERROR)).err().unwrap_or(Code::OK)
 }

@@ -40,7 +40,15 @@ impl Library {
     pub fn load(path: &Path) -> Result<Self, libloading::Error> {
         // SAFETY: the user has put the file there as a dxcompiler library.
         unsafe {
-            let library = std::mem::ManuallyDrop::new(libloading::Library::new(path)?);
+            #[cfg(not(windows))]
+            let library = libloading::Library::new(path)?;
+            // What it needs in turn, such as its C runtime, lies beside it and not beside the host.
+            #[cfg(windows)]
+            let library = {
+                use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+                Library::load_with_flags(path, LOAD_WITH_ALTERED_SEARCH_PATH)?
+            };
+            let library = std::mem::ManuallyDrop::new(library);
             Ok(Self(*library.get(b"DxcCreateInstance\0")?))
         }
     }

@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
+use encoding_rs::{Encoding, UTF_8};
 use widestring::{WideCStr, WideChar, WideString};
 
 use super::{Code, Outcome};
@@ -123,6 +124,19 @@ impl CodePage {
     pub const UTF32: Self = Self(12000);
     /// That of `wchar_t`.
     pub const WIDE: Self = if size_of::<WideChar>() == 2 { Self::UTF16 } else { Self::UTF32 };
+
+    /// That of the system's narrow strings.
+    pub fn ansi() -> Self {
+        cfg_select! {
+            windows => Self(super::windows::ansi_code_page()),
+            _ => Self::UTF8,
+        }
+    }
+
+    /// UTF-8 for a code page that is unknown.
+    pub fn encoding(self) -> &'static Encoding {
+        u16::try_from(self.0).ok().and_then(codepage::to_encoding_no_replacement).unwrap_or(UTF_8)
+    }
 }
 
 /// `DxcBuffer`

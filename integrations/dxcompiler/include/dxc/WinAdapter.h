@@ -105,24 +105,7 @@ inline bool operator!=(REFGUID a, REFGUID b) { return !(a == b); }
 inline bool IsEqualIID(REFIID a, REFIID b) { return a == b; }
 inline bool IsEqualCLSID(REFCLSID a, REFCLSID b) { return a == b; }
 
-namespace dxc_adapter {
-
-constexpr uint32_t hex(const char *digits, int count) {
-  return count == 0 ? 0 : 16 * hex(digits, count - 1) + (digits[count - 1] & 15) + (digits[count - 1] > '9' ? 9 : 0);
-}
-
-constexpr uint8_t byte_at(const char *digits) { return uint8_t(hex(digits, 2)); }
-
-// From the usual spelling, with groups of 8, 4, 4, 4 and 12 digits.
-constexpr GUID guid(const char *text) {
-  return {hex(text, 8),
-          uint16_t(hex(text + 9, 4)),
-          uint16_t(hex(text + 14, 4)),
-          {byte_at(text + 19), byte_at(text + 21), byte_at(text + 24), byte_at(text + 26), byte_at(text + 28),
-           byte_at(text + 30), byte_at(text + 32), byte_at(text + 34)}};
-}
-
-} // namespace dxc_adapter
+#include "guid.h"
 
 template <class Interface> REFIID __emulated_uuidof();
 
@@ -166,46 +149,6 @@ inline void CoTaskMemFree(void *block) { std::free(block); }
 inline UINT SysStringLen(BSTR text) { return text ? reinterpret_cast<uint32_t *>(text)[-1] / sizeof *text : 0; }
 inline void SysFreeString(BSTR text) { std::free(text ? reinterpret_cast<uint32_t *>(text) - 1 : nullptr); }
 
-// Holds one reference to an interface.
-template <class T> struct CComPtr {
-  T *p = nullptr;
-
-  CComPtr() = default;
-  CComPtr(T *pointer) : p(pointer) {
-    if (p)
-      p->AddRef();
-  }
-  CComPtr(const CComPtr &other) : CComPtr(other.p) {}
-  CComPtr(CComPtr &&other) noexcept : p(other.Detach()) {}
-  ~CComPtr() { Release(); }
-  CComPtr &operator=(CComPtr other) {
-    std::swap(p, other.p);
-    return *this;
-  }
-
-  operator T *() const { return p; }
-  T &operator*() const { return *p; }
-  T *operator->() const { return p; }
-  T **operator&() { return &p; }
-
-  void Release() { Attach(nullptr); }
-  void Attach(T *pointer) {
-    std::swap(p, pointer);
-    if (pointer)
-      pointer->Release();
-  }
-  T *Detach() {
-    T *pointer = p;
-    p = nullptr;
-    return pointer;
-  }
-  HRESULT CopyTo(T **out) const {
-    *out = CComPtr(p).Detach();
-    return S_OK;
-  }
-  template <class Interface> HRESULT QueryInterface(Interface **out) const {
-    return p->QueryInterface(IID_PPV_ARGS(out));
-  }
-};
+#include "com_ptr.h"
 
 #endif

@@ -5,7 +5,18 @@
 #ifdef _WIN32
 #include <windows.h>
 #include <objidl.h>
+#ifdef __MINGW32__
+#include "guid.h"
+#define DXC_ID_BYTE(text, index) dxc_adapter::guid(text).Data4[index]
+#define CROSS_PLATFORM_UUIDOF(Interface, text)                                                                         \
+  struct Interface;                                                                                                    \
+  __CRT_UUID_DECL(Interface, dxc_adapter::guid(text).Data1, dxc_adapter::guid(text).Data2,                             \
+                  dxc_adapter::guid(text).Data3, DXC_ID_BYTE(text, 0), DXC_ID_BYTE(text, 1), DXC_ID_BYTE(text, 2),     \
+                  DXC_ID_BYTE(text, 3), DXC_ID_BYTE(text, 4), DXC_ID_BYTE(text, 5), DXC_ID_BYTE(text, 6),              \
+                  DXC_ID_BYTE(text, 7))
+#else
 #define CROSS_PLATFORM_UUIDOF(Interface, text) struct __declspec(uuid(text)) Interface;
+#endif
 #else
 #include "WinAdapter.h"
 #include <dlfcn.h>
