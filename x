@@ -13,6 +13,7 @@ usage: ./x COMMAND [ARGUMENTS]
   bench ARGUMENTS  time hlslc beside dxc (./x bench --help)
   compare ARGS     execute our output and dxc's, and compare (./x compare --help)
   fuzz [TARGET]    check generated programs, or fuzz one parser (docs/trust.md)
+  cross PLATFORM   run the tests for windows under Wine, or for arm64 under QEMU
   dist             pack an archive into target/dist
 TEXT
 }
@@ -74,6 +75,12 @@ build_runner() {
     install_vulkan
     (cd "$root/tools/runner" && cargo build --release --target-dir "$cache/runner")
     export HLSLC_RUNNER=$cache/runner/release/hlslc-runner
+}
+
+install_test_tools() {
+    install_runner_tools
+    install_packages git ninja-build llvm-22 clang-22 g++-mingw-w64-x86-64-posix
+    build_runner
 }
 
 # Ours, and those of everything that is linked in.
@@ -179,9 +186,7 @@ run)
     ;;
 test)
     install_build_tools
-    install_runner_tools
-    install_packages git ninja-build llvm-22 clang-22 g++-mingw-w64-x86-64-posix
-    build_runner
+    install_test_tools
     # Tests that need the tools above are marked as ignored, so that plain `cargo test` works without them.
     [[ " $* " == *" -- "* ]] || set -- "$@" --
     workspace test --workspace --no-fail-fast "$@" --include-ignored
@@ -211,6 +216,10 @@ acceptance)
     PATH=$PATH:/usr/sbin workspace test --test acceptance -- --test-threads 1 "$@"
     ;;
 fuzz) fuzz "$@" ;;
+cross)
+    source "$root/tools/cross/cross.sh"
+    cross "$@"
+    ;;
 dist) dist ;;
 help | -h | --help) usage ;;
 *)

@@ -23,6 +23,8 @@ fn the_bindings_match_the_headers() {
     let bindings = bindgen::builder()
         .headers(["shim/ir.h", "shim/passes.h", "shim/process.h"].map(|header| ffi.join(header).display().to_string()))
         .clang_arg(format!("-I{}", include.display()))
+        // For MSVC an enum is signed, which changes no call.
+        .clang_arg("--target=x86_64-unknown-linux-gnu")
         .allowlist_item("(hlslc_|Hlslc).*")
         .blocklist_type("LLVM.*")
         .use_core()

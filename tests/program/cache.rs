@@ -91,7 +91,7 @@ fn a_cache_that_cannot_be_made_only_stores_nothing() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "it needs a Unix shell")]
 fn another_compiler_of_the_same_size_and_time_gets_no_hits() {
     let project = project();
     // A child process writes the program, since one that this process has open for writing cannot be started.

@@ -43,6 +43,7 @@ fn assert_refused(project: &Project, more: &str, message: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a Unix shell")]
 fn a_full_disk_leaves_the_earlier_output_and_nothing_else() {
     for words in WAYS {
         let project = project("");
@@ -58,6 +59,7 @@ fn a_full_disk_leaves_the_earlier_output_and_nothing_else() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a Unix shell")]
 fn a_kill_in_the_middle_of_a_write_leaves_the_earlier_output() {
     let [alone, build] = WAYS;
     let project = project("");
@@ -90,12 +92,17 @@ fn no_output_is_written_unless_all_can_be() {
 #[test]
 fn no_output_can_replace_an_input() {
     let project = project("");
-    project.link("link.h", "body.h");
-    project.link("here", ".");
     fs::hard_link(project.path("a.hlsl"), project.path("hard")).unwrap();
-    let inputs = ["./a.hlsl", "out/../body.h", "link.h", "here/a.hlsl", "hard", "more.rsp", "data.bin"];
+    let mut inputs = vec!["./a.hlsl", "out/../body.h", "hard", "more.rsp", "data.bin"];
+    if cfg!(windows) {
+        inputs.extend(["BODY.H", "body.h."]);
+    } else {
+        project.link("link.h", "body.h");
+        project.link("here", ".");
+        inputs.extend(["link.h", "here/a.hlsl"]);
+    }
     for option in ["-Fh", "-Fc", "-MF", "-Fe", "-Fi", "-Fsh", "-Fre", "--reflect-json", "-Zi -Fd"] {
-        for input in inputs {
+        for input in &inputs {
             let more = format!("-setprivate data.bin {option} {input}");
             assert_refused(&project, &more, "is the source or another input");
         }
@@ -125,6 +132,7 @@ fn a_pdb_stays_in_its_folder_whatever_the_container_calls_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "making a symbolic link takes a privilege")]
 fn a_link_is_written_through_even_to_another_file_system() {
     for words in WAYS {
         let project = project("-Fh header");
@@ -149,6 +157,7 @@ fn messages_go_to_their_file_after_a_failure_too() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a Unix shell")]
 fn a_stream_is_added_to_and_not_replaced() {
     for words in WAYS {
         let project = project("-Fc /dev/stdout -Fh /dev/null -Fsh /dev/null");

@@ -123,6 +123,7 @@ fn cmake_builds_a_manifest_in_each_configuration() {
 
 /// One test, since its steps share a target folder in which the build script's dependencies are compiled once.
 #[test]
+#[cfg_attr(wine, ignore = "it needs a cargo for Windows")]
 fn cargo() {
     let project = Project::copy_of(&["examples/cargo-app"]);
     std::fs::rename(project.path("examples/cargo-app"), project.path("app")).unwrap();

@@ -7,7 +7,6 @@ mod cache;
 mod command_line;
 mod debug;
 mod edits;
-#[cfg(unix)]
 mod faults;
 mod inputs;
 mod integrations;
@@ -21,11 +20,11 @@ mod listing;
 mod manifest;
 mod messages;
 mod ordering;
-#[cfg(unix)]
 mod original;
 mod outputs;
 mod ownership;
 mod pipelines;
+mod portable;
 mod project;
 mod reflection;
 mod released;
@@ -37,3 +36,5 @@ mod twins;
 mod validation;
 mod warnings;
 mod watch;
+#[cfg(windows)]
+mod windows;

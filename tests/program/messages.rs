@@ -79,11 +79,14 @@ float g() { return red; }
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn the_name_dxc_makes_clangs_layout_the_default() {
     let project = Project::new(&[("a.hlsl", "#error no\n")]);
-    project.link("dxc", crate::project::HLSLC);
+    if cfg!(windows) {
+        std::fs::copy(crate::project::HLSLC, project.path("dxc.exe")).unwrap();
+    } else {
+        project.link("dxc", crate::project::HLSLC);
+    }
     let shown = |words| crate::project::run(&mut project.command(project.path("dxc"), words)).fails_with("").stderr;
     assert_eq!(shown("-P a.hlsl"), "a.hlsl:1:2: error: #error no\n#error no\n ^\n");
     assert_eq!(shown("-P a.hlsl --message-format=human"), project.hlslc("-P a.hlsl").stderr);

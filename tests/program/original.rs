@@ -1,7 +1,6 @@
 //! Handing SPIR-V, Metal and newer shader models to the user's own DXC, for which a script stands in.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use dxil::container::{self, Container, Part};
@@ -26,7 +25,7 @@ const SOURCE: &str = "#ifdef __spirv__\n#include \"vulkan.h\"\n#endif\n";
 fn install(project: &Project, path: &str, script: &str) {
     // A file that this process has open for writing cannot be run while another test forks.
     project.write("script", format!("#!/bin/sh\n{script}\n"));
-    fs::set_permissions(project.path("script"), fs::Permissions::from_mode(0o755)).unwrap();
+    run(&mut project.command("chmod", "+x script")).succeeds();
     fs::create_dir_all(project.path(path).parent().unwrap()).unwrap();
     run(&mut project.command("cp", &format!("script {path}"))).succeeds();
 }
@@ -52,6 +51,7 @@ fn build(project: &Project, words: &str) -> Run {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn the_original_gets_the_arguments_and_gives_the_streams_and_status() {
     for path in ["ms/dxc", "ms/bin/dxc"] {
         let project = Project::new(&[("flags", "-spirv -fcgl")]);
@@ -65,6 +65,7 @@ fn the_original_gets_the_arguments_and_gives_the_streams_and_status() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_compile_with_a_depfile_gets_its_object_too() {
     let project = project_to_build();
     // Like DXC, this knows no --message-format, and writes nothing but the depfile if it is asked for one.
@@ -78,6 +79,7 @@ fn a_compile_with_a_depfile_gets_its_object_too() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_pipeline_with_a_shader_of_the_original_is_said_to_be_unchecked() {
     let project = project_to_build();
     let manifest = "[[shader]]\nsource = 'a.hlsl'\nprofile = 'cs_6_0'\nincludes = ['second']\nargs = ['-spirv']\n\
@@ -89,6 +91,7 @@ fn a_pipeline_with_a_shader_of_the_original_is_said_to_be_unchecked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_container_of_a_newer_model_is_read_by_the_original() {
     let project = Project::new(&[("a.hlsl", PIXEL_SHADER)]);
     install(&project, "ms/dxc", ECHO);
@@ -99,6 +102,7 @@ fn a_container_of_a_newer_model_is_read_by_the_original() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn no_other_compile_is_handed_over() {
     let project = Project::new(&[("a.hlsl", PIXEL_SHADER), ("wrong.hlsl", "blue")]);
     install(&project, "ms/dxc", ECHO);
@@ -108,6 +112,7 @@ fn no_other_compile_is_handed_over() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn it_is_found_beside_the_program_and_nowhere_by_chance() {
     let project = Project::new(&[("sdk/keep", "")]);
     project.link("sdk/dxc", HLSLC);
@@ -120,6 +125,7 @@ fn it_is_found_beside_the_program_and_nowhere_by_chance() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn hlslc_is_never_its_own_original() {
     let project = Project::new(&[("ms/keep", "")]);
     project.link("ms/dxc", HLSLC);
@@ -130,6 +136,7 @@ fn hlslc_is_never_its_own_original() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_build_reuses_a_result_until_a_source_or_the_original_changes() {
     let project = project_to_build();
     build(&project, "-Fc a.txt -MF a.d").succeeds().says("1 compiled");
@@ -152,6 +159,7 @@ fn a_build_reuses_a_result_until_a_source_or_the_original_changes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_file_that_only_the_original_reads_is_a_dependency_and_prevents_reuse() {
     let project = project_to_build();
     project.write("newer.h", "");
@@ -162,6 +170,7 @@ fn a_file_that_only_the_original_reads_is_a_dependency_and_prevents_reuse() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_binding_table_is_a_dependency() {
     let project = project_to_build();
     for table in ["first", "second"] {
@@ -171,6 +180,7 @@ fn a_binding_table_is_a_dependency() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn the_original_replaces_neither_an_input_nor_the_last_good_output() {
     let project = project_to_build();
     build(&project, "").succeeds();
@@ -183,6 +193,7 @@ fn the_original_replaces_neither_an_input_nor_the_last_good_output() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_manifest_mixes_both_compilers() {
     let project = project_to_build();
     project.write("lit.hlsl", PIXEL_SHADER);
@@ -196,6 +207,7 @@ fn a_manifest_mixes_both_compilers() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its stand-in is a shell script")]
 fn a_pdb_has_the_name_that_the_job_gives_it() {
     let project = project_to_build();
     project.write("lit.hlsl", PIXEL_SHADER);

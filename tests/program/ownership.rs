@@ -65,7 +65,7 @@ fn an_index_of_the_users_is_not_replaced() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "making a symbolic link takes a privilege")]
 fn a_link_in_the_folder_does_not_get_a_file_of_the_users_replaced() {
     let project = project();
     project.hlslc(BUILD).succeeds();

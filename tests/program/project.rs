@@ -127,9 +127,11 @@ impl Project {
     }
 
     /// Makes `name` a symbolic link, in one step.
-    #[cfg(unix)]
     pub fn link(&self, name: &str, target: impl AsRef<Path>) {
+        #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path("new-link")).unwrap();
+        #[cfg(windows)]
+        std::os::windows::fs::symlink_file(target, self.path("new-link")).unwrap();
         self.rename("new-link", name);
     }
 

@@ -55,7 +55,7 @@ fn a_header_is_found_and_included_once_through_any_spelling() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "the disk ignores letter case")]
 fn an_exact_name_wins_and_two_inexact_ones_are_an_error() {
     let project = Project::new(&[("Light.h", PIXEL_SHADER), ("LIGHT.h", "#error the wrong one")]);
     project.write("exact.hlsl", "#include \"Light.h\"");

@@ -57,7 +57,7 @@ fn a_new_file_that_a_glob_matches_is_built() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "making a symbolic link takes a privilege")]
 fn everything_that_was_read_or_looked_for_is_followed() {
     let source = "#include \"inc/k.h\"\nfloat4 main() : SV_Target { return K + J; }";
     let project = Project::new(&[("a.hlsl", source), ("flags", "-DJ=1"), ("arguments", "--out first")]);

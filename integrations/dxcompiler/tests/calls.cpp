@@ -84,11 +84,12 @@ static void blobs() {
       {"binary with mark", {"\xef\xbb\xbf" "ab", DXC_CP_ACP}},
       {"utf8", {"ab", DXC_CP_UTF8}},
       {"utf8 with mark", {"\xef\xbb\xbf" "ab", DXC_CP_UTF8}},
+      {"binary with an accent", {"\xc3\xa9", DXC_CP_ACP}},
       {"terminated", {"ab\0"s, DXC_CP_UTF8}},
       {"terminator", {"\0"s, DXC_CP_UTF8}},
       {"empty", {"", DXC_CP_UTF8}},
       {"empty binary", {"", DXC_CP_ACP}},
-      {"wide with mark", {{reinterpret_cast<const char *>(wide.data()), 12}, DXC_CP_WIDE}}};
+      {"wide with mark", {{reinterpret_cast<const char *>(wide.data()), wide.size() * sizeof(wchar_t)}, DXC_CP_WIDE}}};
   for (auto &[name, text] : texts) {
     auto &[data, code_page] = text;
     CComPtr<IDxcBlobEncoding> copy, pinned, loaded;
@@ -99,7 +100,7 @@ static void blobs() {
     call = utils()->CreateBlobFromPinned(data.data(), data.size(), code_page, &pinned);
     say("CreateBlobFromPinned, "s + name, whole(call, pinned));
     call = utils()->GetBlobAsUtf8(pinned, &narrow);
-    say("GetBlobAsUtf8, "s + name, code(call) + " '" + narrow->GetStringPointer() + "' " + std::to_string(narrow->GetStringLength()));
+    say("GetBlobAsUtf8, "s + name, code(call) + " '" + escaped(std::string(narrow->GetStringPointer())) + "' " + std::to_string(narrow->GetStringLength()));
     call = utils()->GetBlobAsWide(pinned, &widened);
     say("GetBlobAsWide, "s + name, code(call) + " '" + shown(widened->GetStringPointer()) + "' " + std::to_string(widened->GetStringLength()));
   }
@@ -227,7 +228,7 @@ static void includes() {
   Handler angled, nested;
   compile("#include <x.h>\n", pixel({L"-I", L"one"}), &angled);
   say("Include <x.h>", angled.asked);
-  nested.files = {{L"././d/x.h", "#include \"./y.h\"\n"}, {L"././d/./y.h", PLAIN}};
+  nested.files = {{native(L"././d/x.h"), "#include \"./y.h\"\n"}, {native(L"././d/./y.h"), PLAIN}};
   Result result = compile("#include \"./d/x.h\"\n", pixel(), &nested);
   say("Include within an include", status(result) + nested.asked);
 
@@ -409,7 +410,7 @@ static std::string writer_of(IDxcBlob *blob) {
 
 static void pdbs() {
   Handler handler;
-  handler.files = {{L"./x.h", "// caf\xc3\xa9\n"}};
+  handler.files = {{native(L"./x.h"), "// caf\xc3\xa9\n"}};
   auto with = [&](Words words) {
     words.insert(words.end(), {L"-DA=1", L"-D", L"B", L"-Zpr", L"-HV", L"2018"});
     return compile("#include \"x.h\"\n" + PLAIN, pixel(words), &handler);
@@ -446,20 +447,20 @@ static void classes() {
 
 // With a second argument, it reads the PDB in that file, or writes one if there is none.
 int main(int count, char **words) {
-  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
   load(words[1]);
   if (count == 2) {
     for (auto calls : {blobs, files, arguments, compiles, older_compiles, includes, disassembly, linking, validation,
                        containers, reflection, pdbs, classes})
       calls();
-  } else if (std::ifstream file{words[2]}) {
+  } else if (std::ifstream file{words[2], std::ios::binary}) {
     Blob blob = blob_of({std::istreambuf_iterator<char>(file), {}});
     read_pdb("the file", blob);
     say("Writer of the file", writer_of(blob));
   } else {
     Handler handler;
-    handler.files = {{L"./x.h", "// " + std::string(300, 'x') + "\n"}};
+    handler.files = {{native(L"./x.h"), "// " + std::string(300, 'x') + "\n"}};
     Result result = compile("#include \"x.h\"\n" + PLAIN, pixel({L"-Zi", L"-DA=1"}), &handler);
-    std::ofstream(words[2]) << bytes(output(result, DXC_OUT_PDB));
+    std::ofstream(words[2], std::ios::binary) << bytes(output(result, DXC_OUT_PDB));
   }
 }

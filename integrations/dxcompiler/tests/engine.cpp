@@ -1,18 +1,23 @@
 // Uses the library as an engine does. The arguments name a scenario, and how many compiles `leaks` makes.
-#include <dxcapi.h>
-#define interface struct
-#include <d3d12shader.h>
+#include <platform.h>
 
 #include <atomic>
 #include <cfenv>
 #include <cstdio>
 #include <cstdlib>
-#include <malloc.h>
 #include <map>
 #include <string>
 #include <thread>
 #include <utility>
 #include <vector>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+#if defined(__x86_64__) || defined(_M_X64)
+#define HAS_SSE
+#include <xmmintrin.h>
+#endif
 
 #define CHECK(condition) ((condition) ? void() : fail(#condition, __LINE__))
 #define OK(call) CHECK((call) == S_OK)
@@ -82,9 +87,9 @@ struct Archive : IDxcIncludeHandler {
     static const std::string lights = "#include <detail/light.hlsli>\n";
     static const std::wstring light = L"struct Light { float3 direction; float2 cone; float power; }; // \u00e9\n";
     auto blob = reinterpret_cast<IDxcBlobEncoding **>(source);
-    if (name == std::wstring(L"./shaders/lights.hlsli"))
+    if (name == native(L"./shaders/lights.hlsli"))
       return utils->CreateBlobFromPinned(lights.data(), lights.size(), DXC_CP_UTF8, blob);
-    if (name == std::wstring(L"./common/detail/light.hlsli"))
+    if (name == native(L"./common/detail/light.hlsli"))
       return utils->CreateBlob(light.data(), light.size() * sizeof(wchar_t), DXC_CP_WIDE, blob);
     return E_FAIL;
   }
@@ -166,12 +171,23 @@ static void blobs(Engine &engine) {
     OK(engine.utils->CreateBlob("caf\xc3\xa9 noir", 10, DXC_CP_UTF8, &whole));
     OK(engine.utils->CreateBlobFromBlob(whole, 1, 4, &part));
   }
+  CHECK(bytes(part) == "af\xc3\xa9");
+  Ref<IDxcBlobEncoding> western;
+  OK(engine.utils->CreateBlob("af\xe9", 3, 1252, &western));
   Ref<IDxcBlobWide> wide;
-  OK(engine.utils->GetBlobAsWide(part, &wide));
+  OK(engine.utils->GetBlobAsWide(western, &wide));
   CHECK(wide->GetStringLength() == 3 && wide->GetStringPointer() == std::wstring(L"af\u00e9"));
   Ref<IDxcBlobUtf8> narrow;
   OK(engine.utils->GetBlobAsUtf8(wide, &narrow));
   CHECK(narrow->GetStringLength() == 4 && narrow->GetStringPointer() == std::string("af\xc3\xa9"));
+
+  // In Shift-JIS, the comment's last byte is that of a backslash.
+  std::string japanese = "float4 main() : SV_Target { // \x95\x5c\nreturn 1; }";
+  DxcBuffer source{japanese.data(), japanese.size(), 932};
+  LPCWSTR profile = L"-Tps_6_0";
+  Ref<IDxcResult> result;
+  OK(engine.compiler->Compile(&source, &profile, 1, nullptr, __uuidof(IDxcResult), result.any()));
+  OK(status(result));
 
   Ref<IDxcIncludeHandler> disk;
   Ref<IDxcBlob> file, absent;
@@ -304,14 +320,15 @@ static void floats(Engine &engine) {
   for (int rounding : {FE_UPWARD, FE_TOWARDZERO}) {
     std::feclearexcept(FE_ALL_EXCEPT);
     std::fesetround(rounding);
-    feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
-#ifdef __x86_64__
-    constexpr unsigned FLUSH_DENORMALS = 0x8040;
-    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FLUSH_DENORMALS);
-#endif
-    int traps = fegetexcept();
+#ifdef HAS_SSE
+    constexpr unsigned FLUSH_DENORMALS = 0x8040, MASKED_TRAPS = _MM_MASK_DIV_ZERO | _MM_MASK_INVALID | _MM_MASK_OVERFLOW;
+    const unsigned modes = (_mm_getcsr() | FLUSH_DENORMALS) & ~MASKED_TRAPS;
+    _mm_setcsr(modes);
+    CHECK(compile() == expected && _mm_getcsr() == modes);
+#else
     CHECK(compile() == expected);
-    CHECK(std::fegetround() == rounding && fegetexcept() == traps && !std::fetestexcept(FE_ALL_EXCEPT));
+#endif
+    CHECK(std::fegetround() == rounding && !std::fetestexcept(FE_ALL_EXCEPT));
   }
 }
 
@@ -330,7 +347,41 @@ static void threads(Engine &engine) {
     CHECK(objects[job] == compile(job) && (job == 0 || objects[job] != objects[job - 1]));
 }
 
+// Engines run their jobs on small stacks, and on Windows often on fibers.
+static void small_stack(Engine &engine) {
+  constexpr size_t SIZE = 256 << 10;
+  static const auto job = [&] {
+    std::string deep = "float4 main(float x : X) : SV_Target { return x";
+    for (int term = 0; term < 2000; term++)
+      deep += " + sin(x)";
+    OK(status(engine.compile(deep + "; }", L"ps_6_0")));
+    outputs(engine);
+    signing(engine);
+    pdb(engine);
+  };
+#ifdef _WIN32
+  void *caller = ConvertThreadToFiber(nullptr);
+  SwitchToFiber(CreateFiberEx(0, SIZE, 0, [](void *caller) { job(), SwitchToFiber(caller); }, caller));
+#else
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, SIZE);
+  pthread_t thread;
+  CHECK(pthread_create(&thread, &attributes, [](void *) -> void * { return job(), nullptr; }, nullptr) == 0);
+  pthread_join(thread, nullptr);
+#endif
+}
+
 static int compiles = 0;
+
+static long heap_in_use() {
+#ifdef __GLIBC__
+  return long(mallinfo2().uordblks + mallinfo2().hblkhd);
+#else
+  fail("this heap can be measured", __LINE__);
+  return 0;
+#endif
+}
 
 // Each round makes two compiles with objects of its own. Nothing may stay of it, not even eight bytes.
 static void leaks(Engine &) {
@@ -341,7 +392,7 @@ static void leaks(Engine &) {
       check_pixel_shader(engine.reflect<ID3D12ShaderReflection>(output(result, DXC_OUT_OBJECT)));
       CHECK(status(engine.compile("float4 main() : SV_Target { return missing; }", L"ps_6_0")) == E_FAIL);
     }
-    return long(mallinfo2().uordblks + mallinfo2().hblkhd);
+    return heap_in_use();
   };
   long before = bytes_after(4), growth = bytes_after(compiles / 2) - before;
   std::printf("the heap grew by %ld bytes in %d compiles\n", growth, compiles);
@@ -352,7 +403,7 @@ int main(int count, char **arguments) {
   const std::map<std::string, void (*)(Engine &)> scenarios{
       {"outputs", outputs}, {"errors", errors}, {"blobs", blobs},     {"reflection", reflection}, {"library", library},
       {"linking", linking}, {"pdb", pdb},       {"signing", signing}, {"threads", threads},       {"leaks", leaks},
-      {"floats", floats}};
+      {"floats", floats},   {"small_stack", small_stack}};
   CHECK(count == 3);
   compiles = std::atoi(arguments[2]);
   Engine engine;

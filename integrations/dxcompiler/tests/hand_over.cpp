@@ -1,8 +1,6 @@
 // Asks a library for what hlslc hands over, and for some things that it must not, and prints who answered what.
 #include "host.h"
 
-#include <unistd.h>
-
 static const std::string SHADER = "float4 main() : SV_Target { return 1; }";
 
 static void report(const char *label, IDxcOperationResult *result) {

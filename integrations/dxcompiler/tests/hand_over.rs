@@ -4,12 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::{cpp, library_path};
+use super::cpp::{self, Product};
+use super::{library_name, library_path};
 
-static HOST: LazyLock<PathBuf> = LazyLock::new(|| cpp::build("hand_over", &[]));
-static STAND_IN: LazyLock<PathBuf> = LazyLock::new(|| {
-    cpp::build("stand_in", &["-shared".as_ref(), "-fPIC".as_ref(), "-Wl,-soname,libdxcompiler.so".as_ref()])
-});
+static HOST: LazyLock<PathBuf> = LazyLock::new(|| cpp::build("hand_over", Product::Host));
+static STAND_IN: LazyLock<PathBuf> = LazyLock::new(|| cpp::build("stand_in", Product::Library));
 
 const HANDED_OVER: &str = "\
 spirv: 80aa0123 Compile of 39 -T ps_6_0 -spirv -fvk-unknown 1 included
@@ -31,15 +30,19 @@ disassemble: 80aa0123 Disassemble
 fn answers(original: &Path, place: &str, variable: Option<&str>) -> String {
     let root = tempfile::tempdir().unwrap();
     let root = root.path();
+    let name = library_name("dxcompiler");
     for (folder, library) in [("ours", library_path().as_path()), (place, original)] {
         fs::create_dir_all(root.join(folder)).unwrap();
-        std::os::unix::fs::symlink(library, root.join(folder).join("libdxcompiler.so")).unwrap();
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(library, root.join(folder).join(&name)).unwrap();
+        #[cfg(windows)]
+        fs::copy(library, root.join(folder).join(&name)).unwrap();
     }
     fs::create_dir_all(root.join("work")).unwrap();
     let mut host = cpp::command(&HOST);
     host.envs(variable.map(|folder| ("HLSLC_ORIGINAL_DXC", root.join(folder))));
     host.env("LD_LIBRARY_PATH", root.join("work")).current_dir(root);
-    cpp::output_of(host.args(["ours/libdxcompiler.so", "work"]))
+    cpp::output_of(host.arg(Path::new("ours").join(name)).arg("work"))
 }
 
 #[track_caller]

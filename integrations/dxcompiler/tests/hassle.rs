@@ -1,8 +1,10 @@
 //! The older interfaces, as hassle-rs calls them.
 
+use std::path::PathBuf;
+
 use hassle_rs::{Dxc, DxcBlob, DxcBlobEncoding, DxcCompiler, DxcIncludeHandler, DxcLibrary, Dxil};
 
-use super::library_path;
+use super::{library_path, microsofts_library};
 
 const SOURCE: &str = "#include \"size.hlsli\"
 RWBuffer<uint> result;
@@ -26,7 +28,11 @@ struct Host {
 
 impl Host {
     fn new() -> Self {
-        let dxc = Dxc::new(Some(library_path())).unwrap();
+        Self::of(library_path())
+    }
+
+    fn of(library: PathBuf) -> Self {
+        let dxc = Dxc::new(Some(library)).unwrap();
         let (compiler, library) = (dxc.create_compiler().unwrap(), dxc.create_library().unwrap());
         Self { source: library.create_blob_with_encoding_from_str(SOURCE).unwrap(), compiler, library, dxc }
     }
@@ -46,11 +52,16 @@ impl Host {
 
 #[test]
 fn compiles_disassembles_and_reflects() {
-    let host = Host::new();
-    let object = host.compile(&[], DEFINES).unwrap();
-    assert!(host.text(host.compiler.disassemble(&object).unwrap().into()).contains("define void @fill()"));
-    let reflection = host.dxc.create_reflector().unwrap().reflect(object).unwrap();
-    assert_eq!(reflection.thread_group_size(), [16, 4, 1]);
+    // With Microsoft's library in the same process, each reads what either makes.
+    let hosts: Vec<_> = std::iter::once(library_path()).chain(microsofts_library()).map(Host::of).collect();
+    for writer in &hosts {
+        for reader in &hosts {
+            let object = writer.compile(&[], DEFINES).unwrap();
+            assert!(reader.text(reader.compiler.disassemble(&object).unwrap().into()).contains("define void @fill()"));
+            let reflection = reader.dxc.create_reflector().unwrap().reflect(object).unwrap();
+            assert_eq!(reflection.thread_group_size(), [16, 4, 1]);
+        }
+    }
 }
 
 #[test]

@@ -1,9 +1,7 @@
 // What the programs that print their calls share. The first argument of each is the library to load.
 #pragma once
 
-#include <dxcapi.h>
-#define interface struct
-#include <d3d12shader.h>
+#include <platform.h>
 
 #include <cstdio>
 #include <map>
@@ -17,12 +15,12 @@ using Result = CComPtr<IDxcOperationResult>;
 static DxcCreateInstanceProc create_instance;
 
 static void load(const char *path) {
-  void *library = dlopen(path, RTLD_NOW);
+  void *library = open_library(path);
   if (!library) {
-    std::fprintf(stderr, "%s\n", dlerror());
+    std::fprintf(stderr, "cannot load %s\n", path);
     std::exit(1);
   }
-  create_instance = reinterpret_cast<DxcCreateInstanceProc>(dlsym(library, "DxcCreateInstance"));
+  create_instance = reinterpret_cast<DxcCreateInstanceProc>(find_symbol(library, "DxcCreateInstance"));
 }
 
 template <class T> static CComPtr<T> create(REFCLSID kind) {

@@ -1,5 +1,5 @@
 // Stands in for Microsoft's library. Every method answers with an object that tells what it was given.
-#include <dxcapi.h>
+#include <platform.h>
 
 #include <string>
 
