@@ -9,7 +9,7 @@ usage: ./x COMMAND [ARGUMENTS]
   run ARGUMENTS    build the compiler and run it, with dxc's arguments
   test [FILTER]    run the tests; with DXC_BIN set, also Microsoft's validator
   acceptance       run the tests that take minutes: Bazel, and each way of installing
-  lint             check formatting, clippy, the API documentation and the licences of crates
+  lint             check formatting, clippy (for Windows too), the API documentation and the licences of crates
   bench ARGUMENTS  time hlslc beside dxc (./x bench --help)
   compare ARGS     execute our output and dxc's, and compare (./x compare --help)
   fuzz [TARGET]    check generated programs, or fuzz one parser (docs/trust.md)
@@ -83,24 +83,6 @@ install_test_tools() {
     build_runner
 }
 
-# Ours, and those of everything that is linked in.
-copy_licenses() {
-    local folder=$1 package crate
-    cp "$root"/LICENSE-* "$folder/"
-    cp "${LLVM_LICENSE:-/usr/share/doc/llvm-22-dev/copyright}" "$folder/LLVM.txt"
-    for package in libc6 libstdc++6 zlib1g libzstd1; do
-        [ ! -e "/usr/share/doc/$package" ] || cp "/usr/share/doc/$package/copyright" "$folder/$package.txt"
-    done
-    cp "$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html" "$folder/rust.html"
-    workspace tree --edges normal,no-proc-macro --prefix none --package hlslc --package hlslc-dxcompiler |
-        awk 'NF && $1 !~ /^hlslc/ { print $1 "-" substr($2, 2) }' | sort -u | while read -r crate; do
-        mkdir -p "$folder/crates/$crate"
-        find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate" -maxdepth 2 -type f \
-            \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'copyright*' -o -path "*/$crate/Cargo.toml" \) \
-            -exec cp --backup=numbered {} "$folder/crates/$crate/" \;
-    done
-}
-
 # Building cargo-deny takes minutes, so conda-forge's is preferred.
 install_cargo_deny() {
     local deny=$cache/cargo-deny-$cargo_deny_version
@@ -110,6 +92,16 @@ install_cargo_deny() {
             "cargo-deny=$cargo_deny_version" >&2 || true
     fi
     has cargo-deny || cargo install --locked --root "$deny" "cargo-deny@$cargo_deny_version"
+}
+
+lint_workflows() {
+    export PATH=$PATH:$cache/actionlint/bin
+    if ! has actionlint && has micromamba; then
+        micromamba create --quiet --yes --prefix "$cache/actionlint" --override-channels --channel conda-forge \
+            actionlint=1.7 >&2
+    fi
+    has actionlint || { echo "x: no actionlint here; the workflows are not checked" >&2; return; }
+    actionlint "$root"/.github/workflows/*.yml "$root/examples/github-workflow.yml"
 }
 
 install_bazel() {
@@ -150,33 +142,6 @@ fuzz() {
     esac
 }
 
-dist() {
-    install_build_tools
-    workspace build --release --package hlslc --package hlslc-dxcompiler
-    local version name stage shell
-    version=$(workspace pkgid -p hlslc | sed 's/.*[#@]//')
-    name=hlslc-$version-$(rustc --print host-tuple)
-    stage=$target/dist/$name
-    rm -rf "$stage"
-    mkdir -p "$stage"/{bin,lib/cmake,share/completions,share/licenses}
-    cp "$target/release/hlslc" "$stage/bin/"
-    ln -s hlslc "$stage/bin/dxc"
-    cp "$target/release/libdxcompiler.so" "$stage/lib/"
-    strip "$stage/bin/hlslc" "$stage/lib/libdxcompiler.so"
-    # Some hosts load Microsoft's signing library themselves, and ours has the same classes.
-    ln -s libdxcompiler.so "$stage/lib/libdxil.so"
-    cp -r "$root/integrations/dxcompiler/include" "$stage/"
-    cp -r "$root/cmake" "$stage/lib/cmake/hlslc"
-    cp -r "$root/integrations/bazel" "$stage/share/bazel"
-    for shell in bash zsh fish powershell; do
-        "$stage/bin/hlslc" completions "$shell" >"$stage/share/completions/hlslc.$shell"
-    done
-    copy_licenses "$stage/share/licenses"
-    cp -r "$root/README.md" "$root/CHANGELOG.md" "$root/CONTRIBUTING.md" "$root/docs" "$stage/"
-    tar -C "$target/dist" -czf "$stage.tar.gz" "$name"
-    echo "$stage.tar.gz"
-}
-
 command=${1:-}
 [ $# -eq 0 ] || shift
 case $command in
@@ -201,6 +166,9 @@ lint)
     cargo fmt --manifest-path "$root/tools/fuzz/Cargo.toml" --check
     cargo clippy --manifest-path "$root/tools/fuzz/Cargo.toml" --all-targets --target-dir "$target" -- -D warnings
     RUSTDOCFLAGS='-D warnings' workspace doc --workspace --no-deps
+    source "$root/tools/cross/cross.sh"
+    (lint_windows)
+    lint_workflows
     install_cargo_deny
     cargo-deny --manifest-path "$root/Cargo.toml" --workspace check --hide-inclusion-graph licenses
     ;;
@@ -220,7 +188,10 @@ cross)
     source "$root/tools/cross/cross.sh"
     cross "$@"
     ;;
-dist) dist ;;
+dist)
+    source "$root/tools/dist.sh"
+    dist
+    ;;
 help | -h | --help) usage ;;
 *)
     usage >&2

@@ -46,12 +46,26 @@ endif()
 
 # Only an archive has the library and its header at known places.
 get_filename_component(_hlslc_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
-if(NOT TARGET hlslc::dxcompiler AND EXISTS "${_hlslc_prefix}/lib/libdxcompiler.so")
+if(WIN32)
+  set(_hlslc_library "${_hlslc_prefix}/bin/dxcompiler.dll")
+elseif(APPLE)
+  set(_hlslc_library "${_hlslc_prefix}/lib/libdxcompiler.dylib")
+else()
+  set(_hlslc_library "${_hlslc_prefix}/lib/libdxcompiler.so")
+endif()
+if(NOT TARGET hlslc::dxcompiler AND EXISTS "${_hlslc_library}")
   add_library(hlslc::dxcompiler SHARED IMPORTED GLOBAL)
   set_target_properties(hlslc::dxcompiler PROPERTIES
-    IMPORTED_LOCATION "${_hlslc_prefix}/lib/libdxcompiler.so"
+    IMPORTED_LOCATION "${_hlslc_library}"
     INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include")
+  if(WIN32)
+    # dxcompiler.lib from MSVC, or libdxcompiler.dll.a from MinGW.
+    file(GLOB _hlslc_imports "${_hlslc_prefix}/lib/*dxcompiler.*")
+    set_target_properties(hlslc::dxcompiler PROPERTIES IMPORTED_IMPLIB "${_hlslc_imports}")
+    unset(_hlslc_imports)
+  endif()
 endif()
+unset(_hlslc_library)
 unset(_hlslc_prefix)
 
 include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")

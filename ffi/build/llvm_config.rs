@@ -63,6 +63,9 @@ fn candidates(platform: Platform) -> Vec<PathBuf> {
         // Homebrew keeps LLVM off the `PATH`.
         let prefixes = [&format!("llvm@{MAJOR}"), "llvm"].map(homebrew_prefix);
         candidates.extend(prefixes.iter().flatten().map(|prefix| in_prefix(prefix)));
+    } else if let Some(folder) = env::var_os("LOCALAPPDATA") {
+        // Where `tools/install-llvm.cmd` puts it.
+        candidates.push(in_prefix(&Path::new(&folder).join("hlslc").join(format!("llvm-{MAJOR}"))));
     }
     candidates
 }
@@ -92,11 +95,11 @@ fn advice(platform: Platform) -> String {
         ),
         Platform::MacOs => format!("Install it with `brew install llvm@{MAJOR}`."),
         Platform::WindowsGnu => {
-            format!("Install it in MSYS2 with `pacboy -S llvm:p`, or set {PREFIX_VARIABLE} to a MinGW build of it.")
+            format!("Run `pacman -S $MINGW_PACKAGE_PREFIX-llvm` in MSYS2, or set {PREFIX_VARIABLE} to a MinGW build.")
         }
         Platform::WindowsMsvc => format!(
-            "Unpack the clang+llvm-{MAJOR}.*-pc-windows-msvc.tar.xz of LLVM's releases, and set {PREFIX_VARIABLE} to \
-             that folder.\nLLVM's installer, which winget and Visual Studio use, lacks the libraries."
+            "Run tools\\install-llvm.cmd, or unpack LLVM's clang+llvm-{MAJOR}.*-pc-windows-msvc.tar.xz and set \
+             {PREFIX_VARIABLE} to that folder.\nLLVM's installer, which winget uses, lacks the libraries."
         ),
     }
 }

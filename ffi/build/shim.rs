@@ -29,7 +29,7 @@ pub fn compile_shim(llvm: &LlvmConfig, platform: Platform) {
         build.define("LLVM_BUILD_STATIC", None);
     }
     if platform == Platform::WindowsMsvc {
-        // LLVM's build gives MSVC these, and `llvm-config` does not repeat them.
+        // LLVM's headers want standard C++, and `llvm-config` does not ask MSVC for that.
         build.flag("-permissive-").flag("-Zc:__cplusplus").flag("-Zc:preprocessor").flag("-utf-8");
     }
     build.files(sources).compile("hlslc_shim");
