@@ -10,6 +10,10 @@
 #include <cstdlib>
 #include <mutex>
 
+#if defined(__MINGW32__) && defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
 #ifdef __GLIBC__
 #include <unistd.h>
 
@@ -46,9 +50,19 @@ void on_no_memory(void *, const char *reason, bool) {
 void hlslc_with_default_floats(HlslcJob job, void *state) {
   std::fenv_t own;
   std::fegetenv(&own);
+#if defined(__MINGW32__) && defined(__x86_64__)
+  // MinGW's functions look after the x87 unit, and lose the modes of SSE, which does all the work.
+  const unsigned own_modes = _mm_getcsr();
+  std::fesetenv(FE_DFL_ENV);
+  _mm_setcsr(_MM_MASK_MASK);
+  job(state);
+  std::fesetenv(&own);
+  _mm_setcsr(own_modes);
+#else
   std::fesetenv(FE_DFL_ENV);
   job(state);
   std::fesetenv(&own);
+#endif
 }
 
 const char *hlslc_catch_fatal_error(HlslcJob job, void *state) {

@@ -53,7 +53,11 @@ pub fn normalize_path(path: &str) -> String {
 
 /// Keeps `..`, which only the file system can resolve.
 fn join(directory: &str, name: &str) -> String {
-    let directory = if Path::new(name).has_root() || Path::new(name).is_absolute() { "" } else { directory };
+    if Path::new(name).is_absolute() {
+        return name.replace('\\', "/");
+    }
+    // On Windows, DXC takes a root without a drive for no root. Engines use such names for folders of their own.
+    let name = name.trim_start_matches(std::path::is_separator);
     let separator = if directory.is_empty() || directory.ends_with(['/', '\\']) { "" } else { "/" };
     [directory, separator, name].concat().replace('\\', "/")
 }
@@ -143,7 +147,7 @@ impl Preprocessor<'_> {
             false => without_dots(join(directory, &header.name)),
         };
         let mut paths: Vec<String> = directories.map(path_in).collect();
-        if paths.is_empty() && Path::new(&header.name).has_root() {
+        if paths.is_empty() && Path::new(&header.name).is_absolute() {
             paths.push(path_in(""));
         }
         paths.dedup();

@@ -57,7 +57,9 @@ impl FileLoader for HandlerFiles<'_> {
 /// Hosts match on the names that DXC gives: a relative one starts with `./`, and slashes are the platform's and single.
 pub fn name_for_host(path: &str) -> String {
     let path = path.replace('\\', "/");
-    let is_anchored = path.starts_with('/') || path.starts_with("./") || path.get(1..3) == Some(":/");
+    // On Windows, one slash at the start does not make a path absolute.
+    let is_absolute = path.starts_with(if cfg!(windows) { "//" } else { "/" }) || path.get(1..3) == Some(":/");
+    let is_anchored = is_absolute || path.starts_with("./");
     // Two slashes at the start name a server.
     let (root, rest) = path.split_at(path.len() - path.trim_start_matches('/').len());
     let parts: Vec<_> = rest.split('/').filter(|part| !part.is_empty()).collect();

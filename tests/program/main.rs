@@ -11,7 +11,6 @@ mod faults;
 mod inputs;
 mod integrations;
 mod interface;
-#[cfg(unix)]
 mod job_server;
 mod layouts;
 mod limits;

@@ -72,6 +72,14 @@ fn a_header_is_one_file_in_any_spelling() {
 }
 
 #[test]
+fn a_root_without_a_drive_is_looked_for_like_a_relative_name() {
+    let project = project();
+    project.write("b.hlsl", "#include \"/Engine/lit.h\"");
+    project.write("shaders/Engine/lit.h", PIXEL_SHADER);
+    assert_eq!(project.compile("-T ps_6_0 b.hlsl -I shaders"), project.compile("-T ps_6_0 a.hlsl"));
+}
+
+#[test]
 fn a_build_follows_a_header_whatever_its_case_and_shows_plain_paths() {
     let project = project();
     project.hlslc(WAYS[1]).succeeds();
