@@ -120,6 +120,7 @@ int main() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs rustc for the same system")]
+#[cfg_attr(wine, ignore = "it needs a rustc for Windows")]
 fn the_module_shares_types() {
     let project = project();
     project.hlslc(BUILD).succeeds();

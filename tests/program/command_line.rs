@@ -87,6 +87,7 @@ fn the_source_can_come_from_the_standard_input() {
 }
 
 #[test]
+#[cfg_attr(target_env = "msvc", ignore = "it gives GCC's options to `c++`")]
 fn a_header_compiles_to_the_containers_bytes_whatever_the_source_is_called() {
     let source = if cfg!(windows) { "a $#.hlsl" } else { "a */ \"$#??/.hlsl" };
     let project = Project::new(&[(source, PIXEL_SHADER)]);

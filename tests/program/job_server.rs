@@ -17,7 +17,6 @@ fn build_under(server: &Client, project: &Project, sources: &[&str]) -> Command 
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "its job server is a FIFO")]
 fn a_build_needs_no_token_for_its_first_thread() {
     let project = Project::new(&[("a", PIXEL_SHADER), ("b", PIXEL_SHADER), ("c", PIXEL_SHADER)]);
     let server = Client::new(0).unwrap();
@@ -27,7 +26,7 @@ fn a_build_needs_no_token_for_its_first_thread() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "its job server is a FIFO")]
+#[cfg_attr(windows, ignore = "its sources are FIFOs")]
 fn a_second_thread_holds_a_token_while_it_works() {
     let project = Project::new(&[]);
     run(&mut project.command("mkfifo", "a b")).succeeds();
@@ -44,7 +43,6 @@ fn a_second_thread_holds_a_token_while_it_works() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "its job server is a FIFO")]
 fn a_server_that_was_not_handed_down_is_passed_over() {
     let project = Project::new(&[("a", PIXEL_SHADER), ("b", PIXEL_SHADER)]);
     project.write("shaders.toml", "[[shader]]\nsource = '?'\nprofile = 'ps_6_0'");
