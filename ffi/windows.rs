@@ -74,11 +74,14 @@ fn current_fiber() -> *mut c_void {
     fiber
 }
 
-/// The volume and number of a file, and the time of the last change to it or to its times. FAT keeps no such time.
+/// The volume and number of a file, and the time of the last change to it or to its times.
+///
+/// FAT keeps no such time. Wine and some servers repeat that of the last write, which a program can set back.
 pub fn identity_and_change_time(file: &File) -> Option<(u64, [u8; 16], i64)> {
     let id: FILE_ID_INFO = unsafe { information(file, FileIdInfo) }?;
     let basic: FILE_BASIC_INFO = unsafe { information(file, FileBasicInfo) }?;
-    (basic.ChangeTime != 0).then_some((id.VolumeSerialNumber, id.FileId.Identifier, basic.ChangeTime))
+    let is_kept = basic.ChangeTime != 0 && basic.ChangeTime != basic.LastWriteTime;
+    is_kept.then_some((id.VolumeSerialNumber, id.FileId.Identifier, basic.ChangeTime))
 }
 
 /// `T` must be the struct that goes with `class`.

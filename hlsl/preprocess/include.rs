@@ -63,6 +63,10 @@ fn join(directory: &str, name: &str) -> String {
 }
 
 fn without_dots(path: String) -> String {
+    // This dot belongs to one of Windows' ways to start an absolute path.
+    if let Some(rest) = path.strip_prefix("//./") {
+        return format!("//./{}", without_dots(rest.to_owned()));
+    }
     let path = path.replace("/./", "/");
     path.strip_prefix("./").map_or(path.as_str(), |rest| rest.trim_start_matches('/')).to_owned()
 }

@@ -112,7 +112,8 @@ fn a_list_of_jobs_has_any_ids_and_its_own_folders() {
     ];
     project.write("jobs.jsonl", format!("\u{FEFF}{}\r\n\r\n{}\r\n{}", jobs[0], jobs[1], jobs[2]));
     project.hlslc("build --jobs jobs.jsonl --out out").succeeds();
-    assert_eq!(project.names("out"), ["%2E./%22up%22 $1.dxil", "7.dxil", "fx/a.dxil", "index.json"]);
+    let escaped = if cfg!(windows) { "%2E%2E/%22up%22 $1.dxil" } else { "%2E./%22up%22 $1.dxil" };
+    assert_eq!(project.names("out"), [escaped, "7.dxil", "fx/a.dxil", "index.json"]);
     assert!(project.text("game/a.h").contains("g_main[]"));
 
     project.write("jobs.jsonl", format!("{}\n{{\"id\": 1}}", jobs[0]));

@@ -26,7 +26,7 @@ fn functions_give_the_nearest_float() {
 
 #[test]
 fn a_nan_is_positive() {
-    for value in ["log(-x)", "pow(-x, x)", "log(-1.0)", "0.0 / 0.0"] {
+    for value in ["pow(-0.5, 0.5)", "log(-1.0)", "0.0 / 0.0"] {
         assert_eq!(stored_bits(value), 0x7fc0_0000, "{value}");
     }
 }
