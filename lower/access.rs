@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use hlsl::interface::write_to_host_data;
 use hlsl::types::{Scalar, Type, TypeId};
 
-use super::call::write_to_host_data;
 use super::place::{Place, Root};
 use super::value::{Index, Parts, Rvalue, Shape, size_to_copy};
 use super::{Codegen, Result, intrinsics};
@@ -65,9 +65,7 @@ impl<'a> Codegen<'a> {
     fn store_lanes(&mut self, place: &Place<'a>, values: &[Value<'a>]) -> Result<()> {
         self.describe_store(place, Some(values));
         match &place.root {
-            _ if let Some(call) = place.called_at => {
-                Err(Box::new(write_to_host_data(call).with_label(self.span, "it writes here")))
-            }
+            _ if let Some(call) = place.called_at => Err(Box::new(write_to_host_data(call, Some(self.span)))),
             Root::Variable(variable) if !place.is_frozen => {
                 place.with_access(self.types, |access| variable.store(self, access, values));
                 Ok(())

@@ -5,9 +5,9 @@
 
 use std::rc::Rc;
 
+use hlsl::Span;
 use hlsl::hir::{Direction, Expr, ExprId, ExprKind, FunctionId, IntrinsicCall, LocalId, Modifiers};
-use hlsl::interface::Site;
-use hlsl::{Diagnostic, Span};
+use hlsl::interface::{Site, is_host_data, write_to_host_data};
 use smallvec::SmallVec;
 
 use super::convert::is_same_value;
@@ -18,7 +18,7 @@ use super::limits::{DEEPEST_CALLS, MOST_CALLS, too_many_nested_calls};
 use super::place::{Place, Root};
 use super::record::{is_thread_record, may_overlap};
 use super::statement::Breakable;
-use super::syntax::{is_host_data, is_in_local, may_write, root};
+use super::syntax::{is_in_local, may_write, root};
 use super::value::{Rvalue, component_count, has_precise_fields};
 use super::{Codegen, Result, intrinsics, stages};
 
@@ -32,11 +32,6 @@ pub struct Frame<'a> {
     pub breakables: Vec<Breakable<'a>>,
     pub returns: Vec<(Edge<'a>, Rvalue<'a>)>,
     pub watched: Watched<'a>,
-}
-
-pub fn write_to_host_data(call: Span) -> Diagnostic {
-    let message = "this method writes to its object, which is in a constant buffer or a read-only resource";
-    Diagnostic::error(call, message).with_note("call it on a copy in a local or `static` variable")
 }
 
 impl<'a> Codegen<'a> {
@@ -136,7 +131,7 @@ impl<'a> Codegen<'a> {
         let called_at = if is_own_object { place.called_at } else { is_host_data(self.program, id).then_some(span) };
         match called_at {
             None => self.new_copy(&place),
-            Some(call) if self.rules.stays_a_call(method) => Err(Box::new(write_to_host_data(call))),
+            Some(call) if self.rules.stays_a_call(method) => Err(Box::new(write_to_host_data(call, None))),
             // The write is refused when it is emitted, since a constant argument may turn it off.
             Some(_) => Ok(Place { called_at, ..place }),
         }
@@ -145,7 +140,7 @@ impl<'a> Codegen<'a> {
     /// Emits a function's body here. An `in` argument is copied if the function writes to it.
     pub fn inline(&mut self, id: FunctionId, this: Option<Place<'a>>, arguments: Vec<Place<'a>>) -> Result<Rvalue<'a>> {
         let function = &self.program[id];
-        let body = self.rules.body_to_inline(id, self.span).map_err(|error| self.with_callers(error))?;
+        let body = self.rules.body_to_inline(id, self.span).map_err(|error| self.with_callers(*error))?;
         if std::mem::replace(&mut self.is_being_inlined[id.0 as usize], true) {
             return Err(self.rules.recursive_call(id, self.span).into());
         }
@@ -231,7 +226,7 @@ impl<'a> Codegen<'a> {
             shader: self.shader.as_ref().map(|shader| shader.function),
             function: self.frames.last().map(|frame| frame.function),
         };
-        self.rules.check_intrinsic(site, call, expr).map_err(|error| self.with_callers(error))?;
+        self.rules.check_intrinsic(site, call, expr).map_err(|error| self.with_callers(*error))?;
         let result = intrinsics::call(
             self,
             &intrinsics::Call { intrinsic: call.intrinsic, this, arguments, result: expr.ty, hir: call },

@@ -156,7 +156,7 @@ impl<'a> Codegen<'a> {
     }
 
     /// Adds the calls that are being inlined to the error of one of the front end's rules.
-    pub fn with_callers(&self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+    pub fn with_callers(&self, error: Diagnostic) -> Box<Diagnostic> {
         Box::new(error.with_callers(self.locations.callers(self.scope)))
     }
 

@@ -1,8 +1,6 @@
 //! What the form of one expression shows, without a look into the functions that it calls.
 
-use hlsl::builtins::Yields;
-use hlsl::hir::{Direction, ExprId, ExprKind, GlobalKind, Program};
-use hlsl::types::Type;
+use hlsl::hir::{Direction, ExprId, ExprKind, Program};
 
 use super::effects::{Fields, Named};
 
@@ -31,17 +29,6 @@ pub fn root(program: &Program, place: ExprId) -> Option<(Named, Fields)> {
 /// Whether an expression is part of a local variable or a parameter.
 pub fn is_in_local(program: &Program, id: ExprId) -> bool {
     matches!(root(program, id), Some((Named::Local(_), _)))
-}
-
-/// Whether an expression is part of what the host supplies and the shader can only read.
-pub fn is_host_data(program: &Program, id: ExprId) -> bool {
-    match program[id].kind {
-        _ if matches!(program.types.get(program[id].ty), Type::Object(_)) => true,
-        ExprKind::Global(global) => matches!(program[global].kind, GlobalKind::Uniform(_)),
-        ExprKind::Intrinsic(ref call) => call.yields == Yields::ReadOnlyPlace,
-        ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Comma(_, base) => is_host_data(program, base),
-        _ => false,
-    }
 }
 
 /// Whether an expression is short, has no effect and cannot fault, so that it may run when it need not.

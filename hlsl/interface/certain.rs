@@ -12,13 +12,18 @@ use crate::types::Type;
 /// Something that a rule may forbid, at an expression.
 #[derive(Clone, Copy)]
 pub(super) enum Use {
-    Call(FunctionId),
+    Call {
+        function: FunctionId,
+        this: Option<ExprId>,
+    },
     Intrinsic,
     Subobject,
     /// A number is read from this `out` parameter.
     ReadOfOutput(LocalId),
     /// Some components, but not all, of an element of this array are assigned.
     PartialWrite(LocalId),
+    /// A number in the object of a method is assigned.
+    WriteOfThis,
 }
 
 pub(super) fn uses(program: &Program, id: FunctionId) -> Vec<(Use, ExprId)> {
@@ -63,6 +68,15 @@ impl Walker<'_> {
         if direction == Direction::In { self.value(id) } else { self.expression(id, false) }
     }
 
+    fn write(&mut self, target: ExprId) {
+        let program = self.program;
+        let variable = variable_of(program, target);
+        if matches!(program[variable].kind, ExprKind::This) && program.types.numeric(program[target].ty).is_some() {
+            self.uses.push((Use::WriteOfThis, variable));
+        }
+        self.uses.extend(partial_write(program, target));
+    }
+
     /// `is_read` says whether a number is read from the place that the expression may be.
     fn expression(&mut self, id: ExprId, is_read: bool) {
         let program = self.program;
@@ -88,7 +102,11 @@ impl Walker<'_> {
             ExprKind::Assign(target, source) => {
                 self.value(source);
                 self.expression(target, false);
-                self.uses.extend(partial_write(program, target));
+                self.write(target);
+            }
+            ExprKind::CompoundAssign { target, .. } | ExprKind::Step { target, .. } => {
+                program[id].kind.for_each_operand(|operand| self.value(operand));
+                self.write(target);
             }
             ExprKind::Comma(first, second) => {
                 self.expression(first, false);
@@ -100,7 +118,7 @@ impl Walker<'_> {
                 for (&argument, parameter) in arguments.iter().zip(&program[function].parameters) {
                     self.argument(argument, parameter.direction);
                 }
-                self.uses.push((Use::Call(function), id));
+                self.uses.push((Use::Call { function, this }, id));
             }
             ExprKind::Intrinsic(ref call) => {
                 call.this.into_iter().for_each(|this| self.expression(this, false));
@@ -109,6 +127,17 @@ impl Walker<'_> {
             }
             ref other => other.for_each_operand(|operand| self.value(operand)),
         }
+    }
+}
+
+/// What a place is a field, an array's element or a swizzle of.
+pub(super) fn variable_of(program: &Program, place: ExprId) -> ExprId {
+    match program[place].kind {
+        ExprKind::Field(base, _) | ExprKind::BitField { base, .. } | ExprKind::Swizzle(base, _) => {
+            variable_of(program, base)
+        }
+        ExprKind::Index(base, _) if program.types.is_aggregate(program[base].ty) => variable_of(program, base),
+        _ => place,
     }
 }
 

@@ -17,6 +17,7 @@ mod entry;
 mod exports;
 mod flatten;
 mod geometry;
+mod host_data;
 mod intrinsics;
 mod library;
 mod mangle;
@@ -48,6 +49,7 @@ pub use description::{
     stored_shape,
 };
 pub use exports::Exports;
+pub use host_data::{is_host_data, write_to_host_data};
 pub use intrinsics::{Site, TRIANGLE_VERTICES, check_query_flags};
 pub use mangle::mangled_name;
 pub use misuse::Misuse;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::certain::{self, Use};
 use super::context::{Context, Result, fail};
 use super::description::{Binding, Export, StageFunction};
+use super::host_data::{certain_write, is_host_data, write_to_host_data};
 use super::intrinsics::{Site, traced_payload};
 use super::misuse::Misuse;
 use super::ray::check_qualifiers;
@@ -85,7 +86,16 @@ impl<'s> Search<'s> {
     fn check(&mut self, cx: &mut Context, used: Use, id: ExprId, function: FunctionId) -> Result<()> {
         let expr = &cx.program[id];
         match used {
-            Use::Call(callee) => self.call(cx, callee, expr.span),
+            Use::Call { function: callee, this } => {
+                if this.is_some_and(|this| is_host_data(cx.program, this))
+                    && let Some(write) = certain_write(cx.program, callee)
+                {
+                    cx.report(write_to_host_data(expr.span, Some(write)));
+                }
+                self.call(cx, callee, expr.span)
+            }
+            // The call decides whether that is allowed.
+            Use::WriteOfThis => Ok(()),
             Use::Intrinsic => {
                 let ExprKind::Intrinsic(call) = &expr.kind else { unreachable!("{expr:?} is no intrinsic") };
                 cx.rules.check_intrinsic(Site { shader: self.shader, function: Some(function) }, call, expr)?;

@@ -138,7 +138,7 @@ pub fn call<'a>(
     let function = match cx.functions.declared.get(&id) {
         Some(&known) => known,
         None => {
-            cx.rules.check_convention(id).map_err(|error| cx.with_callers(error))?;
+            cx.rules.check_convention(id).map_err(|error| cx.with_callers(*error))?;
             let name = mangled_name(cx.program, id, cx.name(declared.name));
             let linkage = if declared.body.is_some() { Linkage::Internal } else { Linkage::External };
             add(cx, id, &name, linkage)

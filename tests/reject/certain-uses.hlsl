@@ -46,3 +46,8 @@ export void forces_micromaps() { RayQuery<0> query; query.TraceRayInline(scene, 
 
 [shader("mesh")] [numthreads(1, 1, 1)] [outputtopology("line")]
 void half_a_line(out indices uint2 lines[1]) { lines[0].x = 1; }
+
+struct Counter { uint value; void advance() { ++value; } };
+struct Clock { Counter ticks; void tick() { ticks.advance(); } };
+StructuredBuffer<Clock> clocks;
+export void writes_a_buffer() { clocks[0].tick(); }

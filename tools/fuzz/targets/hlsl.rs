@@ -2,7 +2,9 @@
 
 #![no_main]
 
-use hlsl::{CheckOptions, Version};
+use dxil::{ShaderModel, Stage};
+use hlsl::interface::{self, Target};
+use hlsl::{CheckOptions, Diagnostic, Version};
 use hlslc_fuzz::{Sources, locate};
 
 /// The stack that the compiler gives its front end.
@@ -25,8 +27,30 @@ fn check(bytes: &[u8]) {
         analyses: hlsl::Analyses::all(),
         ..CheckOptions::default()
     };
-    hlsl::check(&preprocessed.tokens, interner, &options, &mut diagnostics);
+    let program = hlsl::check(&preprocessed.tokens, interner, &options, &mut diagnostics);
+    if !diagnostics.iter().any(Diagnostic::is_error) {
+        interface::check(&program, &target(&sources), &mut diagnostics);
+    }
     locate(&preprocessed, &diagnostics);
+}
+
+/// The stage whose profile the source mentions, or else a library.
+fn target(sources: &Sources) -> Target<'static> {
+    let is_named = |stage: &Stage| stage.prefix().is_some_and(|prefix| sources.mentions(&format!("{prefix}_6_")));
+    let stage = Stage::ALL.iter().copied().find(is_named).unwrap_or(Stage::Library);
+    Target {
+        model: ShaderModel { stage, minor: ShaderModel::LATEST_MINOR },
+        entry: "main",
+        pack_optimized: sources.mentions("-pack-optimized"),
+        precise_outputs: &[],
+        legacy_semantics: sources.mentions("-Gec"),
+        payload_qualifiers: true,
+        exports: &[],
+        export_shaders_only: false,
+        external_linkage: None,
+        root_signature_version: Default::default(),
+        root_signature: None,
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| stacker::grow(STACK_SIZE, || check(bytes)));
