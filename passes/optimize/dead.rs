@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::flow::forget_edge;
-use crate::ffi::{Block, Builder, Change, Function, InstructionMap, Opcode, Phi, Value};
+use crate::ffi::{Attribute, Block, Builder, Change, Function, InstructionMap, Opcode, Phi, Value};
 use crate::ir::graph::{Graph, Tree};
 use crate::ir::lists::Lists;
 use crate::passes::{Result, Scope};
@@ -102,11 +102,35 @@ impl<'a> Liveness<'a> {
                 }
             }
         }
-        while let Some(instruction) = self.pending.pop() {
-            self.follow(instruction, self.number(instruction.block()));
+        loop {
+            while let Some(instruction) = self.pending.pop() {
+                self.follow(instruction, self.number(instruction.block()));
+            }
+            self.need_rounds_of_convergent_loops();
+            if self.pending.is_empty() {
+                break;
+            }
         }
         passed.retain(|&instruction| !self.is_live(instruction));
         passed
+    }
+
+    /// A fork that only sends lanes round a loop again still decides which of them meet at a wave operation in it.
+    fn need_rounds_of_convergent_loops(&mut self) {
+        let graph = self.graph;
+        for header in (0..graph.blocks.len()).filter(|&block| graph.is_header(block)) {
+            let is_dead = |&fork: &usize| graph.blocks[fork].terminator().is_some_and(|last| !self.is_live(last));
+            let forks: Vec<usize> = self.deciders[header].iter().copied().filter(is_dead).collect();
+            if !forks.is_empty() && self.has_convergent_call(header) {
+                forks.into_iter().for_each(|fork| self.need_terminator(fork));
+            }
+        }
+    }
+
+    fn has_convergent_call(&self, header: usize) -> bool {
+        let blocks = self.graph.loop_blocks(header).into_iter().filter(|&block| self.is_block_live[block]);
+        let mut live = blocks.flat_map(|block| self.graph.blocks[block].instructions()).filter(|&it| self.is_live(it));
+        live.any(|call| call.callee().is_some_and(|callee| callee.has_attribute(Attribute::Convergent)))
     }
 
     /// Whether the ways out of a block end the function apart, or one leads into an endless loop.

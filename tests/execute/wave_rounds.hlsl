@@ -1,0 +1,22 @@
+// Nothing reads the counters, but they decide in which round each lane reaches the sum.
+// run: -T cs_6_0
+// expect u0: 2 2 2 2, 2 2 2 2
+RWStructuredBuffer<uint> result : register(u0);
+
+[numthreads(4, 1, 1)]
+void main(uint lane : SV_GroupIndex) {
+    uint sum;
+    for (uint round = 0;; round++) {
+        if (round == (lane & 1)) {
+            sum = WaveActiveSum(1u);
+            break;
+        }
+    }
+    result[lane] = sum;
+    for (uint turn = 0;; turn++) {
+        if (turn < lane / 2) continue;
+        uint lanes = WaveActiveSum(1u);
+        result[4 + lane] = lanes;
+        if (lanes > 0) break;
+    }
+}
