@@ -6,12 +6,13 @@ use dxil::analysis::Counters;
 use dxil::container::Container;
 use dxil::metadata::{self, Detail};
 use dxil::program::ResourceClass;
-use hlsl::{Diagnostic, Group, Span};
+use hlsl::{Diagnostic, Group, Interner, SourceMap, Span};
 
 use super::cleanup::Cleanup;
 use super::compile::Failure;
+use super::message::Reporter;
 use super::package::package;
-use super::{Artifact, FileLoader, Message, Options, Output, debug};
+use super::{Artifact, FileLoader, Options, Output, debug};
 use crate::emit::{self, Bindings, Emitted};
 use crate::ir::{self, Blame, Locations, Unit};
 use crate::passes;
@@ -161,8 +162,14 @@ impl<'a> Job<'a> {
 
     /// Gives the diagnostics of a job that has no source, and so no places to show.
     pub fn report_unplaced(&mut self) {
-        let errors = self.diagnostics.drain(..).filter(Diagnostic::is_error);
-        self.output.messages.extend(errors.map(|error| Message::error(error.message)));
+        let reporter = Reporter {
+            sources: &SourceMap::default(),
+            interner: &Interner::new(),
+            pragmas: &[],
+            warnings: &self.options.warnings,
+            style: self.options.style,
+        };
+        self.output.messages.extend(reporter.messages(&self.diagnostics));
     }
 
     pub fn reject(&mut self, error: Diagnostic) -> Failure {

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use hlsl::{Diagnostic, Group, Span};
+
 use super::cleanup::Cleanup;
 use super::compile::Failure;
 use super::finish::Job;
 use super::options::Action;
 use super::package::read;
-use super::{FileLoader, Message, Options, Output, Severity};
+use super::{FileLoader, Options, Output};
 use crate::ffi::{self, OwnedModule};
 use crate::import::llvm::{self, Source};
 use crate::ir::Locations;
@@ -53,8 +55,7 @@ fn compile(job: &mut Job, module: &OwnedModule, text: &str) -> Result<(), Failur
     let mut warnings = Vec::new();
     let unit = source.translate(&options.settings, file, &mut warnings).map_err(about_file)?;
     job.end_stage("import");
-    for warning in warnings.into_iter().filter(|_| !options.warnings.silent) {
-        job.output.messages.push(Message::unplaced(Severity::Warning, format!("{}: {warning}", options.input)));
-    }
+    let about_signature = |text| Diagnostic::warning(Group::InlineAsm, Span::default(), format!("{}: {text}", file.0));
+    job.diagnostics.extend(warnings.into_iter().map(about_signature));
     if options.action == Action::Check { Ok(()) } else { job.finish(unit).map(drop) }
 }

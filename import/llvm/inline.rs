@@ -18,8 +18,7 @@ use crate::ir::vocabulary::CAST_HANDLE;
 /// The largest global variable of numbers that becomes a local, in bytes.
 const LARGEST_LOCALIZED: u64 = 256;
 
-/// Hints whose operands are no values of the program, or that would have SROA take a variable for undefined. A
-/// shader cannot trap, and ends at the `unreachable` that follows.
+/// Hints whose operands are no values of the program, or that would have SROA take a variable for undefined.
 const DROPPED: &[&str] = &[
     "llvm.assume",
     "llvm.experimental.convergence.anchor",
@@ -28,7 +27,6 @@ const DROPPED: &[&str] = &[
     "llvm.experimental.noalias.scope.decl",
     "llvm.lifetime.end",
     "llvm.lifetime.start",
-    "llvm.trap",
 ];
 
 /// A new function that runs each of `sequence` in turn.

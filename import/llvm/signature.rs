@@ -104,7 +104,8 @@ impl Signature {
             _ => Interpolation::Constant,
         };
         let indices = (first..first + rows).collect();
-        let name = name.to_owned();
+        // The validator rebuilds the signature with the usual spelling of each system value.
+        let name = if kind == SemanticKind::Arbitrary { name } else { kind.name() }.to_owned();
         Ok(SignatureElement {
             name,
             kind,

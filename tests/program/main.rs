@@ -16,6 +16,7 @@ mod layouts;
 mod limits;
 mod link;
 mod listing;
+mod llvm;
 mod manifest;
 mod messages;
 mod ordering;

@@ -1,6 +1,6 @@
 //! Compiles each file in `tests/execute` and `tests/inspect` at `-Od` and `-O3`, and checks what its
 //! comments expect: values from running it, or text in its disassembly. The files in `tests/reject`
-//! must be refused. See `docs/testing.md`.
+//! must be refused, and those in `tests/clang` reach the compiler as Clang's IR. See `docs/testing.md`.
 
 #[path = "../../tools/runner/job.rs"]
 mod job;
@@ -20,10 +20,12 @@ use script::{Compile, Script};
 
 fn main() {
     let mut trials = Vec::new();
-    for folder in ["execute", "inspect", "reject"] {
+    for folder in ["clang", "execute", "inspect", "reject"] {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder)).unwrap();
         let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-        files.retain(|file| file.extension().is_some_and(|extension| extension == "hlsl"));
+        // Another compiler would not take LLVM IR.
+        let takes_ir = env::var_os("HLSLC").is_none();
+        files.retain(|file| has_extension(file, "ll") && takes_ir || has_extension(file, "hlsl") && folder != "clang");
         files.sort();
         for file in files {
             let name = format!("{folder}/{}", file.file_stem().unwrap().display());
@@ -39,8 +41,25 @@ fn main() {
     conclusion.exit();
 }
 
+fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|own| own == extension)
+}
+
+/// The comments for Clang's `NAME.O2.ll` are in `NAME.hlsl`.
+fn script_of(file: &Path) -> Result<Script, Failed> {
+    let stem = file.with_extension("");
+    if stem.extension().is_none() {
+        return Ok(Script::parse(&fs::read_to_string(file)?, if has_extension(file, "ll") { "; " } else { "// " })?);
+    }
+    let mut script = Script::parse(&fs::read_to_string(stem.with_extension("hlsl"))?, "// ")?;
+    if !has_extension(&stem, "O2") {
+        script.compiles.iter_mut().for_each(|compile| compile.passes.clear());
+    }
+    Ok(script)
+}
+
 fn check(file: &Path) -> Result<Completion, Failed> {
-    let script = Script::parse(&fs::read_to_string(file)?)?;
+    let script = script_of(file)?;
     let mut obstacle = None;
     for level in ["-Od", "-O3"] {
         let at_level = |failure: Failed| format!("at {level}: {}", failure.message().unwrap_or_default());
@@ -79,7 +98,15 @@ fn compile(file: &Path, compile: &Compile, level: &str) -> Result<Vec<u8>, Faile
     if inspects {
         command.arg("-Fc").arg(&listing);
     }
-    succeeded(command.output()?)?;
+    if !compile.passes.is_empty() {
+        command.arg("--stats");
+    }
+    let output = command.output()?;
+    let statistics = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
+    succeeded(output)?;
+    if let Some(idle) = compile.passes.iter().find(|pass| !has_fired(pass, &statistics)) {
+        return Err(format!("{idle} changed nothing:\n{statistics}").into());
+    }
     if let Some(folder) = env::var_os("DXC_BIN") {
         succeeded(hlslc_jobs::command(Path::new(&folder).join("dxv")).arg(&object).output()?)?;
     }
@@ -90,6 +117,12 @@ fn compile(file: &Path, compile: &Compile, level: &str) -> Result<Vec<u8>, Faile
         }
     }
     Ok(fs::read(object)?)
+}
+
+/// Each line of `--stats` starts with how many runs of a pass changed something, and its name.
+fn has_fired(pass: &str, statistics: &str) -> bool {
+    let mut lines = statistics.lines().map(|line| line.split_whitespace().take(2).collect::<Vec<_>>());
+    lines.any(|words| matches!(words[..], [changes, name] if name == pass && changes != "0"))
 }
 
 fn execute(runner: &Path, job: &Job) -> Result<Reply, Failed> {

@@ -17,6 +17,8 @@ pub struct Script {
 pub struct Compile {
     pub arguments: Vec<String>,
     pub checks: Vec<Check>,
+    /// The passes that must change the IR.
+    pub passes: Vec<String>,
 }
 
 /// A claim about the disassembly. `...` in a pattern stands for any text within the line.
@@ -37,7 +39,8 @@ impl Check {
 }
 
 impl Script {
-    pub fn parse(source: &str) -> Result<Self, String> {
+    /// `comment` is what starts a comment in the source's language.
+    pub fn parse(source: &str, comment: &str) -> Result<Self, String> {
         let mut script = Self {
             compiles: Vec::new(),
             work: Work::Dispatch([1; 3]),
@@ -46,7 +49,7 @@ impl Script {
             tolerance: 0.0,
         };
         for (number, line) in (1..).zip(source.lines()) {
-            if let Some((key, value)) = line.split_once("// ").and_then(|(_, comment)| comment.split_once(':')) {
+            if let Some((key, value)) = line.split_once(comment).and_then(|(_, comment)| comment.split_once(':')) {
                 let key: Vec<_> = key.split_whitespace().collect();
                 script.read(&key, value.trim()).map_err(|error| format!("line {number}: {error}"))?;
             }
@@ -64,9 +67,10 @@ impl Script {
         let words: Vec<_> = value.split_whitespace().collect();
         match *key {
             ["run"] => {
-                self.compiles
-                    .push(Compile { arguments: words.iter().map(|&it| it.into()).collect(), checks: Vec::new() });
+                let arguments = words.iter().map(|&it| it.into()).collect();
+                self.compiles.push(Compile { arguments, checks: Vec::new(), passes: Vec::new() });
             }
+            ["fires"] => self.compiles.last_mut().ok_or("`fires` comes after its `run`")?.passes.push(value.into()),
             [kind @ ("check" | "check-not")] => {
                 let check = Check { pattern: words.join(" "), is_present: kind == "check" };
                 self.compiles.last_mut().ok_or("`check` comes after its `run`")?.checks.push(check);

@@ -92,7 +92,9 @@ impl Settings<'_> {
         }
         check_switches(&options, axes)?;
         let common = Common { arguments, own_outputs, names_header_variable: options.header_variable.is_some() };
-        Options::parse_job(&common.arguments_of("any").words).map_err(|text| (table.span(), text))?;
+        // The source's extension says whether a profile is needed.
+        let words = [common.arguments_of("any").words, vec![format!("./{}", shader.source.get_ref())]].concat();
+        Options::parse_job(&words).map_err(|text| (table.span(), text))?;
         Ok(common)
     }
 

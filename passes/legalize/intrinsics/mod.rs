@@ -62,6 +62,8 @@ const RULES: &[(&str, Rule)] = &[
     ("lifetime.end", Drop),
     ("lifetime.start", Drop),
     ("sideeffect", Drop),
+    // A shader cannot trap. It ends at the `unreachable` that follows.
+    ("trap", Drop),
     ("arithmetic.fence", Same),
     ("canonicalize", Same),
     ("expect", Same),
