@@ -29,7 +29,8 @@ pub fn prepare_foreign(module: &Module, functions: &[Function], tracing: &Tracin
             runner.ours(&legalize::HANDLE_CASTS, function)?;
             runner.point(ExtensionPoint::Peephole, function)?;
             runner.ours(&legalize::CHOICES, function)?;
-            // This fires the pre-scalarizer point.
+            runner.point(ExtensionPoint::PreScalarizer, function)?;
+            define_lane_indices(function);
             runner.llvm(llvm("scalarizer"), function)?;
             for pass in [&legalize::INTRINSICS, &legalize::AGGREGATES, &legalize::INTEGERS] {
                 runner.ours(pass, function)?;
@@ -38,6 +39,20 @@ pub fn prepare_foreign(module: &Module, functions: &[Function], tracing: &Tracin
         }
         Ok(())
     })
+}
+
+/// LLVM's scalarizer crashes on a constant index past the end of a vector. The result is poison, so any lane will do.
+fn define_lane_indices(function: Function) {
+    for instruction in
+        function.instructions().filter(|it| it.is(Opcode::ExtractElement) || it.is(Opcode::InsertElement))
+    {
+        let position = instruction.operand_count() - 1;
+        let index = instruction.operand(position);
+        let lanes = instruction.operand(0).ty().member_count();
+        if index.is_constant() && index.as_int().is_none_or(|index| index >= lanes) {
+            instruction.set_operand(position, index.ty().zero());
+        }
+    }
 }
 
 impl Target {

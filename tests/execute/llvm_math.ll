@@ -37,6 +37,8 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   call void @put(i32 6, <4 x float> %normalize)
   %step = call <4 x float> @llvm.dx.step(<4 x float> splat (float 0.75), <4 x float> %x)
   call void @put(i32 7, <4 x float> %step)
+  %past_the_end = extractelement <4 x float> %x, i32 9
+  %unused = insertelement <4 x float> %x, float %past_the_end, i32 7
   %is_finite = fcmp fast olt <4 x float> %x, splat (float 0x7FF0000000000000)
   %finite = uitofp <4 x i1> %is_finite to <4 x float>
   call void @put(i32 8, <4 x float> %finite)
