@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use hlsl::interface::write_to_host_data;
 use hlsl::types::{Scalar, Type, TypeId};
 
-use super::place::{Place, Root};
-use super::value::{Index, Parts, Rvalue, Shape, size_to_copy};
-use super::{Codegen, Result, intrinsics};
+use super::error::{Error, Result};
+use super::function_builder::FunctionBuilder;
+use super::intrinsics;
+use super::place::{Place, Root, Rvalue};
+use super::value::{Index, Parts, Shape, size_to_copy};
 use crate::ffi::Value;
 
 /// Arrays of up to this many scalars are read element by element, which lets them stay out of memory.
@@ -15,7 +16,7 @@ const SMALL_ARRAY: u64 = 16;
 /// Arrays of more scalars than this are copied to and from buffers by a loop.
 const LARGE_ARRAY: u64 = 256;
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// The components of a numeric place, or the parts of an object.
     pub fn load(&mut self, place: &Place<'a>) -> Result<Parts<'a>> {
         let mut parts = self.at(place.anchor, |cx| cx.load_lanes(place))?;
@@ -65,7 +66,7 @@ impl<'a> Codegen<'a> {
     fn store_lanes(&mut self, place: &Place<'a>, values: &[Value<'a>]) -> Result<()> {
         self.describe_store(place, Some(values));
         match &place.root {
-            _ if let Some(call) = place.called_at => Err(Box::new(write_to_host_data(call, Some(self.span)))),
+            _ if let Some(call) = place.called_at => Err(Box::new(Error::WriteToHostData { call })),
             Root::Variable(variable) if !place.is_frozen => {
                 place.with_access(self.types, |access| variable.store(self, access, values));
                 Ok(())
@@ -81,7 +82,7 @@ impl<'a> Codegen<'a> {
                 }
                 self.store_lanes(&whole, &parts)
             }
-            _ => Err(self.error("this is a constant or a temporary value, and cannot be assigned")),
+            _ => Err(Error::unplaced("this is a constant or a temporary value, and cannot be assigned")),
         }
     }
 
@@ -173,14 +174,15 @@ impl<'a> Codegen<'a> {
             }
             if size > LARGE_ARRAY && count > 1 && listed.is_none() && !self.b.is_at_anchor() {
                 return self.repeat(count, |cx, i| {
-                    let (to, from) =
-                        (cx.element(target.clone(), Index::from(i))?, cx.element(source.clone(), Index::from(i))?);
+                    let to = cx.element(target.clone(), Index::from(i))?;
+                    let from = cx.element(source.clone(), Index::from(i))?;
                     cx.copy_members(&to, &from)
                 });
             }
         }
         for i in 0..count {
-            let (to, from) = (self.nth_member(target, i)?, self.nth_member(source, i)?);
+            let to = self.nth_member(target, i)?;
+            let from = self.nth_member(source, i)?;
             self.copy_members(&to, &from)?;
         }
         Ok(())

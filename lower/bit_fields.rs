@@ -3,13 +3,14 @@
 use hlsl::hir::BinaryOp;
 use hlsl::types::{BitField, Scalar};
 
-use super::Codegen;
+use super::function_builder::FunctionBuilder;
 use crate::ffi::Value;
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// The value of a bit-field in `unit`, which is a `scalar`.
     pub fn extract_bits(&self, unit: Value<'a>, scalar: Scalar, bits: BitField) -> Value<'a> {
-        let (b, own) = (self.b, self.scalar_of(bits.ty));
+        let b = self.b;
+        let own = self.scalar_of(bits.ty);
         let value = if own.is_signed() {
             let raised = b.binary(
                 BinaryOp::ShiftLeft,

@@ -11,37 +11,28 @@ use hlsl::interface::{Site, is_host_data, write_to_host_data};
 use smallvec::SmallVec;
 
 use super::convert::is_same_value;
-use super::debug_values::Watched;
-use super::effects::{Effects, Named};
-use super::flow::Edge;
+use super::effects::Effects;
+use super::error::{Error, Result};
+use super::frame::{Frame, Watched};
+use super::function_builder::FunctionBuilder;
+use super::intrinsics::call::Call;
 use super::limits::{DEEPEST_CALLS, MOST_CALLS, too_many_nested_calls};
-use super::place::{Place, Root};
+use super::place::{Place, Root, Rvalue};
 use super::record::{is_thread_record, may_overlap};
-use super::statement::Breakable;
-use super::syntax::{is_in_local, may_write, root};
-use super::value::{Rvalue, component_count, has_precise_fields};
-use super::{Codegen, Result, intrinsics, stages};
+use super::syntax::{Named, is_in_local, may_write, root};
+use super::value::{component_count, has_precise_fields};
+use super::{intrinsics, stages};
 
-/// A call whose body is being emitted.
-pub struct Frame<'a> {
-    pub function: FunctionId,
-    pub effects: Rc<Effects>,
-    pub this: Option<Place<'a>>,
-    pub locals: Vec<Option<Place<'a>>>,
-    /// The loops and switches around the current statement, innermost last.
-    pub breakables: Vec<Breakable<'a>>,
-    pub returns: Vec<(Edge<'a>, Rvalue<'a>)>,
-    pub watched: Watched<'a>,
-}
-
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     pub fn frame(&mut self) -> &mut Frame<'a> {
         self.frames.last_mut().expect("statements and locals are in functions")
     }
 
     pub fn local(&mut self, local: LocalId) -> Place<'a> {
-        let (frame, index) = (self.frame(), local.0 as usize);
-        let (bound, function) = (frame.locals[index].clone(), frame.function);
+        let frame = self.frame();
+        let index = local.0 as usize;
+        let bound = frame.locals[index].clone();
+        let function = frame.function;
         bound.unwrap_or_else(|| {
             let ty = self.program[function].locals[index].ty;
             Place::of(self.unset(ty), ty)
@@ -55,8 +46,10 @@ impl<'a> Codegen<'a> {
         arguments: &[ExprId],
         span: Span,
     ) -> Result<Rvalue<'a>> {
-        let (program, live) = (self.program, self.slots.len());
-        let (function, effects) = (&program[id], self.effects.of_function(id));
+        let program = self.program;
+        let live = self.slots.len();
+        let function = &program[id];
+        let effects = self.effects.of_function(id);
         let this = this.map(|this| self.receiver(this, id, span)).transpose()?;
         let order = evaluation_order(arguments.len(), |i| {
             let is_copied = || self.types.is_aggregate(program[arguments[i]].ty) && !is_in_local(program, arguments[i]);
@@ -66,7 +59,8 @@ impl<'a> Codegen<'a> {
 
         let mut places = vec![None; arguments.len()];
         for (turn, &i) in order.iter().enumerate() {
-            let (argument, ty) = (arguments[i], program[arguments[i]].ty);
+            let argument = arguments[i];
+            let ty = program[arguments[i]].ty;
             places[i] = Some(match function.parameters[i].direction {
                 Direction::In if effects.pinned.contains(&LocalId(i as u32)) => self.place(argument)?,
                 Direction::In if self.types.is_aggregate(ty) && last_write.is_none_or(|last| last <= turn) => {
@@ -110,9 +104,8 @@ impl<'a> Codegen<'a> {
         let result = if self.rules.stays_a_call(id) {
             stages::call(self, id, this, places)?
         } else {
-            self.inline(id, this, places)?
+            self.inline(id, this, places, span)?
         };
-        self.span = span;
         self.copy_out(outer_copies)?;
         self.slots.release(live);
         Ok(result)
@@ -131,27 +124,35 @@ impl<'a> Codegen<'a> {
         let called_at = if is_own_object { place.called_at } else { is_host_data(self.program, id).then_some(span) };
         match called_at {
             None => self.new_copy(&place),
-            Some(call) if self.rules.stays_a_call(method) => Err(Box::new(write_to_host_data(call, None))),
+            Some(call) if self.rules.stays_a_call(method) => Err(write_to_host_data(call, None).into()),
             // The write is refused when it is emitted, since a constant argument may turn it off.
             Some(_) => Ok(Place { called_at, ..place }),
         }
     }
 
     /// Emits a function's body here. An `in` argument is copied if the function writes to it.
-    pub fn inline(&mut self, id: FunctionId, this: Option<Place<'a>>, arguments: Vec<Place<'a>>) -> Result<Rvalue<'a>> {
+    pub fn inline(
+        &mut self,
+        id: FunctionId,
+        this: Option<Place<'a>>,
+        arguments: Vec<Place<'a>>,
+        call: Span,
+    ) -> Result<Rvalue<'a>> {
         let function = &self.program[id];
-        let body = self.rules.body_to_inline(id, self.span).map_err(|error| self.with_callers(*error))?;
-        if std::mem::replace(&mut self.is_being_inlined[id.0 as usize], true) {
-            return Err(self.rules.recursive_call(id, self.span).into());
+        let body = self.rules.body_to_inline(id, call).map_err(|error| self.with_callers(*error))?;
+        if !self.being_inlined.insert(id) {
+            return Err(self.rules.recursive_call(id, call).into());
         }
         if self.frames.len() >= DEEPEST_CALLS {
-            return Err(self.error(too_many_nested_calls()));
+            return Err(Error::unplaced(too_many_nested_calls()));
         }
-        if self.locations.scope_count() >= MOST_CALLS {
-            return Err(self.error(format!("inlining exceeds the limit of {MOST_CALLS} calls in one shader")));
+        if self.shared.locations.scope_count() >= MOST_CALLS {
+            return Err(Error::unplaced(format!("inlining exceeds the limit of {MOST_CALLS} calls in one shader")));
         }
-        let (effects, live, caller) = (self.effects.of_function(id), self.slots.len(), self.enter_scope(id));
-        if let Some(excess) = self.effects.excess.clone() {
+        let effects = self.effects.of_function(id);
+        let live = self.slots.len();
+        let caller = self.enter_scope(id, call);
+        if let Some(excess) = self.effects.excess() {
             return Err(excess.into());
         }
         let mut locals = vec![None; function.locals.len()];
@@ -191,11 +192,12 @@ impl<'a> Codegen<'a> {
         returns.extend(last);
         let mut result = self.join_values(returns, function.result, live)?;
         if function.modifiers.contains(Modifiers::PRECISE) {
-            let (b, parts) = (self.b, self.all_parts(&Place::of(result, function.result))?);
+            let b = self.b;
+            let parts = self.all_parts(&Place::of(result, function.result))?;
             result = self.assemble(function.result, &mut parts.into_iter().map(|part| b.precise(part)));
         }
         self.frames.pop();
-        self.is_being_inlined[id.0 as usize] = false;
+        self.being_inlined.remove(&id);
         self.leave_scope(caller);
         Ok(result)
     }
@@ -229,7 +231,7 @@ impl<'a> Codegen<'a> {
         self.rules.check_intrinsic(site, call, expr).map_err(|error| self.with_callers(*error))?;
         let result = intrinsics::call(
             self,
-            &intrinsics::Call { intrinsic: call.intrinsic, this, arguments, result: expr.ty, hir: call },
+            &Call { intrinsic: call.intrinsic, this, arguments, result: expr.ty, span: expr.span, hir: call },
         )?;
         self.copy_out(outer_copies)?;
         self.slots.release(live);

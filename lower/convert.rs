@@ -3,9 +3,11 @@
 use hlsl::hir::ExprId;
 use hlsl::types::{Scalar, Type, TypeId, Types};
 
-use super::place::Place;
-use super::value::{Parts, Rvalue, Shape, component_count};
-use super::{Codegen, Result, intrinsics};
+use super::error::{Error, Result};
+use super::function_builder::FunctionBuilder;
+use super::intrinsics;
+use super::place::{Place, Rvalue};
+use super::value::{Parts, Shape, component_count};
 use crate::ffi::Value;
 
 /// What flat casts and initialiser lists count.
@@ -15,9 +17,9 @@ enum Item<'a> {
     Object(Parts<'a>, TypeId),
 }
 
-type VisitLeaf<'v, 'a> = dyn FnMut(&mut Codegen<'a>, &Place<'a>, TypeId) -> Result<()> + 'v;
+type VisitLeaf<'v, 'a> = dyn FnMut(&mut FunctionBuilder<'a>, &Place<'a>, TypeId) -> Result<()> + 'v;
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// Converts what `place` holds, a `from`. Where only components are dropped, it stays the same place.
     pub fn convert(&mut self, place: Place<'a>, from: TypeId, to: TypeId) -> Result<Place<'a>> {
         let types = self.types;
@@ -86,13 +88,15 @@ impl<'a> Codegen<'a> {
 
     /// Converts between numeric types.
     pub fn convert_parts(&self, parts: &[Value<'a>], from: TypeId, to: TypeId) -> Parts<'a> {
-        let (source, target) = (self.shape_of(from), self.shape_of(to));
+        let source = self.shape_of(from);
+        let target = self.shape_of(to);
         let kept: Parts = kept_positions(source, target).map(|i| parts[i as usize]).collect();
         self.each(to, &[&kept], |x| self.b.convert(x[0], source.scalar, target.scalar))
     }
 
     pub fn list(&mut self, operands: &[ExprId], ty: TypeId) -> Result<Rvalue<'a>> {
-        let (program, types) = (self.program, self.types);
+        let program = self.program;
+        let types = self.types;
         let fits = |operand: &ExprId, member| is_same_value(types, program[*operand].ty, member);
         // A list of whole members keeps each as it is, so that large ones are not taken apart.
         match types.get(ty) {
@@ -205,8 +209,8 @@ impl<'a> Codegen<'a> {
     fn next_number(&self, items: &mut dyn Iterator<Item = Item<'a>>, to: Scalar) -> Result<Value<'a>> {
         match items.next() {
             Some(Item::Number(value, from)) => Ok(self.b.convert(value, from, to)),
-            Some(Item::Object(..)) => Err(self.error("an object cannot be converted to a number")),
-            None => Err(self.error("there are too few values for the type that they are converted to")),
+            Some(Item::Object(..)) => Err(Error::unplaced("an object cannot be converted to a number")),
+            None => Err(Error::unplaced("there are too few values for the type that they are converted to")),
         }
     }
 }

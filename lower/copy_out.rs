@@ -4,20 +4,13 @@ use dxil::Stage;
 use hlsl::hir::Direction;
 use hlsl::types::TypeId;
 
+use super::error::Result;
+use super::frame::CopyOut;
+use super::function_builder::FunctionBuilder;
 use super::place::Place;
 use super::record::is_thread_record;
-use super::{Codegen, Result};
 
-/// A temporary that is copied to an argument when the call ends.
-#[derive(Clone)]
-pub struct CopyOut<'a> {
-    temporary: Place<'a>,
-    target: Place<'a>,
-    /// The argument's type.
-    ty: TypeId,
-}
-
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// Makes the temporary of type `parameter` for `target`, which holds a `ty`.
     pub fn copy_in(
         &mut self,

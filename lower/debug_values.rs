@@ -8,40 +8,19 @@ use std::rc::Rc;
 
 use hlsl::hir::LocalId;
 use hlsl::types::{Type, TypeId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Codegen;
-use super::effects::Fields;
-use super::place::{Place, Root, Step};
-use super::value::{Rvalue, Shape};
+use super::frame::{Region, WatchedSlot};
+use super::function_builder::FunctionBuilder;
+use super::place::{Place, Root, Rvalue, Step};
+use super::syntax::Fields;
+use super::value::Shape;
 use super::variable::{Backing, Variable};
 use crate::ffi::{Opcode, Value};
 use crate::ir::{Piece, PieceKind};
 
 /// How many scalars of an array that is never written are described. Longer ones are tables, which the source shows.
 const MOST_ELEMENTS: usize = 256;
-
-/// What is being described of one call.
-#[derive(Default)]
-pub struct Watched<'a> {
-    slots: Vec<WatchedSlot<'a>>,
-    /// By the address of their root.
-    regions: FxHashMap<*const (), Vec<Region<'a>>>,
-}
-
-struct WatchedSlot<'a> {
-    piece: u32,
-    slot: usize,
-    described: Option<Value<'a>>,
-}
-
-/// A variable that is described by its loads and stores.
-struct Region<'a> {
-    place: Place<'a>,
-    whole: Piece,
-    /// The loads that have a note, if the variable never changes.
-    described: FxHashSet<Value<'a>>,
-}
 
 impl Region<'_> {
     /// The part that `place` is or lies in, and whether it is exactly that.
@@ -65,7 +44,7 @@ fn root_address(place: &Place) -> Option<*const ()> {
     }
 }
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// The place and type of a local, and the piece that is all of it; `None` unless it is to be described.
     fn subject(&mut self, local: LocalId) -> Option<(Place<'a>, TypeId, Piece)> {
         let scope = self.scope.filter(|_| self.settings.debug.full && self.is_reachable)?;
@@ -78,9 +57,9 @@ impl<'a> Codegen<'a> {
     pub fn watch(&mut self, local: LocalId) {
         let Some((place, ty, whole)) = self.subject(local) else { return };
         self.watch_accesses(local);
-        let first = self.locations.pieces.len();
+        let first = self.shared.locations.pieces.len();
         self.watch_part(place.clone(), ty, whole.clone(), first + MOST_ELEMENTS);
-        if self.locations.pieces.len() == first {
+        if self.shared.locations.pieces.len() == first {
             self.note(whole.clone(), self.b.i32(0));
         }
         if let Some(variable) = place.variable().filter(|_| place.path.is_empty()) {
@@ -116,7 +95,7 @@ impl<'a> Codegen<'a> {
             }
             (Type::Array(element, _), Root::Value(Rvalue::Members(members))) => {
                 for (item, i) in members.items.iter().take(MOST_ELEMENTS).zip(0..) {
-                    if self.locations.pieces.len() < limit {
+                    if self.shared.locations.pieces.len() < limit {
                         self.watch_part(Place::of(item.clone(), element), element, piece.member(i), limit);
                     }
                 }
@@ -170,7 +149,7 @@ impl<'a> Codegen<'a> {
         for watched in &mut frame.watched.slots {
             let value = self.slots[watched.slot];
             if watched.described.replace(value) != Some(value) {
-                self.b.llvm.describe(watched.piece, value);
+                self.context.b.llvm.describe(watched.piece, value);
             }
         }
     }
@@ -232,8 +211,8 @@ impl<'a> Codegen<'a> {
     }
 
     fn add_piece(&mut self, piece: Piece) -> u32 {
-        self.locations.pieces.push(piece);
-        self.locations.pieces.len() as u32 - 1
+        self.shared.locations.pieces.push(piece);
+        self.shared.locations.pieces.len() as u32 - 1
     }
 
     fn note(&mut self, piece: Piece, value: Value) {

@@ -1,8 +1,9 @@
 //! What a function, loop or expression may read and write, found without running it.
 //!
-//! Code generation uses this to bind unchanging variables to their values, to pass arguments without
+//! Lowering uses this to bind unchanging variables to their values, to pass arguments without
 //! copies, and to make phis only for what a loop changes. Every answer errs towards "may".
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -12,21 +13,9 @@ use hlsl::hir::{
     StmtKind,
 };
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::limits::{DEEPEST_CALLS, DEEPEST_NESTING, too_deeply_nested, too_many_nested_calls, with_stack};
-use super::syntax::root;
-
-/// A variable that code can name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Named {
-    Local(LocalId),
-    This,
-    Global(GlobalId),
-}
-
-/// Field indices from a variable down to a part of it, through any array elements.
-pub type Fields = SmallVec<[u32; 4]>;
+use super::syntax::{Fields, Named, root};
 
 /// The effects of some code and of everything that it calls.
 #[derive(Debug, Default)]
@@ -70,25 +59,54 @@ impl Effects {
     }
 }
 
+/// Answers questions about effects.
+pub struct EffectsCache<'a>(RefCell<Analysis<'a>>);
+
+impl<'a> EffectsCache<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self(RefCell::new(Analysis::new(program)))
+    }
+
+    pub fn of_function(&self, id: FunctionId) -> Rc<Effects> {
+        self.0.borrow_mut().of_function(id)
+    }
+
+    pub fn of_loop(&self, repeated: &Loop) -> Effects {
+        self.0.borrow_mut().of_loop(repeated)
+    }
+
+    pub fn of_expression(&self, id: ExprId) -> Effects {
+        self.0.borrow_mut().of_expression(id)
+    }
+
+    pub fn waits_for_declaration(&self, id: GlobalId) -> bool {
+        self.0.borrow_mut().waits_for_declaration(id)
+    }
+
+    /// The limit at which a walk has stopped. No answer can be trusted then.
+    pub fn excess(&self) -> Option<Diagnostic> {
+        self.0.borrow().excess.clone()
+    }
+}
+
 /// Finds effects, and remembers those of functions.
-pub struct Analysis<'a> {
+struct Analysis<'a> {
     program: &'a Program,
     functions: Vec<Option<Rc<Effects>>>,
     waits: FxHashMap<GlobalId, bool>,
     /// How many calls, and how many statements and expressions, the walk is inside of.
     calls: usize,
     nesting: u32,
-    /// The limit at which a walk has stopped. No answer can be trusted then.
-    pub excess: Option<Diagnostic>,
+    excess: Option<Diagnostic>,
 }
 
 impl<'a> Analysis<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    fn new(program: &'a Program) -> Self {
         let functions = vec![None; program.functions.len()];
         Self { program, functions, waits: FxHashMap::default(), calls: 0, nesting: 0, excess: None }
     }
 
-    pub fn of_function(&mut self, id: FunctionId) -> Rc<Effects> {
+    fn of_function(&mut self, id: FunctionId) -> Rc<Effects> {
         if let Some(known) = &self.functions[id.0 as usize] {
             return known.clone();
         }
@@ -107,16 +125,16 @@ impl<'a> Analysis<'a> {
         effects
     }
 
-    pub fn of_loop(&mut self, repeated: &Loop) -> Effects {
+    fn of_loop(&mut self, repeated: &Loop) -> Effects {
         self.walk(|walker| walker.repeated(repeated))
     }
 
-    pub fn of_expression(&mut self, id: ExprId) -> Effects {
+    fn of_expression(&mut self, id: ExprId) -> Effects {
         self.walk(|walker| walker.expression(id))
     }
 
     /// Whether a static local's initialiser must run at its declaration, and not when the shader starts.
-    pub fn waits_for_declaration(&mut self, id: GlobalId) -> bool {
+    fn waits_for_declaration(&mut self, id: GlobalId) -> bool {
         let program = self.program;
         let Some(init) = program[id].init.filter(|_| program[id].kind == GlobalKind::StaticLocal) else { return false };
         if let Some(&known) = self.waits.get(&id) {

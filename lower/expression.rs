@@ -3,14 +3,15 @@
 use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, UnaryOp};
 use hlsl::types::{Scalar, Type, TypeId};
 
-use super::place::{Place, Root};
+use super::error::{Error, Result};
+use super::function_builder::FunctionBuilder;
+use super::place::{Place, Root, Rvalue};
 use super::syntax::is_cheap;
-use super::value::{Index, Parts, Rvalue, component_count};
+use super::value::{Index, Parts, component_count};
 use super::variable::MOST_COMPONENTS_IN_SLOTS;
-use super::{Codegen, Result};
 use crate::ffi::Value;
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// The value of an expression, unaffected by what runs later.
     pub fn value(&mut self, id: ExprId) -> Result<Rvalue<'a>> {
         if !self.types.is_aggregate(self.program[id].ty) {
@@ -26,11 +27,12 @@ impl<'a> Codegen<'a> {
 
     /// The components of a numeric expression, or the parts of an object.
     pub fn parts(&mut self, id: ExprId) -> Result<Parts<'a>> {
-        self.nested(|cx| cx.compute(id))
+        self.nested(self.program[id].span, |cx| cx.compute(id))
     }
 
     fn compute(&mut self, id: ExprId) -> Result<Parts<'a>> {
-        let (b, expr) = (self.b, &self.program[id]);
+        let b = self.b;
+        let expr = &self.program[id];
         Ok(match expr.kind {
             ExprKind::Literal(literal) => {
                 let shape = self.shape_of(expr.ty);
@@ -44,7 +46,8 @@ impl<'a> Codegen<'a> {
                 })
             }
             ExprKind::Binary(op, left, right) => {
-                let (values, others) = (self.parts(left)?, self.parts(right)?);
+                let values = self.parts(left)?;
+                let others = self.parts(right)?;
                 self.combine(op, (&values, self.program[left].ty), (&others, self.program[right].ty))
             }
             ExprKind::And(left, right) => Parts::from_elem(self.short_circuit(left, right, true)?, 1),
@@ -58,16 +61,15 @@ impl<'a> Codegen<'a> {
 
     /// Evaluates an expression without loading the place that it may be.
     pub fn place(&mut self, id: ExprId) -> Result<Place<'a>> {
-        self.nested(|cx| cx.evaluate(id))
+        self.nested(self.program[id].span, |cx| cx.evaluate(id))
     }
 
     fn evaluate(&mut self, id: ExprId) -> Result<Place<'a>> {
         let expr = &self.program[id];
-        self.span = expr.span;
         self.count_expression()?;
         let value = match expr.kind {
             ExprKind::Local(local) => return Ok(self.local(local)),
-            ExprKind::Global(global) => return self.global(global),
+            ExprKind::Global(global) => return self.global(global, expr.span),
             ExprKind::This => return Ok(self.frame().this.clone().expect("`this` is used only in methods")),
             ExprKind::Field(base, field) => return self.struct_place(base).and_then(|base| self.field(base, field)),
             ExprKind::BitField { base, field, index } => {
@@ -84,7 +86,8 @@ impl<'a> Codegen<'a> {
             ExprKind::Assign(target, source) => return self.assign(target, source),
             ExprKind::CompoundAssign { op, target, value, operand } => {
                 let others = self.parts(value)?;
-                let (place, ty) = (self.place(target)?, self.program[target].ty);
+                let place = self.place(target)?;
+                let ty = self.program[target].ty;
                 let old = self.load(&place)?;
                 let old = self.convert_parts(&old, ty, operand);
                 let new = self.combine(op, (&old, operand), (&others, self.program[value].ty));
@@ -92,7 +95,8 @@ impl<'a> Codegen<'a> {
                 return self.stored(place, new, ty);
             }
             ExprKind::Step { target, increments, is_prefix } => {
-                let (place, scalar) = (self.place(target)?, self.scalar_of(expr.ty));
+                let place = self.place(target)?;
+                let scalar = self.scalar_of(expr.ty);
                 let old = self.load(&place)?;
                 let new = self.each(expr.ty, &[&old], |x| self.b.step(scalar, x[0], increments));
                 let place = self.stored(place, new, expr.ty)?;
@@ -104,7 +108,6 @@ impl<'a> Codegen<'a> {
             ExprKind::Comma(first, second) => return self.place(first).and_then(|_| self.place(second)),
             ExprKind::Convert(operand) => {
                 let place = self.place(operand)?;
-                self.span = expr.span;
                 return self.convert(place, self.program[operand].ty, expr.ty);
             }
             ExprKind::Intrinsic(ref call) => return self.intrinsic(call, expr),
@@ -122,7 +125,7 @@ impl<'a> Codegen<'a> {
             | ExprKind::And(..)
             | ExprKind::Or(..) => Rvalue::Parts(self.parts(id)?),
             ExprKind::String(_) => Rvalue::void(),
-            ExprKind::Error => return Err(self.error("this expression cannot be compiled")),
+            ExprKind::Error => return Err(Error::unplaced("this expression cannot be compiled")),
         };
         Ok(Place::of(value, expr.ty))
     }
@@ -142,10 +145,12 @@ impl<'a> Codegen<'a> {
     fn index(&mut self, base: ExprId, index: ExprId, ty: TypeId) -> Result<Place<'a>> {
         // As in DXC, an index is evaluated before its array, but after its vector or matrix.
         if matches!(self.types.get(self.program[base].ty), Type::Array(..)) {
-            let (position, array) = (self.position(index)?, self.place(base)?);
+            let position = self.position(index)?;
+            let array = self.place(base)?;
             return self.element(array, position);
         }
-        let (mut place, position) = (self.lanes_place(base)?, self.position(index)?);
+        let mut place = self.lanes_place(base)?;
+        let position = self.position(index)?;
         let is_value = matches!(place.root, Root::Value(_)) && place.lanes.is_empty();
         if is_value && position.dynamic.is_some() && self.shape_of(place.ty).count() > MOST_COMPONENTS_IN_SLOTS {
             place = self.new_copy(&place)?.frozen();
@@ -155,8 +160,7 @@ impl<'a> Codegen<'a> {
             _ => (self.shape_of(self.program[base].ty).count(), 1),
         };
         if position.as_fixed().is_some_and(|fixed| fixed >= runs.0) {
-            self.span = self.program[index].span;
-            return Ok(self.past_the_end(&place, ty));
+            return Ok(self.past_the_end(&place, ty, self.program[index].span));
         }
         let shape = self.shape_of(place.ty);
         Ok(place.run(self.b, shape, runs, position))
@@ -171,7 +175,8 @@ impl<'a> Codegen<'a> {
     fn assign(&mut self, target: ExprId, source: ExprId) -> Result<Place<'a>> {
         let ty = self.program[target].ty;
         if matches!(self.types.get(ty), Type::Matrix { .. }) {
-            let (place, values) = (self.place(target)?, self.parts(source)?);
+            let place = self.place(target)?;
+            let values = self.parts(source)?;
             return self.stored(place, values, ty);
         }
         if !self.types.is_aggregate(ty) {
@@ -180,11 +185,13 @@ impl<'a> Codegen<'a> {
             return self.stored(place, values, ty);
         }
         if let ExprKind::Convert(whole) = self.program[target].kind {
-            let (whole, source) = (self.place(whole)?, Place::of(self.value(source)?, ty));
+            let whole = self.place(whole)?;
+            let source = Place::of(self.value(source)?, ty);
             self.write_start(&whole, &source)?;
             return Ok(source);
         }
-        let (place, source) = (self.place(target)?, self.place(source)?);
+        let place = self.place(target)?;
+        let source = self.place(source)?;
         self.copy(&place, &source)?;
         Ok(if place.variable().is_some() { place } else { source })
     }
@@ -202,18 +209,21 @@ impl<'a> Codegen<'a> {
         (left, ty): (&[Value<'a>], TypeId),
         (right, right_ty): (&[Value<'a>], TypeId),
     ) -> Parts<'a> {
-        let (scalar, right_scalar) = (self.scalar_of(ty), self.scalar_of(right_ty));
+        let scalar = self.scalar_of(ty);
+        let right_scalar = self.scalar_of(right_ty);
         self.each(ty, &[left, right], |x| self.b.binary(op, scalar, x[0], self.b.convert(x[1], right_scalar, scalar)))
     }
 
     /// `&&` if `goes_on` is true, and `||` if it is false.
     fn short_circuit(&mut self, left: ExprId, right: ExprId, goes_on: bool) -> Result<Value<'a>> {
-        let (b, first) = (self.b, self.scalar(left)?);
+        let b = self.b;
+        let first = self.scalar(left)?;
         if !first.is_constant() && is_cheap(self.program, right) {
             let second = self.scalar(right)?;
             return Ok(if goes_on { b.and(first, second) } else { b.or(first, second) });
         }
-        let (mut arrivals, live) = (vec![], self.slots.len());
+        let mut arrivals = vec![];
+        let live = self.slots.len();
         let decided = self.fork(if goes_on { first } else { b.not(first) }, BranchHint::None);
         arrivals.extend(decided.map(|edge| (edge, Rvalue::scalar(b.bool(!goes_on)))));
         if self.is_reachable {
@@ -236,7 +246,8 @@ impl<'a> Codegen<'a> {
         {
             return self.select(&[condition], sides, ty);
         }
-        let (mut arrivals, live) = (vec![], self.slots.len());
+        let mut arrivals = vec![];
+        let live = self.slots.len();
         let mut other = self.fork(condition, BranchHint::None);
         for side in sides {
             let value = self.value(side)?;
@@ -247,8 +258,11 @@ impl<'a> Codegen<'a> {
     }
 
     fn select(&mut self, condition: &[Value<'a>], [yes, no]: [ExprId; 2], ty: TypeId) -> Result<Rvalue<'a>> {
-        let (yes, no) = (Place::of(self.value(yes)?, ty), Place::of(self.value(no)?, ty));
-        let (b, yes, no) = (self.b, self.all_parts(&yes)?, self.all_parts(&no)?);
+        let yes = Place::of(self.value(yes)?, ty);
+        let no = Place::of(self.value(no)?, ty);
+        let b = self.b;
+        let yes = self.all_parts(&yes)?;
+        let no = self.all_parts(&no)?;
         if yes.is_empty() {
             return Ok(self.uninitialized(ty));
         }

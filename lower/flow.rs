@@ -1,84 +1,25 @@
 //! Forks and joins of control flow, and the SSA form that goes with them.
 //!
-//! The current value of every variable is in [`Slots`]. A way out of a construct is an [`Edge`]: a block that
+//! The current value of every variable is in [`Slots`](super::slots::Slots). A way out of a construct is an [`Edge`]: a block that
 //! has no terminator yet, with the slots as they were there. Joining edges makes the phis.
-
-use std::cell::Cell;
-use std::ops::{Deref, DerefMut};
-use std::rc::Rc;
 
 use hlsl::hir::{BinaryOp, BranchHint};
 use hlsl::types::{Scalar, TypeId};
 
 use super::builder::set_hint;
-use super::place::Place;
-use super::value::{Rvalue, component_count};
-use super::variable::{Blueprint, Home};
-use super::{Codegen, Result};
-use crate::ffi::{Block, Value};
+use super::error::Result;
+use super::function_builder::FunctionBuilder;
+use super::place::{Place, Rvalue};
+use super::slots::Edge;
+use super::value::component_count;
+use super::variable::Home;
+use super::variable::build::Blueprint;
+use crate::ffi::Value;
 
 /// Larger values are joined in memory, not by a phi for each scalar.
 const MOST_PHIS_FOR_A_VALUE: u64 = 256;
 
-/// The values of the variables in scope, innermost last. Copies share them until one is written.
-#[derive(Clone, Default)]
-pub struct Slots<'a>(Rc<Values<'a>>);
-
-#[derive(Default)]
-struct Values<'a> {
-    list: Vec<Value<'a>>,
-    /// The length with which this copy was made, and the sum of those of all copies that exist.
-    copied: usize,
-    all_copied: Rc<Cell<usize>>,
-}
-
-impl Clone for Values<'_> {
-    fn clone(&self) -> Self {
-        self.all_copied.set(self.all_copied.get() + self.list.len());
-        Self { list: self.list.clone(), copied: self.list.len(), all_copied: self.all_copied.clone() }
-    }
-}
-
-impl Drop for Values<'_> {
-    fn drop(&mut self) {
-        self.all_copied.set(self.all_copied.get() - self.copied);
-    }
-}
-
-impl<'a> Deref for Slots<'a> {
-    type Target = Vec<Value<'a>>;
-
-    fn deref(&self) -> &Vec<Value<'a>> {
-        &self.0.list
-    }
-}
-
-impl<'a> DerefMut for Slots<'a> {
-    fn deref_mut(&mut self) -> &mut Vec<Value<'a>> {
-        &mut Rc::make_mut(&mut self.0).list
-    }
-}
-
-impl Slots<'_> {
-    /// About how many values these slots and those of all waiting edges hold together.
-    pub fn kept_values(&self) -> usize {
-        self.0.all_copied.get() + self.len()
-    }
-
-    /// Ends the variables that were declared since there were `live` slots.
-    pub fn release(&mut self, live: usize) {
-        if self.len() > live {
-            self.truncate(live);
-        }
-    }
-}
-
-pub struct Edge<'a> {
-    pub block: Block<'a>,
-    pub slots: Slots<'a>,
-}
-
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// Ends the current path here, to be joined or resumed later.
     pub fn leave(&mut self) -> Option<Edge<'a>> {
         std::mem::take(&mut self.is_reachable).then(|| Edge { block: self.b.llvm.block(), slots: self.slots.clone() })
@@ -107,7 +48,8 @@ impl<'a> Codegen<'a> {
             Some(0) => self.leave(),
             Some(_) => None,
             None => {
-                let (taken, other) = (self.new_edge(), self.new_edge());
+                let taken = self.new_edge();
+                let other = self.new_edge();
                 set_hint(self.b.llvm.cond_br(condition, taken.block, other.block), hint);
                 self.resume(taken);
                 Some(other)
@@ -127,7 +69,7 @@ impl<'a> Codegen<'a> {
             let mut slots = edges[0].slots.clone();
             let others: Vec<&[Value]> = edges
                 .iter()
-                .filter(|edge| !Rc::ptr_eq(&edge.slots.0, &slots.0))
+                .filter(|edge| !edge.slots.is_shared_with(&slots))
                 .map(|edge| &edge.slots[..live])
                 .collect();
             for i in (0..live).take_while(|_| !others.is_empty()) {
@@ -147,7 +89,8 @@ impl<'a> Codegen<'a> {
 
     /// Emits code that runs only where `condition` holds.
     pub fn when(&mut self, condition: Value<'a>, emit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let (live, skipped) = (self.slots.len(), self.fork(condition, BranchHint::None));
+        let live = self.slots.len();
+        let skipped = self.fork(condition, BranchHint::None);
         if self.is_reachable {
             emit(self)?;
         }
@@ -175,7 +118,8 @@ impl<'a> Codegen<'a> {
         let memory = in_memory
             .then(|| self.build_variable(&Blueprint { ty, home: Home::Stack, global: None, init: None }))
             .transpose()?;
-        let (mut edges, mut width) = (vec![], 0);
+        let mut edges = vec![];
+        let mut width = 0;
         for (edge, value) in arrivals {
             self.resume(edge);
             if let Some(memory) = &memory {
@@ -203,7 +147,8 @@ impl<'a> Codegen<'a> {
     /// Emits a loop that runs `body` for 0 to `count - 1`. The body must leave the slots alone.
     pub fn repeat(&mut self, count: u32, body: impl FnOnce(&mut Self, Value<'a>) -> Result<()>) -> Result<()> {
         let b = self.b;
-        let (before, header) = (b.llvm.block(), b.llvm.function().append_block());
+        let before = b.llvm.block();
+        let header = b.llvm.function().append_block();
         b.llvm.br(header);
         let counter = b.phi(header, [(b.i32(0), before)]);
         b.llvm.position_at_end(header);

@@ -2,75 +2,54 @@
 
 use std::collections::BTreeSet;
 
+use hlsl::Span;
 use hlsl::hir::{FunctionId, GlobalId, GlobalKind, Modifiers};
 use hlsl::interface::Misuse;
 use hlsl::types::Scalar;
-use rustc_hash::FxHashMap;
 
-use super::effects::Named;
-use super::place::Place;
-use super::value::Rvalue;
-use super::variable::{Blueprint, Home};
-use super::{Codegen, Result};
-use crate::ffi::Value;
+use super::error::{Error, Result};
+use super::frame::{BoundGlobal, Guard};
+use super::function_builder::FunctionBuilder;
+use super::place::{Place, Rvalue};
+use super::syntax::Named;
+use super::variable::Home;
+use super::variable::build::Blueprint;
 
-/// The places of the globals that have been met.
-#[derive(Default)]
-pub struct Globals<'a> {
-    /// Those that all functions of the module share.
-    shared: FxHashMap<GlobalId, Bound<'a>>,
-    /// Those of the current function.
-    private: FxHashMap<GlobalId, Bound<'a>>,
-}
-
-#[derive(Clone)]
-struct Bound<'a> {
-    place: Place<'a>,
-    guard: Option<Guard<'a>>,
-}
-
-/// A `bool` that says whether an initialiser has run, where that can be in doubt.
-#[derive(Clone, Copy)]
-enum Guard<'a> {
-    Slot(usize),
-    Memory(Value<'a>),
-}
-
-impl<'a> Globals<'a> {
-    fn get(&self, id: GlobalId) -> Option<&Bound<'a>> {
-        self.private.get(&id).or_else(|| self.shared.get(&id))
+impl<'a> FunctionBuilder<'a> {
+    fn bound(&self, id: GlobalId) -> Option<&BoundGlobal<'a>> {
+        self.private_globals.get(&id).or_else(|| self.shared.globals.get(&id))
     }
 
-    pub fn place(&self, id: GlobalId) -> Option<&Place<'a>> {
-        self.get(id).map(|bound| &bound.place)
+    /// The place of a global that has been met.
+    pub fn global_place(&self, id: GlobalId) -> Option<&Place<'a>> {
+        self.bound(id).map(|bound| &bound.place)
     }
 
     /// The slot that changes when a static local is declared.
     pub fn guard_slot(&self, id: GlobalId) -> Option<usize> {
-        if let Guard::Slot(slot) = self.get(id)?.guard? { Some(slot) } else { None }
+        if let Guard::Slot(slot) = self.bound(id)?.guard? { Some(slot) } else { None }
     }
-}
 
-impl<'a> Codegen<'a> {
     /// Gives a global a place of the caller's choice, for the rest of the module.
     pub fn bind_global(&mut self, id: GlobalId, place: Place<'a>) {
-        self.globals.shared.insert(id, Bound { place, guard: None });
+        self.shared.globals.insert(id, BoundGlobal { place, guard: None });
     }
 
-    pub fn global(&mut self, id: GlobalId) -> Result<Place<'a>> {
-        if let Some(bound) = self.globals.get(id) {
+    /// `span` is where the program names it.
+    pub fn global(&mut self, id: GlobalId, span: Span) -> Result<Place<'a>> {
+        if let Some(bound) = self.bound(id) {
             return Ok(bound.place.clone());
         }
         let global = &self.program[id];
         let place = match global.kind {
-            GlobalKind::Uniform(buffer) => self.uniform(id, buffer),
+            GlobalKind::Uniform(buffer) => self.uniform(id, buffer, span),
             GlobalKind::GroupShared => self.build_variable(&Blueprint {
                 ty: global.ty,
                 home: Home::GroupShared,
                 global: Some(id),
                 init: None,
             })?,
-            GlobalKind::Subobject => return Err(self.error(Misuse::Subobject)),
+            GlobalKind::Subobject => return Err(Error::unplaced(Misuse::Subobject)),
             // A constant that an earlier initialiser needs, or that an attribute names.
             GlobalKind::Static | GlobalKind::StaticLocal => return self.bind_constant(id),
         };
@@ -83,7 +62,6 @@ impl<'a> Codegen<'a> {
     ///
     /// `in_memory` is for a library whose functions call each other, and so must see the same statics.
     pub(super) fn initialize_statics(&mut self, root: FunctionId, in_memory: bool) -> Result<()> {
-        self.globals.private.clear();
         let (used, written) = self.statics_in_use(root);
         let changes = |cx: &Self, id: GlobalId| {
             written.contains(&id) || in_memory && !cx.program[id].modifiers.contains(Modifiers::CONST)
@@ -95,11 +73,10 @@ impl<'a> Codegen<'a> {
             let is_plain = changes(self, id)
                 && global.init.is_none_or(|init| self.effects.of_expression(init).is_self_contained());
             if changes(self, id) {
-                self.span = global.span;
                 let init = global.init.filter(|_| is_plain).map(|init| self.value(init)).transpose()?;
                 let in_memory = in_memory && !self.types.holds_objects(global.ty);
                 let is_guarded = !is_plain && (in_memory || self.effects.waits_for_declaration(id));
-                self.bind_variable(id, init.as_ref(), in_memory, is_guarded)?;
+                self.nested(global.span, |cx| cx.bind_variable(id, init.as_ref(), in_memory, is_guarded))?;
             }
             if !self.effects.waits_for_declaration(id) && !is_plain {
                 pending.push(id);
@@ -107,10 +84,10 @@ impl<'a> Codegen<'a> {
         }
         for id in pending {
             self.locate(self.program[id].span);
-            match self.globals.get(id).cloned() {
+            match self.bound(id).cloned() {
                 // An earlier function of a library may have put it in memory.
                 Some(bound) if changes(self, id) || bound.guard.is_some() => self.run_initializer(id, &bound)?,
-                _ => drop(self.global(id)?),
+                _ => drop(self.global(id, self.program[id].span)?),
             }
         }
         Ok(())
@@ -120,7 +97,9 @@ impl<'a> Codegen<'a> {
     fn statics_in_use(&mut self, root: FunctionId) -> (BTreeSet<GlobalId>, BTreeSet<GlobalId>) {
         let program = self.program;
         let is_static = |id: &GlobalId| matches!(program[*id].kind, GlobalKind::Static | GlobalKind::StaticLocal);
-        let (mut used, mut written, mut waiting) = (BTreeSet::new(), BTreeSet::new(), vec![]);
+        let mut used = BTreeSet::new();
+        let mut written = BTreeSet::new();
+        let mut waiting = vec![];
         let mut note = |effects: &super::effects::Effects, waiting: &mut Vec<GlobalId>| {
             waiting.extend(effects.globals.iter().copied().filter(is_static));
             written.extend(
@@ -154,7 +133,7 @@ impl<'a> Codegen<'a> {
         let global = &self.program[id];
         // Until its initialiser has run, which may name it, a static is zero.
         let zero = self.zero(global.ty)?;
-        self.globals.private.insert(id, Bound { place: zero.clone(), guard: None });
+        self.private_globals.insert(id, BoundGlobal { place: zero.clone(), guard: None });
         let place = match global.init {
             Some(init) if let Some(table) = self.long_table(init, global.ty) => table,
             Some(init) => Place::of(self.value(init)?, global.ty),
@@ -165,7 +144,7 @@ impl<'a> Codegen<'a> {
             }
             None => zero,
         };
-        self.globals.private.insert(id, Bound { place: place.clone(), guard: None });
+        self.private_globals.insert(id, BoundGlobal { place: place.clone(), guard: None });
         Ok(place)
     }
 
@@ -185,10 +164,11 @@ impl<'a> Codegen<'a> {
         in_memory: bool,
         is_guarded: bool,
     ) -> Result<()> {
-        if self.globals.shared.contains_key(&id) {
+        if self.shared.globals.contains_key(&id) {
             return Ok(());
         }
-        let (global, home) = (&self.program[id], if in_memory { Home::Module } else { Home::Thread });
+        let global = &self.program[id];
+        let home = if in_memory { Home::Module } else { Home::Thread };
         let blueprint = Blueprint { ty: global.ty, home, global: Some(id), init };
         let place = self.build_variable(&blueprint)?;
         let place = Place { is_precise: global.modifiers.contains(Modifiers::PRECISE), ..place };
@@ -199,26 +179,27 @@ impl<'a> Codegen<'a> {
             if in_memory {
                 Guard::Memory(self.allocate(&blueprint, Scalar::Bool, None, 1, None))
             } else {
-                self.slots.push(self.b.bool(false));
+                self.slots.push(self.context.b.bool(false));
                 Guard::Slot(self.slots.len() - 1)
             }
         });
-        if in_memory { &mut self.globals.shared } else { &mut self.globals.private }.insert(id, Bound { place, guard });
+        if in_memory { &mut self.shared.globals } else { &mut self.private_globals }
+            .insert(id, BoundGlobal { place, guard });
         Ok(())
     }
 
     pub fn declare_static(&mut self, id: GlobalId) -> Result<()> {
-        match self.globals.get(id).cloned() {
+        match self.bound(id).cloned() {
             Some(bound) if bound.guard.is_some() => self.run_initializer(id, &bound),
             _ => Ok(()),
         }
     }
 
-    fn run_initializer(&mut self, id: GlobalId, bound: &Bound<'a>) -> Result<()> {
+    fn run_initializer(&mut self, id: GlobalId, bound: &BoundGlobal<'a>) -> Result<()> {
         let Some(init) = self.program[id].init else { return Ok(()) };
         let has_run = match bound.guard {
             None => self.b.bool(false),
-            Some(Guard::Slot(slot)) => std::mem::replace(&mut self.slots[slot], self.b.bool(true)),
+            Some(Guard::Slot(slot)) => std::mem::replace(&mut self.slots[slot], self.context.b.bool(true)),
             Some(Guard::Memory(address)) => {
                 let has_run = self.b.load_scalar(address, Scalar::Bool);
                 self.b.store_value(address, self.b.bool(true), Scalar::Bool);

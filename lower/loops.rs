@@ -3,18 +3,18 @@
 use hlsl::Span;
 use hlsl::hir::{BinaryOp, BranchHint, ExprId, ExprKind, Literal, Loop, LoopHint};
 
-use super::effects::Named;
-use super::syntax::{has_branch, is_cheap};
+use super::error::{Error, Result};
+use super::frame::Breakable;
+use super::function_builder::FunctionBuilder;
+use super::syntax::{Named, has_branch, is_cheap};
 
-use super::statement::Breakable;
-use super::{Codegen, Result};
 use crate::ffi;
 use crate::ir::vocabulary::{MOST_TRIPS, OPTIONAL_UNROLL};
 
 /// The most iterations of an unrolled loop whose condition is known each time.
 const MOST_COUNTED_ITERATIONS: u32 = 1 << 17;
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     pub fn repeated(&mut self, repeated: &Loop, span: Span) -> Result<()> {
         let never_repeats = repeated.condition.is_some_and(|condition| self.literal_bool(condition) == Some(false));
         let is_unrolled = match repeated.hint {
@@ -37,7 +37,9 @@ impl<'a> Codegen<'a> {
     /// Unrolls into blocks of their own, which are left unreachable if the loop turns out not to end.
     fn try_unrolling(&mut self, repeated: &Loop, count: Option<u32>, span: Span) -> Result<bool> {
         let start = self.new_edge();
-        let (first_block, live, reported) = (start.block, self.slots.len(), self.diagnostics.len());
+        let first_block = start.block;
+        let live = self.slots.len();
+        let reported = self.shared.diagnostics.len();
         let before = self.leave().expect("statements are emitted only where they can run");
         let frame = self.frame();
         let returns = frame.returns.len();
@@ -55,7 +57,7 @@ impl<'a> Codegen<'a> {
             let frame = self.frame();
             frame.returns.truncate(returns);
             frame.breakables.iter_mut().zip(continues).for_each(|(outer, length)| outer.continues.truncate(length));
-            self.diagnostics.truncate(reported);
+            self.shared.diagnostics.truncate(reported);
             self.resume(before);
         }
         Ok(has_ended)
@@ -65,7 +67,8 @@ impl<'a> Codegen<'a> {
     fn iterations(&mut self, repeated: &Loop, count: Option<u32>, span: Span) -> Result<bool> {
         let live = self.slots.len();
         let counted = repeated.condition.filter(|&condition| self.literal_bool(condition) != Some(true));
-        let (mut hopeful, mut may_end) = (0, None);
+        let mut hopeful = 0;
+        let mut may_end = None;
         for iteration in 0..=MOST_COUNTED_ITERATIONS {
             let mut is_known = counted.is_some();
             if let Some(condition) = counted.filter(|_| repeated.tests_first || iteration > 0) {
@@ -92,10 +95,9 @@ impl<'a> Codegen<'a> {
                 return Ok(true);
             }
         }
-        self.span = span;
-        Err(self.error(format!(
-            "this loop cannot be unrolled: it exceeds the limit of {MOST_COUNTED_ITERATIONS} iterations"
-        )))
+        let message =
+            format!("this loop cannot be unrolled: it exceeds the limit of {MOST_COUNTED_ITERATIONS} iterations");
+        Err(self.place_error(Error::unplaced(message), span))
     }
 
     /// Whether a loop can come to a known end although its condition is not known.
@@ -115,7 +117,8 @@ impl<'a> Codegen<'a> {
     /// The body and the step.
     fn iteration(&mut self, repeated: &Loop, live: usize) -> Result<()> {
         self.statement(&repeated.body)?;
-        let (fallen, continues) = (self.leave(), std::mem::take(&mut self.innermost().continues));
+        let fallen = self.leave();
+        let continues = std::mem::take(&mut self.innermost().continues);
         self.join(continues.into_iter().chain(fallen), live);
         if let Some(step) = repeated.step.filter(|_| self.is_reachable) {
             self.locate(self.program[step].span);
@@ -139,8 +142,10 @@ impl<'a> Codegen<'a> {
                 known => tests_first = known.is_none(),
             }
         }
-        let (b, live) = (self.b, self.slots.len());
-        let (before, header) = (b.llvm.block(), b.llvm.function().append_block());
+        let b = self.b;
+        let live = self.slots.len();
+        let before = b.llvm.block();
+        let header = b.llvm.function().append_block();
         b.llvm.br(header);
         b.llvm.position_at_end(header);
         let mut phis = vec![];
@@ -211,15 +216,16 @@ impl<'a> Codegen<'a> {
     }
 
     fn slots_written_by(&mut self, repeated: &Loop) -> Vec<usize> {
-        let (effects, mut slots) = (self.effects.of_loop(repeated), vec![]);
+        let effects = self.effects.of_loop(repeated);
+        let mut slots = vec![];
         let frame = self.frames.last().expect("a loop is in a function");
         for (named, fields) in &effects.writes {
             let place = match *named {
                 Named::Local(local) => frame.locals[local.0 as usize].as_ref(),
                 Named::This => frame.this.as_ref(),
                 Named::Global(global) => {
-                    slots.extend(self.globals.guard_slot(global));
-                    self.globals.place(global)
+                    slots.extend(self.guard_slot(global));
+                    self.global_place(global)
                 }
             };
             if let Some(place) = place

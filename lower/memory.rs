@@ -2,23 +2,15 @@
 
 use dxil::ir::address_space::GROUP_SHARED;
 use hlsl::types::Scalar;
-use rustc_hash::FxHashMap;
 
-use super::Codegen;
-use super::builder::{Anchor, Builder};
+use super::builder::Builder;
+use super::function_builder::{FunctionBuilder, StaticArray};
 use super::value::Parts;
-use super::variable::{Blueprint, Home};
+use super::variable::Home;
+use super::variable::build::Blueprint;
 use crate::ffi::{Linkage, Opcode, Value};
 
-#[derive(Default)]
-pub struct Memory<'a> {
-    /// The constant global for each initialiser, so that equal tables are one.
-    tables: FxHashMap<Value<'a>, Value<'a>>,
-    /// The allocas of the current function's static arrays, with what they start as.
-    statics: Vec<(Value<'a>, Value<'a>, Scalar, Anchor<'a>)>,
-}
-
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// An array of `length` scalars, or of as many vectors of `width` of them. `contents` is what a static or a
     /// constant starts with, if not zeros.
     pub(super) fn allocate(
@@ -41,7 +33,8 @@ impl<'a> Codegen<'a> {
             Home::Thread | Home::Stack => {
                 let alloca = self.b.llvm.alloca(ty);
                 if blueprint.global.is_some() {
-                    self.memory.statics.push((alloca, initial(), scalar, self.b.anchor()));
+                    let array = StaticArray { alloca, contents: initial(), scalar, anchor: self.b.anchor() };
+                    self.static_arrays.push(array);
                 }
                 alloca
             }
@@ -61,8 +54,9 @@ impl<'a> Codegen<'a> {
     }
 
     pub(super) fn constant_global(&mut self, contents: Value<'a>) -> Value<'a> {
-        *self.memory.tables.entry(contents).or_insert_with(|| {
-            let global = self.module.add_global("table", contents.ty(), 0, Linkage::Internal, Some(contents));
+        let module = self.module;
+        *self.shared.tables.entry(contents).or_insert_with(|| {
+            let global = module.add_global("table", contents.ty(), 0, Linkage::Internal, Some(contents));
             global.set_read_only(true);
             global
         })
@@ -72,7 +66,7 @@ impl<'a> Codegen<'a> {
     /// becomes a global, whose initialiser costs no instructions. The others can go to registers.
     pub(super) fn settle_static_arrays(&mut self) {
         let b = self.b;
-        for (alloca, contents, scalar, anchor) in std::mem::take(&mut self.memory.statics) {
+        for StaticArray { alloca, contents, scalar, anchor } in std::mem::take(&mut self.static_arrays) {
             if alloca.users().any(|user| user.is(Opcode::Gep) && !user.operands().skip(1).all(Value::is_constant)) {
                 let global = self.module.add_global("static", contents.ty(), 0, Linkage::Internal, Some(contents));
                 global.set_alignment(size_of(scalar));

@@ -1,16 +1,17 @@
-//! Places: parts of variables, buffers and values, named without being loaded.
+//! Places: parts of variables, buffers and values, named without being loaded; and the values that are read from them.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use hlsl::Span;
 use hlsl::hir::GlobalId;
-use hlsl::hir::Modifiers;
-use hlsl::types::{BitField, Type, TypeId, Types};
+use hlsl::types::{BitField, Scalar, Type, TypeId, Types};
 
 use super::builder::{Anchor, Builder};
-use super::value::{Index, Lane, Members, Parts, Rvalue, Shape, component_count};
+use super::error::{Error, Result};
+use super::function_builder::FunctionBuilder;
+use super::value::{Index, Lane, Parts, Shape};
 use super::variable::Variable;
-use super::{Codegen, Result};
 use crate::ffi::Value;
 
 /// Something outside the thread's variables that holds data: a buffer, a signature, a payload.
@@ -18,10 +19,10 @@ use crate::ffi::Value;
 /// Structs and arrays are taken apart first, so each access is to one number, vector, matrix or object.
 pub trait Storage<'a> {
     /// The values of `access.lanes`, or the parts of an object. A `bool` is an `i1`.
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>>;
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>>;
 
-    fn store(&self, cx: &mut Codegen<'a>, _access: &Access<'_, 'a>, _values: &[Value<'a>]) -> Result<()> {
-        Err(cx.error("this is read-only and cannot be assigned"))
+    fn store(&self, _cx: &mut FunctionBuilder<'a>, _access: &Access<'_, 'a>, _values: &[Value<'a>]) -> Result<()> {
+        Err(Error::unplaced("this is read-only and cannot be assigned"))
     }
 
     /// Whether nothing changes the data while the shader runs, so that a load may be put off.
@@ -41,12 +42,16 @@ pub trait Storage<'a> {
     }
 
     /// The address of the first lane, for storage that LLVM's atomic instructions can reach.
-    fn pointer(&self, _cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
+    fn pointer(&self, _cx: &mut FunctionBuilder<'a>, _access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
         Ok(None)
     }
 
     /// Where the first lane is, for a resource that DXIL's atomic operations can reach.
-    fn atomic_operands(&self, _cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Option<ResourceAddress<'a>>> {
+    fn atomic_operands(
+        &self,
+        _cx: &mut FunctionBuilder<'a>,
+        _access: &Access<'_, 'a>,
+    ) -> Result<Option<ResourceAddress<'a>>> {
         Ok(None)
     }
 
@@ -65,7 +70,7 @@ pub trait Storage<'a> {
     }
 
     /// The address of a member of a [`Storage::thread_record`].
-    fn member_address(&self, _cx: &mut Codegen<'a>, _path: &[Step<'a>]) -> Option<Value<'a>> {
+    fn member_address(&self, _cx: &mut FunctionBuilder<'a>, _path: &[Step<'a>]) -> Option<Value<'a>> {
         None
     }
 
@@ -114,11 +119,61 @@ impl<'a> Access<'_, 'a> {
     }
 }
 
-fn member_type(types: &Types, outer: TypeId, step: Step) -> TypeId {
+pub fn member_type(types: &Types, outer: TypeId, step: Step) -> TypeId {
     match (step, types.get(outer)) {
         (Step::Field(field), _) => types.fields(outer)[field as usize].ty,
         (Step::Element(_), Type::Array(element, _)) => element,
         (Step::Element(_), other) => unreachable!("an element of {other:?}"),
+    }
+}
+
+/// A value of any type. No later store changes it.
+#[derive(Clone)]
+pub enum Rvalue<'a> {
+    /// A number or an object; empty for `void`.
+    Parts(Parts<'a>),
+    /// A struct's fields or an array's elements.
+    Members(Rc<Members<'a>>),
+    /// A struct or array with this scalar converted to every component.
+    Filled(Value<'a>, Scalar),
+    /// A struct or array in storage that does not change. Only the parts in use are ever loaded.
+    Stored(Rc<Place<'a>>),
+}
+
+pub struct Members<'a> {
+    pub items: Vec<Rvalue<'a>>,
+    /// Where an array that is not constant is put in memory, should a run-time index need it there.
+    pub anchor: Option<Anchor<'a>>,
+    pub spilled: OnceCell<Place<'a>>,
+}
+
+impl<'a> Rvalue<'a> {
+    pub fn void() -> Self {
+        Self::Parts(Parts::new())
+    }
+
+    pub fn scalar(value: Value<'a>) -> Self {
+        Self::Parts(Parts::from_slice(&[value]))
+    }
+
+    /// A struct of these fields.
+    pub fn fields(items: Vec<Rvalue<'a>>) -> Self {
+        Self::Members(Rc::new(Members { items, anchor: None, spilled: OnceCell::new() }))
+    }
+
+    /// An array of these elements.
+    pub fn elements(b: &Builder<'a>, items: Vec<Rvalue<'a>>) -> Self {
+        let anchor = (!items.iter().all(Self::is_constant)).then(|| b.anchor());
+        Self::Members(Rc::new(Members { items, anchor, spilled: OnceCell::new() }))
+    }
+
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Parts(parts) => parts.iter().all(|part| part.is_constant()),
+            Self::Members(members) => members.anchor.is_none() && members.items.iter().all(Self::is_constant),
+            Self::Filled(value, _) => value.is_constant(),
+            Self::Stored(_) => false,
+        }
     }
 }
 
@@ -249,103 +304,5 @@ impl<'a> Place<'a> {
 
     fn lane(&self, shape: Shape, position: u32) -> Lane<'a> {
         if self.lanes.is_empty() { shape.lane(position) } else { self.lanes[position as usize] }
-    }
-}
-
-impl<'a> Codegen<'a> {
-    pub fn field(&mut self, place: Place<'a>, field: u32) -> Result<Place<'a>> {
-        let is_precise = self.types.fields(place.ty)[field as usize].modifiers.contains(Modifiers::PRECISE);
-        let mut member = self.member(place, Step::Field(field))?;
-        member.is_precise |= is_precise;
-        Ok(member)
-    }
-
-    /// An element of an array.
-    pub fn element(&mut self, place: Place<'a>, index: impl Into<Index<'a>>) -> Result<Place<'a>> {
-        self.member(place, Step::Element(index.into()))
-    }
-
-    /// Field or element `i`.
-    pub fn nth_member(&mut self, place: &Place<'a>, i: u32) -> Result<Place<'a>> {
-        match self.types.get(place.ty) {
-            Type::Struct(_) => self.field(place.clone(), i),
-            _ => self.element(place.clone(), i),
-        }
-    }
-
-    /// The number of fields or elements.
-    pub fn member_count(&self, ty: TypeId) -> Result<u32> {
-        match self.types.get(ty) {
-            Type::Array(_, length) => length.ok_or_else(|| self.error("an unbounded array cannot be copied")),
-            _ => Ok(self.types.fields(ty).len() as u32),
-        }
-    }
-
-    fn member(&mut self, mut place: Place<'a>, step: Step<'a>) -> Result<Place<'a>> {
-        self.count_member()?;
-        let ty = member_type(self.types, place.ty, step);
-        let Root::Value(value) = &place.root else {
-            if matches!(step, Step::Element(index) if index.dynamic.is_some()) {
-                place.anchor = None;
-            }
-            place.path.push(step);
-            return Ok(Place { ty, ..place });
-        };
-        let member = match (value, step) {
-            (&Rvalue::Filled(value, scalar), _) if self.types.is_aggregate(ty) => Rvalue::Filled(value, scalar),
-            (&Rvalue::Filled(value, scalar), _) => match Shape::of(self.types, ty) {
-                Some(shape) => {
-                    Rvalue::Parts(Parts::from_elem(self.b.convert(value, scalar, shape.scalar), shape.count() as usize))
-                }
-                None => Rvalue::Parts(self.uninitialized_parts(ty)),
-            },
-            (Rvalue::Members(members), Step::Field(field)) => members.items[field as usize].clone(),
-            (Rvalue::Members(members), Step::Element(index)) => match index.as_fixed() {
-                Some(i) => members.items.get(i as usize).cloned().unwrap_or_else(|| self.unset(ty)),
-                None if self.types.holds_objects(ty) => self.choose_element(members, ty, index)?,
-                None => {
-                    let spilled = self.spill(members, place.ty)?;
-                    return self.member(spilled, step);
-                }
-            },
-            (Rvalue::Parts(_) | Rvalue::Stored(_), _) => unreachable!("a member of something that has none"),
-        };
-        Ok(Place { called_at: place.called_at, ..Place::of(member, ty) })
-    }
-
-    /// Objects cannot lie in memory, so an array of them is indexed by selection.
-    fn choose_element(&mut self, members: &Members<'a>, ty: TypeId, index: Index<'a>) -> Result<Rvalue<'a>> {
-        self.check_choice(members.items.len() as u64 * component_count(self.types, ty))?;
-        let items = members.items.iter().map(|item| self.all_parts(&Place::of(item.clone(), ty)));
-        let items = items.collect::<Result<Vec<_>>>()?;
-        let width = items.first().map_or(0, Vec::len);
-        let chosen: Vec<_> =
-            (0..width).map(|part| index.choose(self.b, items.len() as u32, |i| items[i as usize][part])).collect();
-        Ok(self.assemble(ty, &mut chosen.into_iter()))
-    }
-
-    /// Puts an array's value in memory, once.
-    pub fn spill(&mut self, members: &Rc<Members<'a>>, ty: TypeId) -> Result<Place<'a>> {
-        if let Some(place) = members.spilled.get() {
-            return Ok(place.clone());
-        }
-        let value = Rvalue::Members(members.clone());
-        let place = match members.anchor {
-            None => self.constant_table(ty, &value)?,
-            anchor => {
-                let place = self.new_variable(ty)?;
-                self.at(anchor, |cx| cx.write(&place, value))?;
-                place.frozen()
-            }
-        };
-        Ok(members.spilled.get_or_init(|| place).clone())
-    }
-
-    /// Runs `emit` at an anchor, if there is one.
-    pub fn at<T>(&mut self, anchor: Option<Anchor>, emit: impl FnOnce(&mut Self) -> T) -> T {
-        match anchor {
-            Some(anchor) => self.b.at(anchor, || emit(self)),
-            None => emit(self),
-        }
     }
 }

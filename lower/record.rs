@@ -3,23 +3,16 @@
 //! Payloads, hit attributes, node records and the arguments of library functions are records.
 
 use dxil::op::Slot;
-use hlsl::interface::resources::RangeSource;
-use hlsl::interface::resources::type_symbol;
+use hlsl::Span;
+use hlsl::interface::resources::{RangeSource, type_symbol};
 use hlsl::types::{Orientation, Scalar, Type, TypeId};
 
+use super::context::{Context, Form};
+use super::error::{Error, Result};
+use super::function_builder::FunctionBuilder;
 use super::place::{Access, Place, Step, Storage};
 use super::value::{Lane, Parts};
-use super::{Codegen, Result};
 use crate::ffi::{self, TypeKind, Value};
-
-/// How a record holds vectors and matrices. Drivers expect the form that DXC uses for each purpose.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Form {
-    /// For ray tracing and library functions.
-    Vectors,
-    /// For mesh payloads and node records.
-    Arrays,
-}
 
 /// The memory that `pointer` points to, which holds a `ty`.
 #[derive(Clone, Copy)]
@@ -32,28 +25,18 @@ pub struct Record<'a> {
     pub is_coherent: bool,
 }
 
-impl<'a> Codegen<'a> {
+impl<'a> Context<'a> {
     /// The type of a ray-tracing record. Only in `lib_6_x` may `ty` hold objects, and only resources.
-    pub fn record_type(&mut self, ty: TypeId) -> ffi::Type<'a> {
+    pub fn record_type(&self, ty: TypeId) -> ffi::Type<'a> {
         self.type_in_form(ty, Form::Vectors)
     }
 
-    /// The ray-tracing record that `pointer` points to.
-    pub fn record_at(&mut self, pointer: Value<'a>, ty: TypeId) -> Place<'a> {
-        Record::new(pointer, ty, Form::Vectors).place()
-    }
-
-    /// A ray-tracing record on the stack, and its address.
-    pub fn new_record(&mut self, ty: TypeId) -> (Value<'a>, Place<'a>) {
-        let pointer = self.b.llvm.alloca(self.record_type(ty));
-        (pointer, self.record_at(pointer, ty))
-    }
-
-    pub fn type_in_form(&mut self, ty: TypeId, form: Form) -> ffi::Type<'a> {
-        if let Some(&known) = self.record_types.get(&(ty, form)) {
+    pub fn type_in_form(&self, ty: TypeId, form: Form) -> ffi::Type<'a> {
+        if let Some(&known) = self.record_types.borrow().get(&(ty, form)) {
             return known;
         }
-        let (b, types) = (self.b, self.types);
+        let b = self.b;
+        let types = self.types;
         let lowered = match (types.get(ty), form) {
             (Type::Struct(_), _) => {
                 let fields: Vec<_> = types.fields(ty).iter().map(|field| self.type_in_form(field.ty, form)).collect();
@@ -72,8 +55,21 @@ impl<'a> Codegen<'a> {
             (Type::Object(_), _) => b.context.slot_type(Slot::Handle, b.context.void()),
             _ => b.memory_ty(self.scalar_of(ty)),
         };
-        self.record_types.insert((ty, form), lowered);
+        self.record_types.borrow_mut().insert((ty, form), lowered);
         lowered
+    }
+}
+
+impl<'a> FunctionBuilder<'a> {
+    /// The ray-tracing record that `pointer` points to.
+    pub fn record_at(&mut self, pointer: Value<'a>, ty: TypeId) -> Place<'a> {
+        Record::new(pointer, ty, Form::Vectors).place()
+    }
+
+    /// A ray-tracing record on the stack, and its address.
+    pub fn new_record(&mut self, ty: TypeId) -> (Value<'a>, Place<'a>) {
+        let pointer = self.b.llvm.alloca(self.record_type(ty));
+        (pointer, self.record_at(pointer, ty))
     }
 }
 
@@ -91,7 +87,7 @@ impl<'a> Record<'a> {
     }
 
     /// The address of the member at the end of `path`.
-    pub fn address(&self, cx: &mut Codegen<'a>, path: &[Step<'a>]) -> Value<'a> {
+    pub fn address(&self, cx: &mut FunctionBuilder<'a>, path: &[Step<'a>]) -> Value<'a> {
         if path.is_empty() {
             return self.pointer;
         }
@@ -106,7 +102,7 @@ impl<'a> Record<'a> {
 
     /// The address of a component of the `ty` at `base`. A matrix's components lie in its orientation's order,
     /// whatever vectors its type groups them into.
-    fn lane_address(&self, cx: &mut Codegen<'a>, base: Value<'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
+    fn lane_address(&self, cx: &mut FunctionBuilder<'a>, base: Value<'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
         let b = cx.b;
         let Type::Matrix { scalar, rows, columns, orientation } = cx.types.get(ty) else {
             return b.element_address(base, cx.scalar_of(ty), lane.column.value(b));
@@ -131,19 +127,21 @@ impl<'a> Storage<'a> for Record<'a> {
         (self.form == Form::Vectors && !self.is_read_only).then_some(self.pointer)
     }
 
-    fn member_address(&self, cx: &mut Codegen<'a>, path: &[Step<'a>]) -> Option<Value<'a>> {
+    fn member_address(&self, cx: &mut FunctionBuilder<'a>, path: &[Step<'a>]) -> Option<Value<'a>> {
         self.thread_record().map(|_| self.address(cx, path))
     }
 
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if matches!(cx.types.get(access.ty), Type::Object(_)) {
-            let range = cx.ranges.number(RangeSource::Passed, Some(access.ty), cx.span);
+            let range = cx.shared.ranges.number(RangeSource::Passed, Some(access.ty), Span::default());
             return Ok(Parts::from_slice(&[
                 range.to_value(cx.b.context),
                 cx.b.llvm.load_resource(self.address(cx, access.path)),
             ]));
         }
-        let (b, base, scalar) = (cx.b, self.address(cx, access.path), cx.scalar_of(access.ty));
+        let b = cx.b;
+        let base = self.address(cx, access.path);
+        let scalar = cx.scalar_of(access.ty);
         if self.form == Form::Vectors && cx.is_whole(access) {
             return Ok(b.load_vector(base, scalar, access.lanes.len() as u32));
         }
@@ -155,9 +153,9 @@ impl<'a> Storage<'a> for Record<'a> {
         Ok(access.lanes.iter().map(load).collect())
     }
 
-    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
+    fn store(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.is_read_only {
-            return Err(cx.error("this is an input and cannot be assigned"));
+            return Err(Error::unplaced("this is an input and cannot be assigned"));
         }
         if matches!(cx.types.get(access.ty), Type::Object(_)) {
             // A resource that was never set leaves the record as it is.
@@ -166,7 +164,9 @@ impl<'a> Storage<'a> for Record<'a> {
             }
             return Ok(());
         }
-        let (b, base, scalar) = (cx.b, self.address(cx, access.path), cx.scalar_of(access.ty));
+        let b = cx.b;
+        let base = self.address(cx, access.path);
+        let scalar = cx.scalar_of(access.ty);
         if self.form == Form::Vectors && cx.is_whole(access) {
             b.store_value(base, b.llvm.gather(values), scalar);
             return Ok(());
@@ -190,7 +190,7 @@ impl<'a> Storage<'a> for Record<'a> {
         path.is_empty()
     }
 
-    fn pointer(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
+    fn pointer(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
         let is_shared = self.space() != 0 && !self.is_read_only;
         Ok(access.lanes.first().filter(|_| is_shared).map(|&lane| {
             let base = self.address(cx, access.path);

@@ -5,29 +5,21 @@ use hlsl::hir::{BranchHint, Case, ExprId, LocalId, Modifiers, Stmt, StmtKind};
 use hlsl::types::Type;
 
 use super::builder::set_hint;
-use super::effects::Named;
-use super::flow::Edge;
-use super::place::Place;
-use super::value::{Rvalue, has_precise_fields};
-use super::{Codegen, Result, intrinsics};
-use crate::ffi::Value;
+use super::error::Result;
+use super::frame::Breakable;
+use super::function_builder::FunctionBuilder;
+use super::intrinsics;
+use super::place::{Place, Rvalue};
+use super::slots::Edge;
+use super::syntax::Named;
+use super::value::has_precise_fields;
 
-/// A loop or switch that `break` can leave.
-#[derive(Default)]
-pub struct Breakable<'a> {
-    pub is_loop: bool,
-    /// What names a loop that is not unrolled to the passes.
-    pub token: Option<Value<'a>>,
-    pub breaks: Vec<Edge<'a>>,
-    pub continues: Vec<Edge<'a>>,
-}
-
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     pub fn statement(&mut self, statement: &Stmt) -> Result<()> {
         if !self.is_reachable {
             return Ok(());
         }
-        self.nested(|cx| cx.reached_statement(statement))
+        self.nested(statement.span, |cx| cx.reached_statement(statement))
     }
 
     fn reached_statement(&mut self, statement: &Stmt) -> Result<()> {
@@ -69,7 +61,8 @@ impl<'a> Codegen<'a> {
 
     fn declare(&mut self, local: LocalId, init: Option<ExprId>) -> Result<()> {
         let frame = self.frame();
-        let (function, effects) = (frame.function, frame.effects.clone());
+        let function = frame.function;
+        let effects = frame.effects.clone();
         let declared = &self.program[function].locals[local.0 as usize];
         let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
         if let Some(init) = init.filter(|_| {
@@ -111,7 +104,8 @@ impl<'a> Codegen<'a> {
 
     /// All arms of a chain of `else if` meet in one block.
     fn if_else(&mut self, mut statement: &Stmt) -> Result<()> {
-        let (mut ends, mut live) = (Vec::new(), None);
+        let mut ends = Vec::new();
+        let mut live = None;
         while let StmtKind::If { condition, then, otherwise, hint } = &statement.kind {
             let condition = self.scalar(*condition)?;
             let live_in_arm = self.slots.len();
@@ -164,7 +158,8 @@ impl<'a> Codegen<'a> {
             self.join(fallen.into_iter().chain(entry.take()), live);
             case.body.iter().try_for_each(|statement| self.statement(statement))?;
         }
-        let (fallen, breaks) = (self.leave(), self.pop_breakable().breaks);
+        let fallen = self.leave();
+        let breaks = self.pop_breakable().breaks;
         self.join(breaks.into_iter().chain(fallen).chain(entries.pop().flatten()), live);
         Ok(())
     }

@@ -1,8 +1,18 @@
 //! What the form of one expression shows, without a look into the functions that it calls.
 
-use hlsl::hir::{Direction, ExprId, ExprKind, Program};
+use hlsl::hir::{Direction, ExprId, ExprKind, GlobalId, LocalId, Program};
+use smallvec::SmallVec;
 
-use super::effects::{Fields, Named};
+/// A variable that code can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Named {
+    Local(LocalId),
+    This,
+    Global(GlobalId),
+}
+
+/// Field indices from a variable down to a part of it, through any array elements.
+pub type Fields = SmallVec<[u32; 4]>;
 
 /// The variable that a place lies in, if it lies in one.
 pub fn root(program: &Program, place: ExprId) -> Option<(Named, Fields)> {

@@ -6,9 +6,10 @@ use std::cell::OnceCell;
 use hlsl::hir::{ExprId, ExprKind, Literal, Program};
 use hlsl::types::{Scalar, Type, TypeId};
 
+use super::error::Result;
+use super::function_builder::FunctionBuilder;
 use super::place::{Access, Place, Step, Storage};
 use super::value::Parts;
-use super::{Codegen, Result};
 use crate::ffi::Value;
 
 /// Shorter arrays are values like any other.
@@ -21,10 +22,11 @@ struct Table<'a> {
     memory: OnceCell<Value<'a>>,
 }
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// The value of an initialiser, if it is a long list of literal words.
     pub fn long_table(&self, init: ExprId, ty: TypeId) -> Option<Place<'a>> {
-        let (program, types) = (self.program, self.types);
+        let program = self.program;
+        let types = self.types;
         let (ExprKind::List(elements), Type::Array(element, Some(length))) = (&program[init].kind, types.get(ty))
         else {
             return None;
@@ -47,13 +49,12 @@ fn is_literal(program: &Program, id: ExprId) -> bool {
 }
 
 impl<'a> Table<'a> {
-    fn value(&self, cx: &mut Codegen<'a>, element: ExprId) -> Result<Value<'a>> {
-        let (span, value) = (cx.span, cx.scalar(element)?);
-        cx.span = span;
+    fn value(&self, cx: &mut FunctionBuilder<'a>, element: ExprId) -> Result<Value<'a>> {
+        let value = cx.scalar(element)?;
         Ok(cx.b.convert(value, cx.scalar_of(cx.program[element].ty), self.scalar))
     }
 
-    fn word(&self, cx: &mut Codegen<'a>, element: ExprId) -> Result<u32> {
+    fn word(&self, cx: &mut FunctionBuilder<'a>, element: ExprId) -> Result<u32> {
         let expr = &cx.program[element];
         Ok(match (&expr.kind, cx.scalar_of(expr.ty), self.scalar) {
             (
@@ -68,7 +69,7 @@ impl<'a> Table<'a> {
         })
     }
 
-    fn memory(&self, cx: &mut Codegen<'a>) -> Result<Value<'a>> {
+    fn memory(&self, cx: &mut FunctionBuilder<'a>) -> Result<Value<'a>> {
         if let Some(&known) = self.memory.get() {
             return Ok(known);
         }
@@ -80,7 +81,7 @@ impl<'a> Table<'a> {
 }
 
 impl<'a> Storage<'a> for Table<'a> {
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         let &[Step::Element(index)] = access.path else { unreachable!("a table has one dimension") };
         let value = match index.as_fixed().map(|fixed| self.elements.get(fixed as usize)) {
             Some(Some(&element)) => self.value(cx, element)?,

@@ -1,6 +1,7 @@
 //! What the host supplies: the members of constant and texture buffers, and the resources among globals.
 
 use dxil::Op;
+use hlsl::Span;
 use hlsl::builtins::ObjectKind;
 use hlsl::hir::{BinaryOp, BufferId, GlobalId, GlobalKind};
 use hlsl::interface::resources::RangeSource;
@@ -9,10 +10,11 @@ use hlsl::types::{Scalar, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
 use super::builder::Builder;
+use super::error::{Error, Result};
+use super::function_builder::FunctionBuilder;
 use super::intrinsics::join_words;
 use super::place::{Access, Place, Step, Storage};
 use super::value::{Index, Parts};
-use super::{Codegen, Result};
 use crate::ffi::Value;
 
 /// A global that the host supplies, which may mix data and resources.
@@ -31,12 +33,12 @@ struct Rows<'a> {
     offset: u32,
 }
 
-impl<'a> Codegen<'a> {
-    pub fn uniform(&mut self, global: GlobalId, buffer: Option<BufferId>) -> Place<'a> {
+impl<'a> FunctionBuilder<'a> {
+    pub fn uniform(&mut self, global: GlobalId, buffer: Option<BufferId>, first_use: Span) -> Place<'a> {
         let ty = self.program[global].ty;
         let data = buffer.and_then(|buffer| {
             let position = self.program[buffer].members.binary_search(&global).ok()?;
-            let range = self.ranges.number(RangeSource::Buffer(buffer), None, self.span);
+            let range = self.shared.ranges.number(RangeSource::Buffer(buffer), None, first_use);
             let offset = self.layouts.members(self.program, buffer).offsets[position];
             let resource = smallvec![range.to_value(self.b.context), self.b.i32(0)];
             Some(Rows { resource, is_texture_buffer: self.program[buffer].is_texture_buffer, ty, offset })
@@ -47,7 +49,7 @@ impl<'a> Codegen<'a> {
     /// The `T` in a `ConstantBuffer<T>` or `TextureBuffer<T>`.
     pub fn buffer_contents(&mut self, buffer: &Place<'a>) -> Result<Place<'a>> {
         let Type::Object(hlsl::types::Object { kind, element: Some(ty), .. }) = self.types.get(buffer.ty) else {
-            return Err(self.error("this has no members"));
+            return Err(Error::unplaced("this has no members"));
         };
         let rows =
             Rows { resource: self.load(buffer)?, is_texture_buffer: kind == ObjectKind::TextureBuffer, ty, offset: 0 };
@@ -67,9 +69,11 @@ impl<'a> Codegen<'a> {
     ) -> Value<'a> {
         let b = self.b;
         let Some((&(outer, step), rest)) = steps.split_first() else {
+            let span = self.program[global].span;
             return self
+                .shared
                 .ranges
-                .number(RangeSource::Global { global, path: path.clone() }, Some(ty), self.span)
+                .number(RangeSource::Global { global, path: path.clone() }, Some(ty), span)
                 .to_value(b.context);
         };
         let length = self.member_count(outer).unwrap_or(1);
@@ -99,11 +103,11 @@ impl<'a> Storage<'a> for Uniform<'a> {
         Some(self.global)
     }
 
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if !matches!(cx.types.get(access.ty), Type::Object(_)) {
             return match &self.data {
                 Some(rows) => rows.load(cx, access),
-                None => Err(cx.error("this global lies in no buffer, so it has no value")),
+                None => Err(Error::unplaced("this global lies in no buffer, so it has no value")),
             };
         }
         // An array of resources is one range, but DXC binds each element apart in a struct or a `cbuffer`.
@@ -113,7 +117,7 @@ impl<'a> Storage<'a> for Uniform<'a> {
         let bounded = steps.iter().take_while(|(outer, _)| !matches!(cx.types.get(*outer), Type::Array(_, None)));
         let (apart, arrays) = steps.split_at(if is_split { bounded.count() } else { 0 });
         if arrays.iter().any(|(_, step)| matches!(step, Step::Field(_))) {
-            return Err(cx.error("an unbounded array of structs cannot hold resources"));
+            return Err(Error::unplaced("an unbounded array of structs cannot hold resources"));
         }
         let indexed = apart.iter().filter(|(_, step)| matches!(step, Step::Element(index) if index.dynamic.is_some()));
         let lengths = indexed.map(|&(array, _)| u64::from(cx.member_count(array).unwrap_or(1)));
@@ -142,12 +146,17 @@ impl<'a> Storage<'a> for Rows<'a> {
         true
     }
 
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if matches!(cx.types.get(access.ty), Type::Object(_)) {
-            return Err(cx.error("a resource inside a `ConstantBuffer` or `TextureBuffer` can only be reached through the buffer's global"));
+            return Err(Error::unplaced(
+                "a resource inside a `ConstantBuffer` or `TextureBuffer` can only be reached through the buffer's global",
+            ));
         }
-        let (b, types, shape) = (cx.b, cx.types, cx.shape_of(access.ty));
-        let (mut row, mut bytes) = (Index::default(), self.offset);
+        let b = cx.b;
+        let types = cx.types;
+        let shape = cx.shape_of(access.ty);
+        let mut row = Index::default();
+        let mut bytes = self.offset;
         for (outer, step) in access.steps(types, self.ty) {
             match (step, types.get(outer)) {
                 (Step::Element(index), Type::Array(element, _)) => {
@@ -199,8 +208,10 @@ struct Reader<'r, 'a> {
 
 impl<'a> Reader<'_, 'a> {
     fn scalar(&mut self, row: Index<'a>, bytes: u32) -> Value<'a> {
-        let (b, scalar) = (self.b, self.scalar);
-        let (row, within) = (self.row(row.plus(b, bytes / ROW_SIZE)), bytes % ROW_SIZE);
+        let b = self.b;
+        let scalar = self.scalar;
+        let row = self.row(row.plus(b, bytes / ROW_SIZE));
+        let within = bytes % ROW_SIZE;
         if !self.rows.is_texture_buffer {
             return b.to_value(b.extract(row, within / scalar_size(scalar)), scalar);
         }

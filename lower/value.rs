@@ -1,69 +1,15 @@
-//! The values of HLSL expressions, as scalars of LLVM.
-
-use std::cell::OnceCell;
-use std::rc::Rc;
+//! The components of HLSL values as scalars of LLVM, and the indices and shapes that pick among them.
 
 use hlsl::hir::Modifiers;
 use hlsl::types::{Scalar, Type, TypeId, Types};
 use smallvec::SmallVec;
 
-use super::builder::{Anchor, Builder};
-use super::place::Place;
+use super::builder::Builder;
 use crate::ffi::Value;
 use crate::ir::vocabulary::LONGEST_SHORT_VECTOR;
 
 /// The components of a scalar, vector or matrix in row order, or the parts of an object.
 pub type Parts<'a> = SmallVec<[Value<'a>; 4]>;
-
-/// A value of any type. No later store changes it.
-#[derive(Clone)]
-pub enum Rvalue<'a> {
-    /// A number or an object; empty for `void`.
-    Parts(Parts<'a>),
-    /// A struct's fields or an array's elements.
-    Members(Rc<Members<'a>>),
-    /// A struct or array with this scalar converted to every component.
-    Filled(Value<'a>, Scalar),
-    /// A struct or array in storage that does not change. Only the parts in use are ever loaded.
-    Stored(Rc<Place<'a>>),
-}
-
-pub struct Members<'a> {
-    pub items: Vec<Rvalue<'a>>,
-    /// Where an array that is not constant is put in memory, should a run-time index need it there.
-    pub anchor: Option<Anchor<'a>>,
-    pub spilled: OnceCell<Place<'a>>,
-}
-
-impl<'a> Rvalue<'a> {
-    pub fn void() -> Self {
-        Self::Parts(Parts::new())
-    }
-
-    pub fn scalar(value: Value<'a>) -> Self {
-        Self::Parts(Parts::from_slice(&[value]))
-    }
-
-    /// A struct of these fields.
-    pub fn fields(items: Vec<Rvalue<'a>>) -> Self {
-        Self::Members(Rc::new(Members { items, anchor: None, spilled: OnceCell::new() }))
-    }
-
-    /// An array of these elements.
-    pub fn elements(b: &Builder<'a>, items: Vec<Rvalue<'a>>) -> Self {
-        let anchor = (!items.iter().all(Self::is_constant)).then(|| b.anchor());
-        Self::Members(Rc::new(Members { items, anchor, spilled: OnceCell::new() }))
-    }
-
-    pub fn is_constant(&self) -> bool {
-        match self {
-            Self::Parts(parts) => parts.iter().all(|part| part.is_constant()),
-            Self::Members(members) => members.anchor.is_none() && members.items.iter().all(Self::is_constant),
-            Self::Filled(value, _) => value.is_constant(),
-            Self::Stored(_) => false,
-        }
-    }
-}
 
 /// An `i32` index or offset, with its constant part kept apart so that it is added last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

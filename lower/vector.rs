@@ -7,8 +7,8 @@
 use dxil::ShaderModel;
 use hlsl::types::{Type, TypeId};
 
-use super::Codegen;
 use super::builder::Builder;
+use super::context::Context;
 use super::place::Access;
 use super::value::Parts;
 use crate::ffi::Value;
@@ -28,7 +28,7 @@ pub fn is_long(ty: Type) -> bool {
     matches!(ty, Type::Vector(_, length) if length > LONGEST_SHORT_VECTOR)
 }
 
-impl<'a> Codegen<'a> {
+impl<'a> Context<'a> {
     pub fn can_be_whole(&self, ty: TypeId) -> bool {
         self.b.has_vectors() && matches!(self.types.get(ty), Type::Vector(_, length) if length >= self.b.shortest_whole)
     }
@@ -91,7 +91,7 @@ impl<'a> Codegen<'a> {
     }
 }
 
-/// Like [`Codegen::each`], for a function that takes no vectors.
+/// Like [`Context::each`], for a function that takes no vectors.
 pub fn each_alone<'a>(operands: &[&[Value<'a>]], mut apply: impl FnMut(&[Value<'a>]) -> Value<'a>) -> Parts<'a> {
     let count = operands.iter().map(|lanes| lanes.len()).max().unwrap_or(0);
     let mut lanes: Parts = operands.iter().filter_map(|lanes| lanes.first()).copied().collect();

@@ -5,14 +5,15 @@ use hlsl::builtins::Atomic;
 use hlsl::interface::Misuse;
 use hlsl::types::Scalar;
 
-use super::Call;
 use super::buffer::Bytes;
+use super::call::Call;
 use super::object::Resource;
 use crate::ffi::{AtomicOp, Value};
 use crate::lower::builder::Builder;
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::{Place, ResourceAddress};
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
 /// What an atomic operation changes.
 enum Target<'a> {
@@ -21,8 +22,9 @@ enum Target<'a> {
     Pointer(Value<'a>),
 }
 
-pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, atomic: Atomic) -> Result<()> {
-    let (b, mut inputs) = (cx.b, call.inputs(cx)?.concat());
+pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, atomic: Atomic) -> Result<()> {
+    let b = cx.b;
+    let mut inputs = call.inputs(cx)?.concat();
     let given = call.scalar_of_argument(cx, 1);
     // A byte-address buffer has no type of its own to say how values compare.
     let (place, scalar) = match call.this {
@@ -37,7 +39,7 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, atomic: Atomic) -> R
     let target = match target(cx, &place) {
         Ok(target) => target,
         Err(error) => {
-            cx.report(*error);
+            cx.report(*error, call.span);
             return Ok(());
         }
     };
@@ -78,9 +80,9 @@ fn on_resource<'a>(
     b.dx(op, values[0].ty(), &operands)
 }
 
-fn target<'a>(cx: &mut Codegen<'a>, place: &Place<'a>) -> Result<Target<'a>> {
+fn target<'a>(cx: &mut FunctionBuilder<'a>, place: &Place<'a>) -> Result<Target<'a>> {
     if place.bits.is_some() {
-        return Err(cx.error(Misuse::AtomicOnBitField));
+        return Err(Error::unplaced(Misuse::AtomicOnBitField));
     }
     let in_resource = match place.storage() {
         Some(storage) => place.with_access(cx.types, |access| storage.atomic_operands(cx, access))?,
@@ -90,5 +92,5 @@ fn target<'a>(cx: &mut Codegen<'a>, place: &Place<'a>) -> Result<Target<'a>> {
         Some(address) => Some(Target::Resource(address)),
         None => cx.shared_pointer(place)?.map(Target::Pointer),
     };
-    target.filter(|_| !place.is_read_only()).ok_or_else(|| cx.error(Misuse::AtomicOnPrivate))
+    target.filter(|_| !place.is_read_only()).ok_or_else(|| Error::unplaced(Misuse::AtomicOnPrivate))
 }

@@ -4,11 +4,13 @@ use dxil::Op;
 use hlsl::builtins::ObjectKind;
 use hlsl::types::{Object, Type};
 
-use super::Call;
+use super::call::Call;
 use crate::ffi::Value;
 use crate::lower::builder::Builder;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::Place;
-use crate::lower::{Codegen, Result, stages};
+use crate::lower::stages::node;
 
 // The mode of `Op::Barrier`.
 const SYNC_GROUP: u32 = 1;
@@ -27,11 +29,12 @@ pub fn sync_group(b: &Builder) {
 }
 
 /// `Barrier`, on kinds of memory or on one object.
-pub fn general<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> {
-    let (b, subject) = (cx.b, cx.types.get(call.hir.arguments[0].ty));
+pub fn general<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> {
+    let b = cx.b;
+    let subject = cx.types.get(call.hir.arguments[0].ty);
     if matches!(subject, Type::Object(Object { kind: ObjectKind::Node(_), .. })) {
         let semantics = cx.load(&call.arguments[1])?[0];
-        stages::barrier_on_record(cx, &call.arguments[0], semantics)?;
+        node::barrier_on_record(cx, &call.arguments[0], semantics)?;
         return Ok(call.returns([]));
     }
     let inputs = call.inputs(cx)?;

@@ -5,15 +5,15 @@ use hlsl::builtins::Math;
 use hlsl::hir::BinaryOp;
 use hlsl::types::{Scalar, TypeId};
 
+use super::call::one;
 use super::numbers::Numbers;
-use super::one;
 use crate::ffi::Value;
-use crate::lower::Codegen;
 use crate::lower::builder::Builder;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::value::Parts;
 
 /// `asfloat` and its relatives.
-pub fn cast<'a>(cx: &Codegen<'a>, values: &[Value<'a>], ty: TypeId) -> Parts<'a> {
+pub fn cast<'a>(cx: &FunctionBuilder<'a>, values: &[Value<'a>], ty: TypeId) -> Parts<'a> {
     let to = cx.scalar_of(ty);
     cx.each(ty, &[values], |x| cx.b.bitcast(x[0], to))
 }
@@ -42,7 +42,8 @@ pub fn split<'a>(b: &Builder<'a>, scalar: Scalar, value: Value<'a>) -> [Value<'a
 
 /// `firstbithigh`. DXIL counts from the top and HLSL from the bottom.
 pub fn highest<'a>(n: Numbers<'a>, x: Value<'a>) -> Value<'a> {
-    let (b, none) = (n.b, n.b.i32(u32::MAX));
+    let b = n.b;
+    let none = n.b.i32(u32::MAX);
     let from_top = n.op(if n.scalar.is_signed() { Op::FirstbitSHi } else { Op::FirstbitHi }, &[x]);
     let from_bottom = b.sub(Scalar::U32, b.i32(n.scalar.bits() - 1), from_top);
     b.select(b.binary(BinaryOp::Equal, Scalar::U32, from_top, none), none, from_bottom)
@@ -67,7 +68,8 @@ pub fn classify<'a>(n: Numbers<'a>, function: Math, x: Value<'a>, takes_halves: 
 pub fn mantissa_and_exponent<'a>(b: &Builder<'a>, x: Value<'a>) -> (Value<'a>, Value<'a>) {
     const MANTISSA_BITS: u32 = 23;
     const ONE_HALF: u32 = 0.5f32.to_bits();
-    let (bits, is_nonzero) = (b.bitcast(x, Scalar::U32), b.convert(x, Scalar::F32, Scalar::Bool));
+    let bits = b.bitcast(x, Scalar::U32);
+    let is_nonzero = b.convert(x, Scalar::F32, Scalar::Bool);
     let biased = b.and(b.binary(BinaryOp::ShiftRight, Scalar::U32, bits, b.i32(MANTISSA_BITS)), b.i32(0xff));
     let exponent = b.convert(b.sub(Scalar::I32, biased, b.i32(ONE_HALF >> MANTISSA_BITS)), Scalar::I32, Scalar::F32);
     let mantissa = b.bitcast(b.or(b.and(bits, b.i32((1 << MANTISSA_BITS) - 1)), b.i32(ONE_HALF)), Scalar::F32);
@@ -108,7 +110,8 @@ pub fn masked_differences<'a>(
 
 /// The operations on four bytes or two halves. `result` is the scalar that the function gives.
 pub fn packed<'a>(n: Numbers<'a>, function: Math, inputs: &[Parts<'a>], result: Scalar) -> Parts<'a> {
-    let (b, operands) = (n.b, inputs.concat());
+    let b = n.b;
+    let operands = inputs.concat();
     let pack = |mode| one(b.dx(Op::Pack4x8, b.ty(n.scalar), &[&[b.i8(mode)], &operands[..]].concat()));
     let accumulate = |op| {
         let (factors, sum) = operands.split_at(operands.len() - 1);

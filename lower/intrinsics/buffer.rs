@@ -6,18 +6,21 @@ use hlsl::layout::{Packing, scalar_size};
 use hlsl::types::{Orientation, Scalar, Type, TypeId};
 use smallvec::SmallVec;
 
+use super::call::Call;
+use super::geometry;
 use super::object::Resource;
 use super::words::{Words, mask};
-use super::{Call, geometry};
 use crate::ffi::Value;
 use crate::ir::vocabulary::WIDEST_ACCESS;
 use crate::lower::builder::Builder;
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::{Access, Place, ResourceAddress, Step, Storage};
 use crate::lower::value::{Index, Parts};
-use crate::lower::{Codegen, Result};
 
-pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: BufferOp) -> Result<Place<'a>> {
-    let (b, resource) = (cx.b, Resource::of(cx, call)?);
+pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, op: BufferOp) -> Result<Place<'a>> {
+    let b = cx.b;
+    let resource = Resource::of(cx, call)?;
     let count = |by: i8| resource.call(b, Op::BufferUpdateCounter, b.context.void(), &[b.i8(by as u8)]);
     let position = match op {
         BufferOp::IncrementCounter => return Ok(call.returns([count(1)])),
@@ -71,13 +74,14 @@ impl<'a> Bytes<'a> {
     }
 
     /// The offset of the first lane of an access.
-    pub fn offset_of_first(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Index<'a> {
+    pub fn offset_of_first(&self, cx: &FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Index<'a> {
         self.offset(cx, access).plus(cx.b, access.lanes[0].offset(cx.b, cx.strides(access.ty, Packing::Natural)))
     }
 
     /// The offset of the number, vector or matrix that an access goes to.
-    fn offset(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Index<'a> {
-        let (b, types) = (cx.b, cx.types);
+    fn offset(&self, cx: &FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Index<'a> {
+        let b = cx.b;
+        let types = cx.types;
         access.steps(types, self.ty).fold(self.start, |offset, (outer, step)| match (step, types.get(outer)) {
             (Step::Element(index), Type::Array(element, _)) => {
                 offset.plus(b, index.times(b, cx.layouts.stride(types, element, Packing::Natural)))
@@ -90,7 +94,7 @@ impl<'a> Bytes<'a> {
     }
 
     /// The load that reading all of the value starts with.
-    fn load_start(&self, cx: &Codegen<'a>) -> Value<'a> {
+    fn load_start(&self, cx: &FunctionBuilder<'a>) -> Value<'a> {
         let mut ty = cx.types.without_arrays(self.ty);
         while let Some(first) = cx.types.fields(ty).first() {
             ty = cx.types.without_arrays(first.ty);
@@ -107,8 +111,9 @@ impl<'a> Bytes<'a> {
         if self.element.is_some() { words.size() } else { words.size().min(4) }
     }
 
-    fn load_words(&self, cx: &Codegen<'a>, words: Words, offset: Index<'a>, count: u32) -> Value<'a> {
-        let (b, ty) = (cx.b, cx.b.ty(words.word));
+    fn load_words(&self, cx: &FunctionBuilder<'a>, words: Words, offset: Index<'a>, count: u32) -> Value<'a> {
+        let b = cx.b;
+        let ty = cx.b.ty(words.word);
         let [first, second] = self.coordinates(b, offset);
         if !cx.model.at_least(Op::RawBufferLoad.minor_model()) {
             return self.resource.load(b, Op::BufferLoad, ty, &[first, second]);
@@ -116,7 +121,7 @@ impl<'a> Bytes<'a> {
         self.resource.load(b, Op::RawBufferLoad, ty, &[first, second, mask(b, count), b.i32(self.alignment(words))])
     }
 
-    fn store_words(&self, cx: &Codegen<'a>, words: Words, offset: Index<'a>, values: &[Value<'a>]) {
+    fn store_words(&self, cx: &FunctionBuilder<'a>, words: Words, offset: Index<'a>, values: &[Value<'a>]) {
         let b = cx.b;
         let mut operands = SmallVec::<[Value; 8]>::from_slice(&self.coordinates(b, offset));
         operands.extend(b.padded(values, words.word, WIDEST_ACCESS as usize));
@@ -140,19 +145,27 @@ impl<'a> Bytes<'a> {
 }
 
 impl<'a> Storage<'a> for Bytes<'a> {
-    fn atomic_operands(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<ResourceAddress<'a>>> {
+    fn atomic_operands(
+        &self,
+        cx: &mut FunctionBuilder<'a>,
+        access: &Access<'_, 'a>,
+    ) -> Result<Option<ResourceAddress<'a>>> {
         let offset = self.offset_of_first(cx, access);
         Ok(Some(self.resource.address(cx.b.padded(&self.coordinates(cx.b, offset), Scalar::U32, 3))))
     }
 
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
-        let (b, shape, strides) = (cx.b, cx.shape_of(access.ty), cx.strides(access.ty, Packing::Natural));
-        let (words, start) = (Words::raw(cx, shape.scalar), self.offset(cx, access));
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+        let b = cx.b;
+        let shape = cx.shape_of(access.ty);
+        let strides = cx.strides(access.ty, Packing::Natural);
+        let words = Words::raw(cx, shape.scalar);
+        let start = self.offset(cx, access);
         if cx.is_whole(access) {
             let loaded = self.load_vector(b, words, start, shape.count());
             return Ok(b.llvm.lanes(words.value(b, loaded, 0)).into());
         }
-        let (size, chunk_size) = (shape.count() * scalar_size(shape.scalar), WIDEST_ACCESS * words.size());
+        let size = shape.count() * scalar_size(shape.scalar);
+        let chunk_size = WIDEST_ACCESS * words.size();
         // Whole chunks are loaded, so that the optimiser can merge the loads for different components.
         let mut chunks: SmallVec<[(u32, Value); 4]> = SmallVec::new();
         let values = access.lanes.iter().map(|lane| {
@@ -160,7 +173,8 @@ impl<'a> Storage<'a> for Bytes<'a> {
             let Some(offset) = offset.as_fixed() else {
                 return words.value(b, self.load_words(cx, words, start.plus(b, offset), words.per_value()), 0);
             };
-            let (base, within) = (offset - offset % chunk_size, offset % chunk_size);
+            let base = offset - offset % chunk_size;
+            let within = offset % chunk_size;
             let known = chunks.iter().rfind(|chunk| chunk.0 == base).map(|chunk| chunk.1);
             let chunk = known.unwrap_or_else(|| {
                 let chunk =
@@ -173,12 +187,15 @@ impl<'a> Storage<'a> for Bytes<'a> {
         Ok(values.collect())
     }
 
-    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
+    fn store(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.resource.is_read_only() {
-            return Err(cx.error("this buffer is read-only and cannot be assigned"));
+            return Err(Error::unplaced("this buffer is read-only and cannot be assigned"));
         }
-        let (b, scalar, strides) = (cx.b, cx.scalar_of(access.ty), cx.strides(access.ty, Packing::Natural));
-        let (words, start) = (Words::raw(cx, scalar), self.offset(cx, access));
+        let b = cx.b;
+        let scalar = cx.scalar_of(access.ty);
+        let strides = cx.strides(access.ty, Packing::Natural);
+        let words = Words::raw(cx, scalar);
+        let start = self.offset(cx, access);
         if let Some(vector) = cx.stored_vector(access, values) {
             self.store_vector(b, words, start, vector);
             return Ok(());

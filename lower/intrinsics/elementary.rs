@@ -113,7 +113,8 @@ pub fn pair<'a>(n: Numbers<'a>, function: Math, x: Value<'a>) -> (Value<'a>, Val
 
 fn atan2<'a>(n: Numbers<'a>, y: Value<'a>, x: Value<'a>) -> Value<'a> {
     let b = n.b;
-    let (angle, is_below) = (n.op(Op::Atan, &[n.div(y, x)]), n.is_negative(y));
+    let angle = n.op(Op::Atan, &[n.div(y, x)]);
+    let is_below = n.is_negative(y);
     let towards_y = |turn: f64| b.select(is_below, n.constant(-turn), n.constant(turn));
     let angle = b.select(n.is_negative(x), n.add(angle, towards_y(PI)), angle);
     let is_number = b.or(is_below, n.against_zero(BinaryOp::GreaterEqual, y));
@@ -165,7 +166,9 @@ impl Power {
 }
 
 fn multiply_out<'a>(n: Numbers<'a>, x: Value<'a>, exponent: i32) -> Value<'a> {
-    let (mut size, mut square, mut product) = (exponent.unsigned_abs(), x, None);
+    let mut size = exponent.unsigned_abs();
+    let mut square = x;
+    let mut product = None;
     while size != 0 {
         if size % 2 == 1 {
             product = Some(product.map_or(square, |product| n.mul(product, square)));
@@ -181,7 +184,9 @@ fn multiply_out<'a>(n: Numbers<'a>, x: Value<'a>, exponent: i32) -> Value<'a> {
 
 /// The ambient, diffuse and specular coefficients.
 pub fn lit<'a>(n: Numbers<'a>, power: Power, [to_light, to_half, shininess]: [Value<'a>; 3]) -> Parts<'a> {
-    let (b, zero, one) = (n.b, n.constant(0.0), n.constant(1.0));
+    let b = n.b;
+    let zero = n.constant(0.0);
+    let one = n.constant(1.0);
     let is_unlit = n.is_negative(to_light);
     let highlight = power.of(n, to_half, shininess, 1);
     let specular = b.select(b.or(is_unlit, n.is_negative(to_half)), zero, highlight);

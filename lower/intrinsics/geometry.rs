@@ -45,7 +45,8 @@ pub fn reflect<'a>(n: Numbers<'a>, incident: &[Value<'a>], normal: &[Value<'a>])
 }
 
 pub fn refract<'a>(n: Numbers<'a>, incident: &[Value<'a>], normal: &[Value<'a>], ratio: Value<'a>) -> Parts<'a> {
-    let (cosine, one) = (dot(n, incident, normal), n.constant(1.0));
+    let cosine = dot(n, incident, normal);
+    let one = n.constant(1.0);
     let squared = n.sub(one, n.mul(n.sub(one, n.mul(cosine, cosine)), n.mul(ratio, ratio)));
     let passes = n.against_zero(BinaryOp::GreaterEqual, squared);
     let bend = n.add(n.mul(ratio, cosine), n.op(Op::Sqrt, &[squared]));

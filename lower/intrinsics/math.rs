@@ -6,19 +6,23 @@ use hlsl::builtins::Math;
 use hlsl::types::{Scalar, TypeId};
 use smallvec::SmallVec;
 
+use super::call::{Call, one};
 use super::numbers::Numbers;
-use super::{Call, bits, elementary, geometry, one};
+use super::{bits, elementary, geometry};
 use crate::ffi::Value;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::value::Parts;
 use crate::lower::vector::{each_alone, is_long};
-use crate::lower::{Codegen, Result};
 
-pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, function: Math) -> Result<Parts<'a>> {
-    let (b, inputs) = (cx.b, call.inputs(cx)?);
+pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, function: Math) -> Result<Parts<'a>> {
+    let b = cx.b;
+    let inputs = call.inputs(cx)?;
     let input = |index: usize| &inputs[index][..];
     let shape = cx.shape_of(call.hir.arguments[0].ty);
     let n = Numbers { b, scalar: shape.scalar };
-    let (x, ty) = (input(0), call.hir.arguments[0].ty);
+    let x = input(0);
+    let ty = call.hir.arguments[0].ty;
     let operands: SmallVec<[&[Value]; 4]> = inputs.iter().map(|parts| &parts[..]).collect();
     let truths = || x.iter().map(|&value| b.convert(value, n.scalar, Scalar::Bool));
     let follows_fxc = cx.settings.language == Version::V2016;
@@ -97,12 +101,12 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, function: Math) -> R
 
 /// Whether the arguments are constant as they stand. DXC computes such a call exactly, so that `pow(-2, 3)` is -8.
 /// Where they are found constant only by inlining, the result is the one that run time would give.
-fn is_written_as_constants(cx: &mut Codegen, call: &Call) -> bool {
+fn is_written_as_constants(cx: &mut FunctionBuilder, call: &Call) -> bool {
     let mut effects = call.hir.arguments.iter().map(|argument| cx.effects.of_expression(argument.value));
     effects.all(|effects| !effects.names_locals && effects.calls.is_empty())
 }
 
 /// A long vector that is not constant, as one value.
-fn long_vector<'a>(cx: &Codegen<'a>, ty: TypeId, lanes: &[Value<'a>]) -> Option<Value<'a>> {
+fn long_vector<'a>(cx: &FunctionBuilder<'a>, ty: TypeId, lanes: &[Value<'a>]) -> Option<Value<'a>> {
     (is_long(cx.types.get(ty)) && !lanes.iter().all(|lane| lane.is_constant())).then(|| cx.b.llvm.gather(lanes))
 }

@@ -82,7 +82,8 @@ impl<'a> Numbers<'a> {
 
     /// An operation that is overloaded on these numbers.
     pub fn op(self, op: Op, operands: &[Value<'a>]) -> Value<'a> {
-        let (b, operands) = (self.b, &self.b.broadcast(SmallVec::<[Value; 8]>::from_slice(operands)));
+        let b = self.b;
+        let operands = &self.b.broadcast(SmallVec::<[Value; 8]>::from_slice(operands));
         if self.scalar != Scalar::LiteralFloat {
             return b.llvm.dx_math(op, operands);
         }

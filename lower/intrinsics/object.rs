@@ -2,35 +2,38 @@
 
 use dxil::Op;
 use dxil::op::Slot;
+use hlsl::Span;
 use hlsl::builtins::{Access as Usage, ObjectKind};
 use hlsl::interface::resources::RangeSource;
 use hlsl::types::{Coherence, Object, Type, TypeId};
 use smallvec::smallvec;
 
-use super::{Call, one};
+use super::call::{Call, one};
 use crate::ffi::{self, Value};
 use crate::ir::dependence::alternatives;
 use crate::ir::vocabulary::Access;
 use crate::lower::builder::Builder;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::ResourceAddress;
+use crate::lower::stages::node;
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result, stages};
 
 /// The parts of an object that nothing has been assigned to.
-pub fn unset_object<'a>(cx: &mut Codegen<'a>, object: Object) -> Parts<'a> {
+pub fn unset_object<'a>(cx: &mut FunctionBuilder<'a>, object: Object) -> Parts<'a> {
     let context = cx.b.context;
     match object.kind {
         ObjectKind::HitObject => one(context.slot_type(Slot::HitObject, context.void()).undef()),
         ObjectKind::RayQuery => one(context.i32().undef()),
         ObjectKind::Stream(_) | ObjectKind::InputPatch | ObjectKind::OutputPatch | ObjectKind::Node(_) => {
-            stages::unset_object(cx, object)
+            node::unset_object(cx, object)
         }
         _ => Parts::from_elem(context.i32().undef(), 2),
     }
 }
 
 /// What a variable of this type starts as, if its declaration creates something.
-pub fn construct_object<'a>(cx: &mut Codegen<'a>, object: Object) -> Result<Option<Parts<'a>>> {
+pub fn construct_object<'a>(cx: &mut FunctionBuilder<'a>, object: Object) -> Result<Option<Parts<'a>>> {
     let b = cx.b;
     Ok(match (object.kind, object.values) {
         (ObjectKind::HitObject, _) => Some(one(b.plain(Op::HitObject_MakeNop, &[]))),
@@ -45,31 +48,31 @@ pub fn heap_entry<'a>(b: &Builder<'a>, index: Value<'a>) -> Parts<'a> {
     smallvec![b.context.i32().undef(), index]
 }
 
-pub fn convert_object<'a>(cx: &mut Codegen<'a>, from: TypeId, to: TypeId, mut parts: Parts<'a>) -> Parts<'a> {
+pub fn convert_object<'a>(cx: &mut FunctionBuilder<'a>, from: TypeId, to: TypeId, mut parts: Parts<'a>) -> Parts<'a> {
     if let Type::Object(Object { kind: ObjectKind::HeapEntry { .. }, .. }) = cx.types.get(from) {
-        parts[0] = cx.ranges.number(RangeSource::Heap, Some(to), cx.span).to_value(cx.b.context);
+        parts[0] = cx.shared.ranges.number(RangeSource::Heap, Some(to), Span::default()).to_value(cx.b.context);
     }
     parts
 }
 
-fn object_of(cx: &Codegen, ty: TypeId) -> Option<Object> {
+fn object_of(cx: &FunctionBuilder, ty: TypeId) -> Option<Object> {
     if let Type::Object(object) = cx.types.get(cx.types.without_arrays(ty)) { Some(object) } else { None }
 }
 
 /// An entry of the heap has no declaration of its own. It is coherent if the variable of type `ty` that holds it is, or
 /// if any entry that `range` may stand for was fetched as coherent.
-fn coherent_heap_range<'a>(cx: &mut Codegen<'a>, range: Value<'a>, ty: TypeId) -> Option<Value<'a>> {
-    if !cx.ranges.has_heap {
+fn coherent_heap_range<'a>(cx: &mut FunctionBuilder<'a>, range: Value<'a>, ty: TypeId) -> Option<Value<'a>> {
+    if !cx.shared.ranges.has_heap {
         return None;
     }
     let heap_type = |source: &Value| {
-        let range = cx.ranges.of(*source)?;
+        let range = cx.shared.ranges.of(*source)?;
         range.ty.filter(|_| range.source == RangeSource::Heap)
     };
     let fetched: Vec<TypeId> = alternatives(range).sources.iter().map(heap_type).collect::<Option<_>>()?;
     let is_coherent = |ty: &TypeId| object_of(cx, *ty).is_some_and(|object| object.coherence != Coherence::None);
     let coherent = [ty].into_iter().filter(|_| !fetched.is_empty()).chain(fetched.clone()).find(is_coherent)?;
-    Some(cx.ranges.number(RangeSource::Heap, Some(coherent), cx.span).to_value(cx.b.context))
+    Some(cx.shared.ranges.number(RangeSource::Heap, Some(coherent), Span::default()).to_value(cx.b.context))
 }
 
 /// The buffer or texture that a method is called on.
@@ -85,7 +88,7 @@ impl<'a> Resource<'a> {
         ResourceAddress { resource: self.parts.clone(), coordinates }
     }
 
-    pub fn of(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Self> {
+    pub fn of(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<Self> {
         let mut parts = cx.load(call.receiver())?;
         let ty = cx.program[call.hir.this.expect("a method has an object")].ty;
         let object = object_of(cx, ty).expect("built-in methods belong to objects");
@@ -93,7 +96,7 @@ impl<'a> Resource<'a> {
             parts[0] = coherent;
         }
         // A resource stays coherent when it is passed as one that is not.
-        let declared = cx.ranges.of(parts[0]).and_then(|range| object_of(cx, range.ty?));
+        let declared = cx.shared.ranges.of(parts[0]).and_then(|range| object_of(cx, range.ty?));
         let access = match object.kind.access() {
             Some(Usage::Read) => Access::Immutable,
             _ if declared.iter().chain([&object]).any(|it| it.coherence != Coherence::None) => Access::Coherent,

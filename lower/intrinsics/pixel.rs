@@ -8,8 +8,8 @@ use hlsl::types::Scalar;
 use super::numbers::Numbers;
 use crate::ffi::{Function, Value};
 use crate::ir::vocabulary::Callee;
-use crate::lower::Codegen;
 use crate::lower::builder::Builder;
+use crate::lower::function_builder::FunctionBuilder;
 
 pub fn derivative<'a>(b: &Builder<'a>, kind: Derivative, x: Value<'a>) -> Value<'a> {
     let of = |op, x| b.llvm.dx_math(op, &[x]);
@@ -28,7 +28,7 @@ pub fn clip<'a>(b: &'a Builder<'a>, values: &[Value<'a>]) -> Option<Value<'a>> {
     (!any_negative.is_zero()).then(|| b.plain(Op::Discard, &[any_negative]))
 }
 
-pub fn is_helper_lane<'a>(cx: &Codegen<'a>) -> Value<'a> {
+pub fn is_helper_lane<'a>(cx: &FunctionBuilder<'a>) -> Value<'a> {
     let has_no_helpers = !matches!(cx.stage(), Stage::Pixel | Stage::Library);
     if has_no_helpers && !cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return cx.b.bool(false);
@@ -38,12 +38,13 @@ pub fn is_helper_lane<'a>(cx: &Codegen<'a>) -> Value<'a> {
 
 /// Replaces `IsHelperLane` in a finished pixel shader whose model lacks it: a helper covers no sample, or has
 /// discarded.
-pub fn emulate_helper_lanes<'a>(cx: &Codegen<'a>, function: Function<'a>) {
+pub fn emulate_helper_lanes<'a>(cx: &FunctionBuilder<'a>, function: Function<'a>) {
     if cx.stage() != Stage::Pixel || cx.model.at_least(Op::IsHelperLane.minor_model()) {
         return;
     }
     let calls_of = |op: Op| function.calls_of(|callee| callee == Callee::Operation(op));
-    let (b, questions) = (cx.b, calls_of(Op::IsHelperLane));
+    let b = cx.b;
+    let questions = calls_of(Op::IsHelperLane);
     if questions.is_empty() {
         return;
     }

@@ -7,14 +7,15 @@ use hlsl::hir::Direction;
 use hlsl::interface::check_query_flags;
 use hlsl::types::{Object, Type};
 
-use super::{Call, one};
-
-use crate::ffi::Value;
+use super::call::{Call, one};
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::Place;
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
-pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, ray_op: RayOp) -> Result<Parts<'a>> {
+use crate::ffi::Value;
+
+pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, ray_op: RayOp) -> Result<Parts<'a>> {
     let b = cx.b;
     let op = match ray_op {
         RayOp::Get(source, field) => return get(cx, call, getter(source, field)),
@@ -52,7 +53,7 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, ray_op: RayOp) -> Re
     if ray_op == RayOp::TraceInline
         && let Some(flags) = operands[2].as_int()
     {
-        check_query_flags(call.object(cx), flags as u32).map_err(|misuse| cx.error(misuse))?;
+        check_query_flags(call.object(cx), flags as u32).map_err(|misuse| Error::unplaced(misuse))?;
     }
     if op.effect() == Effect::NoReturn {
         cx.flush_payload_copies()?;
@@ -73,7 +74,7 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, ray_op: RayOp) -> Re
 
 /// Calls an operation whose last operand points to a copy of the struct in `place`.
 fn call_with_record<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     op: Op,
     mut operands: Vec<Value<'a>>,
     place: &Place<'a>,
@@ -92,8 +93,9 @@ fn call_with_record<'a>(
 }
 
 /// `MaybeReorderThread`, which may leave out either the hit or the hint.
-fn reorder<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Parts<'a>> {
-    let (b, mut operands) = (cx.b, call.inputs(cx)?.concat());
+fn reorder<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<Parts<'a>> {
+    let b = cx.b;
+    let mut operands = call.inputs(cx)?.concat();
     match operands.len() {
         1 => operands.extend([b.context.i32().undef(), b.i32(0)]),
         2 => operands.insert(0, b.plain(Op::HitObject_MakeNop, &[])),
@@ -104,12 +106,14 @@ fn reorder<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Parts<'a>> {
 }
 
 /// Reads a scalar, vector or matrix, one component at a time.
-fn get<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: Op) -> Result<Parts<'a>> {
-    let (b, shape) = (cx.b, cx.shape_of(call.result));
+fn get<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, op: Op) -> Result<Parts<'a>> {
+    let b = cx.b;
+    let shape = cx.shape_of(call.result);
     let object = call.this.as_ref().map(|this| cx.load(this)).transpose()?.unwrap_or_default();
     let slots = &op.operands()[object.len()..];
     let component = |position: u32| {
-        let (row, column) = (position / shape.columns, position % shape.columns);
+        let row = position / shape.columns;
+        let column = position % shape.columns;
         // DXIL's matrices have three rows.
         let indices = if shape.rows == 4 { [column, row] } else { [row, column] };
         let indices = slots.iter().zip(&indices[2 - slots.len()..]);

@@ -4,11 +4,12 @@ use dxil::Op;
 use hlsl::builtins::{Dimension, Gather, Level};
 use hlsl::types::Scalar;
 
+use super::call::{Call, one};
 use super::object::Resource;
-use super::{Call, one};
 use crate::lower::builder::Builder;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
 /// The biases that Direct3D allows.
 const BIAS_RANGE: (f64, f64) = (-16.0, 15.99);
@@ -62,7 +63,7 @@ fn dimension_of(texture: &Resource) -> Dimension {
 }
 
 pub fn sample<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     call: &Call<'_, 'a>,
     texture: &Resource<'a>,
     inputs: Vec<Parts<'a>>,
@@ -80,11 +81,14 @@ pub fn sample<'a>(
         (Level::Explicit, true) => Op::SampleCmpLevel,
         (Level::Zero, _) => Op::SampleCmpLevelZero,
     };
-    let (b, shape) = (cx.b, cx.shape_of(call.result));
+    let b = cx.b;
+    let shape = cx.shape_of(call.result);
     let mut arguments = Arguments { b, rest: inputs.into_iter() };
-    let (sampler, position) = (arguments.handle(), arguments.floats(4));
+    let sampler = arguments.handle();
+    let position = arguments.floats(4);
     let reference = if compares { arguments.floats(1) } else { Parts::new() };
-    let (detail, offset) = (arguments.level(level), arguments.offset(dimension_of(texture), 3));
+    let detail = arguments.level(level);
+    let offset = arguments.offset(dimension_of(texture), 3);
     let operands = [sampler, position, offset, reference, detail, arguments.clamp(level)].concat();
     let sampled = texture.call(b, op, b.ty(shape.scalar), &operands);
     call.set_status(cx, &[sampled])?;
@@ -92,15 +96,17 @@ pub fn sample<'a>(
 }
 
 pub fn gather<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     call: &Call<'_, 'a>,
     texture: &Resource<'a>,
     inputs: Vec<Parts<'a>>,
     kind: Gather,
 ) -> Result<Parts<'a>> {
-    let (b, scalar) = (cx.b, cx.scalar_of(call.result));
+    let b = cx.b;
+    let scalar = cx.scalar_of(call.result);
     let mut arguments = Arguments { b, rest: inputs.into_iter() };
-    let (sampler, position) = (arguments.handle(), arguments.floats(4));
+    let sampler = arguments.handle();
+    let position = arguments.floats(4);
     let (op, selection) = match kind {
         Gather::Channel(channel) => (Op::TextureGather, vec![b.i32(channel.into())]),
         Gather::Compare(channel) => (Op::TextureGatherCmp, vec![b.i32(channel.into()), arguments.floats(1)[0]]),

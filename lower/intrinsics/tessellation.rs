@@ -5,11 +5,12 @@ use dxil::program::TessellatorPartitioning as Partitioning;
 use hlsl::builtins::{Inside, PatchDomain};
 use hlsl::types::Scalar;
 
-use super::Call;
+use super::call::Call;
 use super::numbers::Numbers;
 use crate::ffi::Value;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
 /// Below this inside factor, odd partitioning would leave a patch with no interior.
 const LEAST_ODD_INTERIOR: f64 = 3.0;
@@ -21,7 +22,7 @@ struct Tessellator<'a> {
 }
 
 impl<'a> Tessellator<'a> {
-    fn of(cx: &Codegen<'a>) -> Self {
+    fn of(cx: &FunctionBuilder<'a>) -> Self {
         let partitioning = cx.shader.as_ref().and_then(|shader| shader.partitioning());
         Self {
             n: Numbers { b: cx.b, scalar: Scalar::F32 },
@@ -76,14 +77,23 @@ impl<'a> Tessellator<'a> {
 
     /// Replaces a factor that leaves no interior by `other`, as far as that is needed.
     fn raise_small(self, factor: Value<'a>, other: Value<'a>) -> Value<'a> {
-        let (n, least) = (self.n, self.n.constant(LEAST_ODD_INTERIOR));
+        let n = self.n;
+        let least = self.n.constant(LEAST_ODD_INTERIOR);
         n.b.select(n.less(factor, least), n.min(other, least), factor)
     }
 }
 
-pub fn patch_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, domain: PatchDomain, how: Inside) -> Result<()> {
-    let (tessellator, inputs) = (Tessellator::of(cx), call.inputs(cx)?);
-    let (n, edges, scales) = (tessellator.n, &inputs[0], &inputs[1]);
+pub fn patch_factors<'a>(
+    cx: &mut FunctionBuilder<'a>,
+    call: &Call<'_, 'a>,
+    domain: PatchDomain,
+    how: Inside,
+) -> Result<()> {
+    let tessellator = Tessellator::of(cx);
+    let inputs = call.inputs(cx)?;
+    let n = tessellator.n;
+    let edges = &inputs[0];
+    let scales = &inputs[1];
     let positive: Parts = edges.iter().map(|&edge| n.max(edge, n.constant(1.0))).collect();
     let axes = positive.chunks(edges.len() / scales.len()).zip(scales);
     let mut inside: Parts = axes.map(|(edges, &scale)| tessellator.inside(edges, scale, how)).collect();
@@ -99,7 +109,8 @@ pub fn patch_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, domain: Patc
     call.set_outputs(cx, clamped.map(|factor| tessellator.round_up(factor)).chain(inside.iter().copied()))
 }
 
-pub fn isoline_factors<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
-    let (tessellator, factors) = (Tessellator::of(cx), call.inputs(cx)?.concat());
+pub fn isoline_factors<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<()> {
+    let tessellator = Tessellator::of(cx);
+    let factors = call.inputs(cx)?.concat();
     call.set_outputs(cx, factors.into_iter().map(|factor| tessellator.round_up(tessellator.clamp(factor))))
 }

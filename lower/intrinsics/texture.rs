@@ -6,20 +6,24 @@ use hlsl::interface::Misuse;
 use hlsl::layout::Packing;
 use hlsl::types::Scalar;
 
+use super::call::Call;
 use super::object::Resource;
+use super::sample;
 use super::words::{Words, mask};
-use super::{Call, sample};
 use crate::ffi::Value;
 use crate::lower::builder::Builder;
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::{Access, Place, ResourceAddress, Storage};
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
 /// The channels of a texel. A store must write them all.
 const CHANNELS: u32 = 4;
 
-pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: TextureOp) -> Result<Place<'a>> {
-    let (b, resource, inputs) = (cx.b, Resource::of(cx, call)?, call.inputs(cx)?);
+pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, op: TextureOp) -> Result<Place<'a>> {
+    let b = cx.b;
+    let resource = Resource::of(cx, call)?;
+    let inputs = call.inputs(cx)?;
     let texel = |resource: Resource<'a>, position: &Parts<'a>, level| {
         let element = resource.element();
         Place::in_storage(Texel { resource, position: position.clone(), level, offset: Parts::new() }, element)
@@ -46,12 +50,13 @@ pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: TextureOp) -> Re
 }
 
 fn load<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     call: &Call<'_, 'a>,
     resource: Resource<'a>,
     inputs: Vec<Parts<'a>>,
 ) -> Result<Parts<'a>> {
-    let (b, mut inputs) = (cx.b, inputs.into_iter());
+    let b = cx.b;
+    let mut inputs = inputs.into_iter();
     let mut position = inputs.next().unwrap_or_default();
     let level = match resource.object.kind.dimension() {
         Some(dimension) if dimension.is_multisample() => inputs.next().map(|sample| sample[0]),
@@ -67,10 +72,11 @@ fn load<'a>(
 }
 
 /// The extents, and then the stride or the number of levels or samples.
-fn dimensions<'a>(cx: &Codegen<'a>, resource: &Resource<'a>, level: Option<Value<'a>>) -> Parts<'a> {
+fn dimensions<'a>(cx: &FunctionBuilder<'a>, resource: &Resource<'a>, level: Option<Value<'a>>) -> Parts<'a> {
     /// The member of the operation's result that counts levels or samples.
     const COUNT: u32 = 3;
-    let (b, dimension) = (cx.b, resource.object.kind.dimension());
+    let b = cx.b;
+    let dimension = resource.object.kind.dimension();
     let has_levels = dimension.is_some_and(|dimension| !dimension.is_multisample());
     let level = level.unwrap_or_else(|| if has_levels { b.i32(0) } else { b.context.i32().undef() });
     let sizes = resource.call(b, Op::GetDimensions, b.context.void(), &[level]);
@@ -98,7 +104,8 @@ impl<'a> Texel<'a> {
     }
 
     fn fetch(&self, b: &Builder<'a>, scalar: Scalar) -> (Words, Value<'a>) {
-        let (words, coordinates) = (Words::loaded(scalar), self.coordinates(b));
+        let words = Words::loaded(scalar);
+        let coordinates = self.coordinates(b);
         let Some(dimension) = self.resource.object.kind.dimension() else {
             return (words, self.resource.load(b, Op::BufferLoad, b.ty(words.word), &coordinates[..2]));
         };
@@ -109,7 +116,8 @@ impl<'a> Texel<'a> {
     }
 
     fn store_whole(&self, b: &Builder<'a>, scalar: Scalar, values: &[Value<'a>]) {
-        let (words, mut operands) = (Words::typed(scalar), self.coordinates(b));
+        let words = Words::typed(scalar);
+        let mut operands = self.coordinates(b);
         let op = match self.resource.object.kind.dimension() {
             Some(dimension) if dimension.is_multisample() => Op::TextureStoreSample,
             Some(_) => Op::TextureStore,
@@ -129,23 +137,28 @@ impl<'a> Texel<'a> {
 }
 
 impl<'a> Storage<'a> for Texel<'a> {
-    fn atomic_operands(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<ResourceAddress<'a>>> {
+    fn atomic_operands(
+        &self,
+        cx: &mut FunctionBuilder<'a>,
+        access: &Access<'_, 'a>,
+    ) -> Result<Option<ResourceAddress<'a>>> {
         if cx.shape_of(access.ty).count() > 1 {
-            return Err(cx.error(Misuse::AtomicOnChannel));
+            return Err(Error::unplaced(Misuse::AtomicOnChannel));
         }
         Ok(Some(self.resource.address(self.coordinates(cx.b))))
     }
 
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         let (words, loaded) = self.fetch(cx.b, cx.scalar_of(access.ty));
         Ok(access.lanes.iter().map(|lane| words.value(cx.b, loaded, lane.column.fixed)).collect())
     }
 
-    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
+    fn store(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.resource.is_read_only() {
-            return Err(cx.error("this resource is read-only and cannot be assigned"));
+            return Err(Error::unplaced("this resource is read-only and cannot be assigned"));
         }
-        let (b, shape) = (cx.b, cx.shape_of(access.ty));
+        let b = cx.b;
+        let shape = cx.shape_of(access.ty);
         let mut old = None;
         let channel = |channel| match access.lanes.iter().position(|lane| lane.column.fixed == channel) {
             Some(assigned) => values[assigned],

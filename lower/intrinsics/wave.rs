@@ -4,17 +4,19 @@ use dxil::Op;
 use hlsl::builtins::{Reduction, WaveOp};
 use hlsl::types::Scalar;
 
-use super::{Call, one};
+use super::call::{Call, one};
 use crate::ffi::Value;
 use crate::lower::builder::Builder;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
 /// The words in a mask of lanes.
 const MASK_WORDS: u32 = 4;
 
-pub fn lower<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>, op: WaveOp) -> Result<Parts<'a>> {
-    let (b, inputs) = (cx.b, call.inputs(cx)?);
+pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, op: WaveOp) -> Result<Parts<'a>> {
+    let b = cx.b;
+    let inputs = call.inputs(cx)?;
     let whole = |op| b.plain(op, &inputs.concat());
     // The calls of an operation on the first argument or on each of its components, with the others and then `modes`.
     let calls = |op, modes: &[u8]| -> Parts {

@@ -5,8 +5,8 @@ use hlsl::types::Scalar;
 
 use super::bits;
 use crate::ffi::Value;
-use crate::lower::Codegen;
 use crate::lower::builder::Builder;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::value::Parts;
 
 /// The mask of the first `count` values of a load or store.
@@ -24,7 +24,7 @@ pub struct Words {
 
 impl Words {
     /// In a structured or byte-address buffer, where a minimum precision takes 32 bits.
-    pub fn raw(cx: &Codegen, scalar: Scalar) -> Self {
+    pub fn raw(cx: &FunctionBuilder, scalar: Scalar) -> Self {
         match scalar.bits() {
             64 if cx.model.at_least(3) => Self { scalar, word: scalar },
             _ => Self::loaded(scalar),

@@ -7,16 +7,15 @@ use hlsl::interface::{Binding, EntryPoint, Misuse, StageFunction, Varying};
 use hlsl::types::TypeId;
 use hlsl::{Diagnostic, hir};
 
-use super::shader::Shader;
 use super::{function, geometry, mesh, node, unwritten, varying};
 use crate::ffi::{Function, Linkage};
-use crate::lower::place::Place;
-use crate::lower::value::Rvalue;
-use crate::lower::{Codegen, Result};
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
+use crate::lower::place::{Place, Rvalue};
 
 /// Emits `main`, which is a function of `entry`.
 pub fn emit<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     entry: &'a EntryPoint,
     main: &'a StageFunction,
     name: &str,
@@ -25,13 +24,12 @@ pub fn emit<'a>(
     if entry.includes_helper_lanes {
         function.add_string_attribute("waveops-include-helper-lanes", "");
     }
-    cx.shader = Some(Shader::new(entry, main));
     function::with_body(cx, function, main.id, |cx| {
         let parameters = main.parameters.iter().zip(&cx.program[main.id].locals).zip(&cx.program[main.id].parameters);
         let arguments =
             parameters.map(|((binding, local), parameter)| argument(cx, binding, local, parameter.direction));
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        let result = cx.inline(main.id, None, arguments.clone())?;
+        let result = cx.inline(main.id, None, arguments.clone(), cx.program[main.id].span)?;
         if cx.is_reachable {
             function::locate_end(cx, main.id);
             write_outputs(cx, main, result, &arguments)?;
@@ -48,7 +46,7 @@ pub fn emit<'a>(
 
 /// The place that stands for a parameter while the shader runs.
 fn argument<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     binding: &'a Binding,
     local: &hir::Local,
     direction: Direction,
@@ -70,28 +68,25 @@ fn argument<'a>(
         // A function has at most one patch of each kind, so the value that stands for it says nothing.
         Binding::Patch { .. } => Place::of(Rvalue::scalar(cx.b.i32(0)), ty),
         Binding::MeshIndices => mesh::indices(ty),
-        Binding::MeshPayload => {
-            cx.span = local.span;
-            mesh::payload(cx, ty)
-        }
+        Binding::MeshPayload => mesh::payload(cx, ty),
         Binding::NodeInput(index) => node_port(cx, Op::CreateNodeInputRecordHandle, *index, ty),
         Binding::NodeOutput(index) => node_port(cx, Op::CreateNodeOutputHandle, *index, ty),
     })
 }
 
-fn node_port<'a>(cx: &Codegen<'a>, create: Op, index: u32, ty: TypeId) -> Place<'a> {
+fn node_port<'a>(cx: &FunctionBuilder<'a>, create: Op, index: u32, ty: TypeId) -> Place<'a> {
     let object = cx.types.object(ty).expect("the port of a node is an object");
     let handle = cx.b.dx(create, cx.b.context.void(), &[cx.b.i32(index)]);
     Place::of(Rvalue::scalar(node::annotate(cx, handle, object)), ty)
 }
 
 fn write_outputs<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     main: &'a StageFunction,
     result: Rvalue<'a>,
     arguments: &[Place<'a>],
 ) -> Result<()> {
-    let write = |cx: &mut Codegen<'a>, output: &'a Varying, value: &Place<'a>, unset_local| {
+    let write = |cx: &mut FunctionBuilder<'a>, output: &'a Varying, value: &Place<'a>, unset_local| {
         unwritten::copy_assigned(cx, main.id, &varying::output(output), value, unset_local)
     };
     if let Some(output) = &main.result {
@@ -106,7 +101,7 @@ fn write_outputs<'a>(
 }
 
 /// The distance to a plane of `[clipplanes]` is its dot product with the position.
-fn write_clip_distances(cx: &mut Codegen, entry: &EntryPoint) -> Result<()> {
+fn write_clip_distances(cx: &mut FunctionBuilder, entry: &EntryPoint) -> Result<()> {
     let b = cx.b;
     for clip in &entry.clip_planes {
         let Some(position) = cx.shader.as_ref().and_then(|shader| shader.position.clone()) else {

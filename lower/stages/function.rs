@@ -1,27 +1,19 @@
 //! The functions of a library that stay functions, and the calls of them.
 
-use std::collections::VecDeque;
-
 use hlsl::hir::{AttributeKind, Direction, FunctionId, StmtKind};
 use hlsl::interface::{Convention, Passed, mangled_name};
 use hlsl::types::{Type, TypeId};
-use rustc_hash::FxHashMap;
 
 use crate::ffi::{self, Attribute, Function, Linkage, Value};
-use crate::lower::place::Place;
-use crate::lower::record::{Form, Record};
-use crate::lower::value::{Parts, Rvalue};
-use crate::lower::{Codegen, Result};
+use crate::lower::context::{Context, Form};
+use crate::lower::error::Result;
+use crate::lower::function_builder::{FunctionBuilder, ModuleState};
+use crate::lower::intrinsics::emulate_helper_lanes;
+use crate::lower::place::{Place, Rvalue};
+use crate::lower::record::Record;
+use crate::lower::value::Parts;
 
-/// The functions that calls can name.
-#[derive(Default)]
-pub struct Functions<'a> {
-    declared: FxHashMap<FunctionId, Function<'a>>,
-    /// Those whose bodies are still to be emitted.
-    pub(super) pending: VecDeque<(FunctionId, Function<'a>)>,
-}
-
-fn value_type<'a>(cx: &Codegen<'a>, ty: TypeId) -> ffi::Type<'a> {
+fn value_type<'a>(cx: &Context<'a>, ty: TypeId) -> ffi::Type<'a> {
     match (cx.types.get(ty), cx.types.numeric(ty)) {
         (Type::Vector(..) | Type::Matrix { .. }, Some((scalar, count))) => cx.b.ty(scalar).vector(count),
         (_, Some((scalar, _))) => cx.b.ty(scalar),
@@ -29,7 +21,7 @@ fn value_type<'a>(cx: &Codegen<'a>, ty: TypeId) -> ffi::Type<'a> {
     }
 }
 
-fn join<'a>(cx: &Codegen<'a>, ty: TypeId, parts: &[Value<'a>]) -> Value<'a> {
+fn join<'a>(cx: &FunctionBuilder<'a>, ty: TypeId, parts: &[Value<'a>]) -> Value<'a> {
     if value_type(cx, ty).is_vector() {
         cx.as_vector(ty, parts).unwrap_or_else(|| cx.b.llvm.vector(parts))
     } else {
@@ -37,11 +29,11 @@ fn join<'a>(cx: &Codegen<'a>, ty: TypeId, parts: &[Value<'a>]) -> Value<'a> {
     }
 }
 
-fn split<'a>(cx: &Codegen<'a>, value: Value<'a>) -> Rvalue<'a> {
+fn split<'a>(cx: &FunctionBuilder<'a>, value: Value<'a>) -> Rvalue<'a> {
     Rvalue::Parts(if value.ty().is_void() { Parts::new() } else { cx.b.llvm.lanes(value).into() })
 }
 
-pub fn declare<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Function<'a> {
+pub fn declare<'a>(cx: &Context<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Function<'a> {
     let declared = &cx.program[id];
     let passed = Convention::of(cx.program, id).parameters;
     let types: Vec<_> =
@@ -59,34 +51,50 @@ pub fn declare<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Li
 }
 
 /// Declares a function for calls to name. Its body, if it has one, is emitted later.
-pub fn add<'a>(cx: &mut Codegen<'a>, id: FunctionId, name: &str, linkage: Linkage) -> Function<'a> {
+pub fn add<'a>(
+    cx: &Context<'a>,
+    module: &mut ModuleState<'a>,
+    id: FunctionId,
+    name: &str,
+    linkage: Linkage,
+) -> Function<'a> {
     let function = declare(cx, id, name, linkage);
-    cx.functions.declared.entry(id).or_insert(function);
-    cx.functions.pending.extend(cx.program[id].body.as_ref().map(|_| (id, function)));
+    module.functions.entry(id).or_insert(function);
+    module.pending_functions.extend(cx.program[id].body.as_ref().map(|_| (id, function)));
     function
 }
 
 /// Gives a body to `function`, which stands for `id`. Every function of the module begins and ends here.
 pub fn with_body<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     function: Function<'a>,
     id: FunctionId,
-    emit: impl FnOnce(&mut Codegen<'a>) -> Result<()>,
+    emit: impl FnOnce(&mut FunctionBuilder<'a>) -> Result<()>,
 ) -> Result<()> {
     if let Some(mode) = cx.settings.denormals {
         function.add_string_attribute("fp32-denorm-mode", mode);
     }
     // Functions that call one another must see the same statics.
     let shares_statics = cx.shader.is_none() || cx.rules.keeps_calls(id);
-    cx.begin_function(function, id, shares_statics)?;
+    cx.b.begin(function);
+    cx.locate(cx.program[id].span);
+    cx.initialize_statics(id, shares_statics)?;
     cx.locate(cx.program[id].span);
     emit(cx)?;
-    cx.end_function();
+
+    emulate_helper_lanes(cx, function);
+    cx.settle_static_arrays();
+    cx.b.remove_anchors();
+    for block in function.blocks().filter(|block| block.terminator().is_none()) {
+        cx.b.llvm.position_at_end(block);
+        cx.b.llvm.unreachable();
+    }
+    function.remove_unreachable_blocks();
     Ok(())
 }
 
 /// Places what follows the inlined body of `id`, such as the writing of outputs, at its last statement.
-pub fn locate_end(cx: &mut Codegen, id: FunctionId) {
+pub fn locate_end(cx: &mut FunctionBuilder, id: FunctionId) {
     if let Some(StmtKind::Block(statements)) = cx.program[id].body.as_ref().map(|body| &body.kind)
         && let Some(last) = statements.last()
     {
@@ -95,7 +103,7 @@ pub fn locate_end(cx: &mut Codegen, id: FunctionId) {
 }
 
 /// Emits the body of a function that [`declare`] made.
-pub fn define<'a>(cx: &mut Codegen<'a>, function: Function<'a>, id: FunctionId) -> Result<()> {
+pub fn define<'a>(cx: &mut FunctionBuilder<'a>, function: Function<'a>, id: FunctionId) -> Result<()> {
     let declared = &cx.program[id];
     let convention = Convention::of(cx.program, id);
     with_body(cx, function, id, |cx| {
@@ -104,7 +112,7 @@ pub fn define<'a>(cx: &mut Codegen<'a>, function: Function<'a>, id: FunctionId) 
         let result = if convention.has_result_address { places.next() } else { None };
         let this = declared.this.and_then(|_| places.next());
         let arguments = places.collect();
-        let value = cx.inline(id, this, arguments)?;
+        let value = cx.inline(id, this, arguments, declared.span)?;
         if cx.is_reachable {
             locate_end(cx, id);
             let returned = match (result, value) {
@@ -119,7 +127,7 @@ pub fn define<'a>(cx: &mut Codegen<'a>, function: Function<'a>, id: FunctionId) 
 }
 
 /// The place that stands for a parameter inside its function.
-fn received<'a>(cx: &Codegen<'a>, passed: Passed, value: Value<'a>) -> Place<'a> {
+fn received<'a>(cx: &FunctionBuilder<'a>, passed: Passed, value: Value<'a>) -> Place<'a> {
     if !passed.is_address {
         return Place::of(split(cx, value), passed.ty);
     }
@@ -128,20 +136,20 @@ fn received<'a>(cx: &Codegen<'a>, passed: Passed, value: Value<'a>) -> Place<'a>
 }
 
 pub fn call<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     id: FunctionId,
     this: Option<Place<'a>>,
     arguments: Vec<Place<'a>>,
 ) -> Result<Rvalue<'a>> {
     let declared = &cx.program[id];
     let Convention { has_result_address, parameters: passed } = Convention::of(cx.program, id);
-    let function = match cx.functions.declared.get(&id) {
+    let function = match cx.shared.functions.get(&id) {
         Some(&known) => known,
         None => {
             cx.rules.check_convention(id).map_err(|error| cx.with_callers(*error))?;
             let name = mangled_name(cx.program, id, cx.name(declared.name));
             let linkage = if declared.body.is_some() { Linkage::Internal } else { Linkage::External };
-            add(cx, id, &name, linkage)
+            add(cx.context, &mut cx.shared, id, &name, linkage)
         }
     };
     let result = has_result_address.then(|| cx.new_record(declared.result));

@@ -4,16 +4,17 @@ use dxil::Op;
 use hlsl::types::TypeId;
 
 use super::varying;
-use crate::lower::intrinsics::Call;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
+use crate::lower::intrinsics::call::Call;
 use crate::lower::place::{Access, Place, Step, Storage};
 use crate::lower::value::{Index, Parts};
-use crate::lower::{Codegen, Result};
 
 /// A stream parameter, whose value is its number. It is passed by reference, so that the number stays constant.
 struct StreamNumber(u32);
 
 impl<'a> Storage<'a> for StreamNumber {
-    fn load(&self, cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, _access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         Ok(Parts::from_slice(&[cx.b.i32(self.0)]))
     }
 
@@ -27,7 +28,7 @@ pub fn stream<'a>(number: u32, ty: TypeId) -> Place<'a> {
 }
 
 /// `Append`, or without an argument `RestartStrip`.
-pub fn write_to_stream<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
+pub fn write_to_stream<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<()> {
     let b = cx.b;
     let shader = cx.shader.as_ref().expect("the rules allow only a stream that is a parameter").function;
     let candidates: Vec<_> = shader.streams(cx.program, call.object(cx)).collect();

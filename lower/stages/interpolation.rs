@@ -6,12 +6,13 @@ use dxil::Op;
 use hlsl::builtins::StageOp;
 use hlsl::interface::{Misuse, TRIANGLE_VERTICES};
 
-use crate::lower::intrinsics::Call;
-use crate::lower::place::Place;
-use crate::lower::value::{Index, Rvalue};
-use crate::lower::{Codegen, Result};
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
+use crate::lower::intrinsics::call::Call;
+use crate::lower::place::{Place, Rvalue};
+use crate::lower::value::Index;
 
-pub fn evaluate<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
+pub fn evaluate<'a>(cx: &mut FunctionBuilder<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let op = match op {
         StageOp::EvaluateAtSample => Op::EvalSampleIndex,
         StageOp::EvaluateCentroid => Op::EvalCentroid,
@@ -23,7 +24,7 @@ pub fn evaluate<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> R
     let position = call.arguments.get(1).map(|position| cx.load(position)).transpose()?.unwrap_or_default();
     let vertex = (op == Op::AttributeAtVertex).then(|| Index::from(position[0]));
     if vertex.and_then(Index::as_fixed).is_some_and(|vertex| vertex >= TRIANGLE_VERTICES) {
-        return Err(cx.error(Misuse::VertexPastTriangle));
+        return Err(Error::unplaced(Misuse::VertexPastTriangle));
     }
     let values = inputs.iter().map(|&input| match vertex {
         // DXIL's vertex is a constant.

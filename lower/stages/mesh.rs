@@ -6,14 +6,17 @@ use hlsl::types::TypeId;
 
 use super::shared_payload;
 use crate::ffi::Value;
-use crate::lower::intrinsics::{self, Call};
+use crate::lower::context::Form;
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
+use crate::lower::intrinsics::barrier::sync_group;
+use crate::lower::intrinsics::call::Call;
 use crate::lower::place::{Access, Place, Step, Storage};
-use crate::lower::record::{Form, Record};
+use crate::lower::record::Record;
 use crate::lower::value::Parts;
-use crate::lower::{Codegen, Result};
 
 /// The `payload` parameter of a mesh shader.
-pub fn payload<'a>(cx: &mut Codegen<'a>, ty: TypeId) -> Place<'a> {
+pub fn payload<'a>(cx: &mut FunctionBuilder<'a>, ty: TypeId) -> Place<'a> {
     let pointer = cx.b.dx(Op::GetMeshPayload, cx.type_in_form(ty, Form::Arrays), &[]);
     Record::new(pointer, ty, Form::Arrays).read_only().place()
 }
@@ -26,16 +29,16 @@ pub fn indices<'a>(ty: TypeId) -> Place<'a> {
 struct Indices;
 
 impl<'a> Storage<'a> for Indices {
-    fn load(&self, cx: &mut Codegen<'a>, _access: &Access<'_, 'a>) -> Result<Parts<'a>> {
-        Err(cx.error(Misuse::ReadOfMeshOutput))
+    fn load(&self, _cx: &mut FunctionBuilder<'a>, _access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+        Err(Error::unplaced(Misuse::ReadOfMeshOutput))
     }
 
-    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
+    fn store(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         let b = cx.b;
         let shape = cx.shape_of(access.ty);
         let primitive = match *access.path {
             [Step::Element(primitive)] if values.len() == shape.count() as usize => primitive,
-            _ => return Err(cx.error(Misuse::PartOfMeshIndices)),
+            _ => return Err(Error::unplaced(Misuse::PartOfMeshIndices)),
         };
         let mut operands = [primitive.value(b), b.i32(0), b.i32(0), b.i32(0)];
         access.lanes.iter().zip(values).for_each(|(lane, &value)| lane.insert(b, shape, &mut operands[1..], value));
@@ -48,17 +51,17 @@ impl<'a> Storage<'a> for Indices {
     }
 }
 
-fn scalars<'a>(cx: &mut Codegen<'a>, arguments: &[Place<'a>]) -> Result<Vec<Value<'a>>> {
+fn scalars<'a>(cx: &mut FunctionBuilder<'a>, arguments: &[Place<'a>]) -> Result<Vec<Value<'a>>> {
     arguments.iter().map(|argument| Ok(cx.load(argument)?[0])).collect()
 }
 
-pub fn set_output_counts<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
+pub fn set_output_counts<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<()> {
     let counts = scalars(cx, &call.arguments)?;
     cx.b.dx(Op::SetMeshOutputCounts, cx.b.context.void(), &counts);
     Ok(())
 }
 
-pub fn dispatch<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
+pub fn dispatch<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<()> {
     let mut operands = scalars(cx, &call.arguments[..3])?;
     let payload = &call.arguments[3];
     let mut ty = cx.type_in_form(payload.ty, Form::Arrays);
@@ -67,7 +70,7 @@ pub fn dispatch<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<()> {
         None => {
             // `DispatchMesh` waits for the group before it reads shared memory, and so must the copy.
             if shared_payload::is_shared(payload) {
-                intrinsics::sync_group(cx.b);
+                sync_group(cx.b);
             }
             // The operation is named after the type alone, and a library may also pass this one from groupshared
             // memory.

@@ -7,27 +7,23 @@ mod function;
 mod geometry;
 mod interpolation;
 mod mesh;
-mod node;
+pub mod node;
 mod ray;
-mod shader;
 mod shared_payload;
 mod unwritten;
 mod varying;
 
-use hlsl::builtins::{ObjectKind, StageOp};
-use hlsl::types::Object;
+use hlsl::builtins::StageOp;
 
-use super::intrinsics::Call;
-use super::place::Place;
-use super::value::{Parts, Rvalue};
-use super::{Codegen, Result};
+use super::error::Result;
+use super::function_builder::FunctionBuilder;
+use super::intrinsics::call::Call;
+use super::place::{Place, Rvalue};
 pub use exports::emit;
-pub use function::{Functions, call};
-pub use node::barrier_on_record;
-pub use shader::Shader;
+pub use function::call;
 
 /// Lowers an intrinsic that reaches the entry point's inputs or outputs.
-pub fn intrinsic<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
+pub fn intrinsic<'a>(cx: &mut FunctionBuilder<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let done = |result: Result<()>| result.map(|()| Place::of(Rvalue::void(), call.result));
     match op {
         StageOp::EvaluateAtSample
@@ -50,16 +46,8 @@ pub fn intrinsic<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> 
     }
 }
 
-/// The parts of a stream, patch or node object that nothing has set.
-pub fn unset_object<'a>(cx: &mut Codegen<'a>, object: Object) -> Parts<'a> {
-    Parts::from_slice(&[match object.kind {
-        ObjectKind::Node(_) => node::handle_type(cx, object).undef(),
-        _ => cx.b.i32(0),
-    }])
-}
-
 /// `[index]` on a patch.
-fn control_point<'a>(cx: &mut Codegen<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> {
+fn control_point<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let patch = call.object(cx);
     let control_point = cx.shader.as_ref().and_then(|shader| shader.function.control_point(patch.kind));
     let control_point = control_point.expect("the rules allow only a patch that is a parameter");

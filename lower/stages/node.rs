@@ -2,25 +2,35 @@
 
 use dxil::Op;
 use dxil::op::Slot;
-use hlsl::builtins::StageOp;
+use hlsl::builtins::{ObjectKind, StageOp};
 use hlsl::interface::{is_node_output, node_flags};
 use hlsl::layout::Packing;
 use hlsl::types::{Coherence, Object};
 
 use crate::ffi::{Type, Value};
-use crate::lower::intrinsics::Call;
-use crate::lower::place::Place;
-use crate::lower::record::{Form, Record};
-use crate::lower::value::Rvalue;
-use crate::lower::{Codegen, Result};
+use crate::lower::context::Form;
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
+use crate::lower::intrinsics::call::Call;
+use crate::lower::place::{Place, Rvalue};
+use crate::lower::record::Record;
+use crate::lower::value::Parts;
 
-pub fn handle_type<'a>(cx: &Codegen<'a>, object: Object) -> Type<'a> {
+pub fn handle_type<'a>(cx: &FunctionBuilder<'a>, object: Object) -> Type<'a> {
     let slot = if is_node_output(object.kind) { Slot::NodeHandle } else { Slot::NodeRecordHandle };
     cx.b.context.slot_type(slot, cx.b.context.void())
 }
 
+/// The parts of a stream, patch or node object that nothing has set.
+pub fn unset_object<'a>(cx: &mut FunctionBuilder<'a>, object: Object) -> Parts<'a> {
+    Parts::from_slice(&[match object.kind {
+        ObjectKind::Node(_) => handle_type(cx, object).undef(),
+        _ => cx.b.i32(0),
+    }])
+}
+
 /// Tells the driver what a new handle stands for.
-pub fn annotate<'a>(cx: &Codegen<'a>, handle: Value<'a>, object: Object) -> Value<'a> {
+pub fn annotate<'a>(cx: &FunctionBuilder<'a>, handle: Value<'a>, object: Object) -> Value<'a> {
     let b = cx.b;
     let void = b.context.void();
     let op = if is_node_output(object.kind) { Op::AnnotateNodeHandle } else { Op::AnnotateNodeRecordHandle };
@@ -29,12 +39,12 @@ pub fn annotate<'a>(cx: &Codegen<'a>, handle: Value<'a>, object: Object) -> Valu
     b.dx(op, void, &[handle, b.context.slot_type(op.operands()[1], void).const_aggregate(&facts)])
 }
 
-fn load_handle<'a>(cx: &mut Codegen<'a>, object: &Place<'a>) -> Result<Value<'a>> {
+fn load_handle<'a>(cx: &mut FunctionBuilder<'a>, object: &Place<'a>) -> Result<Value<'a>> {
     let handle = cx.load(object)?[0];
-    if handle.is_undef() { Err(cx.error("this does not come from a parameter of a node")) } else { Ok(handle) }
+    if handle.is_undef() { Err(Error::unplaced("this does not come from a parameter of a node")) } else { Ok(handle) }
 }
 
-pub fn intrinsic<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
+pub fn intrinsic<'a>(cx: &mut FunctionBuilder<'a>, op: StageOp, call: &Call<'_, 'a>) -> Result<Place<'a>> {
     let b = cx.b;
     let void = b.context.void();
     let result = |value: Value<'a>| {
@@ -74,7 +84,7 @@ pub fn intrinsic<'a>(cx: &mut Codegen<'a>, op: StageOp, call: &Call<'_, 'a>) -> 
 }
 
 /// `Barrier` on the records of a node.
-pub fn barrier_on_record<'a>(cx: &mut Codegen<'a>, records: &Place<'a>, semantics: Value<'a>) -> Result<()> {
+pub fn barrier_on_record<'a>(cx: &mut FunctionBuilder<'a>, records: &Place<'a>, semantics: Value<'a>) -> Result<()> {
     let handle = load_handle(cx, records)?;
     cx.b.dx(Op::BarrierByNodeRecordHandle, cx.b.context.void(), &[handle, semantics]);
     Ok(())

@@ -6,13 +6,13 @@ use hlsl::interface::payload_access;
 use hlsl::types::Type;
 use hlsl::{Diagnostic, Group};
 
-use crate::lower::Codegen;
-use crate::lower::record::Form;
+use crate::lower::context::{Context, Form};
+use crate::lower::function_builder::ModuleState;
 
 /// Describes the `[raypayload]` structs that the module uses. As in DXC, no others count.
-pub fn payloads(cx: &mut Codegen) -> Vec<PayloadAccess> {
+pub fn payloads(cx: &Context, module: &mut ModuleState) -> Vec<PayloadAccess> {
     let types = cx.types;
-    let mut used: Vec<_> = (cx.record_types.iter())
+    let mut used: Vec<_> = (cx.record_types.borrow().iter())
         .filter(|&(&(ty, form), _)| form == Form::Vectors && types.has_attribute(ty, AttributeKind::RayPayload))
         .map(|(&(ty, _), &lowered)| (ty, lowered))
         .collect();
@@ -21,7 +21,7 @@ pub fn payloads(cx: &mut Codegen) -> Vec<PayloadAccess> {
         if let Some(Type::Struct(first)) = used.first().map(|&(ty, _)| types.get(ty)) {
             let message =
                 "payload qualifiers are ignored; they need lib_6_7, or lib_6_6 and -enable-payload-qualifiers";
-            cx.report(Diagnostic::warning(Group::PayloadAccessQualifier, types.structs[first].span, message));
+            module.report(Diagnostic::warning(Group::PayloadAccessQualifier, types.structs[first].span, message));
         }
         return Vec::new();
     }
@@ -31,7 +31,7 @@ pub fn payloads(cx: &mut Codegen) -> Vec<PayloadAccess> {
         for field in types.fields(ty) {
             match payload_access(cx.program, field) {
                 Ok(bits) => fields.push(bits),
-                Err(error) => cx.report(*error),
+                Err(error) => module.report(*error),
             }
         }
         payloads.push(PayloadAccess { type_name: lowered.name().unwrap_or_default().to_owned(), fields });

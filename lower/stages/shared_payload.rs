@@ -11,12 +11,15 @@ use hlsl::builtins::{Intrinsic, StageOp};
 use hlsl::hir::{ExprId, ExprKind, GlobalId, GlobalKind, Program};
 
 use crate::ffi::{Linkage, Value};
-use crate::lower::effects::Fields;
+use crate::lower::context::Form;
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::{Access, Place, Step, Storage};
-use crate::lower::record::{Form, Record};
+use crate::lower::record::Record;
+use crate::lower::syntax::Fields;
 use crate::lower::value::Parts;
-use crate::lower::variable::{Blueprint, Home, Variable};
-use crate::lower::{Codegen, Result};
+use crate::lower::variable::build::Blueprint;
+use crate::lower::variable::{Home, Variable};
 
 struct Shared<'a> {
     /// Each payload with the fields that lead to it. One comes before those inside it.
@@ -26,7 +29,7 @@ struct Shared<'a> {
 }
 
 /// Binds each groupshared variable that is or holds a payload.
-pub fn bind_all(cx: &mut Codegen<'_>) -> Result<()> {
+pub fn bind_all(cx: &mut FunctionBuilder<'_>) -> Result<()> {
     let program = cx.program;
     if !matches!(cx.model.stage, Stage::Amplification | Stage::Library) {
         return Ok(());
@@ -64,7 +67,7 @@ fn shared_member(program: &Program, place: ExprId) -> Option<(GlobalId, Fields)>
     }
 }
 
-fn new_payload<'a>(cx: &mut Codegen<'a>, id: GlobalId, fields: &[u32]) -> Record<'a> {
+fn new_payload<'a>(cx: &mut FunctionBuilder<'a>, id: GlobalId, fields: &[u32]) -> Record<'a> {
     let global = &cx.program[id];
     let ty = fields.iter().fold(global.ty, |outer, &field| cx.types.fields(outer)[field as usize].ty);
     let lowered = cx.type_in_form(ty, Form::Arrays);
@@ -109,14 +112,14 @@ impl<'a> Storage<'a> for Shared<'a> {
         below.is_empty().then_some(record.pointer)
     }
 
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         match self.payload_around(access.path) {
             Some((record, path)) => record.load(cx, &Access { path, ..*access }),
             None => Ok(self.rest().load(cx, access)),
         }
     }
 
-    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
+    fn store(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         match self.payload_around(access.path) {
             Some((record, path)) => record.store(cx, &Access { path, ..*access }, values)?,
             None => self.rest().store(cx, access, values),
@@ -128,7 +131,7 @@ impl<'a> Storage<'a> for Shared<'a> {
         true
     }
 
-    fn pointer(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
+    fn pointer(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Option<Value<'a>>> {
         match self.payload_around(access.path) {
             Some((record, path)) => record.pointer(cx, &Access { path, ..*access }),
             None => Ok(self.rest().pointer(cx, access)),

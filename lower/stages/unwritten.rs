@@ -8,22 +8,23 @@ use hlsl::hir::{ExprKind, FunctionId, LocalId, Program, Stmt, StmtKind};
 use hlsl::types::Type;
 use hlsl::{Diagnostic, Group};
 
-use super::shader::Shader;
 use crate::ffi::{Opcode, Value};
 use crate::ir::storage::accesses;
-use crate::lower::effects::{Fields, Named};
+use crate::lower::error::Result;
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::Place;
-use crate::lower::{Codegen, Result};
+use crate::lower::shader::Shader;
+use crate::lower::syntax::{Fields, Named};
 
 /// Warns of each render target of the current shader that has a component which is never set.
-pub fn check_targets(cx: &mut Codegen) {
+pub fn check_targets(cx: &mut FunctionBuilder) {
     let Some(Shader { entry, written, .. }) = cx.shader.take() else { return };
     let [_, output_spans, _] = &entry.element_spans;
     for ((element, &span), written) in entry.description.signatures.output.iter().zip(output_spans).zip(written) {
         if element.kind == SemanticKind::Target && written.count_ones() < element.columns.into() {
             let message = format!("the output `{}{}` is not fully written", element.name, element.indices[0]);
             // DXC puts the warnings of its back end in this group.
-            cx.report(Diagnostic::warning(Group::InlineAsm, span, message));
+            cx.shared.report(Diagnostic::warning(Group::InlineAsm, span, message));
         }
     }
 }
@@ -69,7 +70,7 @@ pub fn returned_local(program: &Program, id: FunctionId) -> Option<LocalId> {
 
 /// Copies `value` to `output`. If it is that of a local that started unset, only what the function assigns is copied.
 pub fn copy_assigned<'a>(
-    cx: &mut Codegen<'a>,
+    cx: &mut FunctionBuilder<'a>,
     id: FunctionId,
     output: &Place<'a>,
     value: &Place<'a>,
@@ -82,7 +83,12 @@ pub fn copy_assigned<'a>(
 }
 
 /// `assigned` has the way down to each part that is written.
-fn copy_fields<'a>(cx: &mut Codegen<'a>, output: &Place<'a>, value: &Place<'a>, assigned: &[&[u32]]) -> Result<()> {
+fn copy_fields<'a>(
+    cx: &mut FunctionBuilder<'a>,
+    output: &Place<'a>,
+    value: &Place<'a>,
+    assigned: &[&[u32]],
+) -> Result<()> {
     if assigned.is_empty() {
         return Ok(());
     }

@@ -13,9 +13,10 @@ use hlsl::types::{Scalar, Type, TypeId};
 use super::unwritten::is_unwritten_element;
 use crate::ffi::Value;
 use crate::lower::builder::Anchor;
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
 use crate::lower::place::{Access, Place, Step, Storage};
 use crate::lower::value::{Index, Lane, Parts};
-use crate::lower::{Codegen, Result};
 
 /// Which vertex, control point or primitive an access is to.
 #[derive(Clone, Copy)]
@@ -43,7 +44,7 @@ struct Cache<'a> {
 }
 
 /// The input of a plain parameter. The builder must be at the start of the function.
-pub fn input<'a>(cx: &Codegen<'a>, described: &'a Varying) -> Place<'a> {
+pub fn input<'a>(cx: &FunctionBuilder<'a>, described: &'a Varying) -> Place<'a> {
     let cache = Cache { start: cx.b.anchor(), loaded: vec![OnceCell::new(); described.leaves.len()] };
     Place::in_storage(Varyings { described, vertex: Vertex::Only, cache: Some(cache) }, described.ty)
 }
@@ -75,7 +76,7 @@ struct Target<'a> {
 }
 
 impl<'a> Varyings<'a> {
-    fn target(&self, cx: &Codegen<'a>, access: &Access<'_, 'a>) -> Target<'a> {
+    fn target(&self, cx: &FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Target<'a> {
         let (vertex, path) = match (self.vertex, access.path) {
             (Vertex::Indexed, [Step::Element(index), rest @ ..]) => (Some(index.value(cx.b)), rest),
             (Vertex::This(vertex), path) => (Some(vertex), path),
@@ -101,7 +102,7 @@ impl<'a> Varyings<'a> {
         Target { leaf: &self.described.leaves[index], index, row, vertex, is_in_array }
     }
 
-    fn load_lane(&self, cx: &Codegen<'a>, target: &Target<'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
+    fn load_lane(&self, cx: &FunctionBuilder<'a>, target: &Target<'a>, ty: TypeId, lane: Lane<'a>) -> Value<'a> {
         let b = cx.b;
         let scalar = cx.scalar_of(ty);
         let (row, column) = target.row_and_column(cx, ty, lane);
@@ -127,7 +128,7 @@ impl<'a> Varyings<'a> {
     /// Gives the element's ID.
     fn store_component(
         &self,
-        cx: &Codegen<'a>,
+        cx: &FunctionBuilder<'a>,
         target: &Target<'a>,
         row: Index<'a>,
         column: u32,
@@ -152,14 +153,14 @@ impl<'a> Varyings<'a> {
 }
 
 impl<'a> Target<'a> {
-    fn row_and_column(&self, cx: &Codegen<'a>, ty: TypeId, lane: Lane<'a>) -> (Index<'a>, Index<'a>) {
+    fn row_and_column(&self, cx: &FunctionBuilder<'a>, ty: TypeId, lane: Lane<'a>) -> (Index<'a>, Index<'a>) {
         let (row, column) = if is_transposed(cx.types, ty) { (lane.column, lane.row) } else { (lane.row, lane.column) };
         (self.row.plus(cx.b, row), column)
     }
 }
 
 /// One component of a system value that is no element of a signature.
-fn system_value<'a>(cx: &Codegen<'a>, kind: SemanticKind, component: u32, scalar: Scalar) -> Value<'a> {
+fn system_value<'a>(cx: &FunctionBuilder<'a>, kind: SemanticKind, component: u32, scalar: Scalar) -> Value<'a> {
     let b = cx.b;
     // A pixel shader may read `SV_CullPrimitive`, but runs only where it is false. No ID has a fourth component.
     let Some(op) = kind.reader().filter(|_| component < 3) else { return b.ty(scalar).zero() };
@@ -170,9 +171,9 @@ fn system_value<'a>(cx: &Codegen<'a>, kind: SemanticKind, component: u32, scalar
 }
 
 impl<'a> Storage<'a> for Varyings<'a> {
-    fn load(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
+    fn load(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>) -> Result<Parts<'a>> {
         if self.described.direction == Direction::Out {
-            return Err(cx.error(Misuse::ReadOfMeshOutput));
+            return Err(Error::unplaced(Misuse::ReadOfMeshOutput));
         }
         let target = self.target(cx, access);
         let shape = cx.shape_of(access.ty);
@@ -185,9 +186,9 @@ impl<'a> Storage<'a> for Varyings<'a> {
         Ok(access.lanes.iter().map(|lane| lane.extract(cx.b, shape, whole)).collect())
     }
 
-    fn store(&self, cx: &mut Codegen<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
+    fn store(&self, cx: &mut FunctionBuilder<'a>, access: &Access<'_, 'a>, values: &[Value<'a>]) -> Result<()> {
         if self.described.direction == Direction::In {
-            return Err(cx.error("this is an input and cannot be assigned"));
+            return Err(Error::unplaced("this is an input and cannot be assigned"));
         }
         let b = cx.b;
         let target = self.target(cx, access);

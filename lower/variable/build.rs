@@ -7,11 +7,12 @@ use hlsl::types::{Type, TypeId};
 
 use super::{Backing, Home, MOST_COMPONENTS_IN_SLOTS, Node, Plane, Variable};
 use crate::ffi::Value;
-use crate::lower::effects::Fields;
-use crate::lower::place::{Place, Root};
-use crate::lower::value::{Rvalue, Shape, component_count};
+use crate::lower::error::{Error, Result};
+use crate::lower::function_builder::FunctionBuilder;
+use crate::lower::place::{Place, Root, Rvalue};
+use crate::lower::syntax::Fields;
+use crate::lower::value::{Shape, component_count};
 use crate::lower::vector::is_long;
-use crate::lower::{Codegen, Result};
 
 /// The most scalars in one variable.
 const MOST_COMPONENTS: u64 = 1 << 24;
@@ -25,7 +26,7 @@ pub struct Blueprint<'b, 'a> {
     pub init: Option<&'b Rvalue<'a>>,
 }
 
-impl<'a> Codegen<'a> {
+impl<'a> FunctionBuilder<'a> {
     /// A variable of the current call that is not yet set.
     pub fn new_variable(&mut self, ty: TypeId) -> Result<Place<'a>> {
         self.build_variable(&Blueprint { ty, home: Home::Thread, global: None, init: None })
@@ -39,9 +40,9 @@ impl<'a> Codegen<'a> {
     pub fn build_variable(&mut self, blueprint: &Blueprint<'_, 'a>) -> Result<Place<'a>> {
         let &Blueprint { ty, home, global, .. } = blueprint;
         if component_count(self.types, ty) > MOST_COMPONENTS {
-            return Err(
-                self.error(format!("this variable exceeds the limit of {MOST_COMPONENTS} scalars in one object"))
-            );
+            return Err(Error::unplaced(format!(
+                "this variable exceeds the limit of {MOST_COMPONENTS} scalars in one object"
+            )));
         }
         let mut planes = vec![];
         let tree = self.build_node(blueprint, ty, None, &mut Fields::new(), &mut planes)?;
@@ -72,7 +73,8 @@ impl<'a> Codegen<'a> {
                 Ok(Node::Struct(nodes.collect::<Result<_>>()?))
             }
             _ => {
-                let (first, mut init) = (planes.len(), None);
+                let first = planes.len();
+                let mut init = None;
                 if let Some(value) = blueprint.init {
                     self.collect_field(value, blueprint.ty, fields, init.insert(Vec::new()))?;
                 }
@@ -146,8 +148,10 @@ impl<'a> Codegen<'a> {
         init: Option<Vec<Value<'a>>>,
         planes: &mut Vec<Plane<'a>>,
     ) {
-        let (b, shape) = (self.b, self.shape_of(ty));
-        let (scalar, is_long) = (shape.scalar, is_long(self.types.get(ty)));
+        let b = self.b;
+        let shape = self.shape_of(ty);
+        let scalar = shape.scalar;
+        let is_long = is_long(self.types.get(ty));
         // A plane for each component of a short vector saves the arithmetic on its index. Groupshared
         // memory keeps components together, since its banks are part of what authors tune.
         let is_split = shape.rows == 1 && !is_long && blueprint.home != Home::GroupShared;

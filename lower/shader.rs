@@ -4,20 +4,20 @@ use dxil::Stage;
 use dxil::program::{StageProperties, TessellatorPartitioning};
 use hlsl::interface::{EntryPoint, StageFunction};
 
-use crate::lower::value::Parts;
+use super::value::Parts;
 
 /// One function of an entry point.
 pub struct Shader<'a> {
     pub entry: &'a EntryPoint,
     pub function: &'a StageFunction,
     /// The `float4` that was last stored to `SV_Position`.
-    pub(super) position: Option<Parts<'a>>,
+    pub position: Option<Parts<'a>>,
     /// For each render target by its element's ID, the columns that are given a value which was set.
-    pub(super) written: Vec<u8>,
+    pub written: Vec<u8>,
 }
 
 impl<'a> Shader<'a> {
-    pub(super) fn new(entry: &'a EntryPoint, function: &'a StageFunction) -> Self {
+    pub fn new(entry: &'a EntryPoint, function: &'a StageFunction) -> Self {
         let targets = if function.stage == Stage::Pixel { entry.description.signatures.output.len() } else { 0 };
         Self { entry, function, position: None, written: vec![0; targets] }
     }
