@@ -25,6 +25,10 @@ pub fn emit<'a>(
         function.add_string_attribute("waveops-include-helper-lanes", "");
     }
     function::with_body(cx, function, main.id, |cx| {
+        if main.result.is_some() || !main.parameters.is_empty() {
+            // An instruction ahead of the first debug values keeps them behind the variables that are allocated later.
+            cx.b.anchor();
+        }
         let parameters = main.parameters.iter().zip(&cx.program[main.id].locals).zip(&cx.program[main.id].parameters);
         let arguments =
             parameters.map(|((binding, local), parameter)| argument(cx, binding, local, parameter.direction));
