@@ -17,17 +17,21 @@ _COMMON_ATTRIBUTES = {
     "deps": attr.label_list(providers = [HlslInfo], doc = "hlsl_library targets."),
 }
 
+# A WORKSPACE file names the program as the repository @hlslc, and registers no toolchain.
+_IS_MODULE = str(TOOLCHAIN_TYPE).startswith("@@")
+
 _COMPILING_ATTRIBUTES = _COMMON_ATTRIBUTES | {
     "opts": attr.string_list(doc = "Further arguments for each compile."),
     "compiler": attr.label(
         doc = "The program, in place of the toolchain's.",
+        default = None if _IS_MODULE else "@hlslc//:hlslc",
         allow_single_file = True,
         executable = True,
         cfg = "exec",
     ),
 }
 
-_TOOLCHAINS = [config_common.toolchain_type(TOOLCHAIN_TYPE, mandatory = False)]
+_TOOLCHAINS = [config_common.toolchain_type(TOOLCHAIN_TYPE, mandatory = False)] if _IS_MODULE else []
 
 def _compiler(ctx):
     if ctx.attr.compiler:
@@ -77,7 +81,7 @@ def _hlsl_shader_impl(ctx):
     args.add(ctx.file.src)
     ctx.actions.run(
         executable = _compiler(ctx),
-        toolchain = TOOLCHAIN_TYPE,
+        toolchain = TOOLCHAIN_TYPE if _IS_MODULE else None,
         arguments = [args],
         inputs = depset([ctx.file.src], transitive = [info.headers]),
         outputs = outputs,
@@ -121,7 +125,7 @@ def _hlsl_manifest_impl(ctx):
     args.add_all("--", ctx.attr.opts)
     ctx.actions.run(
         executable = _compiler(ctx),
-        toolchain = TOOLCHAIN_TYPE,
+        toolchain = TOOLCHAIN_TYPE if _IS_MODULE else None,
         arguments = [args],
         inputs = depset([ctx.file.manifest] + ctx.files.srcs, transitive = [info.headers]),
         outputs = outputs,

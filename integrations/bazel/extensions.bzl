@@ -1,10 +1,10 @@
 """The module extension that finds the installed hlslc."""
 
-load(":repositories.bzl", "installed_hlslc")
+load(":repositories.bzl", "hlslc_program")
 
 def _hlslc_impl(ctx):
     paths = [program.path for module in ctx.modules if module.is_root for program in module.tags.program]
-    installed_hlslc(name = "hlslc", path = paths[-1] if paths else "")
+    hlslc_program(name = "hlslc", path = paths[-1] if paths else "", optional = True)
     return ctx.extension_metadata(reproducible = True)
 
 hlslc = module_extension(

@@ -16,11 +16,11 @@ toolchain(
 """
 
 # By the start of what Java calls the system and the processor.
-_SYSTEMS = {"linux": Label("@platforms//os:linux"), "mac": Label("@platforms//os:macos"), "windows": Label("@platforms//os:windows")}
-_PROCESSORS = {"aarch64": Label("@platforms//cpu:aarch64"), "amd64": Label("@platforms//cpu:x86_64"), "x86_64": Label("@platforms//cpu:x86_64")}
+_SYSTEMS = {"linux": "os:linux", "mac": "os:macos", "windows": "os:windows"}
+_PROCESSORS = {"aarch64": "cpu:aarch64", "amd64": "cpu:x86_64", "x86_64": "cpu:x86_64"}
 
 def _constraints(name, table):
-    return [str(label) for start, label in table.items() if name.startswith(start)]
+    return [str(Label("@platforms//" + value)) for start, value in table.items() if name.startswith(start)]
 
 def _find(ctx, name, suffix):
     for candidate in [name + suffix, name]:
@@ -29,12 +29,12 @@ def _find(ctx, name, suffix):
             return path
     return None
 
-def _installed_hlslc_impl(ctx):
+def _hlslc_program_impl(ctx):
     suffix = ".exe" if ctx.os.name.startswith("windows") else ""
     named = ctx.attr.path or ctx.os.environ.get("HLSLC")
     program = _find(ctx, named or "hlslc", suffix)
-    if named and not program:
-        fail("The shader compiler `%s` was not found." % named)
+    if not program and (named or not ctx.attr.optional):
+        fail("`%s` was not found. Put hlslc on the PATH, set HLSLC, or give its path." % (named or "hlslc"))
     if not program:
         # Every build of a workspace loads all its toolchains, and need not compile a shader.
         ctx.file("BUILD.bazel")
@@ -50,15 +50,13 @@ def _installed_hlslc_impl(ctx):
         type = str(Label("//:toolchain_type")),
     ))
 
-installed_hlslc = repository_rule(
-    implementation = _installed_hlslc_impl,
+hlslc_program = repository_rule(
+    implementation = _hlslc_program_impl,
     doc = "A repository with a toolchain for the program, which thus becomes a declared input of every compile.",
-    attrs = {"path": attr.string(doc = "The program. By default $HLSLC, or hlslc on the PATH.")},
+    attrs = {
+        "path": attr.string(doc = "The program. By default $HLSLC, or hlslc on the PATH."),
+        "optional": attr.bool(doc = "The repository is empty if no program is named and none is on the PATH."),
+    },
     environ = ["HLSLC", "PATH"],
     local = True,
 )
-
-def hlslc_program(name, **attributes):
-    """Does in a WORKSPACE file what the module does by itself."""
-    installed_hlslc(name = name, **attributes)
-    native.register_toolchains("@%s//:all" % name)

@@ -75,7 +75,7 @@ fn a_second_checkout_is_served_by_the_remote_cache_and_a_change_rebuilds_one_sha
 
     // The outputs have debug information, and still do not depend on where they were made.
     first.edit(&format!("{SHADERS}/include/weights.hlsli"), "0.5", "0.4");
-    assert_eq!(build(&first, SHADERS, ""), ["//:smooth compiled"]);
+    assert_eq!(build(&first, SHADERS, &cached_by(&Server::cache())), ["//:smooth compiled"]);
     assert_eq!(smooth(&first), smooth(&second));
 }
 
@@ -101,13 +101,11 @@ fn two_workers_compile_remotely_with_nothing_but_the_declared_inputs() {
     let project = checkout();
     let remotely = format!("--remote_executor=grpc://{} --remote_instance_name=main", server.address);
 
-    // Each takes one action, so both must work.
-    let _workers = ["first", "second"].map(|name| server.worker(name));
+    let _workers = [server.worker("first", "second"), server.worker("second", "first")];
     assert_eq!(build(&project, SHADERS, &remotely), ["//:clear remote", "//:smooth remote"]);
     let clear = project.compile(&format!("-T cs_6_0 {SHADERS}/clear.hlsl"));
     assert_eq!(project.read(&format!("{SHADERS}/bazel-bin/clear.dxil")), clear);
 
-    let _worker = server.worker("third");
     assert_eq!(build(&project, MANIFEST, &remotely), ["//:compiled remote"]);
     project.hlslc(&format!("build {MANIFEST}/shaders.toml --configuration release --out out")).succeeds();
     assert!(project.tree(&format!("{MANIFEST}/bazel-bin/compiled")) == project.tree("out"));

@@ -8,9 +8,9 @@ monitoring:
   enabled: false
 thread-pool-size: 30
 connections:
+  # An empty string asks for a temporary SQLite file.
   - !sql-connection &sql
-    connection-string: sqlite:///state.db
-    automigrate: true
+    connection-string: ""
     connection-timeout: 60
 storages:
   - !disk-storage &storage

@@ -45,13 +45,18 @@ impl Server {
         let address = free_address();
         let configuration = include_str!("buildgrid.yml").replace("ADDRESS", &address.to_string());
         let folder = Project::new(&[("buildgrid.yml", &configuration)]);
-        Self::start(&mut folder.command(build_grid_program("bgd"), "server start buildgrid.yml"), address, folder)
+        let mut bgd = folder.command(build_grid_program("bgd"), "server start buildgrid.yml");
+        Self::start(bgd.env("TMPDIR", folder.path("")), address, folder)
     }
 
-    /// A worker for BuildGrid, which ends after one action.
-    pub fn worker(&self, name: &str) -> Running {
+    /// A worker for BuildGrid, which starts its first action only once its `partner` has one too.
+    pub fn worker(&self, name: &str, partner: &str) -> Running {
         let mut python = self.folder.command(build_grid_program("python"), "");
-        python.arg(Path::new(CHECKOUT).join("tests/acceptance/worker.py")).args([&self.address.to_string(), name]);
+        python.arg(Path::new(CHECKOUT).join("tests/acceptance/worker.py")).args([
+            &self.address.to_string(),
+            name,
+            partner,
+        ]);
         Running(python.spawn().unwrap())
     }
 

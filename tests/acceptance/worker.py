@@ -1,12 +1,15 @@
-"""A worker for a BuildGrid server: runs one action in an empty folder, with nothing but its inputs, and ends.
+"""A worker for a BuildGrid server: runs each action in an empty folder, with nothing but its inputs.
 
-Usage: worker.py ADDRESS NAME
+Usage: worker.py ADDRESS NAME PARTNER
+
+It holds its first action until the partner has one too, so that a build that ends has used both.
 """
 
 import hashlib
 import subprocess
 import sys
 import tempfile
+import time
 import uuid
 from pathlib import Path
 
@@ -18,7 +21,7 @@ from buildgrid._protos.google.devtools.remoteworkers.v1test2 import bots_pb2, bo
 INSTANCE = "main"
 CHUNK_SIZE = 1 << 20
 
-address, name = sys.argv[1:]
+address, name, partner = sys.argv[1:]
 channel = grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)])
 blobs = bytestream_pb2_grpc.ByteStreamStub(channel)
 bots = bots_pb2_grpc.BotsStub(channel)
@@ -89,16 +92,19 @@ def update(session):
 session = bots_pb2.BotSession(bot_id=name, status=bots_pb2.OK)
 request = bots_pb2.CreateBotSessionRequest(parent=INSTANCE, bot_session=session)
 session = bots.CreateBotSession(request, timeout=30, wait_for_ready=True)
-while not session.leases:
+while True:
+    while not session.leases:
+        session = update(session)
+    session.leases[0].state = bots_pb2.ACTIVE
     session = update(session)
-session.leases[0].state = bots_pb2.ACTIVE
-session = update(session)
+    Path(f"{name}.working").touch()
+    while not Path(f"{partner}.working").exists():
+        time.sleep(0.1)
 
-lease = session.leases[0]
-action = execution.Action()
-lease.payload.Unpack(action)
-with tempfile.TemporaryDirectory() as root:
-    lease.result.Pack(execute(action, Path(root)))
-lease.state = bots_pb2.COMPLETED
-session.status = bots_pb2.BOT_TERMINATING
-update(session)
+    lease = session.leases[0]
+    action = execution.Action()
+    lease.payload.Unpack(action)
+    with tempfile.TemporaryDirectory() as root:
+        lease.result.Pack(execute(action, Path(root)))
+    lease.state = bots_pb2.COMPLETED
+    session = update(session)
