@@ -74,8 +74,13 @@ cbuffer find {
 };
 ConstantBuffer<Permutation> BYTES;
 StructuredBuffer<inner::Light> shader[] : register(t0, space1);
+struct Both { float a; float4 b; };
+ConstantBuffer<Both> constant;
+StructuredBuffer<Both> structured;
 float loose;
-[numthreads(1, 1, 1)] void main() { result[0] = time + near + BYTES.find + shader[0][0].other + loose; }
+[numthreads(1, 1, 1)] void main() {
+    result[0] = time + near + BYTES.find + shader[0][0].other + constant.a + structured[0].a + loose;
+}
 "#;
 
 fn project() -> Project {
@@ -105,6 +110,13 @@ static_assert(std::is_trivially_copyable_v<types_::find2> && sizeof(types_::find
 static_assert(a::find(true, -1, "fast") == nullptr && a::find(false, -1, "\"?\?/\\") != nullptr);
 static_assert(a::find(false, 4, "fast")->bindings.noise.count == 0);
 static_assert(types_::shader.bindings.shader.count == 0xFFFFFFFF);
+static_assert(sizeof(types_::Both_constant) == 32 && sizeof(types_::Both_structured) == 20);
+constexpr types_::Array listed = {{{{1, 2}, {3, 4}}}};
+static_assert(listed.support_[1][0] == 3);
+// A list that forgets the padding must not compile.
+template <class T, class = void> constexpr bool takes_two_numbers = false;
+template <class T> constexpr bool takes_two_numbers<T, std::void_t<decltype(T{1, 2})>> = true;
+static_assert(!takes_two_numbers<types_::Both_constant> && !takes_two_numbers<support::Array<int, 2, 12>>);
 int main() {
     const a::Permutation& found = *a::find(true, 4, "fast");
     const support::Binding noise = found.bindings.noise;
@@ -135,6 +147,10 @@ fn main() {
     ];
     let extra = a::fog_1_lights_4_mode_fast::Extra { density: 2.0, ..Plain::ZERO };
     let keywords = types::Self2 { type2: 1.0, self2: 2.0, foo_bar: 3.0, foo_bar2: 4.0 };
+    // A `ConstantBuffer` is named as its variable, and a second layout of a struct gets a number.
+    assert_eq!([size_of::<types::Both>(), size_of::<types::Both2>()], [32, 20]);
+    let _ = types::Bytes { bytes: types::Permutation { find: 1 }, ..Plain::ZERO };
+    let _ = (types::Light { color: [0.0; 3] }, types::InnerLight { other: 1 }, types::Globals::ZERO.loose);
     assert!(types::BYTES.starts_with(b\"DXBC\") && types::BYTES2.count == Some(1));
     print!(\"{} {} {}\", frames.to_bytes().len(), extra.to_bytes()[7], keywords.to_bytes().len());
 }";
@@ -155,9 +171,9 @@ fn bindings_are_rewritten_only_when_they_change_and_stay_after_a_failure() {
     assert_eq!(written(""), [""; 0]);
     assert_eq!(written("--cpp-namespace game::fx"), ["shaders.h"]);
     project.edit("common.h", "float time;", "float time, more;");
-    project.edit("b.hlsl", "loose;\n", "loose\n");
+    project.edit("b.hlsl", "float loose;", "float lost;");
     assert_eq!(written(""), [""; 0]);
-    project.edit("b.hlsl", "loose\n", "loose;\n");
+    project.edit("b.hlsl", "float lost;", "float loose;");
     project.write("shaders.h", "damaged");
     assert_eq!(written(""), ["shaders.h", "shaders.rs"]);
     project.hlslc("build shaders.toml --out out").succeeds();

@@ -150,7 +150,8 @@ fn check_seed(seed: u64) {
             let _ = writeln!(rust, "{{ let it = shaders::s{index}::{name}::default(); check_size(&it);");
             for (path, offset, size) in found {
                 let _ = writeln!(cpp, "show(\"s{index} {path}\", &it, &{path}, sizeof {path});");
-                let _ = writeln!(rust, "show(\"s{index} {path}\", &it, &raw const {path});");
+                let steps = path.replace('[', ";[").replace('.', ";.").replace(';', ") (");
+                let _ = writeln!(rust, "show(\"s{index} {path}\", locate!(({steps})));");
                 let _ = writeln!(expected, "s{index} {path} {offset} {size}");
             }
             cpp += "}\n";
@@ -173,6 +174,15 @@ const RUST: &str = r#"
 fn check_size<T: shaders::Plain>(whole: &T) {
     assert_eq!(whole.to_bytes().len(), size_of::<T>());
 }
-fn show<T, Part>(path: &str, whole: *const T, part: *const Part) {
-    println!("{path} {} {}", part.addr() - whole.addr(), size_of::<Part>());
+fn show(path: &str, (offset, size): (usize, usize)) {
+    println!("{path} {offset} {size}");
+}
+// Each step is taken in a copy, since Rust gives no reference into a packed struct.
+macro_rules! locate {
+    (($whole:ident)) => { (0, size_of_val(&$whole)) };
+    (($whole:ident) ($($step:tt)*) $($rest:tt)*) => {{
+        let part = $whole $($step)*;
+        let (offset, size) = locate!((part) $($rest)*);
+        ((&raw const $whole $($step)*).addr() - (&raw const $whole).addr() + offset, size)
+    }};
 }"#;

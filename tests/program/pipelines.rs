@@ -70,6 +70,21 @@ fn two_files_that_give_one_register_to_different_buffers_clash_unless_the_stages
 }
 
 #[test]
+fn the_start_of_the_manual_does_what_it_says() {
+    let page = fs::read_to_string(Path::new(CHECKOUT).join("docs/building.md")).unwrap();
+    let blocks: Vec<&str> =
+        page.split("```").skip(1).step_by(2).filter_map(|it| Some(it.split_once('\n')?.1)).collect();
+    let project = Project::new(&[("lit.hlsl", blocks[0]), ("shaders.toml", blocks[1])]);
+    let command = blocks[2].strip_prefix("hlslc ").unwrap();
+    assert!(!project.hlslc(command).succeeds().stderr.contains("warning"));
+    assert!(project.text("out/shaders.h").contains("find(bool fog)"));
+    project.edit("lit.hlsl", "Varyings input", "Varyings input, float2 uv : UV");
+    let message = "the pixel shader reads `UV0`, which the vertex shader does not write";
+    project.hlslc(command).fails_with(message);
+    assert!(page.contains(message));
+}
+
+#[test]
 fn stages_that_cannot_go_together_are_refused() {
     let stages = ["vs", "hs", "gs", "ps", "cs", "ms", "as", "lib"].map(|stage| format!("{stage} = '{stage}_6_5'"));
     let shaders = format!("[[shader]]\nsource = 'a.hlsl'\nentries = {{ vs2 = 'vs_6_0', {} }}", stages.join(", "));

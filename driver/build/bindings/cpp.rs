@@ -1,6 +1,6 @@
 //! Writes the C++ header.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
 use heck::ToSnakeCase;
@@ -8,7 +8,8 @@ use heck::ToSnakeCase;
 use super::cpp_structs::Structs;
 use super::names::Language::Cpp;
 use super::names::Names;
-use super::{Alias, MARK, Permutation, Project, Resource, aliases, common_aliases};
+use super::types::Local;
+use super::{Alias, MARK, Permutation, Project, Resource, common_aliases};
 use crate::driver::build::cache::Digest;
 use crate::driver::build::manifest::ON;
 
@@ -174,10 +175,7 @@ inline constexpr Permutation permutations[] = {{
 
     /// The shader's names for its structs. Those that differ between permutations are in a namespace for each.
     fn aliases(&self, permutations: &[Permutation], scope: &mut Names) -> String {
-        let name_structs = |permutation: &Permutation| {
-            aliases(permutation.structs.iter().filter(|it| !it.is_wrapper), &self.project.types, scope.clone())
-        };
-        let all: Vec<Vec<Alias>> = permutations.iter().map(name_structs).collect();
+        let all: Vec<Vec<Alias>> = permutations.iter().map(|it| self.name_structs(it, scope.clone())).collect();
         all.iter().flatten().for_each(|(name, _)| scope.reserve(name));
         let declare = |(name, id): &Alias| format!("using {name} = {};\n", self.structs.path(*id));
         let common = common_aliases(&all);
@@ -195,6 +193,20 @@ inline constexpr Permutation permutations[] = {{
             }
         }
         text
+    }
+
+    /// A struct can have one layout in a cbuffer and another in a structured buffer. Each then gets its resource's name.
+    fn name_structs(&self, permutation: &Permutation, mut scope: Names) -> Vec<Alias> {
+        let mut seen = HashSet::new();
+        let locals: Vec<_> = permutation.structs.iter().filter(|it| !it.is_wrapper && seen.insert(it.id)).collect();
+        let name_of = |local: &Local| &self.project.types[local.id].name;
+        let alias = |local: &&Local| {
+            let name = name_of(local);
+            let is_ambiguous = locals.iter().any(|other| other.id != local.id && name_of(other) == name);
+            let name = if is_ambiguous { format!("{name}_{}", local.resource) } else { name.clone() };
+            (scope.add_type(&name), local.id)
+        };
+        locals.iter().map(alias).collect()
     }
 
     fn row(

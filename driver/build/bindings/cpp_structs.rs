@@ -59,6 +59,7 @@ impl Structs {
             Type::Signed { bits } => format!("std::int{bits}_t"),
             Type::Unsigned { bits } => format!("std::uint{bits}_t"),
             Type::Struct(id) => self.path(*id),
+            Type::Padding { size } => format!("support::Padding<{size}>"),
             Type::Array { element, length, padding } => {
                 let (base, dimensions) = self.spell(element);
                 if *padding == 0 {

@@ -14,7 +14,6 @@ use std::path::Path;
 
 use dxil::reflect::{BindingReport, Report};
 
-use self::names::Names;
 use self::types::{Local, StructId, Types};
 use super::Results;
 use super::command::route;
@@ -143,9 +142,4 @@ fn common_aliases(permutations: &[Vec<Alias>]) -> Vec<Alias> {
     }
     let is_first_of_common = |(name, _): &&Alias| meanings.remove(name.as_str()).flatten().is_some();
     permutations.iter().flatten().filter(is_first_of_common).cloned().collect()
-}
-
-/// Names the `structs` of one permutation in `scope`.
-fn aliases<'a>(structs: impl Iterator<Item = &'a Local>, types: &Types, mut scope: Names) -> Vec<Alias> {
-    structs.map(|local| (scope.add_type(&types[local.id].name), local.id)).collect()
 }

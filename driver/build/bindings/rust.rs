@@ -6,7 +6,7 @@ use heck::ToShoutySnakeCase;
 
 use super::names::Language::Rust;
 use super::types::{Field, Struct, StructId, Type};
-use super::{Alias, MARK, Permutation, Project, Resource, aliases, common_aliases};
+use super::{Alias, MARK, Permutation, Project, Resource, common_aliases};
 
 /// `out` is the way from the module's file to the containers.
 pub(super) fn module(project: &Project, out: &str) -> String {
@@ -45,8 +45,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn shader(&self, permutations: &[Permutation]) -> String {
-        let name_structs = |it: &Permutation| aliases(it.structs.iter(), &self.project.types, Rust.scope(&[]));
-        let aliases: Vec<Vec<Alias>> = permutations.iter().map(name_structs).collect();
+        let aliases: Vec<Vec<Alias>> = permutations.iter().map(|permutation| self.aliases(permutation)).collect();
         let mut common = common_aliases(&aliases);
         if let [only] = permutations
             && only.job.permutation.is_empty()
@@ -68,6 +67,11 @@ impl Writer<'_> {
         let table =
             format!("\n/// Every permutation.\npub static PERMUTATIONS: &[support::Permutation] = &[\n{rows}];\n");
         table + &self.imports("super", &common) + &modules
+    }
+
+    fn aliases(&self, permutation: &Permutation) -> Vec<Alias> {
+        let mut names = Rust.scope(&[]);
+        permutation.structs.iter().map(|local| (names.add_type(&self.project.types[local.id].name), local.id)).collect()
     }
 
     /// The bytes and bindings of one permutation.
@@ -151,6 +155,7 @@ impl Default for {name} {{
                 format!("support::Array<{}, {padding}, {}>", self.spell(element), length - 1)
             }
             Type::Struct(id) => self.structs[id].clone(),
+            Type::Padding { size } => format!("[u8; {size}]"),
         }
     }
 }

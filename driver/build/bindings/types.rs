@@ -32,6 +32,9 @@ pub(super) enum Type {
         padding: u32,
     },
     Struct(StructId),
+    Padding {
+        size: u32,
+    },
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -59,6 +62,8 @@ pub(super) struct Field {
 /// A struct that one permutation uses.
 pub(super) struct Local {
     pub id: StructId,
+    /// The first resource that holds it.
+    pub resource: String,
     /// It is a `ConstantBuffer<T>`, and has only the `T`.
     pub is_wrapper: bool,
 }
@@ -81,8 +86,9 @@ impl Index<StructId> for Types {
 impl Types {
     /// Adds the structs that the resources of one permutation of `shader` hold, and lists them, outer ones first.
     pub fn add(&mut self, bindings: &[BindingReport], shader: &str) -> Vec<Local> {
-        let mut collector = Collector { types: self, shader, locals: Vec::new(), seen: Vec::new() };
+        let mut collector = Collector { types: self, shader, resource: "", locals: Vec::new(), seen: Vec::new() };
         for binding in bindings {
+            collector.resource = &binding.name;
             let has_rows = matches!(binding.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
             match &binding.contents {
                 Some(Layout { size, shape: Shape::Struct { members, .. } }) if has_rows => {
@@ -124,6 +130,7 @@ impl Types {
             Type::Float { bits } | Type::Signed { bits } | Type::Unsigned { bits } => bits / 8,
             Type::Array { element, .. } => self.alignment(element),
             Type::Struct(id) => self[*id].alignment,
+            Type::Padding { .. } => 1,
         }
     }
 }
@@ -131,6 +138,7 @@ impl Types {
 struct Collector<'a> {
     types: &'a mut Types,
     shader: &'a str,
+    resource: &'a str,
     locals: Vec<Local>,
     seen: Vec<(&'a Layout, StructId)>,
 }
@@ -159,7 +167,7 @@ impl<'a> Collector<'a> {
 
     fn add_struct(&mut self, name: &str, members: &'a [Member], size: u32) -> StructId {
         let position = self.locals.len();
-        self.locals.push(Local { id: StructId::default(), is_wrapper: false });
+        self.locals.push(Local { id: StructId::default(), resource: self.resource.to_owned(), is_wrapper: false });
         let fields = self.fields(members, size);
         let natural = fields.iter().map(|field| self.types.alignment(&field.ty)).max().unwrap_or(1);
         let alignment = natural.min(1 << size.trailing_zeros().min(3));
@@ -222,8 +230,7 @@ fn remark(member: &Member) -> Option<String> {
 }
 
 fn padding(start: u32, end: u32) -> Option<Field> {
-    let bytes = || array(Type::Unsigned { bits: 8 }, end - start, 0);
-    (start < end).then(|| Field { name: None, offset: start, ty: bytes(), remark: None })
+    (start < end).then(|| Field { name: None, offset: start, ty: Type::Padding { size: end - start }, remark: None })
 }
 
 /// The size decides the width, since minimum-precision types take four bytes. A 16-bit float is left as its bits.
