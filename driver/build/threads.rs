@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{io, thread};
 
@@ -20,26 +20,29 @@ pub(super) fn join_job_server() {
 
 /// The tokens that the threads after the first wait for. The first runs on the token that started the process.
 struct Tokens {
-    /// Asks the server. Dropping it ends all waiting.
-    helper: Mutex<Option<HelperThread>>,
-    arrivals: Mutex<Receiver<io::Result<Acquired>>>,
+    count: usize,
+    /// Asks the server. It is dropped before the channel, which then gives back the tokens that came too late.
+    _asker: HelperThread,
+    /// Each waiting thread gets one answer: a token, or `None` once there is no more work.
+    sender: Sender<Option<Acquired>>,
+    answers: Mutex<Receiver<Option<Acquired>>>,
 }
 
 impl Tokens {
     fn request(server: &Client, count: usize) -> io::Result<Self> {
-        let (sender, arrivals) = mpsc::channel();
-        let helper = server.clone().into_helper_thread(move |token| drop(sender.send(token)))?;
-        (0..count).for_each(|_| helper.request_token());
-        Ok(Self { helper: Mutex::new(Some(helper)), arrivals: Mutex::new(arrivals) })
+        let (sender, answers) = mpsc::channel();
+        let pass_on = sender.clone();
+        let asker = server.clone().into_helper_thread(move |token| drop(pass_on.send(token.ok())))?;
+        (0..count).for_each(|_| asker.request_token());
+        Ok(Self { count, sender, answers: Mutex::new(answers), _asker: asker })
     }
 
-    /// `None` if no token came while there was work.
     fn wait(&self) -> Option<Acquired> {
-        self.arrivals.lock().unwrap_or_else(PoisonError::into_inner).recv().ok()?.ok()
+        self.answers.lock().unwrap_or_else(PoisonError::into_inner).recv().ok()?
     }
 
     fn stop_waiting(&self) {
-        self.helper.lock().unwrap_or_else(PoisonError::into_inner).take();
+        (0..self.count).for_each(|_| drop(self.sender.send(None)));
     }
 }
 
