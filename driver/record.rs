@@ -35,9 +35,7 @@ impl Record {
         // `#pragma once` skipped these, and they only spell an earlier path in another way.
         let respelled: FxHashSet<&String> = (self.0.iter())
             .filter_map(|entry| match entry {
-                (Question::SameFile(first, second), true) if normalize_path(first) == normalize_path(second) => {
-                    Some(second)
-                }
+                (Question::SameFile(first, second), true) if is_respelling(first, second) => Some(second),
                 _ => None,
             })
             .collect();
@@ -55,6 +53,13 @@ impl Record {
             _ => None,
         })
     }
+}
+
+/// Of two paths that lead to one file: whether they do so without the help of a link, which could change.
+fn is_respelling(first: &str, second: &str) -> bool {
+    let first = normalize_path(first);
+    let second = normalize_path(second);
+    first == second || cfg!(any(windows, target_os = "macos")) && first.to_lowercase() == second.to_lowercase()
 }
 
 /// Files as bytes, and as the text that the preprocessor reads.

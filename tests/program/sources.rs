@@ -51,7 +51,9 @@ fn a_header_is_found_and_included_once_through_any_spelling() {
         project.compile(r"-T ps_6_0 Src/a.hlsl -I src\common"),
         project.compile("-T ps_6_0 Src/Common/Light.hlsli")
     );
-    project.hlslc(r"-M Src/a.hlsl -I src\common").succeeds().says("Src/a.hlsl \\\n Src/Common/Light.hlsli\n");
+    // A disk that ignores case finds the first spelling as it is.
+    let found = if cfg!(target_os = "linux") { "Src/Common/Light.hlsli" } else { "Src/common/LIGHT.hlsli" };
+    project.hlslc(r"-M Src/a.hlsl -I src\common").succeeds().says(&format!("Src/a.hlsl \\\n {found}\n"));
 }
 
 #[test]

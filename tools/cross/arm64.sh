@@ -19,8 +19,8 @@ install_arm_packages() {
     for package in "$work"/*.deb; do
         dpkg-deb --extract "$package" "$work/root"
     done
-    # The package's link leads out of the folder.
-    ln -sf ../../../lib/aarch64-linux-gnu/libz.so.1 "$work/root/usr/lib/aarch64-linux-gnu/libz.so"
+    # The linker looks here first, and must find only archives for a program that is wholly static.
+    rm "$work"/root/usr/lib/aarch64-linux-gnu/lib{z,zstd}.so
     # It only gives the tests their expected values, and this machine's is much faster.
     ln -sf "$(llvm-config-22 --bindir)/lli" "$work/root/usr/lib/llvm-22/bin/lli"
     mv "$work/root" "$arm_root"
