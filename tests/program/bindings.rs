@@ -132,7 +132,6 @@ int main() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs rustc for the same system")]
-#[cfg_attr(wine, ignore = "it needs a rustc for Windows")]
 fn the_module_shares_types() {
     let project = project();
     project.hlslc(BUILD).succeeds();
