@@ -14,7 +14,8 @@ const MOST_ROUNDS: u32 = 16;
 
 /// Takes `functions`, in which every call is inlined, to plain loads and stores of legal widths.
 ///
-/// Guarantees that no pointer is chosen, and that LLVM's own intrinsics have become instructions or DXIL operations.
+/// Guarantees that no pointer is chosen, that LLVM's own intrinsics have become instructions or DXIL operations, and
+/// that the cases of a switch whose default is `unreachable` meet again.
 /// No pass here draws conclusions from undefined behaviour, of which foreign IR has plenty.
 pub fn prepare_foreign(module: &Module, functions: &[Function], tracing: &Tracing) -> Result<Report> {
     let llvm = |name| LlvmPass::find(name).expect("the shim has this pass");
@@ -32,7 +33,7 @@ pub fn prepare_foreign(module: &Module, functions: &[Function], tracing: &Tracin
             runner.point(ExtensionPoint::PreScalarizer, function)?;
             define_lane_indices(function);
             runner.llvm(llvm("scalarizer"), function)?;
-            for pass in [&legalize::INTRINSICS, &legalize::AGGREGATES, &legalize::INTEGERS] {
+            for pass in [&legalize::INTRINSICS, &legalize::AGGREGATES, &legalize::INTEGERS, &legalize::INSTRUCTIONS] {
                 runner.ours(pass, function)?;
             }
             function.erase_dead_instructions();

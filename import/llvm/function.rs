@@ -72,7 +72,6 @@ impl<'f, 'a> Importer<'f, 'a> {
         let types = self.lane_types(ty)?;
         let lanes = match instruction.opcode().ok_or("DXIL has no such instruction")? {
             Opcode::Br | Opcode::Switch => return self.branch(instruction, blocks),
-            // To LLVM, `unreachable` would be a promise.
             Opcode::Ret | Opcode::Unreachable => {
                 self.b.ret(None);
                 return Ok(());

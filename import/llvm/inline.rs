@@ -221,6 +221,7 @@ impl<'f> Inliner<'_, 'f> {
             Some(Opcode::Store) => like_original(self.b.store(operands[0], operands[1])),
             Some(Opcode::Select) => self.b.select(operands[0], operands[1], operands[2]),
             Some(Opcode::Freeze) => operands[0],
+            Some(Opcode::AddrSpaceCast) => self.cast_space(operands[0], instruction.ty()),
             Some(Opcode::Ret) => {
                 frame.result.inspect(|result| result.add_incoming(operands[0], self.b.block()));
                 self.b.br(frame.exit)
@@ -264,9 +265,18 @@ impl<'f> Inliner<'_, 'f> {
         let operands: Vec<Value> = operands.collect::<Result<_>>()?;
         match expression.opcode() {
             Some(Opcode::Gep) => Ok(self.b.gep(expression.gep_source_type(), operands[0], &operands[1..])),
-            Some(Opcode::AddrSpaceCast) => Ok(self.b.cast(Opcode::AddrSpaceCast, operands[0], expression.ty())),
+            Some(Opcode::AddrSpaceCast) => Ok(self.cast_space(operands[0], expression.ty())),
             _ => Err(format!("DXIL cannot express the constant `{expression}`")),
         }
+    }
+
+    /// Casts the variable that a pointer starts from, which gives a constant that a choice of pointers can name.
+    fn cast_space(&self, pointer: Value<'f>, ty: Type<'f>) -> Value<'f> {
+        if !pointer.is(Opcode::Gep) {
+            return self.b.cast(Opcode::AddrSpaceCast, pointer, ty);
+        }
+        let indices: Vec<Value> = pointer.operands().skip(1).collect();
+        self.b.gep(pointer.gep_source_type(), self.cast_space(pointer.operand(0), ty), &indices)
     }
 
     /// A local variable, with words in the place of any handles.

@@ -9,6 +9,7 @@ use super::buffer::Bytes;
 use super::call::Call;
 use super::object::Resource;
 use crate::ffi::{AtomicOp, Value};
+use crate::ir::opcodes::BUFFER_ATOMICS;
 use crate::lower::builder::Builder;
 use crate::lower::error::{Error, Result};
 use crate::lower::function_builder::FunctionBuilder;
@@ -44,26 +45,28 @@ pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, atomic: Atom
         }
     };
     let old = match (target, operation(atomic, scalar.is_signed())) {
-        (Target::Pointer(pointer), Some((op, _))) => b.llvm.atomic_rmw(op, pointer, operands[0]),
+        (Target::Pointer(pointer), Some(op)) => b.llvm.atomic_rmw(op, pointer, operands[0]),
         (Target::Pointer(pointer), None) => b.extract(b.llvm.cmpxchg(pointer, operands[0], operands[1]), 0),
-        (Target::Resource(address), op) => on_resource(b, &address, op.map(|(_, code)| code), &operands),
+        (Target::Resource(address), op) => {
+            on_resource(b, &address, op.and_then(|op| BUFFER_ATOMICS.to_dxil(op)), &operands)
+        }
     };
     let wanted = call.hir.arguments.last().map_or(scalar, |last| cx.scalar_of(last.ty));
     call.set_outputs(cx, [b.bitcast(old, wanted)])
 }
 
-/// LLVM's operation and DXIL's code for it; none for a comparing exchange.
-fn operation(atomic: Atomic, is_signed: bool) -> Option<(AtomicOp, u32)> {
+/// None for a comparing exchange.
+fn operation(atomic: Atomic, is_signed: bool) -> Option<AtomicOp> {
     Some(match atomic {
-        Atomic::Add => (AtomicOp::Add, 0),
-        Atomic::And => (AtomicOp::And, 1),
-        Atomic::Or => (AtomicOp::Or, 2),
-        Atomic::Xor => (AtomicOp::Xor, 3),
-        Atomic::Min if is_signed => (AtomicOp::Min, 4),
-        Atomic::Max if is_signed => (AtomicOp::Max, 5),
-        Atomic::Min => (AtomicOp::UMin, 6),
-        Atomic::Max => (AtomicOp::UMax, 7),
-        Atomic::Exchange => (AtomicOp::Xchg, 8),
+        Atomic::Add => AtomicOp::Add,
+        Atomic::And => AtomicOp::And,
+        Atomic::Or => AtomicOp::Or,
+        Atomic::Xor => AtomicOp::Xor,
+        Atomic::Min if is_signed => AtomicOp::Min,
+        Atomic::Max if is_signed => AtomicOp::Max,
+        Atomic::Min => AtomicOp::UMin,
+        Atomic::Max => AtomicOp::UMax,
+        Atomic::Exchange => AtomicOp::Xchg,
         Atomic::CompareExchange => return None,
     })
 }
