@@ -153,8 +153,10 @@ test)
     install_build_tools
     install_test_tools
     # Tests that need the tools above are marked as ignored, so that plain `cargo test` works without them.
+    # Elsewhere than on Linux the mark also stands on tests that cannot run at all.
     [[ " $* " == *" -- "* ]] || set -- "$@" --
-    workspace test --workspace --no-fail-fast "$@" --include-ignored
+    [ "$(uname)" != Linux ] || set -- "$@" --include-ignored
+    workspace test --workspace --no-fail-fast "$@"
     ;;
 lint)
     install_build_tools
