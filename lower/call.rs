@@ -252,8 +252,11 @@ fn needs_no_copy<'p, 'a: 'p>(
             let is_named =
                 |global| if is_in { callee.writes(Named::Global(global)) } else { callee.globals.contains(&global) };
             let is_rival = |rival: &Place| rival.variable().is_some_and(|other| Rc::ptr_eq(other, variable));
-            place.is_frozen || !variable.global.is_some_and(is_named) && !rivals.any(is_rival)
+            // The callee would see a change through the other name sooner, or later, than it does with a copy.
+            let mut has_alias = || variable.global.is_some_and(is_named) || rivals.any(is_rival);
+            place.is_frozen || !has_alias()
         }
+        // Another thread or a store through another handle could change anything else during the call.
         _ if is_in => place.is_read_only(),
         // An atomic operation must act on the argument itself.
         _ if callee.pinned.contains(&parameter) => true,

@@ -50,8 +50,7 @@ impl<'a> FunctionBuilder<'a> {
                 return self.convert(contents, ty, to);
             }
             // One number is spread over, or taken from, the integers that hold bit-fields, not the fields themselves.
-            _ if (component_count(types, from) == 1
-                || component_count(types, to) == 1 && !has_bit_fields(types, to))
+            _ if involves_one_number(types, from, to)
                 && !types.holds_objects(from)
                 && let Some((value, scalar)) = self.first_word(&place, from)? =>
             {
@@ -247,4 +246,10 @@ fn has_bit_fields(types: &Types, ty: TypeId) -> bool {
         .fields(types.without_arrays(ty))
         .iter()
         .any(|field| !field.bit_fields.is_empty() || has_bit_fields(types, field.ty))
+}
+
+/// Whether a cast spreads one number over a type, or takes the first number of one.
+fn involves_one_number(types: &Types, from: TypeId, to: TypeId) -> bool {
+    let takes_one = component_count(types, to) == 1 && !has_bit_fields(types, to);
+    component_count(types, from) == 1 || takes_one
 }

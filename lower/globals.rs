@@ -64,7 +64,9 @@ impl<'a> FunctionBuilder<'a> {
     pub(super) fn initialize_statics(&mut self, root: FunctionId, in_memory: bool) -> Result<()> {
         let (used, written) = self.statics_in_use(root);
         let changes = |cx: &Self, id: GlobalId| {
-            written.contains(&id) || in_memory && !cx.program[id].modifiers.contains(Modifiers::CONST)
+            // Another function of the library may write whatever is not `const`.
+            let is_exposed = in_memory && !cx.program[id].modifiers.contains(Modifiers::CONST);
+            written.contains(&id) || is_exposed
         };
         let mut pending = vec![];
         for &id in &used {

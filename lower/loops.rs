@@ -210,9 +210,8 @@ impl<'a> FunctionBuilder<'a> {
     /// `[unroll]` that cannot be met; otherwise it leaves the loop as it is.
     fn has_plain_test(&self, repeated: &Loop) -> bool {
         let condition = repeated.condition.filter(|&condition| self.literal_bool(condition).is_none());
-        condition.is_some_and(|condition| {
-            !repeated.tests_first || is_cheap(self.program, condition) && !has_branch(self.program, condition)
-        })
+        let is_short = |condition| is_cheap(self.program, condition) && !has_branch(self.program, condition);
+        condition.is_some_and(|condition| !repeated.tests_first || is_short(condition))
     }
 
     fn slots_written_by(&mut self, repeated: &Loop) -> Vec<usize> {
