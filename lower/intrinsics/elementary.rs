@@ -57,8 +57,8 @@ pub fn exact<'a>(n: Numbers<'a>, function: Math, operands: &[Parts<'a>], follows
         Math::Pow => libm::pow(x, known(1)?),
         _ => return None,
     };
-    // The sign of a NaN that arithmetic makes depends on the host's processor.
-    Some(n.constant(if value.is_nan() { f64::NAN } else { value }))
+    // The sign of a NaN that arithmetic makes depends on the host's processor. This is the one that DXC gives on x86.
+    Some(n.constant(if value.is_nan() { -f64::NAN } else { value }))
 }
 
 pub fn apply<'a>(n: Numbers<'a>, function: Math, operands: &[Value<'a>]) -> Value<'a> {
