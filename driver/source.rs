@@ -85,7 +85,8 @@ impl Source {
                 _ => settings.root_signature_macro.as_deref(),
             },
         };
-        let (mut interner, mut diagnostics) = (Interner::new(), Vec::new());
+        let mut interner = Interner::new();
+        let mut diagnostics = Vec::new();
 
         let preprocessed =
             hlsl::preprocess(&input.path, input.text, &preprocess_options, loader, &mut interner, &mut diagnostics);

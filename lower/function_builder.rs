@@ -136,7 +136,7 @@ impl<'a> FunctionBuilder<'a> {
     }
 
     /// Gives `span` to an error that has no place yet.
-    pub fn place_error(&self, error: Box<Error>, span: Span) -> Box<Error> {
+    pub fn place_error(&self, error: Error, span: Span) -> Box<Error> {
         error.at(span, self.shared.locations.callers(self.scope)).into()
     }
 

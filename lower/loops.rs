@@ -97,7 +97,7 @@ impl<'a> FunctionBuilder<'a> {
         }
         let message =
             format!("this loop cannot be unrolled: it exceeds the limit of {MOST_COUNTED_ITERATIONS} iterations");
-        Err(self.place_error(Error::unplaced(message), span))
+        Err(self.place_error(Error::Unplaced(message), span))
     }
 
     /// Whether a loop can come to a known end although its condition is not known.

@@ -10,13 +10,13 @@ impl FunctionBuilder<'_> {
     /// Emits a statement or an expression inside the current one. An error in it that has no place yet gets `span`.
     pub fn nested<T>(&mut self, span: Span, emit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.shared.work.nesting == DEEPEST_NESTING {
-            return Err(self.place_error(Error::unplaced(too_deeply_nested()), span));
+            return Err(self.place_error(Error::Unplaced(too_deeply_nested()), span));
         }
         self.shared.work.nesting += 1;
         let is_due = self.shared.work.nesting.is_multiple_of(LEVELS_PER_CHECK);
         let result = if is_due { with_stack(|| emit(self)) } else { emit(self) };
         self.shared.work.nesting -= 1;
-        result.map_err(|error| self.place_error(error, span))
+        result.map_err(|error| self.place_error(*error, span))
     }
 
     pub fn count_expression(&mut self) -> Result<()> {

@@ -160,7 +160,8 @@ fn read_list(text: &str, choices: &Choices, sources: &Sources) -> Result<Content
 
 fn read_line(text: &str, start: usize, choices: &Choices, sources: &Sources) -> Result<Job, Mistake> {
     let line: Line = serde_json::from_str(text).map_err(|error| {
-        let (at, message) = (start + error.column().saturating_sub(1), error.to_string());
+        let at = start + error.column().saturating_sub(1);
+        let message = error.to_string();
         (at..at, message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message).to_owned())
     })?;
     let id = match line.id {

@@ -86,8 +86,9 @@ impl Progress {
         }
         text += &list_failures("Failed", failed.iter().map(|(job, _)| job.id.as_str()));
         text += &list_failures("Failed pipelines", broken_pipelines.iter().copied());
-        let (twins, cached, seconds) =
-            (from(Origin::Twin).count(), from(Origin::Cached).count(), self.start.elapsed().as_secs_f64());
+        let twins = from(Origin::Twin).count();
+        let cached = from(Origin::Cached).count();
+        let seconds = self.start.elapsed().as_secs_f64();
         text += &format!(
             "{} compiled, {twins} identical, {cached} cached, {} failed in {seconds:.2} s\n",
             compiled.len(),

@@ -168,7 +168,8 @@ impl Draft {
 
     fn contradiction(&self) -> Option<&'static str> {
         let Options { action, settings, edits, .. } = &self.options;
-        let (model, debug) = (settings.model(), settings.debug);
+        let model = settings.model();
+        let debug = settings.debug;
         let below = |minor| model.is_some_and(|model| !model.at_least(minor));
         let is_library = model.is_some_and(ShaderModel::is_library);
         let has_exports =

@@ -53,7 +53,7 @@ pub fn lower<'a>(cx: &mut FunctionBuilder<'a>, call: &Call<'_, 'a>, ray_op: RayO
     if ray_op == RayOp::TraceInline
         && let Some(flags) = operands[2].as_int()
     {
-        check_query_flags(call.object(cx), flags as u32).map_err(|misuse| Error::unplaced(misuse))?;
+        check_query_flags(call.object(cx), flags as u32).map_err(Error::unplaced)?;
     }
     if op.effect() == Effect::NoReturn {
         cx.flush_payload_copies()?;

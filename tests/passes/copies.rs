@@ -14,7 +14,9 @@ fn fields(case: &mut Case, size: u32) -> Vec<Shape> {
 }
 
 fn element(case: &mut Case, fields: &[Shape]) -> (Variable, String) {
-    let (shape, space, index) = (Shape::structure(fields), case.pick(&[0, 3]), case.rng.u32(..3));
+    let shape = Shape::structure(fields);
+    let space = case.pick(&[0, 3]);
+    let index = case.rng.u32(..3);
     let variable = Variable::new(case, shape.array(3), space);
     let mut pointer = variable.at(case, &shape, index);
     if case.rng.u32(..4) == 0 {
@@ -41,7 +43,8 @@ fn copy(case: &mut Case) {
         memcpy(case, (&to_pointer, to.space), (&from_pointer, from.space));
     } else {
         // By way of a local whose first field changes.
-        let (shape, first) = (Shape::structure(&from_fields), &from_fields[0].text);
+        let shape = Shape::structure(&from_fields);
+        let first = &from_fields[0].text;
         let local = format!("ptr {}", case.value(format!("alloca {}", shape.text)));
         memcpy(case, (&local, 0), (&from_pointer, from.space));
         let old = case.value(format!("load {first}, {local}"));

@@ -51,12 +51,16 @@ impl Computation<'_> {
     }
 
     fn step(&mut self) -> String {
-        let (ty, bits, a, b) = (self.ty.clone(), self.bits, self.case.pick(&self.values), self.operand());
+        let ty = self.ty.clone();
+        let bits = self.bits;
+        let a = self.case.pick(&self.values);
+        let b = self.operand();
         let instruction = match self.case.rng.u32(..16) {
             0..2 => format!("{} {ty} {a}, {b}", self.case.pick(&["add", "sub", "mul", "and", "or", "xor"])),
             2 => format!("{} {ty} {a}, {}", self.case.pick(&["shl", "lshr", "ashr"]), self.amount(&b)),
             3 => {
-                let (amount, opcode) = (self.amount(&a), self.case.pick(&["udiv", "urem", "sdiv", "srem"]));
+                let amount = self.amount(&a);
+                let opcode = self.case.pick(&["udiv", "urem", "sdiv", "srem"]);
                 let smaller = self.case.value(format!("ashr {ty} {b}, {amount}"));
                 let shifted = self.case.value(format!("add {ty} {smaller}, 1"));
                 let is_unsafe = self.case.value(format!("icmp ult {ty} {shifted}, 2"));
@@ -141,8 +145,8 @@ impl Computation<'_> {
     }
 
     fn through_memory(&mut self, a: &str) -> String {
-        let (bits, element) =
-            (self.bits.next_multiple_of(8), Shape::named(self.case.pick(&["i8", "i8", "i32", "float", "half"])));
+        let bits = self.bits.next_multiple_of(8);
+        let element = Shape::named(self.case.pick(&["i8", "i8", "i32", "float", "half"]));
         let bits = if matches!(bits, 16 | 64) && bits != self.bits { bits + 8 } else { bits };
         let space = self.case.pick(&[0, 3]);
         let memory = Variable::new(self.case, element.array(27), space);
@@ -158,7 +162,9 @@ impl Computation<'_> {
     }
 
     fn through_float(&mut self, a: &str) -> String {
-        let (ty, float, sign) = (self.ty.clone(), self.case.pick(&["float", "double"]), self.case.pick(&["s", "u"]));
+        let ty = self.ty.clone();
+        let float = self.case.pick(&["float", "double"]);
+        let sign = self.case.pick(&["s", "u"]);
         let number = self.case.value(format!("{sign}itofp {ty} {a} to {float}"));
         let lanes = if float == "float" { 1 } else { 2 };
         let words = self.case.value(format!("bitcast {float} {number} to <{lanes} x i32>"));
@@ -172,8 +178,9 @@ impl Computation<'_> {
 
     /// `any`, `all` and masks of a vector comparison.
     fn through_vector(&mut self, a: &str, b: &str) -> String {
-        let (ty, lanes, predicate) =
-            (self.ty.clone(), self.case.pick(&[2, 3, 4, 5, 8, 15]), self.case.pick(&PREDICATES));
+        let ty = self.ty.clone();
+        let lanes = self.case.pick(&[2, 3, 4, 5, 8, 15]);
+        let predicate = self.case.pick(&PREDICATES);
         let vector = format!("<{lanes} x {ty}>");
         let [left, right] = [a, b].map(|first| {
             (0..lanes).fold("poison".to_owned(), |so_far, lane| {
@@ -183,7 +190,8 @@ impl Computation<'_> {
         });
         let bools = self.case.value(format!("icmp {predicate} {vector} {left}, {right}"));
         let mask = self.case.value(format!("bitcast <{lanes} x i1> {bools} to i{lanes}"));
-        let (test, against) = (self.case.pick(&["eq", "ne"]), self.case.pick(&[0, -1, 1]));
+        let test = self.case.pick(&["eq", "ne"]);
+        let against = self.case.pick(&[0, -1, 1]);
         let verdict = self.case.value(format!("icmp {test} i{lanes} {mask}, {against}"));
         self.emit(&verdict, 1);
         let flipped = self.case.value(format!("sub i{lanes} 1, {mask}"));

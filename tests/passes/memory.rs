@@ -11,7 +11,8 @@ struct Side {
 
 impl Side {
     fn new(case: &mut Case) -> Self {
-        let (element, space) = (Shape::random(case, 2), case.pick(&[0, 0, 3]));
+        let element = Shape::random(case, 2);
+        let space = case.pick(&[0, 0, 3]);
         let array = element.array((case.pick(&[24, 100, 300]) / element.size).max(2));
         Self { element, variables: [(); 2].map(|()| Variable::new(case, array.clone(), space)) }
     }
@@ -34,21 +35,23 @@ fn transfer(case: &mut Case) {
     case.attributes = case.pick(&["", "", "optsize", "minsize"]);
     let sides = [Side::new(case), Side::new(case)];
     let kind = case.pick(&["memcpy", "memcpy", "memcpy.inline", "memmove", "memmove", "memset", "memset.inline"]);
-    let (from_side, fills) = (&sides[usize::from(kind != "memmove")], kind.starts_with("memset"));
+    let from_side = &sides[usize::from(kind != "memmove")];
+    let fills = kind.starts_with("memset");
     let ((to, to_room), (from, from_room)) = (sides[0].pointer(case), from_side.pointer(case));
 
     let room = if fills { to_room } else { to_room.min(from_room) };
     let unit = case.pick(&[1, 4, sides[0].element.size]);
     let units = case.rng.u32(..=room / unit);
-    let (units, width) = (case.pick(&[0, units, units, units, room / unit]), case.pick(&[32, 32, 64]));
+    let units = case.pick(&[0, units, units, units, room / unit]);
+    let width = case.pick(&[32, 32, 64]);
     let mut length = (units * unit).to_string();
     if !kind.ends_with("inline") && case.rng.u32(..3) == 0 {
         let units = case.opaque(units);
         length = case.value(format!("mul i32 {units}, {unit}"));
         length = if width == 64 { case.value(format!("zext i32 {length} to i64")) } else { length };
     }
-    let (mut name, mut source) =
-        (format!("{kind}.p{}.p{}", sides[0].variables[0].space, from_side.variables[0].space), from);
+    let mut name = format!("{kind}.p{}.p{}", sides[0].variables[0].space, from_side.variables[0].space);
+    let mut source = from;
     if fills {
         let byte = case.rng.u32(..64);
         let word = case.opaque(byte + 0x700);

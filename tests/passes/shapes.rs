@@ -36,7 +36,8 @@ impl Shape {
         match case.rng.u32(..if depth == 0 { 4 } else { 8 }) {
             0..3 => Self::scalar(case),
             3 => {
-                let (lane, lanes) = (Self::scalar(case), case.rng.u32(2..=4));
+                let lane = Self::scalar(case);
+                let lanes = case.rng.u32(2..=4);
                 let size = lane.size * lanes.next_power_of_two();
                 Self { text: format!("<{lanes} x {}>", lane.text), size, alignment: size }
             }
@@ -63,7 +64,8 @@ impl Variable {
             case.globals += &format!("{name} = internal addrspace({space}) global {} zeroinitializer\n", shape.text);
             name
         };
-        let (variable, seed) = (Self { name, shape, space }, case.rng.i32(..));
+        let variable = Self { name, shape, space };
+        let seed = case.rng.i32(..);
         case.line(format!("call void @fill({}, i32 {}, i32 {seed})", variable.generic(), variable.shape.size));
         variable
     }

@@ -74,7 +74,8 @@ fn the_parts_of_a_variable_are_described() {
 fn debug_information_leaves_the_program_and_its_hash_alone() {
     let project = project();
     for level in ["-Od", "-O3"] {
-        let (plain, debug) = (compile(&project, level), compile(&project, &format!("{level} -Zi -Qembed_debug")));
+        let plain = compile(&project, level);
+        let debug = compile(&project, &format!("{level} -Zi -Qembed_debug"));
         assert!(plain.part(Part::PROGRAM) == debug.part(Part::PROGRAM));
         assert_eq!(plain.shader_hash(), debug.shader_hash());
         project.hlslc("validate compiled.dxil").succeeds();

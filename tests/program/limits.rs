@@ -129,7 +129,8 @@ fn nest_through_calls() -> Run {
 }
 
 fn include_much() -> Run {
-    let (source, header) = ("#include \"b.h\"\n".repeat(4100), format!("#if 0\n{}\n#endif", "x".repeat(1 << 20)));
+    let source = "#include \"b.h\"\n".repeat(4100);
+    let header = format!("#if 0\n{}\n#endif", "x".repeat(1 << 20));
     Project::new(&[("a.hlsl", &source), ("b.h", &header)]).hlslc(&format!("-T ps_6_0 a.hlsl {SHORT}"))
 }
 

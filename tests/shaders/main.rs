@@ -90,7 +90,8 @@ fn check_at(file: &Path, script: &Script, level: &str) -> Result<Option<String>,
 
 fn compile(file: &Path, compile: &Compile, level: &str) -> Result<Vec<u8>, Failed> {
     let scratch = tempfile::tempdir()?;
-    let (object, listing) = (scratch.path().join("shader.dxil"), scratch.path().join("shader.txt"));
+    let object = scratch.path().join("shader.dxil");
+    let listing = scratch.path().join("shader.txt");
     // The disassembly is checked only when optimised, since that is what it describes.
     let inspects = level == "-O3" && !compile.checks.is_empty();
     let mut command = hlslc_jobs::command(env::var_os("HLSLC").unwrap_or(env!("CARGO_BIN_EXE_hlslc").into()));

@@ -47,7 +47,8 @@ impl Value {
 
     fn accepts(&self, actual: u64, tolerance: f64) -> bool {
         self.bits.is_none_or(|expected| {
-            let (a, b) = (self.float(expected), self.float(actual));
+            let a = self.float(expected);
+            let b = self.float(actual);
             let is_close = a.is_nan() && b.is_nan() || a.is_finite() && (a - b).abs() <= tolerance * a.abs().max(1.0);
             expected == actual || self.class == 'f' && is_close
         })
@@ -72,7 +73,8 @@ pub fn parse(text: &str) -> Result<Vec<Value>, String> {
 }
 
 pub fn compare(expected: &[Value], mut memory: &[u8], tolerance: f64) -> Result<(), String> {
-    let (mut shown, mut faults) = (Vec::new(), String::new());
+    let mut shown = Vec::new();
+    let mut faults = String::new();
     for (index, value) in expected.iter().enumerate() {
         let bytes = memory.split_off(..value.size).unwrap_or_default();
         let actual = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));

@@ -18,7 +18,8 @@ pub struct Builds {
 }
 
 pub fn measure(bench: &Bench, jobs: &[&Job]) -> Result<Builds> {
-    let (list, folder) = (bench.file("jobs.jsonl"), bench.file("build"));
+    let list = bench.file("jobs.jsonl");
+    let folder = bench.file("build");
     fs::write(&list, jobs.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n"))?;
     let build = |threads: &str| {
         run(hlslc_jobs::command(&bench.ours)
@@ -42,7 +43,8 @@ pub fn measure(bench: &Bench, jobs: &[&Job]) -> Result<Builds> {
 }
 
 fn two_at_a_time(bench: &Bench, jobs: &[&Job]) -> Result<f64> {
-    let (waiting, start) = (Mutex::new(jobs.iter()), Instant::now());
+    let waiting = Mutex::new(jobs.iter());
+    let start = Instant::now();
     let work = |output: &str| {
         let mut turns = std::iter::from_fn(|| waiting.lock().ok()?.next());
         turns.try_for_each(|job| run(&mut compile(&bench.theirs, job, &bench.file(output))).map(drop))

@@ -15,7 +15,8 @@ const LINES: RGBColor = RGBColor(120, 120, 120);
 pub fn draw(timed: &[Timed], file: &Path) -> Result<()> {
     let points: Vec<_> = timed.iter().map(|it| (it.theirs.cost.seconds * 1e3, it.ours.cost.seconds * 1e3)).collect();
     let times = || points.iter().flat_map(|&(theirs, ours)| [theirs, ours]);
-    let (least, most) = (times().fold(f64::MAX, f64::min) / 1.5, times().fold(0.0, f64::max) * 1.5);
+    let least = times().fold(f64::MAX, f64::min) / 1.5;
+    let most = times().fold(0.0, f64::max) * 1.5;
 
     let area = SVGBackend::new(file, (720, 540)).into_drawing_area();
     area.fill(&WHITE)?;

@@ -23,8 +23,8 @@ fn table(heading: &str, rows: impl IntoIterator<Item = String>) -> String {
 pub fn setting(ours: &str, theirs: &str, repeats: u32) -> String {
     let processors = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let model = processors.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
-    let (model, cores) =
-        (model.unwrap_or("an unknown processor"), thread::available_parallelism().map_or(1, usize::from));
+    let model = model.unwrap_or("an unknown processor");
+    let cores = thread::available_parallelism().map_or(1, usize::from);
     format!("`{ours}` beside `{theirs}`, on {cores} cores of {model}. Runs of each command: {repeats}.\n\n")
 }
 
@@ -36,7 +36,8 @@ pub fn single(timed: &[Timed], left_out: usize) -> String {
     let growth = |it: &Timed| it.ours.instructions / it.theirs.instructions;
     let large = timed.iter().filter(|it| it.theirs.instructions > SMALL_SHADER);
     if let Some(worst) = large.max_by(|a, b| growth(a).total_cmp(&growth(b))) {
-        let (ratio, id) = (growth(worst), &worst.job.id);
+        let ratio = growth(worst);
+        let id = &worst.job.id;
         text += &format!("Above {SMALL_SHADER} instructions, the greatest ratio is {ratio:.2}, in `{id}`.\n");
     }
     text + &format!("Jobs left out because a compiler fails: {left_out}.\n\n")
@@ -86,7 +87,8 @@ pub fn batch(&Builds { theirs, one_thread, two_threads, unchanged }: &Builds) ->
 
 pub fn scaling(shapes: &[Growth]) -> String {
     let row = |Growth { name, small, large }: &Growth| {
-        let (time, memory) = (large.seconds / small.seconds, large.bytes / small.bytes);
+        let time = large.seconds / small.seconds;
+        let memory = large.bytes / small.bytes;
         format!("{name} | {:.0} | {:.0} | {time:.1} | {memory:.1}", small.seconds * 1e3, large.seconds * 1e3)
     };
     format!(

@@ -19,7 +19,8 @@ pub fn measure(bench: &Bench, small: &Path, large: &Path) -> Result<Vec<Growth>>
         run(&mut compile(&bench.ours, &job, &bench.file("scaling.dxil")))
     };
     let growth = |file: &Path| {
-        let (name, namesake) = (stem(file), large.join(file.strip_prefix(small)?));
+        let name = stem(file);
+        let namesake = large.join(file.strip_prefix(small)?);
         let [small, large] = bench.fastest([&|| cost(file), &|| cost(&namesake)])?;
         let (small, large) = small.zip(large).with_context(|| format!("hlslc fails on {name}"))?;
         Ok(Growth { name, small, large })

@@ -31,7 +31,8 @@ impl Compiled {
 
 pub fn compile(job: &Job, compiler: &Path, sources: &Path, limit: Duration) -> io::Result<Compiled> {
     let scratch = tempfile::tempdir()?;
-    let (object, log) = (scratch.path().join("shader.dxil"), scratch.path().join("messages"));
+    let object = scratch.path().join("shader.dxil");
+    let log = scratch.path().join("messages");
     let folder = job.folder(sources);
     let mut command = hlslc_jobs::command(compiler);
     command.args(&job.args).arg("-Fo").arg(&object).current_dir(&folder);

@@ -20,7 +20,9 @@ pub fn check(jobs: &[Job], options: &Options, report: &mut Report) -> io::Result
     let copy = options.copy.as_deref().ok_or_else(|| io::Error::other("this check needs --copy"))?;
     let jobs: Vec<Job> = jobs.iter().map(|job| job.with(&options.with)).collect();
     let batch = |sources, threads| build(&jobs, &options.compiler, sources, threads);
-    let (serial, parallel, moved) = (batch(&options.sources, 1)?, batch(&options.sources, 8)?, batch(copy, 2)?);
+    let serial = batch(&options.sources, 1)?;
+    let parallel = batch(&options.sources, 8)?;
+    let moved = batch(copy, 2)?;
     for (number, job) in jobs.iter().enumerate() {
         let alone = compile(job, &options.compiler, &options.sources, COMPILE_LIMIT)?.container;
         let built = |batch: &TempDir| fs::read(batch.path().join(format!("{number}.dxil"))).unwrap_or_default();

@@ -61,7 +61,8 @@ enum Trial {
 
 pub fn judge(candidate: &Shader, reference: &Reference, rounds: u64) -> Verdict {
     let mut evidence = Evidence::default();
-    let (mut distinct, mut reason) = (BTreeSet::new(), None);
+    let mut distinct = BTreeSet::new();
+    let mut reason = None;
     let mut coverages = Vec::new();
     for function in functions(&reference.optimized) {
         let mut coverage = Coverage::default();
@@ -132,7 +133,10 @@ fn trial(candidate: &Shader, reference: &Reference, scene: Scene) -> Trial {
     if let Some(&(place, _)) = differing.first() {
         let show = |outcome: &Outcome| outcome.outputs.get(place).map_or("unwritten".to_owned(), Datum::to_string);
         let hazards: String = outcome.hazards.iter().map(|hazard| format!("; {hazard}")).collect();
-        let (count, total, found, wanted) = (differing.len(), compared.len(), show(&outcome), show(&expected));
+        let count = differing.len();
+        let total = compared.len();
+        let found = show(&outcome);
+        let wanted = show(&expected);
         return Trial::Differs(format!(
             "round {round}: {count} of {total} outputs; {place} is {found}, not {wanted}{hazards}"
         ));
@@ -208,7 +212,8 @@ fn distance(place: &Place, expected: &Outcome, other: &Outcome, inputs: &Inputs)
         None => inputs.known(place).map(|bits| bits & ty.mask()),
     });
     let [Some(a), Some(b)] = bits else { return f64::INFINITY };
-    let (x, y) = (ty.number(a), ty.number(b));
+    let x = ty.number(a);
+    let y = ty.number(b);
     match ty {
         Scalar::Int(_) => ty.signed(a.wrapping_sub(b)).unsigned_abs() as f64,
         _ if x == y || x.is_nan() && y.is_nan() => 0.0,

@@ -34,7 +34,8 @@ pub fn compare(jobs: &[Job], options: &Options, report: &mut Report) -> io::Resu
     if !judged.is_empty() {
         let total = |count: fn(&Evidence) -> usize| judged.iter().map(count).sum::<usize>();
         let coverage = judged.iter().map(|evidence| evidence.coverage).sum::<f64>() / judged.len() as f64;
-        let (values, excused) = (total(|evidence| evidence.values), total(|evidence| evidence.excused));
+        let values = total(|evidence| evidence.values);
+        let excused = total(|evidence| evidence.excused);
         println!("{values} values agree, {excused} are excused; {:.1}% of a job's instructions ran", 100.0 * coverage);
     }
     Ok(())

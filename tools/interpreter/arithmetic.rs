@@ -46,7 +46,8 @@ pub(crate) fn binary(op: BinaryOp, ty: Scalar, a: Cell, b: Cell, rounding: Round
     if ty.is_float() {
         return Cell::derived(float_binary(op, ty, ty.number(a.bits), ty.number(b.bits), rounding), &[a, b]);
     }
-    let (x, y) = (a.bits, b.bits);
+    let x = a.bits;
+    let y = b.bits;
     let either = a.undefined | b.undefined;
     let bits = match op {
         // A defined bit can decide the result alone.
@@ -97,7 +98,8 @@ fn float_binary(op: BinaryOp, ty: Scalar, x: f64, y: f64, rounding: Rounding) ->
 
 pub(crate) fn compare(predicate: Predicate, ty: Scalar, a: Cell, b: Cell, rounding: Rounding) -> Cell {
     use Predicate::*;
-    let (unsigned, signed) = (a.bits.cmp(&b.bits), ty.signed(a.bits).cmp(&ty.signed(b.bits)));
+    let unsigned = a.bits.cmp(&b.bits);
+    let signed = ty.signed(a.bits).cmp(&ty.signed(b.bits));
     let holds = match predicate {
         Eq => unsigned.is_eq(),
         Ne => unsigned.is_ne(),

@@ -38,9 +38,11 @@ fn needs_format(range: &Range) -> bool {
 }
 
 fn allocate(api: &ash::Device, ranges: &[Range]) -> Result<(vk::PipelineLayout, vk::DescriptorSet)> {
-    let (mut bindings, mut sizes) = (Vec::new(), Vec::new());
+    let mut bindings = Vec::new();
+    let mut sizes = Vec::new();
     for (index, range) in (0..).zip(ranges) {
-        let (ty, descriptor_count) = (range.descriptor, range.slots.len() as u32);
+        let ty = range.descriptor;
+        let descriptor_count = range.slots.len() as u32;
         let binding = vk::DescriptorSetLayoutBinding::default().binding(index).stage_flags(vk::ShaderStageFlags::ALL);
         bindings.push(binding.descriptor_type(ty).descriptor_count(descriptor_count));
         sizes.push(vk::DescriptorPoolSize { ty, descriptor_count });

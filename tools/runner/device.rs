@@ -63,7 +63,8 @@ impl Device {
             instance.get_physical_device_properties2(physical, &mut properties);
 
             let api = create_with_all_features(&instance, physical, &extensions)?;
-            let (wave_size, shader_group_size) = (waves.subgroup_size, rays.shader_group_handle_size);
+            let wave_size = waves.subgroup_size;
+            let shader_group_size = rays.shader_group_handle_size;
             Ok(Self { instance, api, wave_size, shader_group_size, extensions })
         }
     }

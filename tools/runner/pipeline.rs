@@ -93,7 +93,8 @@ impl Linked<'_> {
         work: Work,
         area: vk::Rect2D,
     ) -> Result<vk::Pipeline> {
-        let (mut streams, mut fetches) = (Vec::new(), Vec::new());
+        let mut streams = Vec::new();
+        let mut fetches = Vec::new();
         for &(location, ref name) in attributes {
             let format = resources.format(name)?;
             let stride = resources.get(name)?.0.format.map_or(0, |format| 4 * format.count);
@@ -106,7 +107,8 @@ impl Linked<'_> {
             Work::Draw { topology: Topology::Patches(size), .. } => (vk::PrimitiveTopology::PATCH_LIST, size),
             _ => (vk::PrimitiveTopology::TRIANGLE_LIST, 3),
         };
-        let (width, height) = (area.extent.width as f32, area.extent.height as f32);
+        let width = area.extent.width as f32;
+        let height = area.extent.height as f32;
         let flipped = [vk::Viewport { x: 0.0, y: height, width, height: -height, min_depth: 0.0, max_depth: 1.0 }];
         let scissor = [area];
         let write_all =

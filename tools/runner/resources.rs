@@ -54,7 +54,8 @@ impl<'a> Resources<'a> {
     pub fn copy_images_back(&self) -> Result<()> {
         self.device.submit(|commands| {
             for (name, image) in &self.images {
-                let (buffer, layout) = (self.buffers[name.as_str()].1.handle, vk::ImageLayout::GENERAL);
+                let buffer = self.buffers[name.as_str()].1.handle;
+                let layout = vk::ImageLayout::GENERAL;
                 unsafe {
                     self.device.api.cmd_copy_image_to_buffer(commands, image.handle, layout, buffer, &[image.whole])
                 }
@@ -75,7 +76,8 @@ impl<'a> Resources<'a> {
         let (resource, buffer) = self.get(name)?;
         let [width, height, slices] = resource.extent;
         let (depth, layers) = if kind == ResourceKind::Texture3D { (slices, 1) } else { (1, slices) };
-        let (extent, format) = (vk::Extent3D { width, height, depth }, self.format(name)?);
+        let extent = vk::Extent3D { width, height, depth };
+        let format = self.format(name)?;
         let usage = vk::ImageUsageFlags::TRANSFER_SRC
             | vk::ImageUsageFlags::TRANSFER_DST
             | vk::ImageUsageFlags::SAMPLED

@@ -99,7 +99,10 @@ fn collect_interface(converter: &mut Converter, interface: &Arc<Mutex<Interface>
         let interface = Arc::clone(interface);
         move |declared: &D3dBinding, suffix: &str| interface.lock().unwrap().bind(class, declared, suffix)
     };
-    let (srv, uav, cbv, sampler) = (binder('t'), binder('u'), binder('b'), binder('s'));
+    let srv = binder('t');
+    let uav = binder('u');
+    let cbv = binder('b');
+    let sampler = binder('s');
     converter.set_srv_remapper(move |declared| {
         Some(SrvVulkanBinding { buffer_binding: srv(declared, ""), offset_binding: NO_BINDING })
     });

@@ -92,7 +92,8 @@ enum Difference<'a> {
 fn difference<'a>(first: &Bound, second: &'a Bound) -> Option<Difference<'a>> {
     let [one, other] = [first, second].map(|bound| &bound.resource);
     if one.properties.class == ResourceClass::ConstantBuffer {
-        let (earlier, later) = (variables(first), variables(second));
+        let earlier = variables(first);
+        let later = variables(second);
         let clash = later.iter().find(|variable| earlier.iter().any(|other| clashes(variable, other)));
         // The name of a cbuffer means nothing to the code, so one with the same variables is the same.
         let has_common_variable = later.iter().any(|variable| earlier.iter().any(|other| overlaps(variable, other)));

@@ -12,7 +12,8 @@ const STACK_SIZE: usize = 256 << 20;
 
 fn check(bytes: &[u8]) {
     let sources = Sources::new(bytes);
-    let (mut interner, mut diagnostics) = (hlsl::Interner::new(), Vec::new());
+    let mut interner = hlsl::Interner::new();
+    let mut diagnostics = Vec::new();
     let preprocessed = sources.preprocess(&mut interner, &mut diagnostics);
     if preprocessed.incomplete {
         return;

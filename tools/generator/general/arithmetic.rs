@@ -4,7 +4,8 @@ use super::program::{Binary, Builtin, Expr, Op, Scalar, Shape};
 
 /// The result of an operation on numbers, before it is brought into its type's range.
 pub fn arithmetic(expr: &Expr, operands: &[Vec<i64>]) -> Vec<i64> {
-    let (first, second) = (&operands[0], &operands[operands.len() - 1]);
+    let first = &operands[0];
+    let second = &operands[operands.len() - 1];
     let ((to, shape), from) = (expr.ty.numeric(), expr.operands[0].ty.scalar());
     let each =
         |apply: &dyn Fn(i64) -> i64| first.iter().cycle().take(shape.count()).map(|&value| apply(value)).collect();
@@ -41,7 +42,8 @@ pub fn arithmetic(expr: &Expr, operands: &[Vec<i64>]) -> Vec<i64> {
 }
 
 fn builtin(name: Builtin, scalar: Scalar, operand: impl Fn(usize) -> i64) -> i64 {
-    let (x, spare) = (operand(0), 64 - scalar.bits());
+    let x = operand(0);
+    let spare = 64 - scalar.bits();
     let is_negative = x < 0 && !matches!(scalar, Scalar::Unsigned(_));
     match name {
         Builtin::CountBits => (x << spare).count_ones().into(),
@@ -62,8 +64,10 @@ pub fn combine(op: Binary, scalar: Scalar, left: &[i64], right: &[i64]) -> Vec<i
     let number =
         |value: i64| if matches!(scalar, Scalar::Unsigned(_)) { i128::from(value as u64) } else { value.into() };
     let results = left.iter().zip(right).map(|(&a, &b)| {
-        let (a, b) = (number(a), number(b));
-        let (divisor, shift) = ((b & 127) + 1, b as u32 % scalar.bits());
+        let a = number(a);
+        let b = number(b);
+        let divisor = (b & 127) + 1;
+        let shift = b as u32 % scalar.bits();
         match op {
             Binary::Add => a + b,
             Binary::Subtract => a - b,

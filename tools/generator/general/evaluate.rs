@@ -205,7 +205,8 @@ impl Thread<'_> {
 
     /// What a field, an index or a swizzle picks from the values or cells of its operand.
     fn part<T: Copy>(&mut self, expr: &Expr, whole: &[T]) -> Vec<T> {
-        let (program, size) = (self.program, self.program.size(expr.ty));
+        let program = self.program;
+        let size = self.program.size(expr.ty);
         let start = match &expr.op {
             Op::Swizzle(positions) => return positions.iter().map(|&position| whole[position]).collect(),
             Op::Field(field) => program.fields(expr.operands[0].ty)[..*field].iter().map(|&ty| program.size(ty)).sum(),

@@ -258,7 +258,8 @@ impl Printer<'_> {
 
     /// An expression that needs no parentheses around it.
     fn expr(&self, expr: &Expr) -> String {
-        let (ty, operands) = (self.ty(expr.ty), &expr.operands);
+        let ty = self.ty(expr.ty);
+        let operands = &expr.operands;
         let operand = |i: usize| self.expr(&operands[i]);
         let call = |name: &str| format!("{name}({})", self.list(operands));
         let in_range = |text: String| match expr.ty {
@@ -323,7 +324,8 @@ impl Printer<'_> {
     }
 
     fn right_side(&self, op: Binary, expr: &Expr) -> String {
-        let (text, ty) = (self.expr(expr), self.ty(expr.ty));
+        let text = self.expr(expr);
+        let ty = self.ty(expr.ty);
         if matches!(op, Binary::Divide | Binary::Remainder) {
             format!("(({text} & ({ty})127) + ({ty})1)")
         } else {

@@ -38,7 +38,8 @@ pub(super) fn member_range(module: &Module, aggregate: TypeId, index: usize) -> 
 
 /// What a `getelementptr` adds to its pointer: a constant, and the other indices, each with its stride.
 pub(super) fn offsets(module: &Module, pointer: TypeId, indices: &[Value]) -> (i64, Vec<(Value, usize)>) {
-    let (mut constant, mut scaled) = (0, Vec::new());
+    let mut constant = 0;
+    let mut scaled = Vec::new();
     let mut ty = pointer;
     for &index in indices {
         let known = module.as_signed(index);

@@ -80,7 +80,8 @@ impl View<'_> {
     }
 
     fn quad_operation(&self, op: Op, rounding: Rounding) -> Option<Cell> {
-        let (lane, quad) = (self.lane as u64, self.lane as u64 & !3);
+        let lane = self.lane as u64;
+        let quad = self.lane as u64 & !3;
         let difference = |from: u64, step: u64| {
             arithmetic::binary(BinaryOp::Sub, self.step.ty, self.value_in(from + step), self.value_in(from), rounding)
         };

@@ -9,7 +9,8 @@ use crate::{Cell, FaultKind, arithmetic};
 impl Machine<'_> {
     /// Loads, stores and atomics. Outside the variable, loads are undefined and stores are dropped.
     pub(super) fn access_variable(&mut self, step: &Step, thread: &mut Thread, operands: &[Cell]) -> Cells {
-        let (pointer, values) = (operands[0], &operands[1..]);
+        let pointer = operands[0];
+        let values = &operands[1..];
         let undefined = smallvec![Cell::UNDEFINED; step.results.len()];
         if !pointer.is_defined() {
             if !values.is_empty() {

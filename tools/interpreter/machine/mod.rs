@@ -216,7 +216,8 @@ impl Machine<'_> {
     }
 
     fn execute(&mut self, wave: &mut Wave, active: Mask, step: &Step) -> Result<(), Fault> {
-        let (ty, rounding) = (step.ty, self.rounding(step));
+        let ty = step.ty;
+        let rounding = self.rounding(step);
         match step.action {
             Action::Binary(op) => self.map(wave, active, step, |[a, b]| arithmetic::binary(op, ty, a, b, rounding)),
             Action::Compare(op) => self.map(wave, active, step, |[a, b]| arithmetic::compare(op, ty, a, b, rounding)),

@@ -42,7 +42,8 @@ impl Machine<'_> {
         let slot = |index: usize| if is_store { step.operands[1 + index] } else { step.results.start + index };
         let mut memory = Cells::new();
         for index in 0..length {
-            let (ty, usage) = (self.code.types[slot(index)], self.code.usage[slot(index)]);
+            let ty = self.code.types[slot(index)];
+            let usage = self.code.usage[slot(index)];
             memory.push(if is_store { Cell::UNDEFINED } else { self.current(place(index), ty, usage).truncated(ty) });
         }
         let results = super::memory::access(step, &mut memory, values);

@@ -122,7 +122,9 @@ impl Machine<'_> {
             Op::CreateHandleForLib => {
                 let variable = self.code.variables.get((operands.first()?.bits >> 32) as usize)?;
                 let (class, id, stride) = variable.resource?;
-                let (resource, stride, address) = (&resources[class][id], stride as u64, u64::from(word(0)?));
+                let resource = &resources[class][id];
+                let stride = stride as u64;
+                let address = u64::from(word(0)?);
                 // A made-up index can wrap the address. Its low bits can be found whatever the stride is.
                 let offset = (0..stride).map(|wraps| wraps << 32 | address).find(|it| it.is_multiple_of(stride))?;
                 (resource, resource.binding.register.wrapping_add((offset / stride) as u32 & 0xf_ffff))
@@ -140,7 +142,8 @@ impl Machine<'_> {
                 return Some(View { register, properties });
             }
         };
-        let (class, declared) = (resource.properties.class, resource.binding);
+        let class = resource.properties.class;
+        let declared = resource.binding;
         let binding = self.shader.rebound.get(&(class, declared)).unwrap_or(&declared);
         let index = index.wrapping_sub(declared.register).wrapping_add(binding.register);
         // A library may leave a resource without a register, and then only its name tells it from others.

@@ -51,8 +51,8 @@ impl Machine<'_> {
             // Any other operation that gives a scalar reads a system value.
             _ if matches!(op.result(), Shape::T | Shape::I32 | Shape::I1) => {
                 let at: Vec<u64> = all.iter().map(|cell| cell.bits).collect();
-                let (owner, ty) =
-                    (if op == Op::DomainLocation { thread.id } else { leader }, self.code.types[step.results.start]);
+                let owner = if op == Op::DomainLocation { thread.id } else { leader };
+                let ty = self.code.types[step.results.start];
                 Cell::derived(self.inputs.invent(self.inputs.random((op, owner, at)), ty, Usage::Plain), all)
             }
             _ => return None,
@@ -82,7 +82,8 @@ impl Machine<'_> {
     fn input(&mut self, step: &Step, thread: &Thread, operands: &[Cell], vertex: u32) -> Cell {
         let Some((element, _)) = self.locate(INPUT, operands, 0, 0) else { return Cell::UNDEFINED };
         let stage = self.shader.program.model.stage;
-        let (quad, column) = (thread.id / 4, operands[2].word());
+        let quad = thread.id / 4;
+        let column = operands[2].word();
         let owner = match (stage, element.kind) {
             (Stage::Vertex, SemanticKind::VertexId) => return Cell::new(thread.id),
             (Stage::Pixel, SemanticKind::IsFrontFace) => return Cell::new(self.inputs.random(quad) & 1),
@@ -137,7 +138,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn exchange(&mut self, name: &Rc<str>, step: &Step, thread: &mut Thread, operands: &[Cell]) -> Cells {
-        let (id, call) = (thread.id, thread.calls);
+        let id = thread.id;
+        let call = thread.calls;
         if operands.is_empty() && step.results.is_empty() {
             let place = Place::new(Target::Call(name.clone()), [id, call]);
             self.outcome.outputs.insert(place, Datum { ty: Scalar::WORD, cell: Cell::new(true) });

@@ -43,7 +43,8 @@ impl Machine<'_> {
 
     /// `None` if a handle or a coordinate is undefined. Other operands that are undefined count as zero.
     fn sample(&self, op: Op, step: &Step, operands: &[Cell]) -> Option<Cells> {
-        let (texture, sampler) = (self.handles.view(operands[0])?, self.handles.view(operands[1])?);
+        let texture = self.handles.view(operands[0])?;
+        let sampler = self.handles.view(operands[1])?;
         let coordinates = if op == Op::CalculateLOD { 1 } else { coordinate_count(texture.properties.kind) };
         if !operands[2..2 + coordinates].iter().all(|cell| cell.is_defined()) {
             return None;

@@ -77,7 +77,8 @@ impl Generator {
     /// A cast of some place to another type, where one of the two is an aggregate and no value leaves its range.
     fn flat_cast(&mut self, ty: Type) -> Option<Expr> {
         let source = self.place(None, false, 1)?;
-        let (from, to) = (self.program.scalars(source.ty), self.program.scalars(ty));
+        let from = self.program.scalars(source.ty);
+        let to = self.program.scalars(ty);
         let is_defined = from.iter().zip(&to).all(|(&from, &to)| match to {
             _ if from == Scalar::Bool || from == to => true,
             Scalar::MinUnsigned => false,
@@ -146,7 +147,9 @@ impl Generator {
         };
         let id = self.random.choice((0..self.callees.len()).filter(fits).collect::<Vec<_>>())?;
         let function = &self.program.functions[id];
-        let (ty, is_method, parameters) = (function.result.ty, function.is_method, function.parameters.clone());
+        let ty = function.result.ty;
+        let is_method = function.is_method;
+        let parameters = function.parameters.clone();
         let arguments = parameters.into_iter().map(|(direction, variable)| {
             let ty = self.program.variables[variable].ty;
             if direction == Direction::In { Some(self.expression(ty, depth)) } else { self.place(Some(ty), true, 1) }
@@ -186,7 +189,8 @@ impl Generator {
 
     fn builtin(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Option<Expr> {
         use Builtin::*;
-        let (name, other) = (self.pick(&[CountBits, FirstBitHigh, FirstBitLow, ReverseBits, Sign, Mad]), self.scalar());
+        let name = self.pick(&[CountBits, FirstBitHigh, FirstBitLow, ReverseBits, Sign, Mad]);
+        let other = self.scalar();
         let (name, from, count) = match (name, scalar, other) {
             (_, Scalar::Bool | Scalar::Float(64), _) => return None,
             (Mad, ..) => (Mad, scalar, 3),
@@ -205,9 +209,11 @@ impl Generator {
     }
 
     fn operation(&mut self, scalar: Scalar, shape: Shape, depth: u32) -> Option<Expr> {
-        let (ty, other, inner) = (Type::Numeric(scalar, shape), self.scalar(), self.random.usize(2..=4));
-        let (of, multiplies) =
-            (|shape| Type::Numeric(scalar, shape), scalar != Scalar::Bool && scalar != Scalar::Float(64));
+        let ty = Type::Numeric(scalar, shape);
+        let other = self.scalar();
+        let inner = self.random.usize(2..=4);
+        let of = |shape| Type::Numeric(scalar, shape);
+        let multiplies = scalar != Scalar::Bool && scalar != Scalar::Float(64);
         let (op, operands) = match (self.random.u32(..16), scalar, shape) {
             (0..5, Scalar::Bool, _) => {
                 let op = self.pick(&[Binary::Equal, Binary::NotEqual, Binary::Less, Binary::GreaterEqual]);

@@ -16,7 +16,8 @@ fn choose(condition: Expr, then: &Expr, otherwise: &Expr) -> Expr {
 
 impl Generator {
     pub(super) fn idiom(&mut self, ty: Type, depth: u32) -> Expr {
-        let (a, b) = (&self.leaf(ty, depth.min(1)), &self.leaf(ty, depth.min(1)));
+        let a = &self.leaf(ty, depth.min(1));
+        let b = &self.leaf(ty, depth.min(1));
         let (scalar, shape) = ty.numeric();
         let number = |value: i64| Expr::constant(ty, scalar.wrap(value));
         let convert = |ty, value: Expr| Expr::new(ty, Op::Convert, [value]);
@@ -26,7 +27,8 @@ impl Generator {
         };
         let bits = i64::from(scalar.bits());
         let shift = self.random.i64(1..bits);
-        let (sum, difference) = (&apply(a, Add, b), &apply(a, Subtract, b));
+        let sum = &apply(a, Add, b);
+        let difference = &apply(a, Subtract, b);
         match self.random.u32(..14) {
             // Rotations and funnel shifts.
             0 => apply(&apply(a, ShiftLeft, b), Or, &apply(a, ShiftRight, &apply(&number(bits), Subtract, b))),

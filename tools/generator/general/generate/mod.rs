@@ -109,7 +109,8 @@ impl Generator {
         self.scalars = vec![Scalar::Unsigned(32)];
         for _ in 0..self.random.usize(1..4) {
             let bits = self.pick(if self.program.has_minimum_precision { &[32, 32, 64] } else { &[16, 32, 32, 64] });
-            let (signed, float) = (Scalar::Signed(bits), Scalar::Float(bits));
+            let signed = Scalar::Signed(bits);
+            let float = Scalar::Float(bits);
             let scalar = self.pick(&[Scalar::Bool, signed, signed, Scalar::Unsigned(bits), float, float]);
             self.scalars.push(scalar);
         }
@@ -182,10 +183,13 @@ impl Generator {
     }
 
     fn add_function(&mut self) {
-        let (outer, result, is_pure) = (self.scope.len(), self.any_type(), self.one_in(3));
+        let outer = self.scope.len();
+        let result = self.any_type();
+        let is_pure = self.one_in(3);
         let mut parameters = vec![];
         // A method is declared inside its struct, where only earlier types are known.
-        let (owner, types) = (self.any_type(), [self.any_type(), self.any_type(), self.any_type()]);
+        let owner = self.any_type();
+        let types = [self.any_type(), self.any_type(), self.any_type()];
         let is_method = match owner {
             Type::Aggregate(id) => {
                 matches!(self.program.aggregates[id], Aggregate::Struct { is_template: false, .. })

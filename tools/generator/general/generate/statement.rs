@@ -18,7 +18,8 @@ impl Generator {
 
     /// A scope, which may end in a jump.
     fn block(&mut self, depth: u32) -> Vec<Statement> {
-        let (outer, count) = (self.scope.len(), self.random.usize(1..4));
+        let outer = self.scope.len();
+        let count = self.random.usize(1..4);
         let mut block = self.statements(count, depth);
         match (self.random.u32(..8), self.frame.result) {
             (0 | 1, _) if self.frame.in_loop || self.frame.in_switch => block.push(Statement::new(Kind::Break, [])),
@@ -113,11 +114,13 @@ impl Generator {
 
     fn repetition(&mut self, depth: u32) -> Statement {
         use LoopForm::*;
-        let (most, is_fixed) = (self.random.i64(1..=5), self.random.bool());
+        let most = self.random.i64(1..=5);
+        let is_fixed = self.random.bool();
         let count = if is_fixed { Expr::constant(Type::UINT, most) } else { self.expression(Type::UINT, 1) };
         let attribute = self.pick(&["", "[loop] ", if is_fixed { "[unroll] " } else { "" }]);
         let form = self.pick(&[For, For, Backwards, Endless, While, DoWhile]);
-        let (outer, counter) = (self.frame.clone(), self.declare(Type::UINT, Home::Counter));
+        let outer = self.frame.clone();
+        let counter = self.declare(Type::UINT, Home::Counter);
         self.frame.repeats *= most as usize;
         self.frame.in_loop = true;
         let blocks = vec![self.block(depth)];
@@ -148,7 +151,9 @@ impl Generator {
             self.observe_all(Expr::new(field, Op::Field(i), [place.clone()]), block);
         }
         if let Some((element, length)) = self.program.elements(place.ty) {
-            let (counter, most, mut body) = (self.declare(Type::UINT, Home::Counter), length as i64, vec![]);
+            let counter = self.declare(Type::UINT, Home::Counter);
+            let most = length as i64;
+            let mut body = vec![];
             self.observe_all(Expr::new(element, Op::Index, [place, self.whole(counter)]), &mut body);
             block.push(Statement {
                 kind: Kind::Loop { counter, most, form: LoopForm::For },
