@@ -24,6 +24,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/hlslc
 mesa_version=26.2.3
 cargo_deny_version=0.19.0
+ruff_version=0.14.0
 
 has() { command -v "$1" >/dev/null; }
 
@@ -104,6 +105,17 @@ lint_workflows() {
     actionlint "$root"/.github/workflows/*.yml "$root/examples/github-workflow.yml"
 }
 
+lint_python() {
+    local ruff=$cache/ruff-$ruff_version
+    if [ ! -e "$ruff/bin/ruff" ]; then
+        install_packages python3-venv
+        python3 -m venv "$ruff"
+        "$ruff/bin/pip" install --quiet "ruff==$ruff_version" >&2
+    fi
+    "$ruff/bin/ruff" check --no-cache "$root/tests"
+    "$ruff/bin/ruff" format --no-cache --check --line-length 120 "$root/tests"
+}
+
 install_bazel() {
     local bazel=$cache/bazel-9
     if [ ! -e "$bazel/bin/bazel" ] && has micromamba; then
@@ -171,6 +183,7 @@ lint)
     source "$root/tools/cross/cross.sh"
     (lint_windows)
     lint_workflows
+    lint_python
     install_cargo_deny
     cargo-deny --manifest-path "$root/Cargo.toml" --workspace check --hide-inclusion-graph licenses
     ;;
