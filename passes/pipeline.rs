@@ -201,6 +201,7 @@ impl<'r, 'a> Pipeline<'r, 'a> {
             &legalize::POINTERS,
             &legalize::RESOURCES,
             &legalize::INSTRUCTIONS,
+            &meaning::SEPARATE_LOOPS,
         ]
         .into_iter()
         .try_for_each(|pass| self.ours(pass).map(drop))

@@ -2,6 +2,7 @@
 
 mod fields;
 mod inputs;
+mod loop_exits;
 mod loops;
 mod lower_markers;
 mod non_uniform;
@@ -13,6 +14,7 @@ mod unset;
 use super::{Contents, Pass};
 
 pub const LOOPS: Pass = Pass::new("guard-loops", loops::run);
+pub const SEPARATE_LOOPS: Pass = Pass::new("separate-loops", loop_exits::run).adding_nothing();
 pub const NON_UNIFORM: Pass = Pass::new("propagate-non-uniform", non_uniform::run);
 pub const PRECISE: Pass = Pass::new("propagate-precise", precise::run);
 pub const GUARD_LOADS: Pass =
@@ -27,6 +29,7 @@ pub const LOWER_MARKERS: Pass = Pass::new("lower-markers", lower_markers::run).a
 
 pub const PASSES: &[&Pass] = &[
     &LOOPS,
+    &SEPARATE_LOOPS,
     &NON_UNIFORM,
     &PRECISE,
     &GUARD_LOADS,
