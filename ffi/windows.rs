@@ -76,7 +76,7 @@ fn current_fiber() -> *mut c_void {
 
 /// The volume and number of a file, and the time of the last change to it or to its times.
 ///
-/// FAT keeps no such time. Wine and some servers repeat that of the last write, which a program can set back.
+/// A file system that keeps no such time gives none, or repeats that of the last write, which a program can set back.
 pub fn identity_and_change_time(file: &File) -> Option<(u64, [u8; 16], i64)> {
     let id: FILE_ID_INFO = unsafe { information(file, FileIdInfo) }?;
     let basic: FILE_BASIC_INFO = unsafe { information(file, FileBasicInfo) }?;

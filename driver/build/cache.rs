@@ -95,8 +95,9 @@ impl Cache {
     }
 
     fn identify_compiler(&self) -> io::Result<Digest> {
-        // On Linux this is the running program even after another has taken its name.
-        self.identify(File::open("/proc/self/exe").or_else(|_| File::open(std::env::current_exe()?))?)
+        // On Linux this is the running program even after another has taken its name. Under Wine it would be Wine.
+        let running = cfg!(target_os = "linux").then(|| File::open("/proc/self/exe").ok()).flatten();
+        self.identify(running.map_or_else(|| File::open(std::env::current_exe()?), Ok)?)
     }
 
     /// Hashing a program takes as long as a whole build without changes, so its digest is cached where that is safe.

@@ -60,5 +60,7 @@ cargo_for_arm64() {
     set_for_target RUNNER "env CXX=aarch64-linux-gnu-g++"
     # Newer processors sign their return addresses, which is slow to emulate.
     export QEMU_CPU=cortex-a72
-    with_qemu cargo "$1" --manifest-path "$root/Cargo.toml" --target "$triple" "${@:2}"
+    # A build with a new cache hashes the whole program, which would take a minute without optimisation.
+    with_qemu cargo "$1" --manifest-path "$root/Cargo.toml" --target "$triple" \
+        --config profile.dev.package.blake3.opt-level=3 "${@:2}"
 }

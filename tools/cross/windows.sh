@@ -122,7 +122,10 @@ cargo_for_windows() {
         expose c++ "$mingw-g++-posix"
         # Wine does not pass on the variables that a test sets for it.
         expose runner env LP_NATIVE_VECTOR_WIDTH=256 LP_NUM_THREADS=1 "$HLSLC_RUNNER"
-        set_for_target RUNNER "env CXX=Z:$rig/bin/c++.exe HLSLC_RUNNER=Z:$rig/bin/runner.exe wine"
+        # A heap at a random address now and then lies where Wine must map a page, and the process fails to start.
+        local wine=wine
+        ! setarch --addr-no-randomize true 2>/dev/null || wine='setarch --addr-no-randomize wine'
+        set_for_target RUNNER "env CXX=Z:$rig/bin/c++.exe HLSLC_RUNNER=Z:$rig/bin/runner.exe $wine"
     fi
     LLVM_SYS_221_PREFIX=$rig/llvm workspace "$1" --target "$triple" "${@:2}"
 }
