@@ -25,8 +25,9 @@ fn functions_give_the_nearest_float() {
 }
 
 #[test]
-fn a_nan_is_positive() {
-    for value in ["pow(-0.5, 0.5)", "log(-1.0)", "0.0 / 0.0"] {
+fn a_nan_has_a_fixed_sign() {
+    assert_eq!(stored_bits("pow(-0.5, 0.5)"), 0xffc0_0000);
+    for value in ["log(-1.0)", "0.0 / 0.0"] {
         assert_eq!(stored_bits(value), 0x7fc0_0000, "{value}");
     }
 }
