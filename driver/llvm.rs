@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hlsl::{Diagnostic, Group, Span};
+use hlsl::{Diagnostic, Group, SourceText, Span};
 
 use super::cleanup::Cleanup;
 use super::compile::Failure;
@@ -26,12 +26,22 @@ pub(super) fn run(
     if options.action == Action::ListDependencies {
         return Ok(());
     }
+    let bytes = decoded(&bytes);
     let mut job = Job::new(options, loader, output, Cleanup::Free);
     let module = parse(&options.input, &bytes).map_err(Failure::Rejected)?;
     job.end_stage("read");
     let result = ffi::catch_fatal_error(|| compile(&mut job, &module, str::from_utf8(&bytes).unwrap_or_default()));
     job.report_unplaced();
     result.map(|()| job.report_times())
+}
+
+/// Bitcode as it is, and text in UTF-8, which is all that LLVM reads.
+pub(super) fn decoded(bytes: &[u8]) -> Cow<'_, [u8]> {
+    // Plain bitcode, and bitcode in a wrapper.
+    if bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B") {
+        return bytes.into();
+    }
+    SourceText::decode(bytes).as_str().as_bytes().to_vec().into()
 }
 
 /// LLVM's readers take some faults of their input for fatal errors.

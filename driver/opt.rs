@@ -42,7 +42,7 @@ impl Opt {
     pub(super) fn run(self) -> Result<Status, String> {
         let name = self.input.display().to_string();
         let bytes = self.read().map_err(|error| format!("cannot read `{name}`: {error}"))?;
-        let module = OwnedModule::parse(&name, &bytes)?;
+        let module = OwnedModule::parse(&name, &super::llvm::decoded(&bytes))?;
         module.verify().map_err(|problem| format!("{name} is not valid: {}", problem.trim_end()))?;
 
         let tracing = Tracing { print_after: self.print_after.clone(), time: self.time_passes };

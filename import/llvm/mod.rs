@@ -46,7 +46,7 @@ const NATIVE_16_BITS: u8 = 2;
 
 /// Reads text or bitcode, and runs LLVM's verifier.
 pub fn parse(name: &str, bytes: &[u8]) -> Result<OwnedModule> {
-    let module = OwnedModule::parse(name, bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))?;
+    let module = OwnedModule::parse(name, bytes)?;
     module.verify().map_err(|problem| format!("{name} is not valid: {}", problem.trim_end()))?;
     module.strip_debug_info();
     module.default_to_dxil_layout();

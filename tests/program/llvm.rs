@@ -33,6 +33,11 @@ fn text_bitcode_builds_and_the_library_give_the_same_container() {
     assert_eq!(project.compile("a.bc"), container);
     project.write("windows.LL", format!("\u{feff}; Größe\n{EXAMPLE}").replace('\n', "\r\n"));
     assert_eq!(project.compile("windows.LL"), container);
+    // This is what PowerShell's `>` writes.
+    let wide = format!("\u{feff}{EXAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    project.write("wide.ll", wide);
+    assert_eq!(project.compile("wide.ll"), container);
+    project.hlslc("opt --passes=verify wide.ll -o wide.bc").succeeds();
     project.hlslc(BUILD).succeeds();
     assert_eq!(project.read("out/a.dxil"), container);
     project.edit("a.ll", "2.0", "3.0");
