@@ -165,7 +165,8 @@ impl<'a> Splitter<'a> {
         let builder = &self.builder;
         builder.take_place_of(whole);
         let indices: Vec<Value> = [0].iter().chain(path).map(|&index| builder.context().const_i32(index)).collect();
-        let (member, layout) = (builder.gep(ty, pointer, &indices), builder.function().layout());
+        let member = builder.gep(ty, pointer, &indices);
+        let layout = builder.function().layout();
         let offset = member.address(layout).offset - pointer.address(layout).offset;
         let access = make(builder, member);
         access.set_alignment(gcd(whole.alignment().into(), offset.unsigned_abs()) as u32);

@@ -60,7 +60,9 @@ pub fn remove(function: Function) -> Result<bool> {
 
 /// The variables that a choice may point into, in a fixed order.
 fn roots_of<'a>(choice: Value<'a>, layout: Layout<'a>) -> Vec<Value<'a>> {
-    let (mut pending, mut seen, mut roots) = (vec![choice], FxHashSet::default(), Vec::new());
+    let mut pending = vec![choice];
+    let mut seen = FxHashSet::default();
+    let mut roots = Vec::new();
     while let Some(pointer) = pending.pop() {
         match pointer.address(layout).base {
             base if base.is_undef() || !seen.insert(base) => {}
@@ -139,7 +141,8 @@ fn load_earlier(choice: Value, layout: Layout) -> bool {
 /// The largest scalar in whose steps all the choices move, with its size.
 fn unit_of<'a>(choices: &[Value<'a>]) -> Option<(Type<'a>, i64)> {
     let module = choices.first()?.block().function().module();
-    let (layout, context) = (module.layout(), module.context());
+    let layout = module.layout();
+    let context = module.context();
     let addresses =
         choices.iter().flat_map(|&choice| alternatives(choice)).map(|pointer| scaled_address(pointer, layout));
     let step = addresses.fold(0, |step, address| {

@@ -10,7 +10,8 @@ use crate::passes::{Result, Scope};
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let flow = remove_dead_ends(function, scope.graph());
-    let (builder, mut changed) = (Builder::new(function.context()), false);
+    let builder = Builder::new(function.context());
+    let mut changed = false;
     for instruction in function.instructions() {
         changed |= define_operands(instruction) | instruction.drop_poison_flags();
         let Some(
@@ -20,7 +21,8 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
             continue;
         };
         builder.take_place_of(instruction);
-        let (first, last) = (instruction.operand(0), instruction.operand_count() - 1);
+        let first = instruction.operand(0);
+        let last = instruction.operand_count() - 1;
         match opcode {
             Opcode::Freeze => instruction.replace_with(first),
             Opcode::FNeg => instruction.replace_with(builder.fsub(first.ty().const_float(-0.0), first)),

@@ -30,15 +30,18 @@ pub fn most_unrolled(function: Function) -> usize {
 /// Replaces a memory intrinsic. A range of more than `most_unrolled` scalars that repeat becomes a loop.
 pub fn expand(call: Value, most_unrolled: usize) -> Result<()> {
     let builder = &Builder::before(call);
-    let (module, word) = (builder.module(), builder.context().i32());
-    let (kind, length) = (Transfer::of(call), call.operand(2));
+    let module = builder.module();
+    let word = builder.context().i32();
+    let kind = Transfer::of(call);
+    let length = call.operand(2);
     if length.as_int().is_some_and(|length| length > i32::MAX as u64) {
         return Err(Failure::illegal(call, "no memory of a shader is this long"));
     }
     let copies = kind != Some(Transfer::Fill);
     let views = [0, 1].map(|side| (side == 0 || copies).then(|| guess_view(module, call.operand(side))).flatten());
     let region = |side: u32| {
-        let (pointer, layout) = (call.operand(side), module.layout());
+        let pointer = call.operand(side);
+        let layout = module.layout();
         let alignment = call.expect_call().argument_alignment(side).unwrap_or(1);
         let like_other = views[1 - side as usize].filter(|view| view.is_exact && view.cell_at(layout, 0).start == 0);
         let view = views[side as usize].or(like_other).unwrap_or(View::uniform(word)).aligned_to(layout, alignment);
@@ -134,7 +137,8 @@ impl<'a> Expansion<'a> {
 
     /// `length` is a multiple of `factor`.
     fn all(&self, length: Value, factor: u64) {
-        let (builder, word) = (self.builder, length.ty());
+        let builder = self.builder;
+        let word = length.ty();
         if !self.is_exact() {
             return self.bytewise(word.zero(), length);
         }
@@ -177,7 +181,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn parts(&self, from: i64, to: i64) -> Vec<Part> {
-        let (mut parts, mut position) = (Vec::new(), from);
+        let mut parts = Vec::new();
+        let mut position = from;
         while position < to {
             let cell = self.to.view.cell_at(self.to.layout, position);
             if let Some((period, count)) = (cell.start == position).then(|| self.loop_at(position, to)).flatten() {

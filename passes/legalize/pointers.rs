@@ -16,7 +16,8 @@ use crate::passes::{Result, Scope, Target};
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
     let had_choices = choices::remove(function)?;
     let mut changed = flatten_variables(function, target);
-    let (builder, layout) = (Builder::new(function.context()), function.layout());
+    let builder = Builder::new(function.context());
+    let layout = function.layout();
     for access in function.instructions().filter(|it| it.is(Opcode::Load) || it.is(Opcode::Store)).collect::<Vec<_>>() {
         changed |= split_misfit(&builder, access)?;
     }
@@ -72,7 +73,8 @@ fn split_misfit(builder: &Builder, access: Value) -> Result<bool> {
     let module = access.block().function().module();
     let layout = module.layout();
     let Some((pointer, ty)) = accessed(access).filter(|(_, ty)| ty.scalar().bits() >= 16) else { return Ok(false) };
-    let (address, size) = (scaled_address(pointer, layout), layout.store_size_of(ty) as i64);
+    let address = scaled_address(pointer, layout);
+    let size = layout.store_size_of(ty) as i64;
     let Some(root) = type_behind(address.base) else { return Ok(false) };
     let is_whole = |(path, found): (Vec<Index>, Type)| {
         found.bits() == ty.bits()
@@ -85,7 +87,8 @@ fn split_misfit(builder: &Builder, access: Value) -> Result<bool> {
         return Ok(false);
     };
     builder.take_place_of(access);
-    let (parts, lane) = (Access::new(builder, access, view)?, i64::from(ty.scalar().bits() / 8));
+    let parts = Access::new(builder, access, view)?;
+    let lane = i64::from(ty.scalar().bits() / 8);
     if access.is(Opcode::Load) {
         let lanes = parts.read_scalars(builder, ty.scalar(), size / lane);
         access.replace_uses(if ty.is_vector() { builder.vector(&lanes) } else { lanes[0] });
@@ -133,7 +136,8 @@ fn compare_offsets<'a>(builder: &Builder<'a>, comparison: Value<'a>, layout: Lay
 
 fn typed_pointer<'a>(builder: &Builder<'a>, pointer: Value<'a>, wanted: Type<'a>) -> Option<Value<'a>> {
     let module = builder.module();
-    let (layout, zero) = (module.layout(), builder.context().const_i32(0));
+    let layout = module.layout();
+    let zero = builder.context().const_i32(0);
     let address = scaled_address(pointer, layout);
     let base = address.base;
     let is_aligned = View::of(module, pointer).is_some_and(|view| view.is_exact);

@@ -63,7 +63,8 @@ enum Origin<'a> {
 
 fn origin<'a>(slice @ Slice { value, start, bits }: Slice<'a>, budget: &mut u32) -> Option<Origin<'a>> {
     *budget = budget.checked_sub(1)?;
-    let (width, ones) = (value.ty().bits(), u64::MAX >> 64u32.checked_sub(bits)?);
+    let width = value.ty().bits();
+    let ones = u64::MAX >> 64u32.checked_sub(bits)?;
     if start >= width || value.is_undef() {
         return Some(Origin::Constant(0));
     }
@@ -118,7 +119,8 @@ impl<'a> Refiner<'a> {
         ty: Type<'a>,
         view: Option<View<'a>>,
     ) -> Option<(Region<'a>, Vec<Cell<'a>>)> {
-        let (layout, size) = (self.module.layout(), i64::from(ty.bits() / 8));
+        let layout = self.module.layout();
+        let size = i64::from(ty.bits() / 8);
         let view = view.filter(|view| view.is_exact)?;
         let region = Region { pointer, view, layout, alignment: access.alignment(), is_volatile: access.is_volatile() };
         let cells: Vec<Cell> = region.cells(0, size).collect();
@@ -132,7 +134,8 @@ impl<'a> Refiner<'a> {
     }
 
     fn store(&mut self, store: Value<'a>) -> Option<()> {
-        let (value, pointer) = (store.operand(0), store.operand(1));
+        let value = store.operand(0);
+        let pointer = store.operand(1);
         let view = View::of(self.module, pointer)
             .or_else(|| value.is(Opcode::Load).then(|| View::of(self.module, value.operand(0)))?);
         let (region, cells) = self.region(store, pointer, value.ty(), view)?;
@@ -152,10 +155,8 @@ impl<'a> Refiner<'a> {
 
     fn truncation(&mut self, truncation: Value<'a>) -> Option<()> {
         let cast = truncation.only_user().filter(|user| user.is(Opcode::BitCast) && user.ty().is_float());
-        let (ty, slice) = (
-            cast.unwrap_or(truncation).ty(),
-            Slice { value: truncation.operand(0), start: 0, bits: truncation.ty().bits() },
-        );
+        let ty = cast.unwrap_or(truncation).ty();
+        let slice = Slice { value: truncation.operand(0), start: 0, bits: truncation.ty().bits() };
         self.check(slice, ty, None, truncation)?;
         let scalar = self.build(slice, ty, None, truncation);
         // What was remembered may name the truncation, which is about to go.
@@ -167,7 +168,9 @@ impl<'a> Refiner<'a> {
 
     /// Whether a slice can be had as `ty` without its integer, and nothing is gained by keeping that.
     fn check(&self, slice: Slice<'a>, ty: Type<'a>, like: Option<View<'a>>, sink: Value<'a>) -> Option<()> {
-        let (mut pending, mut seen, mut budget) = (vec![slice], Vec::new(), BUDGET);
+        let mut pending = vec![slice];
+        let mut seen = Vec::new();
+        let mut budget = BUDGET;
         let is_part = slice.bits < slice.value.ty().bits();
         let mut has_data = false;
         while let Some(next) = pending.pop() {
@@ -248,7 +251,8 @@ impl<'a> Refiner<'a> {
             return *self.choices.entry((choice, ty)).or_insert(select);
         }
         self.builder.take_place_of(old);
-        let (phi, mut by_block) = (self.builder.phi(old.block(), ty), FxHashMap::default());
+        let phi = self.builder.phi(old.block(), ty);
+        let mut by_block = FxHashMap::default();
         self.choices.insert((choice, ty), *phi);
         for (slice, (_, block)) in alternatives(choice).zip(old.expect_phi().incoming()) {
             let last = block.terminator().expect("a predecessor branches");

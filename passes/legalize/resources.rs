@@ -30,7 +30,8 @@ pub fn guard(function: Function, _: Scope) -> Result<Change> {
 }
 
 pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
-    let (mut changed, mut failure) = (false, None);
+    let mut changed = false;
+    let mut failure = None;
     for handle in function.markers(Marker::Handle).into_iter().filter(|handle| handle.is_used()) {
         let range = handle.operand(0);
         let Alternatives { choices, sources } = alternatives(range);

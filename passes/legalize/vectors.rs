@@ -14,7 +14,8 @@ pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
     }
     let casts: Vec<Value> = function.instructions().filter(|&it| it.is(Opcode::BitCast) && regroups(it)).collect();
     for &cast in &casts {
-        let (builder, ty) = (&Builder::before(cast), cast.ty());
+        let builder = &Builder::before(cast);
+        let ty = cast.ty();
         for user in Vec::from_iter(cast.users().filter(|user| user.is(Opcode::ExtractElement))) {
             if let Some(index) = user.operand(1).as_int().filter(|&index| index < ty.member_count()) {
                 user.replace_with(regrouped(builder, cast, index as u32));
@@ -29,7 +30,8 @@ pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
 }
 
 fn regroups(cast: Value) -> bool {
-    let (from, to) = (cast.operand(0).ty(), cast.ty());
+    let from = cast.operand(0).ty();
+    let to = cast.ty();
     let is_mask =
         [(from, to), (to, from)].iter().any(|(bools, other)| bools.scalar().bits() == 1 && !other.is_vector());
     from.member_count() != to.member_count() && !is_mask
@@ -37,8 +39,11 @@ fn regroups(cast: Value) -> bool {
 
 /// One component of a cast's result, from the components of its operand that hold its bits.
 fn regrouped<'a>(builder: &Builder<'a>, cast: Value<'a>, index: u32) -> Value<'a> {
-    let (source, ty, context) = (cast.operand(0), cast.ty().scalar(), builder.context());
-    let (size, bits) = (source.ty().scalar().bits(), ty.bits());
+    let source = cast.operand(0);
+    let ty = cast.ty().scalar();
+    let context = builder.context();
+    let size = source.ty().scalar().bits();
+    let bits = ty.bits();
     let start = index * bits;
     let parts = (start / size..(start + bits).div_ceil(size)).map(|lane| {
         let part = builder.bitcast(component(builder, source, lane), context.int(size));

@@ -83,8 +83,11 @@ impl<'a> Rewriter<'a> {
 
     fn rewrite(&mut self, instruction: Value<'a>) -> Result<()> {
         let unknown = || Failure::illegal(instruction, "this cannot be done in a width that DXIL has");
-        let (builder, math, ty) = (self.builder, self.math, instruction.ty());
-        let (opcode, bits) = (instruction.opcode().ok_or_else(unknown)?, ty.scalar().bits());
+        let builder = self.builder;
+        let math = self.math;
+        let ty = instruction.ty();
+        let opcode = instruction.opcode().ok_or_else(unknown)?;
+        let bits = ty.scalar().bits();
         let operand = |index| self.operand(instruction, index);
         let pairs = |first: u32| Ok(operand(first)?.into_iter().zip(operand(first + 1)?));
         let lanes = match opcode {
@@ -159,7 +162,8 @@ impl<'a> Rewriter<'a> {
 
     /// The lanes side by side, the first lowest.
     fn join(&self, lanes: &[Wide<'a>]) -> Wide<'a> {
-        let (math, bits) = (self.math, lanes[0].bits);
+        let math = self.math;
+        let bits = lanes[0].bits;
         let total = bits * lanes.len() as u32;
         let placed = (0..)
             .zip(lanes)
@@ -172,7 +176,8 @@ impl<'a> Rewriter<'a> {
     }
 
     fn split(&self, all: &Wide<'a>, ty: Type<'a>) -> Lanes<'a> {
-        let (math, bits) = (self.math, ty.scalar().bits());
+        let math = self.math;
+        let bits = ty.scalar().bits();
         let lane = |index| {
             if bits == all.bits {
                 all.clone()
@@ -184,7 +189,8 @@ impl<'a> Rewriter<'a> {
     }
 
     fn element(&self, instruction: Value<'a>) -> Result<Lanes<'a>> {
-        let (builder, math) = (self.builder, self.math);
+        let builder = self.builder;
+        let math = self.math;
         let index = self.operand(instruction, instruction.operand_count() - 1)?[0].words[0];
         let lanes = (0..).zip(self.operand(instruction, 0)?);
         let chosen =
@@ -217,8 +223,10 @@ impl<'a> Rewriter<'a> {
 
     /// A selector of several words is first turned into the number of its case.
     fn switch(&self, old: Value<'a>) -> Result<()> {
-        let (builder, selector) = (self.builder, self.operand(old, 0)?.remove(0));
-        let (mut number, mut cases) = (selector.words[0], Vec::new());
+        let builder = self.builder;
+        let selector = self.operand(old, 0)?.remove(0);
+        let mut number = selector.words[0];
+        let mut cases = Vec::new();
         if selector.bits > 32 {
             number = number.ty().zero();
         }

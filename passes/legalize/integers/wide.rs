@@ -56,7 +56,8 @@ impl<'a> Arithmetic<'a> {
     }
 
     pub fn binary(self, opcode: Opcode, left: &Wide<'a>, right: &Wide<'a>) -> Wide<'a> {
-        let (builder, bits) = (self.builder, left.bits);
+        let builder = self.builder;
+        let bits = left.bits;
         let pairs = left.words.iter().zip(&right.words);
         match opcode {
             Opcode::Or => Wide { words: pairs.map(|(&a, &b)| builder.merge(a, b)).collect(), bits },
@@ -112,7 +113,8 @@ impl<'a> Arithmetic<'a> {
             let [a_wide, b_wide] = [a, b].map(|word| builder.resize(word, builder.context().i64(), false));
             return builder.resize(builder.shift_by(Opcode::LShr, builder.mul(a_wide, b_wide), 32), a.ty(), false);
         }
-        let (low, high) = (|word| builder.mask(word, 0xffff), |word| builder.shift_by(Opcode::LShr, word, 16));
+        let low = |word| builder.mask(word, 0xffff);
+        let high = |word| builder.shift_by(Opcode::LShr, word, 16);
         let [a_low, a_high, b_low, b_high] = [low(a), high(a), low(b), high(b)];
         let first = builder.add(builder.mul(a_high, b_low), high(builder.mul(a_low, b_low)));
         let second = builder.add(builder.mul(a_low, b_high), low(first));
@@ -164,7 +166,8 @@ impl<'a> Arithmetic<'a> {
     }
 
     fn divide(self, opcode: Opcode, left: &Wide<'a>, right: &Wide<'a>) -> Wide<'a> {
-        let (builder, bits) = (self.builder, left.bits);
+        let builder = self.builder;
+        let bits = left.bits;
         let is_signed = matches!(opcode, Opcode::SDiv | Opcode::SRem);
         if bits <= 32 {
             let [a, b] = [left, right].map(|side| if is_signed { self.signed_words(side)[0] } else { side.words[0] });
@@ -181,7 +184,9 @@ impl<'a> Arithmetic<'a> {
 
     /// The quotient and the remainder, by a loop that shifts the dividend into the remainder a bit at a time.
     fn long_division(self, dividend: &Wide<'a>, divisor: &Wide<'a>) -> [Wide<'a>; 2] {
-        let (builder, bits, count) = (self.builder, dividend.bits, dividend.words.len());
+        let builder = self.builder;
+        let bits = dividend.bits;
+        let count = dividend.words.len();
         let divisor = self.resize(divisor, bits + 1, false);
         let unpack = |words: &[Value<'a>]| {
             [Wide { words: words[..count].into(), bits }, Wide { words: words[count..].into(), bits }]
@@ -273,7 +278,8 @@ impl<'a> Arithmetic<'a> {
     }
 
     pub fn of_float(self, value: Value<'a>, bits: u32, is_signed: bool) -> Wide<'a> {
-        let (builder, word) = (self.builder, self.builder.context().i32());
+        let builder = self.builder;
+        let word = self.builder.context().i32();
         if bits <= 32 {
             return self
                 .cut([builder.cast(if is_signed { Opcode::FPToSI } else { Opcode::FPToUI }, value, word)], bits);

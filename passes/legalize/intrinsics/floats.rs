@@ -53,7 +53,8 @@ pub fn copy_sign(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
 /// Each class is a range of bit patterns.
 pub fn is_class(call @ Call { builder, .. }: Call<'_>) -> Value<'_> {
     let [value, classes] = call.arguments();
-    let (bits, sign) = (bits_of(builder, value), sign_bit(value));
+    let bits = bits_of(builder, value);
+    let sign = sign_bit(value);
     let normal: u64 = match value.ty().scalar().bits() {
         16 => 1 << 10,
         32 => 1 << 23,

@@ -33,7 +33,8 @@ pub fn three_way(call @ Call { builder, .. }: Call<'_>, greater: IntPredicate) -
 
 pub fn funnel(call @ Call { builder, .. }: Call<'_>, direction: Opcode) -> Value<'_> {
     let [high, low, amount] = call.arguments();
-    let (ty, bits) = (high.ty(), width(high));
+    let ty = high.ty();
+    let bits = width(high);
     let (kept, other, against) =
         if direction == Opcode::Shl { (high, low, Opcode::LShr) } else { (low, high, Opcode::Shl) };
     let amount = match bits.is_power_of_two() {
