@@ -54,6 +54,7 @@ cargo_for_arm64() {
     set_for_target LINKER aarch64-linux-gnu-gcc
     install_rust_library
     set_for_target RUSTFLAGS "${rust_flags[*]}"
+    set_for_target RUSTDOCFLAGS "${rust_flags[*]}"
     export CFLAGS_aarch64_unknown_linux_gnu=-B$libraries
     export LLVM_SYS_221_PREFIX=$arm_root/usr/lib/llvm-22
     # For the hosts that test the library.

@@ -19,6 +19,7 @@ prepare_windows_compiler() {
     cp "$cross_tools/bridged-gcc" "$rig/bin/"
     set_for_target LINKER "$rig/bin/bridged-gcc"
     set_for_target RUSTFLAGS "${rust_flags[*]}"
+    set_for_target RUSTDOCFLAGS "${rust_flags[*]}"
     export CC_x86_64_pc_windows_gnu=$mingw-gcc-posix CXX_x86_64_pc_windows_gnu=$mingw-g++-posix
 }
 
