@@ -61,7 +61,9 @@ cargo_for_arm64() {
     set_for_target RUNNER "env CXX=aarch64-linux-gnu-g++"
     # Newer processors sign their return addresses, which is slow to emulate.
     export QEMU_CPU=cortex-a72
-    # A build with a new cache hashes the whole program, which would take a minute without optimisation.
+    # The tests start thousands of compiles, and most of an emulated one goes into translating its code, of which an
+    # optimised program has far less.
     with_qemu cargo "$1" --manifest-path "$root/Cargo.toml" --target "$triple" \
+        --config profile.dev.opt-level=1 --config 'profile.dev.lto="off"' --config profile.dev.incremental=false \
         --config profile.dev.package.blake3.opt-level=3 "${@:2}"
 }
