@@ -17,7 +17,7 @@ pub fn group(job: &Job) -> &str {
     job.id.split('/').next().unwrap_or_default()
 }
 
-pub fn stem(file: &Path) -> String {
+fn stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().display().to_string()
 }
 
@@ -54,7 +54,7 @@ pub fn of_project() -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
-pub fn shaders_in(folder: &Path) -> Result<Vec<PathBuf>> {
+fn shaders_in(folder: &Path) -> Result<Vec<PathBuf>> {
     files_in(folder, "hlsl")
 }
 

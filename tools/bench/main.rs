@@ -8,6 +8,7 @@ mod plot;
 mod process;
 mod report;
 mod scaling;
+mod shapes;
 mod single;
 
 use std::fs;
@@ -33,8 +34,8 @@ struct Options {
     #[arg(long, conflicts_with = "lists")]
     own_shaders: bool,
     /// Microsoft's compiler
-    #[arg(long, value_name = "PATH")]
-    dxc: PathBuf,
+    #[arg(long, value_name = "PATH", required_unless_present = "growth")]
+    dxc: Option<PathBuf>,
     /// The compiler to time
     #[arg(long, value_name = "PATH", env = "HLSLC")]
     compiler: PathBuf,
@@ -48,26 +49,30 @@ struct Options {
     /// How often to run each command; the fastest run counts
     #[arg(long, value_name = "N", default_value = "2")]
     repeats: NonZero<u32>,
-    /// Also compare hlslc on the cs_6_6 shaders of one folder with their larger namesakes in another
-    #[arg(long, num_args = 2, value_names = ["SMALL", "LARGE"])]
-    scaling: Vec<PathBuf>,
+    /// Also time hlslc on generated shaders of two sizes; without --dxc, only that
+    #[arg(long)]
+    growth: bool,
     /// Put the report in this Markdown file, and the plot beside it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", requires = "dxc")]
     update: Option<PathBuf>,
     /// Time nothing, but trace the jobs with valgrind and write the list of functions that they run
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["scaling", "update"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["growth", "update"])]
     link_order: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let jobs = chosen_jobs(&options)?;
     let bench = Bench {
-        ours: options.compiler,
-        theirs: options.dxc,
+        ours: options.compiler.clone(),
+        theirs: options.dxc.clone().unwrap_or_default(),
         repeats: options.repeats.get(),
         scratch: tempfile::tempdir()?,
     };
+    if options.dxc.is_none() {
+        print!("{}", report::scaling(&scaling::measure(&bench)?));
+        return Ok(());
+    }
+    let jobs = chosen_jobs(&options)?;
     if let Some(file) = options.link_order {
         return Ok(fs::write(file, link_order::measure(&bench, &jobs)?)?);
     }
@@ -86,8 +91,8 @@ fn main() -> Result<()> {
     }
     text += &report::stages(&timed);
     text += &report::batch(&batch::measure(&bench, &timed.iter().map(|timed| timed.job).collect::<Vec<_>>())?);
-    if let [small, large] = &options.scaling[..] {
-        text += &report::scaling(&scaling::measure(&bench, small, large)?);
+    if options.growth {
+        text += &report::scaling(&scaling::measure(&bench)?);
     }
     print!("{text}");
     options.update.map_or(Ok(()), |page| update(&page, &text).with_context(|| format!("in {}", page.display())))
