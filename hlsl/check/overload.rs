@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::overload_set::{Overload, OverloadId, Seen};
 use super::place::ReadOnly;
 use super::ranking::{self, Rank, most_specialized};
+use super::sieve::Fit;
 use super::{Checked, Checker};
 use crate::Diagnostic;
 use crate::ast::{Ident, Segment};
@@ -51,10 +52,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn choose_overload(&mut self, seen: &[Seen], call: &CallShape) -> Checked<FunctionId> {
-        let mut best = SmallVec::<[FunctionId; 2]>::new();
+    /// The functions that take a call's arguments best, and their rank.
+    fn best_fitting(&mut self, seen: &[Seen], call: &CallShape, fit: Fit) -> (SmallVec<[FunctionId; 2]>, Option<Rank>) {
+        let mut best = SmallVec::new();
         let mut best_rank = None;
-        for overload in self.overloads_for(seen, call.arguments) {
+        for overload in self.overloads_for(seen, call.arguments, fit) {
             let Some(function) = self.candidate(overload, call) else { continue };
             let Ok(score) = self.score_call(function, call.arguments) else { continue };
             let rank = Rank {
@@ -70,6 +72,14 @@ impl<'a> Checker<'a> {
                 best.push(function);
             }
         }
+        (best, best_rank)
+    }
+
+    pub(super) fn choose_overload(&mut self, seen: &[Seen], call: &CallShape) -> Checked<FunctionId> {
+        // Nothing beats a function that needs no conversion, and among many such a one is found much sooner.
+        let exact = self.has_many_overloads(seen).then(|| self.best_fitting(seen, call, Fit::Exact));
+        let exact = exact.filter(|(_, rank)| rank.is_some_and(|rank| rank.cost == 0));
+        let (best, _) = exact.unwrap_or_else(|| self.best_fitting(seen, call, Fit::Convertible));
         if let Some(function) = most_specialized(&best, |a, b| self.is_as_good(a, b, call.arguments.len())) {
             return Ok(function);
         }

@@ -5,11 +5,10 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use super::scope::Namespace;
-use super::sieve::{self, Demands, Offer, Sieve};
+use super::sieve::{self, Demands, Fit, Offer, Sieve};
 use super::template::TemplateId;
 use crate::ast::Position;
 use crate::hir::{ExprId, FunctionId};
-use crate::types::TemplateArgument;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Overload {
@@ -44,8 +43,8 @@ pub(super) struct OverloadSet {
     pub hides_associated: bool,
     /// Where a built-in function has the name too.
     pub builtin: Option<Namespace>,
-    /// Made once there are more than a few members, and brought up to date at each use.
-    sieve: Option<Box<Sieve>>,
+    /// One for each [`Fit`]. Made once there are more than a few members, and brought up to date at each use.
+    sieves: [Option<Box<Sieve>>; 2],
 }
 
 impl OverloadSet {
@@ -58,7 +57,7 @@ impl OverloadSet {
     /// other's.
     pub fn used_at(&self, position: Position) -> Self {
         let members = self.visible_at(position).map(|overload| (overload, position)).collect();
-        Self { members, sieve: None, ..*self }
+        Self { members, sieves: Default::default(), ..*self }
     }
 
     pub fn add(&mut self, overload: Overload, position: Position) {
@@ -114,37 +113,41 @@ impl Checker<'_> {
         distinct(all.collect(), seen)
     }
 
-    /// As [`Self::all_overloads`], but it may leave out those that cannot take `arguments`.
-    pub(super) fn overloads_for(&mut self, seen: &[Seen], arguments: &[ExprId]) -> Overloads {
+    /// Whether a name has found so many that they are sifted.
+    pub(super) fn has_many_overloads(&self, seen: &[Seen]) -> bool {
+        seen.iter().any(|seen| self.overloads[seen.set].members.len() > FEW)
+    }
+
+    /// As [`Self::all_overloads`], but it may leave out those that `arguments` cannot fit.
+    pub(super) fn overloads_for(&mut self, seen: &[Seen], arguments: &[ExprId], fit: Fit) -> Overloads {
         let offers = |checker: &Self| {
-            let offer = |&argument| checker.offer_of(TemplateArgument::Type(checker.type_of(argument)));
-            arguments.iter().map(offer).collect()
+            arguments.iter().map(|&argument| checker.offer_for_fit(checker.type_of(argument), fit)).collect()
         };
-        let sifted = seen.iter().flat_map(|&seen| self.sift(seen, offers));
+        let sifted = seen.iter().flat_map(|&seen| self.sift(seen, fit, offers));
         distinct(sifted.collect(), seen)
     }
 
     /// The members of a set that a declaration may repeat, given what its parameters demand.
     pub(super) fn overloads_like(&mut self, set: OverloadId, demands: impl FnOnce(&Self) -> Demands) -> Overloads {
-        self.sift(Seen { set, horizon: Position::END }, |checker| sieve::same_as(&demands(checker)))
+        self.sift(Seen { set, horizon: Position::END }, Fit::Exact, |checker| sieve::same_as(&demands(checker)))
     }
 
-    fn sift(&mut self, Seen { set, horizon }: Seen, offers: impl FnOnce(&Self) -> Vec<Offer>) -> Overloads {
+    fn sift(&mut self, Seen { set, horizon }: Seen, fit: Fit, offers: impl FnOnce(&Self) -> Vec<Offer>) -> Overloads {
         if self.overloads[set].members.len() <= FEW {
             return self.overloads[set].visible_at(horizon).collect();
         }
-        let mut sieve = self.overloads[set].sieve.take().unwrap_or_default();
+        let mut sieve = self.overloads[set].sieves[fit as usize].take().unwrap_or_default();
         for &(overload, _) in &self.overloads[set].members[sieve.count()..] {
-            sieve.push(&self.demands_of(overload));
+            sieve.push(&self.demands_of(overload, fit));
         }
         let candidates = sieve.candidates(&offers(self));
-        self.overloads[set].sieve = Some(sieve);
+        self.overloads[set].sieves[fit as usize] = Some(sieve);
         candidates.into_iter().filter_map(|index| self.overloads[set].member_at(index as usize, horizon)).collect()
     }
 
-    fn demands_of(&self, overload: Overload) -> Demands {
+    fn demands_of(&self, overload: Overload, fit: Fit) -> Demands {
         match overload {
-            Overload::Function(function) => self.demands_of_function(&self.program[function]),
+            Overload::Function(function) => self.demands_for_fit(&self.program[function], fit),
             Overload::Template(template) => {
                 let form = self.template(template).form.as_ref();
                 form.map(|form| self.demands_of_form(&form.term)).unwrap_or_default()

@@ -26,6 +26,18 @@ pub(super) enum Tag {
     Template(TemplateId),
     /// The low bits of an integer, which no conversion to another integer changes.
     Value(u16),
+    /// Needing no conversion: being so many of this struct, or without one so many numbers.
+    Exactly(u32, Option<StructId>),
+}
+
+/// Which functions a sieve lets through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fit {
+    /// Those that may take the arguments at no cost. This also tells apart arrays, long vectors, and structs that
+    /// convert to one another.
+    Exact,
+    /// Those that may take them at all.
+    Convertible,
 }
 
 /// What a declaration demands, by parameter.
@@ -81,12 +93,49 @@ impl Sieve {
 }
 
 impl Checker<'_> {
+    /// The demands by which a redeclaration is found.
     pub(super) fn demands_of_function(&self, function: &Function) -> Demands {
+        self.demands_for_fit(function, Fit::Exact)
+    }
+
+    pub(super) fn demands_for_fit(&self, function: &Function, fit: Fit) -> Demands {
         let parameters = function.parameters.iter().zip(&function.locals);
-        let demand = |direction, ty| {
-            if direction == Direction::Out { self.demand_of_output(ty) } else { self.demand_of_type(ty) }
+        let demand = |direction, ty| match fit {
+            Fit::Exact => self.exact_tag(ty).or_else(|| self.demand_of_type(ty)),
+            Fit::Convertible if direction == Direction::Out => self.demand_of_output(ty),
+            Fit::Convertible => self.demand_of_type(ty),
         };
         parameters.map(|(parameter, local)| demand(parameter.direction, local.ty)).collect()
+    }
+
+    /// Two types that have such a tag convert at no cost only if it is the same.
+    fn exact_tag(&self, mut ty: TypeId) -> Option<Tag> {
+        let mut count = 1u32;
+        loop {
+            match self.kind(ty) {
+                Type::Array(element, length) => {
+                    count = count.wrapping_mul(length.unwrap_or(0));
+                    ty = element;
+                }
+                Type::Struct(id) => return Some(Tag::Exactly(count, Some(id))),
+                Type::Enum(_) => return None,
+                _ => {
+                    let (_, shape) = self.program.types.shape(ty)?;
+                    return Some(Tag::Exactly(count.wrapping_mul(shape.count()), None));
+                }
+            }
+        }
+    }
+
+    /// What an argument of a call offers.
+    pub(super) fn offer_for_fit(&self, ty: TypeId, fit: Fit) -> Offer {
+        let offer = self.offer_of(TemplateArgument::Type(ty));
+        match (fit, self.kind(ty), offer) {
+            (Fit::Convertible, _, offer) => offer,
+            // An unnamed struct may meet any demand, but only its own at no cost.
+            (Fit::Exact, Type::Struct(id), None) => Some(self.lineage_tags(id).chain(self.exact_tag(ty)).collect()),
+            (Fit::Exact, _, offer) => Some(offer?.into_iter().chain(self.exact_tag(ty)).collect()),
+        }
     }
 
     /// Of the parameters of a function template, or of the arguments of a partial specialization.
@@ -143,7 +192,6 @@ impl Checker<'_> {
             TemplateArgument::Value(ty, _) if matches!(types.shape(ty), Some((Scalar::Bool, _))) => return None,
             TemplateArgument::Value(_, value) => return Some([Tag::Value(value as u16)].into_iter().collect()),
         };
-        let mut tags = SmallVec::new();
         let class = match types.get(ty) {
             Type::Enum(id) => return Some([Tag::Enum(id)].into_iter().collect()),
             Type::Object(object) if matches!(object.kind, ObjectKind::HeapEntry { .. }) => return None,
@@ -152,10 +200,15 @@ impl Checker<'_> {
             Type::Object(object) => object.element,
             _ => Some(ty),
         };
-        for id in class.and_then(|ty| types.struct_in(ty)).into_iter().flat_map(|id| types.lineage(id)) {
-            tags.push(Tag::Struct(id));
-            tags.extend(self.records[id].origin.as_ref().map(|origin| Tag::Template(origin.template)));
-        }
-        Some(tags)
+        let class = class.and_then(|ty| types.struct_in(ty));
+        Some(class.into_iter().flat_map(|id| self.lineage_tags(id)).collect())
+    }
+
+    /// For a struct and each of its bases: being that, and being an instance of its template.
+    fn lineage_tags(&self, id: StructId) -> impl Iterator<Item = Tag> {
+        self.program.types.lineage(id).flat_map(|id| {
+            let template = self.records[id].origin.as_ref().map(|origin| Tag::Template(origin.template));
+            [Tag::Struct(id)].into_iter().chain(template)
+        })
     }
 }

@@ -19,6 +19,10 @@ pub(crate) type Values = SmallVec<[Literal; 4]>;
 /// declared, so only large tables come near it.
 const FUEL: u64 = 20_000;
 
+/// The most variables that one evaluation follows inside one another. Generated code has long chains of `const`
+/// variables that start from a run-time value, and each link would otherwise be traced back to that.
+const DEEPEST_VARIABLES: u32 = 128;
+
 /// Answers what is known of expressions before the program runs.
 #[derive(Clone, Copy)]
 pub(crate) struct Constants<'p> {
@@ -30,12 +34,12 @@ pub(crate) struct Constants<'p> {
 impl Constants<'_> {
     /// The value of an expression, if it is a constant.
     pub fn value(self, expr: ExprId) -> Option<Values> {
-        Evaluator { program: self.program, locals: self.locals, fuel: FUEL, takes_parts: true }.value(expr)
+        Evaluator::new(self, true).value(expr)
     }
 
     /// Whether C++ too takes it for a constant expression: that reads no part of a larger value.
     pub fn is_integral_constant(self, expr: ExprId) -> bool {
-        Evaluator { program: self.program, locals: self.locals, fuel: FUEL, takes_parts: false }.value(expr).is_some()
+        Evaluator::new(self, false).value(expr).is_some()
     }
 
     /// The value of a constant with one component.
@@ -98,11 +102,17 @@ struct Evaluator<'p> {
     program: &'p Program,
     locals: &'p FxHashMap<LocalId, ExprId>,
     fuel: u64,
+    /// How many variables' initializers the evaluation is inside of.
+    depth: u32,
     /// Whether a field, an element or a component of a constant is a constant.
     takes_parts: bool,
 }
 
-impl Evaluator<'_> {
+impl<'p> Evaluator<'p> {
+    fn new(Constants { program, locals }: Constants<'p>, takes_parts: bool) -> Self {
+        Self { program, locals, fuel: FUEL, depth: 0, takes_parts }
+    }
+
     fn value(&mut self, id: ExprId) -> Option<Values> {
         let program = self.program;
         let expr = &program[id];
@@ -110,11 +120,11 @@ impl Evaluator<'_> {
         self.fuel = self.fuel.checked_sub(contents.count().max(1)).filter(|_| contents.objects == 0)?;
         match expr.kind {
             ExprKind::Literal(value) => Some(smallvec![value; contents.numbers as usize]),
-            ExprKind::Local(local) => self.value(*self.locals.get(&local)?),
+            ExprKind::Local(local) => self.variable(*self.locals.get(&local)?),
             ExprKind::Global(global) => {
                 let global = &program[global];
                 let is_static = matches!(global.kind, GlobalKind::Static | GlobalKind::StaticLocal);
-                self.value(global.init.filter(|_| is_static && global.modifiers.contains(Modifiers::CONST))?)
+                self.variable(global.init.filter(|_| is_static && global.modifiers.contains(Modifiers::CONST))?)
             }
             ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Swizzle(..) if !self.takes_parts => None,
             ExprKind::Field(base, field) => {
@@ -159,6 +169,16 @@ impl Evaluator<'_> {
             ExprKind::Intrinsic(ref call) => self.intrinsic(call, expr.ty),
             _ => None,
         }
+    }
+
+    fn variable(&mut self, initializer: ExprId) -> Option<Values> {
+        if self.depth == DEEPEST_VARIABLES {
+            return None;
+        }
+        self.depth += 1;
+        let values = self.value(initializer);
+        self.depth -= 1;
+        values
     }
 
     fn scalar_of(&self, expr: ExprId) -> Option<Scalar> {

@@ -1,0 +1,36 @@
+// Among many overloads, one that needs no conversion is looked for first. Without one, the others are still tried.
+// run: -T cs_6_6 -HV 2018
+// expect u0: 13 27 131 243 1 2 3 4 5
+RWStructuredBuffer<uint> result : register(u0);
+
+#define ONE(n) \
+    struct Named##n { uint a[n]; }; \
+    typedef struct { float a[n]; } Unnamed##n; \
+    uint f(Named##n s) { return n; } \
+    uint f(Unnamed##n s) { return 100 + n; } \
+    uint f(int values[n]); \
+    uint f(int values[n]) { return 200 + n; }
+#define TEN(n) ONE(n##0) ONE(n##1) ONE(n##2) ONE(n##3) ONE(n##4) ONE(n##5) ONE(n##6) ONE(n##7) ONE(n##8) ONE(n##9)
+TEN(1) TEN(2) TEN(3) TEN(4)
+
+struct Pair { int a, b; };
+struct Other { int a, b; };
+
+uint f(Pair pair) { return 1; }
+uint f(float3 x) { return 2; }
+uint f(int values[2][4]) { return 3; }
+uint f(int values[6]) { return 4; }
+uint f(Named10 first, uint second, uint third = 0) { return 5; }
+
+[numthreads(1, 1, 1)]
+void main() {
+    result[0] = f((Named13)0);
+    result[1] = f((Named27)0);
+    result[2] = f((Unnamed31)0);
+    result[3] = f((int[43])0);
+    result[4] = f((Other)0);
+    result[5] = f(uint4(1, 2, 3, 4));
+    result[6] = f((int[2][4])0);
+    result[7] = f((int[6])0);
+    result[8] = f((Named10)0, 1);
+}
