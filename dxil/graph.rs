@@ -66,6 +66,29 @@ impl Tree {
         std::iter::successors(Some(node), |&node| self.parent(node))
     }
 
+    /// Of a tree of post-dominators: the nodes whose running a fork decides, each once. `ways` are its successors.
+    /// `last_deciders` starts as `None` for each node, and serves all forks in turn.
+    pub fn decided_by<'t>(
+        &'t self,
+        fork: usize,
+        ways: impl IntoIterator<Item = usize> + 't,
+        last_deciders: &'t mut [Option<usize>],
+    ) -> impl Iterator<Item = usize> + 't {
+        let join = self.parent(fork);
+        let mut ways = ways.into_iter();
+        let mut next = None;
+        std::iter::from_fn(move || {
+            loop {
+                let node = next.take().or_else(|| ways.next())?;
+                // Cases that fall into one another share the rest of their way.
+                if Some(node) != join && last_deciders[node].replace(fork) != Some(fork) {
+                    next = self.parent(node);
+                    return Some(node);
+                }
+            }
+        })
+    }
+
     /// A node of the tree dominates itself.
     pub fn dominates(&self, dominator: usize, node: usize) -> bool {
         let first = self.places[dominator];

@@ -8,11 +8,10 @@ pub(super) fn deciding_blocks(function: &Function) -> Vec<Vec<BlockId>> {
     let later = post_dominators(function);
     let exit = function.block_ends.len();
     let mut deciders = vec![Vec::new(); exit];
+    let mut last = vec![None; exit + 1];
     for block in function.blocks() {
-        let is_decided = |&node: &usize| node != exit && Some(node) != later.parent(block.index());
-        for successor in function.successors(block) {
-            later.ancestors(successor.index()).take_while(is_decided).for_each(|node| deciders[node].push(block));
-        }
+        let decided = later.decided_by(block.index(), function.successors(block).map(BlockId::index), &mut last);
+        decided.filter(|&node| node != exit).for_each(|node| deciders[node].push(block));
     }
     deciders
 }

@@ -68,15 +68,16 @@ struct Liveness<'a> {
 impl<'a> Liveness<'a> {
     fn new(graph: &'a Graph, post_dominators: &'a Tree) -> Self {
         let count = graph.blocks.len();
-        let decided = graph.successors.iter().enumerate().map(|(fork, ways)| {
-            let join = post_dominators.parent(fork).unwrap_or(count);
-            let ways = ways.iter().filter(|_| ways.len() > 1);
-            ways.flat_map(move |&next| post_dominators.ancestors(next).take_while(move |&it| it != join))
-        });
+        let mut decided = Lists::default();
+        let mut last_deciders = vec![None; count + 1];
+        for (fork, ways) in graph.successors.iter().enumerate() {
+            let ways = ways.iter().copied().filter(|_| ways.len() > 1);
+            decided.push(post_dominators.decided_by(fork, ways, &mut last_deciders));
+        }
         Self {
             graph,
             post_dominators,
-            deciders: decided.collect::<Lists>().inverse(count + 1),
+            deciders: decided.inverse(count + 1),
             is_block_live: vec![false; count],
             states: InstructionMap::default(),
             pending: Vec::new(),
