@@ -5,6 +5,7 @@
 
 mod contents;
 mod control;
+mod crowds;
 mod foreign;
 mod legalize;
 mod meaning;

@@ -4,8 +4,8 @@
 //! wave operations see, and they take several times as long.
 
 use super::runner::Runner;
-use super::{Contents, Failure, Pass, Report, Result, Target, Tracing, legalize, meaning, optimize};
-use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass, Opcode};
+use super::{Contents, Failure, Pass, Report, Result, Target, Tracing, crowds, legalize, meaning, optimize};
+use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass};
 use crate::ir::vocabulary::Marker;
 use crate::ir::{RangeId, Settings, Unit};
 
@@ -143,6 +143,7 @@ impl<'r, 'a> Pipeline<'r, 'a> {
             if !(self.ours(&meaning::DEFINE_VALUES)? | is_promoted | is_reshaped) {
                 break;
             }
+            self.ours(&crowds::FORWARD_COMPONENTS)?;
             self.ours(&optimize::DEAD)?;
             self.simplify()?;
         }
@@ -158,14 +159,19 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         if self.options.min_precision {
             self.ours(&meaning::GUARD_PRECISION)?;
         }
+        let has_crowds = self.ours(&crowds::HIDE)?;
         self.llvm("instcombine", &[])?;
+        if has_crowds {
+            self.ours(&crowds::REVEAL)?;
+            self.runner.point(ExtensionPoint::Peephole, self.function)?;
+        }
         self.ours(&legalize::VECTORS)?;
         // What InstCombine made of sign bits and the like is expanded now, so that its parts are shared.
         self.ours(&legalize::INTRINSICS)?;
         self.ours(&legalize::AGGREGATES)?;
         self.ours(&legalize::POINTERS)?;
         self.simplify()?;
-        if self.function.blocks().any(|block| block.terminator().is_some_and(|last| last.is(Opcode::Switch))) {
+        if crowds::has_only_modest_switches(self.function) {
             // LLVM would flatten a `[branch]`, and thread jumps past the joins where lanes meet again.
             self.llvm("simplifycfg", &["no-speculate-blocks", "no-simplify-cond-branch"])?;
         }
