@@ -10,6 +10,7 @@ pub mod lists;
 mod location;
 pub mod opcodes;
 mod range;
+mod references;
 mod settings;
 pub mod storage;
 mod unit;

@@ -83,6 +83,11 @@ impl<'a> EffectsCache<'a> {
         self.0.borrow_mut().waits_for_declaration(id)
     }
 
+    /// The statics whose initialisers may write something, and so run whether or not a function names them.
+    pub fn statics_with_effects(&self) -> Vec<GlobalId> {
+        self.0.borrow_mut().statics_with_effects()
+    }
+
     /// The limit at which a walk has stopped. No answer can be trusted then.
     pub fn excess(&self) -> Option<Diagnostic> {
         self.0.borrow().excess.clone()
@@ -94,6 +99,7 @@ struct Analysis<'a> {
     program: &'a Program,
     functions: Vec<Option<Rc<Effects>>>,
     waits: FxHashMap<GlobalId, bool>,
+    statics_with_effects: Option<Vec<GlobalId>>,
     /// How many calls, and how many statements and expressions, the walk is inside of.
     calls: usize,
     nesting: u32,
@@ -103,7 +109,15 @@ struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     fn new(program: &'a Program) -> Self {
         let functions = vec![None; program.functions.len()];
-        Self { program, functions, waits: FxHashMap::default(), calls: 0, nesting: 0, excess: None }
+        Self {
+            program,
+            functions,
+            waits: FxHashMap::default(),
+            statics_with_effects: None,
+            calls: 0,
+            nesting: 0,
+            excess: None,
+        }
     }
 
     fn of_function(&mut self, id: FunctionId) -> Rc<Effects> {
@@ -131,6 +145,22 @@ impl<'a> Analysis<'a> {
 
     fn of_expression(&mut self, id: ExprId) -> Effects {
         self.walk(|walker| walker.expression(id))
+    }
+
+    fn statics_with_effects(&mut self) -> Vec<GlobalId> {
+        if let Some(known) = &self.statics_with_effects {
+            return known.clone();
+        }
+        let mut statics = Vec::new();
+        for (global, id) in self.program.globals.iter().zip((0..).map(GlobalId)) {
+            let is_variable = global.kind == GlobalKind::Static && !global.modifiers.contains(Modifiers::CONST);
+            let Some(init) = global.init.filter(|_| is_variable) else { continue };
+            let effects = self.of_expression(init);
+            if effects.calls_methods || effects.written_globals().next().is_some() {
+                statics.push(id);
+            }
+        }
+        self.statics_with_effects.insert(statics).clone()
     }
 
     /// Whether a static local's initialiser must run at its declaration, and not when the shader starts.

@@ -26,6 +26,8 @@ pub struct ModuleState<'a> {
     pub ranges: Ranges,
     pub locations: SourceLocations,
     pub diagnostics: Vec<Diagnostic>,
+    /// The place and message of each of them.
+    reported: FxHashSet<(Span, String)>,
     pub work: Work,
     /// The globals that all functions see.
     pub globals: FxHashMap<GlobalId, BoundGlobal<'a>>,
@@ -40,8 +42,15 @@ pub struct ModuleState<'a> {
 impl ModuleState<'_> {
     /// Records a warning or an error, once however often its code is inlined.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        if !self.diagnostics.iter().any(|known| known.span == diagnostic.span && known.message == diagnostic.message) {
+        if self.reported.insert((diagnostic.span, diagnostic.message.clone())) {
             self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Takes back all diagnostics but the first `count`.
+    pub fn retract(&mut self, count: usize) {
+        for diagnostic in self.diagnostics.drain(count..) {
+            self.reported.remove(&(diagnostic.span, diagnostic.message));
         }
     }
 }

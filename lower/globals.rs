@@ -111,17 +111,7 @@ impl<'a> FunctionBuilder<'a> {
             );
         };
         note(&self.effects.of_function(root), &mut waiting);
-        for (global, id) in program.globals.iter().zip((0..).map(GlobalId)) {
-            let init = global
-                .init
-                .filter(|_| global.kind == GlobalKind::Static && !global.modifiers.contains(Modifiers::CONST));
-            if init
-                .map(|init| self.effects.of_expression(init))
-                .is_some_and(|init| init.calls_methods || init.written_globals().next().is_some())
-            {
-                waiting.push(id);
-            }
-        }
+        waiting.extend(self.effects.statics_with_effects());
         while let Some(id) = waiting.pop() {
             if let (true, Some(init)) = (used.insert(id), program[id].init) {
                 note(&self.effects.of_expression(init), &mut waiting);

@@ -57,7 +57,7 @@ impl<'a> FunctionBuilder<'a> {
             let frame = self.frame();
             frame.returns.truncate(returns);
             frame.breakables.iter_mut().zip(continues).for_each(|(outer, length)| outer.continues.truncate(length));
-            self.shared.diagnostics.truncate(reported);
+            self.shared.retract(reported);
             self.resume(before);
         }
         Ok(has_ended)

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use crate::ffi::{Call, Function, Module, Opcode, Type, TypeKind, Value};
+use crate::ffi::{Call, Function, Opcode, Type, TypeKind, Value};
 
 bitflags! {
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -58,8 +58,8 @@ impl Contents {
         parameters.chain([Self::of_type(function.ty().result())]).collect()
     }
 
-    pub fn of_globals(module: &Module) -> Self {
-        module.globals().filter_map(Value::allocated_type).map(Self::of_memory).collect()
+    pub fn of_globals<'a>(globals: impl IntoIterator<Item = Value<'a>>) -> Self {
+        globals.into_iter().filter_map(Value::allocated_type).map(Self::of_memory).collect()
     }
 
     fn of_call(call: Call, of_type: impl Fn(Type) -> Self) -> Self {

@@ -20,7 +20,7 @@ pub struct Target {
 impl Target {
     /// For LLVM's own tools, which get no width that the module came without.
     pub fn of_script(module: &Module) -> Self {
-        let contents = module.functions().map(Contents::of_function).chain([Contents::of_globals(module)]);
+        let contents = module.functions().map(Contents::of_function).chain([Contents::of_globals(module.globals())]);
         let contents: Contents = contents.collect();
         Self {
             exports: false,
@@ -34,10 +34,9 @@ impl Target {
     /// Keeps only the widths that a function with these contents needs. Integers of 16 bits that are only cut,
     /// masked and extended again are not worth a hardware feature.
     pub fn fitted_to(self, function: Function, contents: Contents) -> Self {
-        let module = function.module();
-        let callees = module.functions().filter(|callee| callee.as_value().is_used());
+        let callees = function.possible_callees().into_iter();
         let passed = callees.map(Contents::of_signature).collect::<Contents>() & Contents::NEEDS_16_BITS;
-        let contents = contents | passed | Contents::of_globals(module);
+        let contents = contents | passed | Contents::of_globals(function.possible_globals());
         Self {
             has_i16: contents.contains(Contents::I16 | Contents::NEEDS_16_BITS),
             has_i64: contents.contains(Contents::I64),

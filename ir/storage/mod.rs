@@ -30,6 +30,14 @@ pub fn accesses(variable: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     })
 }
 
+/// Whether all [`accesses`] pass a test. It stops at the first that fails, however many functions use the variable.
+pub fn all_accesses(pointer: Value, passes: &impl Fn(Value) -> bool) -> bool {
+    pointer.users().all(|user| match user.is(Opcode::Gep) {
+        true => all_accesses(user, passes),
+        false => !user.is_instruction() || passes(user),
+    })
+}
+
 /// The kinds of memory intrinsic. Their operands are the target, the source or the byte, the length, and volatility.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Transfer {

@@ -16,7 +16,6 @@ pub use fold::{fold_marker, fold_operation};
 pub use markers::{BRANCH_HINT, BREAK_TABLE, BranchHint, MOST_TRIPS, Marker, OPTIONAL_UNROLL};
 pub use operations::{Access, WIDEST_ACCESS, has_overload, pointee_of};
 
-use smallvec::SmallVec;
 pub use vectors::{LONGEST_SHORT_VECTOR, are_equal, lane_count, whole_of};
 
 use crate::ffi::{Call, Function, Module, Type, TypeKind, Value};
@@ -77,8 +76,8 @@ impl<'a> Function<'a> {
     /// This function's calls of the operations and markers that are `wanted`, in an order that is the same on each run.
     pub fn calls_of(self, wanted: impl Fn(Callee) -> bool) -> Vec<Call<'a>> {
         let module = self.module();
-        let is_wanted = |callee: &Function| callee.as_value().is_used() && Callee::of(*callee).is_some_and(&wanted);
-        let callees: SmallVec<[Function; 8]> = module.functions().filter(is_wanted).collect();
+        let mut callees = self.possible_callees();
+        callees.retain(|callee| Callee::of(*callee).is_some_and(&wanted));
         if callees.is_empty() || module.definitions().nth(1).is_none() {
             let mut calls: Vec<Call> = callees.iter().flat_map(|callee| callee.calls()).collect();
             calls.reverse();

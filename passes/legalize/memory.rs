@@ -8,8 +8,7 @@ use crate::ir::storage::{Bytes, Region, Transfer, View, accessed, accesses, gcd,
 use crate::passes::{Failure, Result, Scope};
 
 pub fn run(function: Function, _: Scope) -> Result<Change> {
-    let is_intrinsic = |callee: Function| callee.name().starts_with("llvm.mem") && callee.as_value().is_used();
-    if !function.module().functions().any(is_intrinsic) {
+    if !function.possible_callees().iter().any(|callee| callee.name().starts_with("llvm.mem")) {
         return Ok(Change::None);
     }
 

@@ -108,7 +108,7 @@ fn flatten_variables(function: Function, target: Target) -> bool {
     };
     let mut changed = false;
     let allocas = function.entry().instructions().filter(|it| it.is(Opcode::Alloca));
-    for variable in allocas.chain(module.globals()).collect::<Vec<_>>() {
+    for variable in allocas.chain(function.possible_globals()).collect::<Vec<_>>() {
         let Some(ty) = variable.allocated_type() else { continue };
         let layers =
             std::iter::successors(Some(ty), |ty| matches!(ty.kind(), TypeKind::Array(..)).then(|| ty.member(0)));

@@ -7,8 +7,7 @@ use crate::ffi::{Attribute, Block, Builder, Change, Function, Value};
 use crate::passes::{Result, Scope};
 
 pub fn run<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
-    let is_convergent = |callee: Function| callee.as_value().is_used() && callee.has_attribute(Attribute::Convergent);
-    if !function.module().functions().any(is_convergent) {
+    if !function.possible_callees().iter().any(|callee| callee.has_attribute(Attribute::Convergent)) {
         return Ok(Change::None);
     }
     let graph = scope.graph();

@@ -21,9 +21,11 @@ pub fn loops_worth_unrolling<'a>(function: Function<'a>, analyses: Analyses<'a>)
         let nests: Option<Vec<_>> = variable_addresses(local).map(short_nest).collect();
         headers.extend(nests.into_iter().flatten().flatten().map(Loop::header));
     }
-    let tables = function.module().globals().filter(|global| global.is_read_only());
-    for gep in tables.flat_map(variable_addresses).filter(|gep| gep.block().function() == function) {
-        headers.extend(short_nest(gep).into_iter().flatten().map(Loop::header));
+    if function.possible_globals().into_iter().any(Value::is_read_only) {
+        let is_variable = |it: &Value| it.is(Opcode::Gep) && !it.operands().skip(1).all(Value::is_constant);
+        let is_in_table = |gep: &Value| gep.address(function.layout()).base.is_read_only();
+        let addresses = function.instructions().filter(is_variable).filter(is_in_table);
+        headers.extend(addresses.filter_map(short_nest).flatten().map(Loop::header));
     }
     headers
 }

@@ -5,7 +5,7 @@
 use super::copies::read_from_buffer;
 use super::tables::make_table;
 use crate::ffi::{Change, Function, Layout, Linkage, Opcode, TypeKind, Value};
-use crate::ir::storage::{Transfer, accesses};
+use crate::ir::storage::{Transfer, accesses, all_accesses};
 use crate::passes::legalize::memory;
 use crate::passes::{Result, Scope};
 
@@ -22,8 +22,8 @@ pub fn run(function: Function, Scope { ranges, .. }: Scope) -> Result<Change> {
         change = change.max(Change::Instructions.when(is_unread));
     }
     let allocas: Vec<Value> = function.allocas().collect();
-    for variable in allocas.iter().copied().chain(module.globals().filter(is_private)) {
-        if accesses(variable).all(|access| only_writes(access, variable, layout)) {
+    for variable in allocas.iter().copied().chain(function.possible_globals().into_iter().filter(is_private)) {
+        if all_accesses(variable, &|access| only_writes(access, variable, layout)) {
             let mut writes: Vec<Value> =
                 accesses(variable).filter(|write| write.block().function() == function).collect();
             writes.dedup();

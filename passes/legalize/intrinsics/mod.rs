@@ -156,7 +156,7 @@ fn is_intrinsic(function: Function) -> bool {
 }
 
 pub fn run(function: Function, Scope { target, .. }: Scope) -> Result<Change> {
-    if !function.module().functions().any(|callee| is_intrinsic(callee) && callee.as_value().is_used()) {
+    if !function.possible_callees().into_iter().any(is_intrinsic) {
         return Ok(Change::None);
     }
     let is_due = |call: &Value| call.callee().is_some_and(is_intrinsic) && Transfer::of(*call).is_none();
