@@ -166,6 +166,12 @@ impl<'a> Checker<'a> {
             found => found.unwrap_or(Entity::Error),
         };
         let earlier = self.declared_here(ident.symbol, Want::Any);
+        if let (Some(Entity::Functions(own)), Entity::Functions(used)) = (earlier.map(|it| it.entity), entity)
+            && self.extend_overloads(own, used)
+        {
+            self.bind(ident, Entity::Functions(own));
+            return Ok(());
+        }
         match earlier.and_then(|earlier| self.combine(earlier.entity, entity)) {
             Some(both) => self.bind(ident, both),
             None => self.declare(ident, entity),

@@ -76,7 +76,7 @@ impl Checker<'_> {
         }
         Some(match found?.entity {
             Entity::Functions(set) if !more_overloads.is_empty() => {
-                Entity::Functions(self.merge_overloads(set, &more_overloads))
+                Entity::Functions(self.overloads_together(set, &more_overloads))
             }
             entity => entity,
         })

@@ -45,6 +45,17 @@ pub(super) struct OverloadSet {
     pub builtin: Option<Namespace>,
     /// One for each [`Fit`]. Made once there are more than a few members, and brought up to date at each use.
     sieves: [Option<Box<Sieve>>; 2],
+    /// The index of each member. Made once another set is merged into this one, and brought up to date each time.
+    indices: FxHashMap<Overload, usize>,
+    /// The last lookup that found this set and then others.
+    last_merge: Option<Box<Merge>>,
+}
+
+#[derive(Clone)]
+struct Merge {
+    /// Each with the number of members that it had.
+    sources: Vec<(OverloadId, usize)>,
+    result: OverloadId,
 }
 
 impl OverloadSet {
@@ -57,11 +68,26 @@ impl OverloadSet {
     /// other's.
     pub fn used_at(&self, position: Position) -> Self {
         let members = self.visible_at(position).map(|overload| (overload, position)).collect();
-        Self { members, sieves: Default::default(), ..*self }
+        Self { members, sieves: Default::default(), indices: FxHashMap::default(), last_merge: None, ..*self }
     }
 
     pub fn add(&mut self, overload: Overload, position: Position) {
         self.members.push((overload, position));
+    }
+
+    /// Adds the members of another set. One that both have is seen from the earlier of its positions.
+    fn absorb(&mut self, other: &Self) {
+        for index in self.indices.len()..self.members.len() {
+            self.indices.insert(self.members[index].0, index);
+        }
+        for &(overload, position) in &other.members {
+            let index = *self.indices.entry(overload).or_insert(self.members.len());
+            match self.members.get_mut(index) {
+                Some((_, known)) => *known = position.min(*known),
+                None => self.add(overload, position),
+            }
+        }
+        self.builtin = self.builtin.or(other.builtin);
     }
 
     pub fn all(&self) -> impl Iterator<Item = Overload> {
@@ -93,18 +119,31 @@ impl Checker<'_> {
     /// A new set with the members of all.
     pub(super) fn merge_overloads(&mut self, first: OverloadId, others: &[OverloadId]) -> OverloadId {
         let mut merged = self.overloads[first].clone();
-        let mut indices: FxHashMap<Overload, usize> = merged.all().zip(0..).collect();
-        for other in others.iter().map(|&other| &self.overloads[other]) {
-            for &(overload, position) in &other.members {
-                let index = *indices.entry(overload).or_insert(merged.members.len());
-                match merged.members.get_mut(index) {
-                    Some((_, known)) => *known = position.min(*known),
-                    None => merged.add(overload, position),
-                }
-            }
-            merged.builtin = merged.builtin.or(other.builtin);
-        }
+        others.iter().for_each(|&other| merged.absorb(&self.overloads[other]));
         self.add_overload_set(merged)
+    }
+
+    /// As [`Self::merge_overloads`], for a lookup. That changes no set, so the next one may get the same.
+    pub(super) fn overloads_together(&mut self, first: OverloadId, others: &[OverloadId]) -> OverloadId {
+        let state = |&set: &OverloadId| (set, self.overloads[set].members.len());
+        let sources: Vec<_> = [first].iter().chain(others).map(state).collect();
+        if let Some(earlier) = self.overloads[first].last_merge.as_ref().filter(|it| it.sources == sources) {
+            return earlier.result;
+        }
+        self.overloads[first].last_merge = None;
+        let result = self.merge_overloads(first, others);
+        self.overloads[first].last_merge = Some(Box::new(Merge { sources, result }));
+        result
+    }
+
+    /// Adds to a namespace's own set what a `using` brings in. Says whether `own` is such a set.
+    pub(super) fn extend_overloads(&mut self, own: OverloadId, used: OverloadId) -> bool {
+        let is_of_namespace = self.context.body.function.is_none() && !self.overloads[own].are_members;
+        if is_of_namespace {
+            let used = self.overloads[used].clone();
+            self.overloads[own].absorb(&used);
+        }
+        is_of_namespace
     }
 
     /// Everything that a name has found.

@@ -1,6 +1,6 @@
 // Among many overloads, one that needs no conversion is looked for first. Without one, the others are still tried.
 // run: -T cs_6_6 -HV 2018
-// expect u0: 13 27 131 243 1 2 3 4 5
+// expect u0: 13 27 131 243 1 2 3 4 5 6 7 8
 RWStructuredBuffer<uint> result : register(u0);
 
 #define ONE(n) \
@@ -22,6 +22,17 @@ uint f(int values[2][4]) { return 3; }
 uint f(int values[6]) { return 4; }
 uint f(Named10 first, uint second, uint third = 0) { return 5; }
 
+namespace first { uint f(bool2 x) { return 6; } uint g(uint x) { return 1; } }
+namespace second { uint g(float x) { return 2; } }
+using first::f;
+using first::f;
+using namespace first;
+using namespace second;
+// The same lookup gives more once a namespace has gained an overload.
+uint before() { return g(1u) + 3 * g(1.5); }
+namespace second { uint g(uint2 x) { return 8; } }
+uint after() { return g(uint2(1, 2)); }
+
 [numthreads(1, 1, 1)]
 void main() {
     result[0] = f((Named13)0);
@@ -33,4 +44,7 @@ void main() {
     result[6] = f((int[2][4])0);
     result[7] = f((int[6])0);
     result[8] = f((Named10)0, 1);
+    result[9] = f(bool2(true, false));
+    result[10] = before();
+    result[11] = after();
 }

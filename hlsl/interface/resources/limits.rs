@@ -6,7 +6,7 @@ use super::contents::Contents;
 use super::declaration::Declaration;
 use super::range::{Range, RangeSource};
 use crate::Diagnostic;
-use crate::hir::BufferId;
+use crate::hir::{BufferId, Global};
 use crate::layout::Packing;
 use crate::types::Type;
 
@@ -48,12 +48,16 @@ fn overlap(contents: &Contents, buffer: BufferId) -> Option<Diagnostic> {
     let size = |ty| layouts.size(&program.types, ty, Packing::Rows);
     let mut placed: Vec<_> = members.filter(|(member, _)| size(member.ty) > 0).collect();
     placed.sort_by_key(|&(_, offset)| offset);
-    placed.iter().enumerate().find_map(|(index, &(member, &offset))| {
-        let (other, _) = placed[..index].iter().find(|&&(other, &start)| {
+    // The earlier members that have not ended yet.
+    let mut open: Vec<(&Global, u32)> = Vec::new();
+    placed.into_iter().find_map(|(member, &offset)| {
+        open.retain(|&(other, start)| offset - start < size(other.ty));
+        open.push((member, offset));
+        let (other, _) = open.iter().find(|&&(other, start)| {
             let element = program.types.without_arrays(other.ty);
             let distance = offset - start;
             let is_in_padding = distance % layouts.stride(&program.types, element, Packing::Rows) >= size(element);
-            (1..size(other.ty)).contains(&distance) && !is_in_padding
+            distance > 0 && !is_in_padding
         })?;
         let message =
             format!("`{}` overlaps `{}` at byte {offset}", &program.names[member.name], &program.names[other.name]);
