@@ -96,6 +96,11 @@ impl Tree {
         place != NONE && place >= first && place - first < self.sizes[dominator]
     }
 
+    /// The places in [`Self::preorder`] of a node of the tree and of those that it dominates.
+    pub fn subtree(&self, node: usize) -> std::ops::Range<usize> {
+        self.places[node]..self.places[node] + self.sizes[node]
+    }
+
     /// Of a tree that holds every node. Each comes after all that have a forward edge to it, and its subtree follows
     /// it.
     pub fn preorder(&self) -> Vec<usize> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dxil::Op;
 use dxil::program::{DataType, ResourceClass, ResourceProperties};
 use hlsl::{Diagnostic, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::distinct::distinguish_structs;
 use crate::ffi;
@@ -94,7 +94,7 @@ pub fn bind(
     }
     declared.sort_by_key(|(_, declaration)| declaration.rank);
 
-    let mut symbols = FxHashSet::default();
+    let mut symbols = FxHashMap::default();
     for (number, declaration) in declared {
         let Declaration { mut resource, span, fault, .. } = *declaration;
         diagnostics.extend(fault);
@@ -121,12 +121,12 @@ pub fn bind(
     bindings
 }
 
-/// Two buffers may have one name.
-fn unique(mut symbol: String, taken: &mut FxHashSet<String>) -> String {
-    while !taken.insert(symbol.clone()) {
-        symbol.push('.');
-    }
-    symbol
+/// Two buffers may have one name. Each further one gets one more dot after it, which no name in the source ends in.
+fn unique(symbol: String, counts: &mut FxHashMap<String, usize>) -> String {
+    let count = counts.entry(symbol.clone()).or_default();
+    let dots = ".".repeat(*count);
+    *count += 1;
+    symbol + &dots
 }
 
 /// The final code does not show which array `a[i - 1]` reads, so these variables are marked as used here.

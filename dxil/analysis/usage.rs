@@ -6,17 +6,18 @@ use rustc_hash::FxHashMap;
 
 use super::{Directory, Handle};
 use crate::ir::{BinaryOp, Function, Instruction, InstructionId, Opcode, TypeId, Value};
-use crate::program::{DataType, ResourceClass, ResourceKind, StageProperties};
+use crate::program::{DataType, FieldLayout, ResourceClass, ResourceKind, StageProperties};
 use crate::{Module, Op, Program};
 
 /// Fills in every field of `program` that records a use.
 pub(crate) fn mark_usage(module: &Module, program: &mut Program) {
     let directory = Directory::of(program);
+    let mut reads = Reads::default();
     for (_, function) in module.definitions() {
         let mut rows = ConstantParts { module, function, known: FxHashMap::default() };
         for instruction in &function.instructions {
             if let Opcode::ExtractValue(component) = instruction.opcode {
-                mark_variable(program, &directory, &mut rows, instruction, component);
+                note_read(program, &directory, &mut rows, instruction, component, &mut reads);
             }
             match module.as_op(instruction) {
                 Some((Op::AtomicBinOp | Op::AtomicCompareExchange, operands)) if instruction.ty == TypeId::I64 => {
@@ -30,6 +31,26 @@ pub(crate) fn mark_usage(module: &Module, program: &mut Program) {
                 }
                 _ => {}
             }
+        }
+    }
+    for ((class, id), offsets) in reads {
+        if let Some(DataType::Struct(variables)) = &mut program.resources[class][id].contents {
+            mark_variables(&mut Arc::make_mut(variables).fields, &offsets);
+        }
+    }
+}
+
+/// The offsets that are read from each constant or texture buffer, by its class and ID.
+type Reads = FxHashMap<(ResourceClass, usize), Vec<u32>>;
+
+/// The variable that holds an offset is the last one that starts at or before it.
+fn mark_variables(variables: &mut [FieldLayout], offsets: &[u32]) {
+    let mut by_offset = Vec::from_iter(variables);
+    by_offset.sort_by_key(|variable| variable.offset);
+    for &offset in offsets {
+        let started = by_offset.partition_point(|variable| variable.offset <= offset);
+        if let Some(holder) = by_offset[..started].last_mut() {
+            holder.used = true;
         }
     }
 }
@@ -61,13 +82,14 @@ fn mark_component(module: &Module, program: &mut Program, op: Op, operands: &[Va
     Some(())
 }
 
-/// Marks the variable that `extract` takes from a row of a constant or texture buffer.
-fn mark_variable(
-    program: &mut Program,
+/// Notes what `extract` takes from a row of a constant or texture buffer.
+fn note_read(
+    program: &Program,
     directory: &Directory,
     rows: &mut ConstantParts,
     extract: &Instruction,
     component: u32,
+    reads: &mut Reads,
 ) -> Option<()> {
     let module = rows.module;
     let function = rows.function;
@@ -76,20 +98,14 @@ fn mark_variable(
         return None;
     };
     let (class, id) = Handle::of(module, program, directory, function, load[0]).resource?;
-    let resource = &mut program.resources[class][id];
-    let (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, Some(DataType::Struct(variables))) =
-        (resource.properties.kind, &mut resource.contents)
-    else {
+    let resource = &program.resources[class][id];
+    if !matches!(resource.properties.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer) {
         return None;
-    };
+    }
     let offset = rows.of(load[1], 0).wrapping_mul(16).wrapping_add(component * module.size_of(extract.ty) as u32);
     // A texture buffer is read in words, and a word may hold two 16-bit variables.
     let is_shared = resource.properties.kind == ResourceKind::TextureBuffer && module.native_16_bit;
-    for offset in [offset].into_iter().chain(is_shared.then_some(offset | 2)) {
-        // The variable that holds an offset is the last one that starts at or before it.
-        let before = Arc::make_mut(variables).fields.iter_mut().filter(|variable| variable.offset <= offset);
-        before.max_by_key(|variable| variable.offset)?.used = true;
-    }
+    reads.entry((class, id)).or_default().extend([offset].into_iter().chain(is_shared.then_some(offset | 2)));
     Some(())
 }
 

@@ -10,12 +10,18 @@ use crate::op::{Role, Traits};
 use crate::program::{Entry, ResourceClass, ResourceProperties, SemanticKind};
 use crate::{Module, Op, Program, Stage};
 
-pub(super) fn of_function(module: &Module, program: &Program, directory: &Directory, function: &Function) -> Flags {
+pub(super) fn of_function(
+    module: &Module,
+    program: &Program,
+    directory: &Directory,
+    function: &Function,
+    entry: Option<&Entry>,
+) -> Flags {
     let mut collector = Collector { module, program, directory, function, flags: Flags::empty(), uses_uav: false };
     for instruction in &function.instructions {
         collector.instruction(instruction);
     }
-    collector.finish()
+    collector.finish(entry)
 }
 
 struct Collector<'a> {
@@ -183,9 +189,9 @@ impl Collector<'_> {
         self.add_if(uses_derivatives && in_mesh_pipeline && is_recorded, Flags::DERIVATIVES_IN_MESH_SHADERS);
     }
 
-    fn finish(mut self) -> Flags {
+    fn finish(mut self, entry: Option<&Entry>) -> Flags {
         let Program { model, validator, options, resources, .. } = self.program;
-        if let Some(entry) = self.program.entry_of(&self.function.name) {
+        if let Some(entry) = entry {
             self.signatures(entry);
         }
         // Before 1.8, each function answers for all the UAVs of its module.

@@ -115,9 +115,11 @@ pub(crate) fn of_functions(module: &Module, program: &Program) -> Vec<Requiremen
     let mut all = vec![Requirements::NONE; module.functions.len()];
     let shared_flags = of_subobjects(program);
     let directory = Directory::of(program);
+    let entries = program.entries_by_function();
+    let entry_of = |function: &Function| entries.get(function.name.as_str()).copied();
     for (id, function) in module.definitions() {
         let own = &mut all[id.index()];
-        own.flags = collect::of_function(module, program, &directory, function) | shared_flags;
+        own.flags = collect::of_function(module, program, &directory, function, entry_of(function)) | shared_flags;
         own.add_operations(module, program, function);
     }
     if program.validator.at_least(8) {
@@ -130,7 +132,7 @@ pub(crate) fn of_functions(module: &Module, program: &Program) -> Vec<Requiremen
         });
     }
     for (id, function) in module.definitions() {
-        all[id.index()].finish(program, program.entry_of(&function.name));
+        all[id.index()].finish(program, entry_of(function));
     }
     all
 }

@@ -12,6 +12,8 @@ mod types;
 
 use std::ops::{Index, IndexMut};
 
+use rustc_hash::FxHashMap;
+
 use crate::Op;
 use crate::program::ResourceProperties;
 use arena::Interner;
@@ -207,9 +209,15 @@ impl Module {
         FunctionId::new(self.functions.len() - 1)
     }
 
-    /// Searches all functions for this exact name.
+    /// Searches all functions for this exact name, from the end, where the operations are.
     pub fn function_named(&self, name: &str) -> Option<FunctionId> {
-        self.functions.iter().position(|function| function.name == name).map(FunctionId::new)
+        self.functions.iter().rposition(|function| function.name == name).map(FunctionId::new)
+    }
+
+    /// For many searches of [`Self::function_named`].
+    pub(crate) fn functions_by_name(&self) -> FxHashMap<&str, FunctionId> {
+        let all = self.functions.iter().enumerate();
+        all.map(|(index, function)| (function.name.as_str(), FunctionId::new(index))).collect()
     }
 
     /// The functions that have a body.

@@ -1,11 +1,13 @@
 //! Writes a program as metadata.
 
+use rustc_hash::FxHashMap;
+
 use super::annotations;
 use super::tags::{self, element, entry, port, record, resource};
 use super::tree::{Tree, nonzero, set_named, tuple, when};
 use super::types::TypeBuilder;
 use crate::flags::ShaderFlags;
-use crate::ir::{CastOp, ConstantKind, GlobalId, TypeId, Value};
+use crate::ir::{CastOp, ConstantKind, FunctionId, GlobalId, TypeId, Value};
 use crate::program::{
     ComponentType, Entry, NodeId, NodeIoFlags, NodePort, NodeProperties, Resource, ResourceClass, ResourceKind,
     SignatureElement, StageProperties, WaveSize,
@@ -30,10 +32,14 @@ pub fn write(module: &mut Module, program: &Program, detail: Detail) {
     let profile = tuple![model.stage.prefix(), u32::from(ShaderModel::MAJOR), u32::from(model.minor)];
     set_named(module, tags::SHADER_MODEL, [profile]);
 
+    let globals = resource_globals(module, program);
     let mut types = TypeBuilder::new(module);
     let classes = ResourceClass::ALL.iter().map(|&class| {
         let resources = (0..).zip(&program.resources[class]);
-        Tree::list(resources.map(|(id, resource)| resource_tree(&mut types, program, id, resource, detail)))
+        Tree::list(resources.map(|(id, resource)| {
+            let global = resource.global.as_deref().and_then(|name| globals[name]);
+            resource_tree(&mut types, program, id, resource, global, detail)
+        }))
     });
     let resources = when(!program.resources.is_empty(), Tree::list(classes));
     let structs = if detail == Detail::Reflection { types.structs } else { Vec::new() };
@@ -46,17 +52,32 @@ pub fn write(module: &mut Module, program: &Program, detail: Detail) {
     set_named(module, tags::VIEW_ID_STATE, [when(!program.view_id_state.is_empty(), tuple![state])]);
     let payloads = payloads_tree(module, program);
     set_named(module, tags::PAYLOADS, [payloads]);
-    let entries = entry_trees(module, program, resources.into());
+    let entries = entry_trees(&module.functions_by_name(), program, resources.into());
     set_named(module, tags::ENTRY_POINTS, entries);
 }
 
-fn resource_symbol(types: &mut TypeBuilder, model: ShaderModel, resource: &Resource) -> Value {
+/// The global variable of each name that a resource gives, if the module has it.
+fn resource_globals<'a>(module: &Module, program: &'a Program) -> FxHashMap<&'a str, Option<GlobalId>> {
+    let names = program.resources.iter().filter_map(|(_, resource)| resource.global.as_deref());
+    let mut globals: FxHashMap<_, _> = names.map(|name| (name, None)).collect();
+    for (index, global) in module.globals.iter().enumerate() {
+        if let Some(found) = globals.get_mut(global.name.as_str()) {
+            found.get_or_insert(GlobalId::new(index));
+        }
+    }
+    globals
+}
+
+fn resource_symbol(
+    types: &mut TypeBuilder,
+    model: ShaderModel,
+    resource: &Resource,
+    global: Option<GlobalId>,
+) -> Value {
     let ty = types.resource(resource);
     let module = &mut *types.module;
     let pointer = module.types.pointer(ty, 0);
-    let position =
-        resource.global.as_ref().and_then(|name| module.globals.iter().position(|global| global.name == *name));
-    match position.map(|index| Value::Global(GlobalId::new(index))) {
+    match global.map(Value::Global) {
         Some(global) if model.at_least(6) => module.constant(pointer, ConstantKind::Cast(CastOp::Bitcast, global)),
         Some(global) => global,
         None => module.undef(pointer),
@@ -68,6 +89,7 @@ fn resource_tree<'a>(
     program: &Program,
     id: u32,
     described: &'a Resource,
+    global: Option<GlobalId>,
     detail: Detail,
 ) -> Tree<'a> {
     let Resource { binding, properties, .. } = *described;
@@ -86,7 +108,7 @@ fn resource_tree<'a>(
     ]);
     let mut operands = vec![
         id.into(),
-        resource_symbol(types, program.model, described).into(),
+        resource_symbol(types, program.model, described, global).into(),
         if has_name { described.name.as_str() } else { "" }.into(),
         binding.space.into(),
         binding.register.into(),
@@ -108,17 +130,24 @@ fn resource_tree<'a>(
 }
 
 fn payloads_tree<'a>(module: &mut Module, program: &Program) -> Tree<'a> {
+    if program.payloads.is_empty() || !program.model.is_library() || !program.model.at_least(6) {
+        return Tree::Null;
+    }
+    let named = module.types.iter().filter_map(|(ty, _)| Some((module.types.name(ty)?.to_owned(), ty)));
+    let structs: FxHashMap<String, TypeId> = named.collect();
     let mut list = vec![tags::STRUCTS.into()];
-    for payload in program.payloads.iter().filter(|_| program.model.is_library() && program.model.at_least(6)) {
-        let is_payload = |&ty: &TypeId| module.types.name(ty) == Some(&payload.type_name);
-        let Some(ty) = module.types.iter().map(|(ty, _)| ty).find(is_payload) else { continue };
+    for payload in &program.payloads {
+        let Some(&ty) = structs.get(&payload.type_name) else { continue };
         list.push(module.undef(ty).into());
         list.push(Tree::Node(payload.fields.iter().map(|&access| tuple![tags::PAYLOAD_ACCESS, access]).collect()));
     }
     when(list.len() > 1, Tree::Node(list))
 }
 
-fn entry_trees<'a>(module: &Module, program: &'a Program, resources: Tree<'a>) -> Vec<Tree<'a>> {
+/// The functions of a module, by name.
+type Functions<'m> = FxHashMap<&'m str, FunctionId>;
+
+fn entry_trees<'a>(functions: &Functions, program: &'a Program, resources: Tree<'a>) -> Vec<Tree<'a>> {
     let binding_space = |space: Option<u32>| {
         (entry::AUTO_BINDING_SPACE, when(program.model.at_least(3), space.map(|space| tuple![space])))
     };
@@ -126,11 +155,11 @@ fn entry_trees<'a>(module: &Module, program: &'a Program, resources: Tree<'a>) -
     let tree = |entry: &'a Entry, resources: Tree<'a>, properties: Vec<(u32, Tree<'a>)>| {
         let signatures = entry.signatures.all().map(|signature| signature_tree(signature, program.validator));
         let signatures = when(!entry.signatures.is_empty(), Tree::list(signatures));
-        tuple![function(module, &entry.function), &entry.name, signatures, resources, Tree::tagged(properties)]
+        tuple![function(functions, &entry.function), &entry.name, signatures, resources, Tree::tagged(properties)]
     };
 
     let mut global = vec![flags(program.flags)];
-    global.extend(program.sole_entry().into_iter().flat_map(|entry| stage_properties(module, program.model, entry)));
+    global.extend(program.sole_entry().into_iter().flat_map(|entry| stage_properties(functions, program.model, entry)));
     global.push(binding_space(program.options.auto_binding_space));
     if let Some(entry) = program.sole_entry() {
         return vec![tree(entry, resources, global)];
@@ -143,7 +172,7 @@ fn entry_trees<'a>(module: &Module, program: &'a Program, resources: Tree<'a>) -
         let is_early = entry.properties == StageProperties::Pixel { early_depth_stencil: true };
         let own_flags = if is_early { ShaderFlags::EARLY_DEPTH_STENCIL } else { ShaderFlags::empty() };
         let mut properties = vec![flags(own_flags), (entry::STAGE, (entry.stage() as u32).into())];
-        properties.extend(stage_properties(module, program.model, entry));
+        properties.extend(stage_properties(functions, program.model, entry));
         properties.push(binding_space(Some(0)));
         if let Some(bytes) = entry.root_signature.as_ref().filter(|_| program.model.at_least(7)) {
             let data = Tree::Data(TypeId::I8, bytes.iter().map(|&byte| byte.into()).collect());
@@ -154,8 +183,8 @@ fn entry_trees<'a>(module: &Module, program: &'a Program, resources: Tree<'a>) -
     trees
 }
 
-fn function<'a>(module: &Module, name: &str) -> Tree<'a> {
-    module.function_named(name).map(Value::Function).into()
+fn function<'a>(functions: &Functions, name: &str) -> Tree<'a> {
+    functions.get(name).copied().map(Value::Function).into()
 }
 
 fn signature_tree(signature: &[SignatureElement], validator: ValidatorVersion) -> Tree<'_> {
@@ -181,7 +210,7 @@ fn signature_tree(signature: &[SignatureElement], validator: ValidatorVersion) -
     }))
 }
 
-fn stage_properties<'a>(module: &Module, model: ShaderModel, described: &'a Entry) -> Vec<(u32, Tree<'a>)> {
+fn stage_properties<'a>(functions: &Functions, model: ShaderModel, described: &'a Entry) -> Vec<(u32, Tree<'a>)> {
     match &described.properties {
         StageProperties::Geometry(geometry) => {
             let input = geometry.input.code();
@@ -196,7 +225,7 @@ fn stage_properties<'a>(module: &Module, model: ShaderModel, described: &'a Entr
         }
         StageProperties::Hull(hull) => {
             let state = tuple![
-                function(module, &hull.patch_constant_function),
+                function(functions, &hull.patch_constant_function),
                 hull.input_control_points,
                 hull.output_control_points,
                 hull.domain as u32,

@@ -22,6 +22,8 @@ pub use shader_model::*;
 pub use signature::*;
 pub use subobject::*;
 
+use rustc_hash::FxHashMap;
+
 use crate::flags::ShaderFlags;
 
 /// Declares an enum whose discriminants are the numbers that DXIL stores.
@@ -92,6 +94,11 @@ impl Program {
     /// The entry whose function has this name in the module.
     pub fn entry_of(&self, function: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.function == function)
+    }
+
+    /// For many searches of [`Self::entry_of`].
+    pub(crate) fn entries_by_function(&self) -> FxHashMap<&str, &Entry> {
+        self.entries.iter().rev().map(|entry| (entry.function.as_str(), entry)).collect()
     }
 }
 

@@ -11,6 +11,8 @@ pub(crate) use read::{read_functions, read_subobjects};
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::version_token;
 use crate::analysis::{callees, globals_used, group_shared_size, spread_to_callers};
 use crate::ir::{FunctionId, GlobalId, Linkage};
@@ -95,19 +97,23 @@ fn add_functions(builder: &mut Builder, module: &Module, program: &Program) {
         caller.len() != before
     });
     let requirements = flags::of_functions(module, program);
+    let entries = program.entries_by_function();
+    let mut resource_rows = FxHashMap::<&str, Vec<u32>>::default();
+    for (row, (_, resource)) in (0..).zip(program.resources.iter()) {
+        if let Some(global) = &resource.global {
+            resource_rows.entry(global).or_default().push(row);
+        }
+    }
 
     for (id, function) in module.definitions() {
         let mut record = vec![builder.string(&function.name), builder.string(demangled(&function.name))];
-        let is_used = |resource: &Resource| {
-            own_globals[id.index()].iter().any(|&global| resource.global.as_ref() == Some(&module[global].name))
-        };
-        let resources = (0..).zip(program.resources.iter()).filter(|(_, (_, resource))| is_used(resource));
-        let resources: Vec<u32> = resources.map(|(row, _)| row).collect();
+        let rows = own_globals[id.index()].iter().filter_map(|&global| resource_rows.get(module[global].name.as_str()));
+        let resources = Vec::from_iter(rows.flatten().copied().collect::<BTreeSet<u32>>());
         let imports: Vec<u32> =
             imports[id.index()].iter().map(|&import| builder.string(&module[import].name)).collect();
         record.extend([resources, imports].map(|array| if array.is_empty() { NULL } else { builder.array(&array) }));
 
-        let entry = program.entry_of(&function.name);
+        let entry = entries.get(function.name.as_str()).copied();
         let stage = entry.map_or(Stage::Library, Entry::stage);
         let (payload, attributes) = entry.map(|entry| entry.properties.ray_sizes()).unwrap_or_default();
         let needs = requirements[id.index()];
