@@ -20,7 +20,7 @@ use super::limits::{DEEPEST_CALLS, MOST_CALLS, too_many_nested_calls};
 use super::place::{Place, Root, Rvalue};
 use super::record::{is_thread_record, may_overlap};
 use super::syntax::{Named, is_in_local, may_write, root};
-use super::value::{component_count, has_precise_fields};
+use super::value::component_count;
 use super::{intrinsics, stages};
 
 impl<'a> FunctionBuilder<'a> {
@@ -168,9 +168,8 @@ impl<'a> FunctionBuilder<'a> {
         for (i, (mut place, parameter)) in arguments.into_iter().zip(&function.parameters).enumerate() {
             let declared = &function.locals[i];
             let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
-            let needs_variable = effects.writes(Named::Local(LocalId(i as u32)))
-                || is_precise
-                || has_precise_fields(self.types, declared.ty);
+            let needs_variable =
+                effects.writes(Named::Local(LocalId(i as u32))) || is_precise || self.has_precise_fields(declared.ty);
 
             if parameter.direction == Direction::In && needs_variable {
                 let variable = Place { is_precise, ..self.new_variable(declared.ty)? };
@@ -249,8 +248,7 @@ fn needs_no_copy<'p, 'a: 'p>(
 ) -> bool {
     match &place.root {
         Root::Variable(variable) if !variable.is_shared() => {
-            let is_named =
-                |global| if is_in { callee.writes(Named::Global(global)) } else { callee.globals.contains(&global) };
+            let is_named = |global| if is_in { callee.writes(Named::Global(global)) } else { callee.names(global) };
             let is_rival = |rival: &Place| rival.variable().is_some_and(|other| Rc::ptr_eq(other, variable));
             // The callee would see a change through the other name sooner, or later, than it does with a copy.
             let mut has_alias = || variable.global.is_some_and(is_named) || rivals.any(is_rival);

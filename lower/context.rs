@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use hlsl::Symbol;
-use hlsl::hir::Program;
+use hlsl::hir::{Modifiers, Program};
 use hlsl::interface::Rules;
 use hlsl::layout::{Layouts, Packing, matrix_strides, scalar_size};
 use hlsl::types::{Scalar, TypeId, Types};
@@ -15,7 +15,7 @@ use super::value::Shape;
 use crate::ffi::{Module, Type};
 use crate::ir::Settings;
 
-/// The last three fields only remember answers.
+/// The last four fields only remember answers.
 pub struct Context<'a> {
     pub program: &'a Program,
     pub types: &'a Types,
@@ -27,6 +27,7 @@ pub struct Context<'a> {
     pub layouts: Layouts,
     pub effects: EffectsCache<'a>,
     pub record_types: RefCell<FxHashMap<(TypeId, Form), Type<'a>>>,
+    pub precise_structs: RefCell<FxHashMap<TypeId, bool>>,
 }
 
 /// How a record holds vectors and matrices. Drivers expect the form that DXC uses for each purpose.
@@ -56,6 +57,23 @@ impl<'a> Context<'a> {
             }
             _ => [0, scalar_size(self.scalar_of(ty))],
         }
+    }
+
+    /// Whether any field in `ty`, at any depth, is `precise`.
+    pub fn has_precise_fields(&self, ty: TypeId) -> bool {
+        let ty = self.types.without_arrays(ty);
+        let fields = self.types.fields(ty);
+        if fields.is_empty() {
+            return false;
+        }
+        if let Some(&known) = self.precise_structs.borrow().get(&ty) {
+            return known;
+        }
+        let has_any = fields
+            .iter()
+            .any(|field| field.modifiers.contains(Modifiers::PRECISE) || self.has_precise_fields(field.ty));
+        self.precise_structs.borrow_mut().insert(ty, has_any);
+        has_any
     }
 
     pub fn scalar_of(&self, ty: TypeId) -> Scalar {

@@ -14,16 +14,21 @@ use hlsl::hir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::bit_set::BitSet;
 use super::limits::{DEEPEST_CALLS, DEEPEST_NESTING, too_deeply_nested, too_many_nested_calls, with_stack};
 use super::syntax::{Fields, Named, root};
 
 /// The effects of some code and of everything that it calls.
 #[derive(Debug, Default)]
 pub struct Effects {
-    /// The parts of variables that are written, other than by their initialisers.
+    /// The parts of variables that are written, other than by their initialisers. Globals are listed only for a loop.
     pub writes: BTreeSet<(Named, Fields)>,
-    /// The globals that are named.
-    pub globals: BTreeSet<GlobalId>,
+    /// The globals that are named, and those that are written. These are bits, since each function of a long chain of
+    /// calls has those of all below it.
+    globals: BitSet,
+    written_globals: BitSet,
+    /// The parts of globals that are written, as indices of [`Analysis::global_parts`].
+    written_parts: BitSet,
     /// The locals whose own storage an intrinsic needs, so that a copy will not do.
     pub pinned: BTreeSet<LocalId>,
     /// The locals that one case of a switch declares and another uses.
@@ -42,7 +47,18 @@ pub struct Effects {
 
 impl Effects {
     pub fn writes(&self, named: Named) -> bool {
-        self.writes_to(named).next().is_some()
+        match named {
+            Named::Global(global) => self.written_globals.contains(global.0),
+            _ => self.writes_to(named).next().is_some(),
+        }
+    }
+
+    pub fn names(&self, global: GlobalId) -> bool {
+        self.globals.contains(global.0)
+    }
+
+    pub fn globals(&self) -> impl Iterator<Item = GlobalId> {
+        self.globals.iter().map(GlobalId)
     }
 
     fn writes_to(&self, named: Named) -> impl Iterator<Item = &Fields> {
@@ -54,8 +70,8 @@ impl Effects {
         !self.names_locals && !self.calls_intrinsics && self.calls.is_empty() && self.globals.is_empty()
     }
 
-    pub fn written_globals(&self) -> impl Iterator<Item = &(Named, Fields)> {
-        self.writes.range((Named::Global(GlobalId(0)), Fields::new())..)
+    pub fn written_globals(&self) -> impl Iterator<Item = GlobalId> {
+        self.written_globals.iter().map(GlobalId)
     }
 }
 
@@ -100,6 +116,9 @@ struct Analysis<'a> {
     functions: Vec<Option<Rc<Effects>>>,
     waits: FxHashMap<GlobalId, bool>,
     statics_with_effects: Option<Vec<GlobalId>>,
+    /// Each part of a global that something writes, and the index of each.
+    global_parts: Vec<(Named, Fields)>,
+    part_indices: FxHashMap<(GlobalId, Fields), u32>,
     /// How many calls, and how many statements and expressions, the walk is inside of.
     calls: usize,
     nesting: u32,
@@ -114,6 +133,8 @@ impl<'a> Analysis<'a> {
             functions,
             waits: FxHashMap::default(),
             statics_with_effects: None,
+            global_parts: Vec::new(),
+            part_indices: FxHashMap::default(),
             calls: 0,
             nesting: 0,
             excess: None,
@@ -140,7 +161,9 @@ impl<'a> Analysis<'a> {
     }
 
     fn of_loop(&mut self, repeated: &Loop) -> Effects {
-        self.walk(|walker| walker.repeated(repeated))
+        let mut effects = self.walk(|walker| walker.repeated(repeated));
+        effects.writes.extend(effects.written_parts.iter().map(|part| self.global_parts[part as usize].clone()));
+        effects
     }
 
     fn of_expression(&mut self, id: ExprId) -> Effects {
@@ -177,7 +200,7 @@ impl<'a> Analysis<'a> {
                 other >= id || !program[other].modifiers.contains(Modifiers::CONST) || self.waits_for_declaration(other)
             }
         };
-        let waits = effects.names_locals || effects.calls_methods || effects.globals.iter().copied().any(may_change);
+        let waits = effects.names_locals || effects.calls_methods || effects.globals().any(may_change);
         self.waits.insert(id, waits);
         waits
     }
@@ -220,10 +243,10 @@ impl Walker<'_, '_> {
                 self.expressions(*init);
             }
             StmtKind::DeclareStatic(global) => {
-                self.effects.globals.insert(*global);
+                self.effects.globals.insert(global.0);
                 if let Some(init) = self.analysis.program[*global].init {
                     if self.analysis.waits_for_declaration(*global) {
-                        self.effects.writes.insert((Named::Global(*global), Fields::new()));
+                        self.write_global(*global, Fields::new());
                     }
                     self.expression(init);
                 }
@@ -273,7 +296,7 @@ impl Walker<'_, '_> {
                 }
             }
             ExprKind::This => self.effects.names_locals = true,
-            ExprKind::Global(global) => drop(self.effects.globals.insert(*global)),
+            ExprKind::Global(global) => self.effects.globals.insert(global.0),
             ExprKind::Assign(target, _) | ExprKind::CompoundAssign { target, .. } | ExprKind::Step { target, .. } => {
                 self.write(*target, &[]);
             }
@@ -302,8 +325,9 @@ impl Walker<'_, '_> {
     fn call(&mut self, function: FunctionId, this: Option<ExprId>, arguments: &[ExprId]) {
         let callee = self.analysis.of_function(function);
         if self.effects.calls.insert(function) {
-            self.effects.globals.extend(&callee.globals);
-            self.effects.writes.extend(callee.written_globals().cloned());
+            self.effects.globals.insert_all(&callee.globals);
+            self.effects.written_globals.insert_all(&callee.written_globals);
+            self.effects.written_parts.insert_all(&callee.written_parts);
             self.effects.calls_methods |= callee.calls_methods;
         }
         if let Some(this) = this {
@@ -324,8 +348,21 @@ impl Walker<'_, '_> {
     fn write(&mut self, target: ExprId, below: &[u32]) {
         if let Some((named, mut fields)) = root(self.analysis.program, target) {
             fields.extend_from_slice(below);
-            self.effects.writes.insert((named, fields));
+            match named {
+                Named::Global(global) => self.write_global(global, fields),
+                _ => drop(self.effects.writes.insert((named, fields))),
+            }
         }
+    }
+
+    fn write_global(&mut self, global: GlobalId, fields: Fields) {
+        let Analysis { global_parts, part_indices, .. } = self.analysis;
+        let part = part_indices.entry((global, fields)).or_insert_with_key(|(_, fields)| {
+            global_parts.push((Named::Global(global), fields.clone()));
+            global_parts.len() as u32 - 1
+        });
+        self.effects.written_parts.insert(*part);
+        self.effects.written_globals.insert(global.0);
     }
 
     fn pin(&mut self, target: ExprId) {

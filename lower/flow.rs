@@ -19,6 +19,13 @@ use crate::ffi::Value;
 /// Larger values are joined in memory, not by a phi for each scalar.
 const MOST_PHIS_FOR_A_VALUE: u64 = 256;
 
+const SLOTS_IN_A_RUN: usize = 64;
+
+/// It does not stop at a difference, so that it can be vectorized.
+fn are_same(left: &[Value], right: &[Value]) -> bool {
+    left.iter().zip(right).fold(true, |same, (left, right)| same & (left == right))
+}
+
 impl<'a> FunctionBuilder<'a> {
     /// Ends the current path here, to be joined or resumed later.
     pub fn leave(&mut self) -> Option<Edge<'a>> {
@@ -72,9 +79,14 @@ impl<'a> FunctionBuilder<'a> {
                 .filter(|edge| !edge.slots.is_shared_with(&slots))
                 .map(|edge| &edge.slots[..live])
                 .collect();
-            for i in (0..live).take_while(|_| !others.is_empty()) {
-                let first = slots[i];
-                if others.iter().any(|other| other[i] != first) {
+            let first: &[Value] = &edges[0].slots;
+            // Most variables are the same on all ways, and a run of them is compared much faster than each alone.
+            for start in (0..live).step_by(SLOTS_IN_A_RUN).take_while(|_| !others.is_empty()) {
+                let run = start..live.min(start + SLOTS_IN_A_RUN);
+                if others.iter().all(|other| are_same(&other[run.clone()], &first[run.clone()])) {
+                    continue;
+                }
+                for i in run.filter(|&i| others.iter().any(|other| other[i] != first[i])) {
                     slots[i] = *self.b.phi(block, edges.iter().map(|edge| (edge.slots[i], edge.block)));
                 }
             }

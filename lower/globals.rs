@@ -11,7 +11,6 @@ use super::error::{Error, Result};
 use super::frame::{BoundGlobal, Guard};
 use super::function_builder::FunctionBuilder;
 use super::place::{Place, Rvalue};
-use super::syntax::Named;
 use super::variable::Home;
 use super::variable::build::Blueprint;
 
@@ -103,12 +102,8 @@ impl<'a> FunctionBuilder<'a> {
         let mut written = BTreeSet::new();
         let mut waiting = vec![];
         let mut note = |effects: &super::effects::Effects, waiting: &mut Vec<GlobalId>| {
-            waiting.extend(effects.globals.iter().copied().filter(is_static));
-            written.extend(
-                effects
-                    .written_globals()
-                    .filter_map(|write| if let Named::Global(id) = write.0 { Some(id) } else { None }),
-            );
+            waiting.extend(effects.globals().filter(is_static));
+            written.extend(effects.written_globals());
         };
         note(&self.effects.of_function(root), &mut waiting);
         waiting.extend(self.effects.statics_with_effects());

@@ -9,6 +9,7 @@
 
 mod access;
 mod bit_fields;
+mod bit_set;
 mod builder;
 mod call;
 mod context;
@@ -93,6 +94,7 @@ fn lower_into(
         layouts: Layouts::default(),
         effects: EffectsCache::new(program),
         record_types: RefCell::default(),
+        precise_structs: RefCell::default(),
     };
     let mut state = ModuleState::default();
     let described = stages::emit(&context, &mut state, interface);

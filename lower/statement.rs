@@ -12,7 +12,6 @@ use super::intrinsics;
 use super::place::{Place, Rvalue};
 use super::slots::Edge;
 use super::syntax::Named;
-use super::value::has_precise_fields;
 
 impl<'a> FunctionBuilder<'a> {
     pub fn statement(&mut self, statement: &Stmt) -> Result<()> {
@@ -65,9 +64,9 @@ impl<'a> FunctionBuilder<'a> {
         let effects = frame.effects.clone();
         let declared = &self.program[function].locals[local.0 as usize];
         let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
-        if let Some(init) = init.filter(|_| {
-            !effects.writes(Named::Local(local)) && !is_precise && !has_precise_fields(self.types, declared.ty)
-        }) {
+        if let Some(init) = init
+            .filter(|_| !effects.writes(Named::Local(local)) && !is_precise && !self.has_precise_fields(declared.ty))
+        {
             // An initialiser may name the variable that it sets.
             self.frame().locals[local.0 as usize] = None;
             let value = self.value(init)?;

@@ -1,6 +1,5 @@
 //! The components of HLSL values as scalars of LLVM, and the indices and shapes that pick among them.
 
-use hlsl::hir::Modifiers;
 use hlsl::types::{Scalar, Type, TypeId, Types};
 use smallvec::SmallVec;
 
@@ -143,12 +142,6 @@ impl<'a> Lane<'a> {
             *old = b.select(here, value, *old);
         }
     }
-}
-
-/// Whether any field in `ty`, at any depth, is `precise`.
-pub fn has_precise_fields(types: &Types, ty: TypeId) -> bool {
-    let fields = types.fields(types.without_arrays(ty));
-    fields.iter().any(|field| field.modifiers.contains(Modifiers::PRECISE) || has_precise_fields(types, field.ty))
 }
 
 /// The number of scalars and objects in `ty`.

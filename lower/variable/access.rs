@@ -114,6 +114,10 @@ impl<'a> Variable<'a> {
             return;
         }
         match (plane.backing, shape) {
+            (Backing::Slots(start), None) if let Some(fixed) = element.as_fixed() => {
+                let parts = &mut cx.slots[start + (fixed * plane.width) as usize..][..plane.width as usize];
+                parts.iter_mut().zip(values).for_each(|(old, &new)| *old = new);
+            }
             (Backing::Slots(start), None) => {
                 let slots = &mut cx.slots[start..][..(plane.count * plane.width) as usize];
                 for (parts, i) in slots.chunks_mut(plane.width.max(1) as usize).zip(0..) {
