@@ -64,6 +64,10 @@ impl<'a> Graph<'a> {
         self.predecessors[block].last().is_some_and(|&latest| latest >= block)
     }
 
+    pub fn headers(&self) -> impl Iterator<Item = usize> {
+        (0..self.blocks.len()).filter(|&block| self.is_header(block))
+    }
+
     pub fn dominators(&self) -> Tree {
         let count = self.blocks.len();
         Tree::new(count, &Vec::from_iter(0..count), |block| self.predecessors[block].iter().copied())
@@ -107,7 +111,7 @@ impl<'a> Graph<'a> {
     pub fn loops(&self) -> Loops {
         let mut innermost = vec![NONE; self.blocks.len()];
         let mut outer = vec![NONE; self.blocks.len()];
-        for header in (0..self.blocks.len()).filter(|&block| self.is_header(block)) {
+        for header in self.headers() {
             outer[header] = innermost[header];
             self.loop_blocks(header).into_iter().for_each(|block| innermost[block] = header);
         }

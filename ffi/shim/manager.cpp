@@ -156,11 +156,14 @@ bool hlslc_unroll(HlslcManager *manager, LLVMBasicBlockRef header, unsigned coun
   auto &dominators = analysis<DominatorTreeAnalysis>(manager, header);
   auto &evolution = analysis<ScalarEvolutionAnalysis>(manager, header);
   auto &assumptions = analysis<AssumptionAnalysis>(manager, header);
-  simplifyLoop(loop, &dominators, &loops, &evolution, &assumptions, nullptr, /*PreserveLCSSA=*/false);
-  formLCSSARecursively(*loop->getOutermostLoop(), dominators, &loops, &evolution);
+  // To forget one loop, LLVM would follow its values through all the code after it. Forgetting all loops is quicker.
+  evolution.forgetAllLoops();
+  simplifyLoop(loop, &dominators, &loops, nullptr, &assumptions, nullptr, /*PreserveLCSSA=*/false);
+  formLCSSARecursively(*loop->getOutermostLoop(), dominators, &loops, nullptr);
   UnrollLoopOptions options{};
   options.Count = count;
   options.Force = true;
+  options.ForgetAllSCEV = true;
   return UnrollLoop(loop, options, &loops, &evolution, &dominators, &assumptions,
                     &analysis<TargetIRAnalysis>(manager, header), nullptr,
                     /*PreserveLCSSA=*/true) == LoopUnrollResult::FullyUnrolled;

@@ -11,7 +11,7 @@ pub fn run<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
         return Ok(Change::None);
     }
     let graph = scope.graph();
-    let headers: Vec<usize> = (0..graph.blocks.len()).filter(|&block| graph.is_header(block)).collect();
+    let headers: Vec<usize> = graph.headers().collect();
     if headers.len() < 2 {
         return Ok(Change::None);
     }

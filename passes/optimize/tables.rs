@@ -7,11 +7,13 @@ use crate::ir::storage::accesses;
 
 /// A longer array is not filled element by element.
 const MOST_ELEMENTS: u64 = 1 << 12;
+/// How many global variables are searched for an equal table. A library may have thousands.
+const MOST_COMPARED: usize = 512;
 
 /// Says whether the array is gone.
 pub fn make_table(alloca: Value, module: &Module) -> bool {
     let Some(contents) = constant_contents(alloca, module) else { return false };
-    let equal = module.globals().find(|global| global.is_read_only() && global.initializer() == Some(contents));
+    let equal = module.globals().take(MOST_COMPARED).find(|it| it.is_read_only() && it.initializer() == Some(contents));
     let table = equal.unwrap_or_else(|| {
         let table = module.add_global("table", contents.ty(), 0, Linkage::Internal, Some(contents));
         table.set_read_only(true);

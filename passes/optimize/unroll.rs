@@ -17,8 +17,10 @@ use crate::passes::legalize::is_dead_end;
 use crate::passes::{Failure, Result, Scope};
 
 const MOST_INSTRUCTIONS: usize = 1 << 20;
+/// LLVM's work on one loop grows with the code around it. Among more loops, none is unrolled only to free an array.
+const MOST_LOOPS: usize = 1024;
 
-pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
+pub fn run<'a>(function: Function<'a>, scope @ Scope { analyses, .. }: Scope<'a>) -> Result<Change> {
     if function.entry().successors().next().is_none() {
         return Ok(Change::None);
     }
@@ -30,7 +32,8 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
     let counted: FxHashSet<Block> = markers.into_iter().filter(has_count).map(|marker| marker.block()).collect();
     let tests = function.blocks().filter(|block| asked.contains(block)).filter_map(test_of);
     let bounds: Vec<Value> = tests.flat_map(bound_divisions).collect();
-    let worthwhile = loops_worth_unrolling(function, analyses);
+    let is_modest = function.blocks().nth(MOST_LOOPS).is_none() || scope.graph().headers().count() <= MOST_LOOPS;
+    let worthwhile = if is_modest { loops_worth_unrolling(function, analyses) } else { FxHashSet::default() };
     let is_due = |header: &Block| [&needed, &asked, &worthwhile].iter().any(|set| set.contains(header));
     let mut loops: Vec<Loop> = function.blocks().filter(is_due).filter_map(|header| analyses.loop_at(header)).collect();
     loops.sort_by_cached_key(|it| std::cmp::Reverse(analyses.loops_around(it.header()).count()));
