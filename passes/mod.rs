@@ -12,6 +12,7 @@ mod meaning;
 mod optimize;
 mod pass;
 mod pipeline;
+mod promote;
 mod runner;
 mod script;
 

@@ -4,7 +4,7 @@
 //! wave operations see, and they take several times as long.
 
 use super::runner::Runner;
-use super::{Contents, Failure, Pass, Report, Result, Target, Tracing, crowds, legalize, meaning, optimize};
+use super::{Contents, Failure, Pass, Report, Result, Target, Tracing, crowds, legalize, meaning, optimize, promote};
 use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass};
 use crate::ir::vocabulary::Marker;
 use crate::ir::{RangeId, Settings, Unit};
@@ -139,7 +139,8 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         for _ in (0..MOST_ROUNDS).take_while(|_| self.runner.contents(self.function).contains(Contents::MEMORY)) {
             let is_reshaped = self.ours(&optimize::ARRAYS)?;
             self.ours(&meaning::GUARD_LOADS)?;
-            let is_promoted = optimize::has_fixed_local(self.function) && self.llvm("sroa", &["preserve-cfg"])?;
+            let is_promoted = optimize::has_fixed_local(self.function)
+                && self.ours(&promote::ELEMENTS)? | self.llvm("sroa", &["preserve-cfg"])?;
             if !(self.ours(&meaning::DEFINE_VALUES)? | is_promoted | is_reshaped) {
                 break;
             }

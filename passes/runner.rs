@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use super::{Contents, Failure, Pass, Result, Scope, Target, crowds, legalize, meaning, optimize};
+use super::{Contents, Failure, Pass, Result, Scope, Target, crowds, legalize, meaning, optimize, promote};
 use crate::ffi::{Analyses, Change, ExtensionPoint, Function, Host, LlvmPass, Module, PassManager};
 use crate::ir::Ranges;
 use crate::ir::graph::Graph;
@@ -24,10 +24,17 @@ const EXTENSIONS: [(ExtensionPoint, &Pass); 3] = [
 
 /// Our passes. The shim knows each by its place here.
 pub(super) fn our_passes() -> impl Iterator<Item = &'static Pass> {
-    [meaning::PASSES, optimize::PASSES, crowds::PASSES, legalize::PASSES, legalize::COMPILE_PASSES]
-        .into_iter()
-        .flatten()
-        .copied()
+    [
+        meaning::PASSES,
+        optimize::PASSES,
+        crowds::PASSES,
+        &[&promote::ELEMENTS],
+        legalize::PASSES,
+        legalize::COMPILE_PASSES,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
 }
 
 /// The names of all passes, ours first.

@@ -1,7 +1,7 @@
 // Each component of a long vector is read after others were set.
 // run: -T cs_6_9
 // given t0: 2
-// expect u0: 2 4 200 10100 2 9
+// expect u0: 2 4 200 10100 4 9
 // fires: forward-components
 StructuredBuffer<uint> given : register(t0);
 RWStructuredBuffer<uint> result : register(u0);
@@ -17,13 +17,9 @@ void main() {
     result[2] = sums[99];
     result[3] = total;
 
-    // Only one way sees this component changed.
-    if (total == 0) {
-        sums[0] = 5;
-        result[4] = sums[0];
-    } else {
-        sums[1] = 9;
-        result[4] = sums[0];
-    }
+    // A copy keeps the old component.
+    vector<uint, 100> copy = sums;
+    sums[1] = 9;
+    result[4] = copy[1];
     result[5] = sums[1];
 }
