@@ -22,7 +22,7 @@ uint f(int values[2][4]) { return 3; }
 uint f(int values[6]) { return 4; }
 uint f(Named10 first, uint second, uint third = 0) { return 5; }
 
-namespace first { uint f(bool2 x) { return 6; } uint g(uint x) { return 1; } }
+namespace first { uint f(bool x, bool y) { return 6; } uint g(uint x) { return 1; } }
 namespace second { uint g(float x) { return 2; } }
 using first::f;
 using first::f;
@@ -44,7 +44,7 @@ void main() {
     result[6] = f((int[2][4])0);
     result[7] = f((int[6])0);
     result[8] = f((Named10)0, 1);
-    result[9] = f(bool2(true, false));
+    result[9] = f(true, false);
     result[10] = before();
     result[11] = after();
 }
