@@ -60,6 +60,11 @@ mirror! {
     }
 }
 
+/// The other one of the pair that holds `item`, or else the item itself.
+fn partner<T: Copy + PartialEq>(item: T, pairs: &[(T, T)]) -> T {
+    pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == item).map_or(item, |pair| pair.1)
+}
+
 impl IntPredicate {
     const PAIRS: [(Self, Self); 4] =
         [(Self::Ugt, Self::Sgt), (Self::Uge, Self::Sge), (Self::Ult, Self::Slt), (Self::Ule, Self::Sle)];
@@ -75,6 +80,18 @@ impl IntPredicate {
     pub fn is_signed(self) -> bool {
         self.unsigned() != self
     }
+
+    /// What holds where this does not.
+    pub fn inverse(self) -> Self {
+        use IntPredicate::*;
+        partner(self, &[(Eq, Ne), (Ult, Uge), (Ugt, Ule), (Slt, Sge), (Sgt, Sle)])
+    }
+
+    /// The same test, for operands that have changed places.
+    pub fn swapped(self) -> Self {
+        use IntPredicate::*;
+        partner(self, &[(Ult, Ugt), (Ule, Uge), (Slt, Sgt), (Sle, Sge)])
+    }
 }
 
 mirror! {
@@ -88,6 +105,15 @@ mirror! {
 }
 
 impl FloatPredicate {
+    /// What holds where this does not, for NaNs too.
+    pub fn inverse(self) -> Self {
+        use FloatPredicate::*;
+        partner(
+            self,
+            &[(False, True), (Oeq, Une), (Ogt, Ule), (Oge, Ult), (Olt, Uge), (Ole, Ugt), (One, Ueq), (Ord, Uno)],
+        )
+    }
+
     /// Whether the comparison is there to say something of NaNs: it is true for one, or asks only whether there is one.
     pub fn tells_of_nans(self) -> bool {
         use FloatPredicate::*;

@@ -125,6 +125,13 @@ impl Ranges {
             declaration.liveness = Liveness::Always;
         }
     }
+
+    /// Keeps a range bound, whether or not it is still used.
+    pub fn keep(&mut self, id: RangeId) {
+        if let Some(Range::Declared(declaration)) = self.list.get_mut(id.index()) {
+            declaration.liveness = Liveness::Always;
+        }
+    }
 }
 
 impl Index<RangeId> for Ranges {

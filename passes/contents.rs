@@ -6,7 +6,7 @@ use crate::ffi::{Call, Function, Opcode, Type, TypeKind, Value};
 
 bitflags! {
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
-    pub struct Contents: u8 {
+    pub struct Contents: u16 {
         /// Pointers, or accesses through them.
         const MEMORY = 1 << 0;
         const VECTORS = 1 << 1;
@@ -18,6 +18,7 @@ bitflags! {
         const NEEDS_16_BITS = 1 << 4;
         const I16 = 1 << 5;
         const I64 = 1 << 6;
+        const SWITCHES = 1 << 7;
     }
 }
 
@@ -33,6 +34,7 @@ impl Contents {
             let first = || of_type(instruction.operand(0).ty());
             contents |= match instruction.opcode() {
                 Some(Br | Unreachable | Ret) => continue,
+                Some(Switch) => Self::SWITCHES | (first() - Self::I16 - Self::I64),
                 Some(Alloca) => Self::MEMORY | instruction.allocated_type().map_or(Self::empty(), Self::of_memory),
                 Some(Store) => Self::MEMORY | first(),
                 Some(Load | AtomicRmw | CmpXchg) => Self::MEMORY | own(),

@@ -67,6 +67,7 @@ impl Target {
             vectors: false,
             has_i16: needs.contains(Contents::NEEDS_16_BITS),
             has_i64: needs.contains(Contents::I64),
+            group_size: None,
         }
     }
 }

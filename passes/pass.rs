@@ -15,6 +15,8 @@ pub struct Target {
     /// Whether the module came with integers of these widths, which not all hardware has.
     pub has_i16: bool,
     pub has_i64: bool,
+    /// The `[numthreads]` of the function, while the passes may rely on them.
+    pub group_size: Option<[u32; 3]>,
 }
 
 impl Target {
@@ -28,6 +30,7 @@ impl Target {
             vectors: false,
             has_i16: contents.contains(Contents::I16),
             has_i64: contents.contains(Contents::I64),
+            group_size: None,
         }
     }
 

@@ -3,14 +3,20 @@
 //! The list is short and chosen: LLVM's stock pipelines thread jumps and unswitch loops, which changes the lanes that
 //! wave operations see, and they take several times as long.
 
+use dxil::Op;
+use rustc_hash::FxHashMap;
+
 use super::runner::Runner;
 use super::{Contents, Failure, Pass, Report, Result, Target, Tracing, crowds, legalize, meaning, optimize, promote};
 use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass};
-use crate::ir::vocabulary::Marker;
+use crate::ir::storage::Transfer;
+use crate::ir::vocabulary::{Callee, Marker};
 use crate::ir::{RangeId, Settings, Unit};
 
 /// How often arrays are moved to registers in a row.
 const MOST_ROUNDS: u32 = 8;
+/// InstCombine's time grows faster than its input, so it gets no scalar function of more instructions.
+const MOST_COMBINED: usize = 2000;
 
 /// Optimises and legalizes what a front end made, so that it can be exported.
 pub fn run(unit: &mut Unit, settings: &Settings, tracing: &Tracing) -> Result<Report> {
@@ -19,19 +25,37 @@ pub fn run(unit: &mut Unit, settings: &Settings, tracing: &Tracing) -> Result<Re
         module.verify().map_err(|message| Failure::bug(None, message))?;
     }
     let options = Options::of(unit, settings);
-    let target =
-        Target { exports: true, optimizes: options.optimize, vectors: options.vectors, has_i16: true, has_i64: true };
-    let mut unoptimized_uses = Vec::new();
+    let target = Target {
+        exports: true,
+        optimizes: options.optimize,
+        vectors: options.vectors,
+        has_i16: true,
+        has_i64: true,
+        group_size: None,
+    };
+    let group_sizes: FxHashMap<&str, [u32; 3]> = (unit.program.entries.iter())
+        .filter_map(|entry| Some((entry.function.as_str(), entry.properties.threads()?)))
+        .collect();
+    let mut uses = Uses::default();
     let report = Runner::drive(module, &unit.ranges, tracing, target, |runner| {
         for function in module.definitions() {
-            Pipeline::new(runner, function, &options).run(&mut unoptimized_uses)?;
+            let group_size = group_sizes.get(function.name()).copied();
+            Pipeline::new(runner, function, &options).run(group_size, &mut uses)?;
         }
         Ok(())
     })?;
-    for range in unoptimized_uses {
-        unit.ranges.note_unoptimized_use(range);
-    }
+    uses.unoptimized.into_iter().for_each(|range| unit.ranges.note_unoptimized_use(range));
+    uses.before_group_size.into_iter().for_each(|range| unit.ranges.keep(range));
     Ok(report)
+}
+
+/// The resources that the code used at two stages, which may keep them bound although their uses go.
+#[derive(Default)]
+struct Uses {
+    /// Before equal values were merged, if the options need that.
+    unoptimized: Vec<RangeId>,
+    /// Before the size of the thread group decided any test. DXC does not know it, and registers must be DXC's.
+    before_group_size: Vec<RangeId>,
 }
 
 struct Options {
@@ -41,6 +65,7 @@ struct Options {
     vectors: bool,
     /// Whether 16 bits stand for "at least 16".
     min_precision: bool,
+    is_library: bool,
     /// Whether the result is a `lib_6_x` library, which only a linker reads.
     is_for_linker: bool,
     /// Whether an `[unroll]` that cannot be met is an error, as it is from HLSL 2017.
@@ -55,6 +80,7 @@ impl Options {
             optimize: settings.optimizes(),
             vectors: program.model.at_least(9),
             min_precision: !program.options.native_16bit,
+            is_library: program.model.is_library(),
             is_for_linker: program.model.is_offline(),
             must_unroll: settings.language != hlsl::Version::V2016,
             needs_unoptimized_uses: ranges.need_unoptimized_uses(),
@@ -77,8 +103,7 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         Self { runner, function, options, simplifier }
     }
 
-    /// Adds to `unoptimized_uses` if the options need them.
-    fn run(mut self, unoptimized_uses: &mut Vec<RangeId>) -> Result<()> {
+    fn run(mut self, group_size: Option<[u32; 3]>, uses: &mut Uses) -> Result<()> {
         // These read markers and the shape that the source gave the code, so nothing may come before them.
         self.ours(&meaning::LOOPS)?;
         self.ours(&meaning::NON_UNIFORM)?;
@@ -107,13 +132,16 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         if self.options.optimize {
             if self.options.needs_unoptimized_uses {
                 self.ours(&optimize::DEAD)?;
-                let handles = self.function.markers(Marker::Handle);
-                unoptimized_uses.extend(handles.iter().filter_map(|handle| RangeId::of(handle.operand(0))));
+                uses.unoptimized.extend(self.used_ranges());
                 self.simplifier = &optimize::SHARE;
                 self.simplify()?;
                 self.promote_arrays()?;
             }
             self.optimize()?;
+            if let Some(size) = group_size {
+                self.use_group_size(size, uses)?;
+            }
+            self.ours(&optimize::MERGE_ACCESSES)?;
         }
         self.scalarize()?;
 
@@ -134,6 +162,10 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         self.ours(&optimize::UNROLL)
     }
 
+    fn used_ranges(&self) -> impl Iterator<Item = RangeId> {
+        self.function.markers(Marker::Handle).into_iter().filter_map(|handle| RangeId::of(handle.operand(0)))
+    }
+
     /// Moves to registers the arrays that have only constant indices. Their values may be the indices of others.
     fn promote_arrays(&self) -> Result<()> {
         for _ in (0..MOST_ROUNDS).take_while(|_| self.runner.contents(self.function).contains(Contents::MEMORY)) {
@@ -152,9 +184,60 @@ impl<'r, 'a> Pipeline<'r, 'a> {
     }
 
     fn optimize(&self) -> Result<()> {
+        self.ours(&optimize::FLATTEN)?;
+        self.ours(&optimize::COMBINE)?;
+        self.ours(&optimize::REASSOCIATE)?;
+        if self.needs_instcombine() {
+            self.instcombine()?;
+        } else {
+            self.runner.skip_llvm("instcombine", self.function);
+            self.runner.point(ExtensionPoint::Peephole, self.function)?;
+        }
+        self.ours(&optimize::HOIST)?;
+        self.ours(&optimize::FLOW)?;
+        if crowds::has_only_modest_switches(self.function) {
+            // LLVM would flatten a `[branch]`, and thread jumps past the joins where lanes meet again.
+            self.llvm("simplifycfg", &["no-speculate-blocks", "no-simplify-cond-branch"])?;
+        }
+        if optimize::has_fixed_local(self.function) {
+            self.promote_arrays()?;
+        }
+        if self.ours(&optimize::FLATTEN)? {
+            self.ours(&optimize::COMBINE)?;
+            self.simplify()?;
+        }
+        Ok(())
+    }
+
+    /// Combines once more, with the bounds that `[numthreads]` gives a thread's place in its group.
+    fn use_group_size(&self, size: [u32; 3], uses: &mut Uses) -> Result<()> {
+        let is_place = |callee| matches!(callee, Callee::Operation(Op::ThreadIdInGroup | Op::FlattenedThreadIdInGroup));
+        if self.function.calls_of(is_place).is_empty() {
+            return Ok(());
+        }
+        self.ours(&optimize::DEAD)?;
+        uses.before_group_size.extend(self.used_ranges());
+        self.runner.set_group_size(Some(size));
+        let is_combined = self.ours(&optimize::COMBINE)?;
+        self.runner.set_group_size(None);
+        if is_combined { self.simplify() } else { Ok(()) }
+    }
+
+    /// Whether the function has what `combine` leaves alone. InstCombine takes longer than all our passes together.
+    fn needs_instcombine(&self) -> bool {
+        let contents = self.runner.contents(self.function);
+        if contents.intersects(Contents::VECTORS | Contents::AGGREGATES) {
+            return true;
+        }
+        let is_transfer = |callee: Function| callee.calls().next().is_some_and(|call| Transfer::of(*call).is_some());
+        let has_work = contents.intersects(Contents::OTHER_WIDTHS | Contents::SWITCHES)
+            || self.function.possible_callees().into_iter().any(is_transfer);
+        has_work && self.function.instructions().nth(MOST_COMBINED).is_none()
+    }
+
+    fn instcombine(&self) -> Result<()> {
         // Otherwise InstCombine turns tests and changes of a float's bits into arithmetic, which flushes denormals.
         self.function.add_attribute(Attribute::NoImplicitFloat);
-        self.ours(&optimize::FLATTEN)?;
         self.ours(&optimize::HIDE_CONDITIONS)?;
         self.ours(&meaning::GUARD_FIELDS)?;
         if self.options.min_precision {
@@ -170,19 +253,7 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         // What InstCombine made of sign bits and the like is expanded now, so that its parts are shared.
         self.ours(&legalize::INTRINSICS)?;
         self.ours(&legalize::AGGREGATES)?;
-        self.ours(&legalize::POINTERS)?;
-        self.simplify()?;
-        if crowds::has_only_modest_switches(self.function) {
-            // LLVM would flatten a `[branch]`, and thread jumps past the joins where lanes meet again.
-            self.llvm("simplifycfg", &["no-speculate-blocks", "no-simplify-cond-branch"])?;
-        }
-        if optimize::has_fixed_local(self.function) {
-            self.promote_arrays()?;
-        }
-        if self.ours(&optimize::FLATTEN)? {
-            self.simplify()?;
-        }
-        Ok(())
+        self.ours(&legalize::POINTERS).map(drop)
     }
 
     fn scalarize(&self) -> Result<()> {
@@ -193,6 +264,9 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         }
         if self.options.optimize && self.options.min_precision {
             self.ours(&legalize::WIDEN)?;
+        }
+        if self.options.optimize && self.options.is_library {
+            self.ours(&optimize::WHOLE_VECTORS)?;
         }
         Ok(())
     }

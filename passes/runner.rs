@@ -233,6 +233,10 @@ impl<'a> Runner<'_, 'a> {
         self.journal.target.set(self.journal.target.get().fitted_to(function, self.contents(function)));
     }
 
+    pub fn set_group_size(&self, group_size: Option<[u32; 3]>) {
+        self.journal.target.set(Target { group_size, ..self.journal.target.get() });
+    }
+
     pub fn point(&self, point: ExtensionPoint, function: Function<'a>) -> Result<()> {
         self.manager.run_point(point, function);
         self.unless_failed(())
@@ -244,6 +248,11 @@ impl<'a> Runner<'_, 'a> {
 
     pub fn llvm(&self, pass: LlvmPass, function: Function<'a>) -> Result<bool> {
         self.unless_failed(self.manager.run_llvm(pass, function))
+    }
+
+    /// Records one of LLVM's passes as idle, like one of ours that nothing triggers.
+    pub fn skip_llvm(&self, name: &'static str, function: Function<'a>) {
+        self.journal.record(name, false, function);
     }
 
     pub fn warn(&self, failure: Failure) {

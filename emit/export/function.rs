@@ -21,6 +21,8 @@ pub(super) struct FunctionExporter<'e, 'a> {
     pub results: InstructionMap<Option<Value>>,
     /// The typed addresses that the current block has computed, by pointer and by the type wanted there.
     pub addresses: FxHashMap<(ffi::Value<'a>, ffi::Type<'a>), Value>,
+    /// Those that were computed in the block of their pointer, which dominates all its users.
+    pub lasting_addresses: FxHashMap<(ffi::Value<'a>, ffi::Type<'a>), Value>,
     pub location: Option<ffi::LocationId>,
 }
 
@@ -34,12 +36,12 @@ impl<'e, 'a> FunctionExporter<'e, 'a> {
             arguments: function.parameters().zip((0..).map(Value::Argument)).collect(),
             results: InstructionMap::default(),
             addresses: FxHashMap::default(),
+            lasting_addresses: FxHashMap::default(),
             location: None,
         };
         this.create_fixed_handles(function)?;
         let mut phis = Vec::new();
         for block in &graph.blocks {
-            this.addresses.clear();
             for instruction in block.instructions() {
                 this.location = instruction.location().or(this.location);
                 instruction.described_before().for_each(|(piece, value)| this.note(piece, value));
@@ -48,6 +50,8 @@ impl<'e, 'a> FunctionExporter<'e, 'a> {
                 }
                 phis.extend(instruction.is(Llvm::Phi).then_some(instruction));
             }
+            let is_at_home = |pointer: ffi::Value| pointer.is_instruction() && pointer.block() == *block;
+            this.lasting_addresses.extend(this.addresses.drain().filter(|&((pointer, _), _)| is_at_home(pointer)));
         }
         phis.into_iter().try_for_each(|phi| this.complete_phi(phi.expect_phi()))
     }

@@ -100,7 +100,8 @@ impl<'a> FunctionExporter<'_, 'a> {
     }
 
     fn address(&mut self, pointer: ffi::Value<'a>, wanted: ffi::Type<'a>) -> Result<Value> {
-        if let Some(&known) = self.addresses.get(&(pointer, wanted)) {
+        let key = (pointer, wanted);
+        if let Some(&known) = self.addresses.get(&key).or_else(|| self.lasting_addresses.get(&key)) {
             return Ok(known);
         }
         let layout = self.exporter.layout;
@@ -112,7 +113,7 @@ impl<'a> FunctionExporter<'_, 'a> {
         let indices: Operands = path.into_iter().map(|index| self.index(index)).collect::<Result<_>>()?;
         let found = self.exporter.ty(found)?;
         let typed = if indices.is_empty() { base } else { self.element_pointer(base, &indices, found) };
-        self.addresses.insert((pointer, wanted), typed);
+        self.addresses.insert(key, typed);
         Ok(typed)
     }
 

@@ -14,7 +14,7 @@ use crate::ir::dependence::dependents;
 use crate::ir::vocabulary::{Callee, Marker};
 use crate::passes::{Result, Scope};
 
-pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> {
+pub fn run(function: Function, scope: Scope) -> Result<Change> {
     let markers = function.markers(Marker::Loop);
     if markers.is_empty() {
         return Ok(Change::None);
@@ -23,12 +23,13 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
         function.calls_of(|callee| matches!(callee, Callee::Operation(op) if op.traits().contains(Traits::WAVE)));
     let sensitive: FxHashSet<Block> = dependents(&waves, |_| true).into_iter().map(Value::block).collect();
 
+    let graph = scope.graph();
     let mut loops = Vec::new();
     for marker in markers {
         let header = marker.block();
-        let latch = header.predecessors().find(|&block| analyses.dominates(header, block));
+        let latch = header.predecessors().find(|&block| graph.number(block) >= graph.number(header));
         let mut leaves: Vec<Value> = marker.users().collect();
-        let guarded_loop = analyses.loop_at(header).filter(|_| !sensitive.is_empty());
+        let guarded_loop = if sensitive.is_empty() { None } else { scope.analyses.loop_at(header) };
         let body = guarded_loop.map(|it| FxHashSet::from_iter(it.blocks()));
         let must_stay = |leave: &Value| {
             body.as_ref().is_some_and(|body| way_out(leave.block(), body).any(|block| sensitive.contains(&block)))
@@ -37,6 +38,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
         leaves.into_iter().for_each(Value::erase);
         loops.push((marker, latch, guarded));
     }
+    let has_false_edges = loops.iter().any(|(_, _, leaves)| !leaves.is_empty());
     // The analyses are not asked again, so the edges can now change.
     for (marker, latch, leaves) in loops {
         let hint = LoopHint::of_marker(marker);
@@ -49,7 +51,7 @@ pub fn run(function: Function, Scope { analyses, .. }: Scope) -> Result<Change> 
             marker.erase();
         }
     }
-    Ok(Change::Flow)
+    Ok(if has_false_edges { Change::Flow } else { Change::Instructions })
 }
 
 /// The blocks that lead from a loop's `body` to `last`, with that one.

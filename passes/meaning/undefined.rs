@@ -36,10 +36,11 @@ pub(super) fn freeze(builder: &Builder, load: Value) -> bool {
 pub fn define_values<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
     let promoted = |it: &Value| it.is(Opcode::Freeze) && !is_local_load(it.operand(0));
     let freezes: Vec<Value> = function.instructions().filter(promoted).collect();
+    freezes.iter().filter(|freeze| freeze.operand(0).is_undef()).for_each(|&freeze| erase_copies(freeze));
     // An element that no path has written is like any other variable that was never set.
     // DXC does not see that where it leaves the array in memory, or from shader model 6.9 in a whole vector.
     let is_reported = scope.target.optimizes && !scope.target.vectors;
-    let never_written = freezes.iter().filter(|freeze| is_reported && freeze.operand(0).is_undef());
+    let never_written = freezes.iter().filter(|freeze| is_reported && freeze.operand(0).is_undef() && freeze.is_used());
     let unset: Vec<Value> = never_written.map(|&freeze| mark_unset(freeze)).collect();
     let mut pending = freezes.clone();
     let mut seen = FxHashSet::default();
@@ -55,6 +56,25 @@ pub fn define_values<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Cha
     freezes.iter().for_each(|freeze| freeze.replace_with(freeze.operand(0)));
     unset.into_iter().for_each(|marker| super::unset::define_one(marker, scope));
     Ok(Change::Instructions.when(!freezes.is_empty()))
+}
+
+/// An array that is given an element which nothing has written may as well keep what it holds.
+fn erase_copies(unwritten: Value) {
+    let layout = unwritten.block().function().layout();
+    let mut pending = vec![unwritten];
+    while let Some(value) = pending.pop() {
+        for user in Vec::from_iter(value.users()) {
+            if user.is(Opcode::Freeze) {
+                pending.push(user);
+            } else if user.is(Opcode::Store) && is_local_array(user.operand(1).address(layout).base) {
+                user.erase();
+            }
+        }
+    }
+}
+
+fn is_local_array(variable: Value) -> bool {
+    variable.is(Opcode::Alloca) && variable.allocated_type().is_some_and(|ty| matches!(ty.kind(), TypeKind::Array(..)))
 }
 
 fn mark_unset(freeze: Value<'_>) -> Value<'_> {

@@ -1,6 +1,6 @@
-//! `simplify-arrays`: removes the arrays that nothing reads, that hold only constants or that only copy a constant
-//! buffer. It prepares for registers those that have only constant indices, by expanding their copies and fills: SROA
-//! would keep the parts that are only copied in memory.
+//! `simplify-arrays`: removes the arrays that nothing reads or writes, that hold only constants or that only copy a
+//! constant buffer. It prepares for registers those that have only constant indices, by expanding their copies and
+//! fills: SROA would keep the parts that are only copied in memory.
 
 use super::copies::read_from_buffer;
 use super::tables::make_table;
@@ -12,17 +12,22 @@ use crate::passes::{Result, Scope};
 /// The most scalars that a copy is expanded into.
 const MOST_SCALARS: usize = 256;
 
-pub fn run(function: Function, Scope { ranges, .. }: Scope) -> Result<Change> {
+pub fn run<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
     let module = function.module();
     let layout = function.layout();
     let is_private = |global: &Value| global.linkage() == Linkage::Internal;
     let mut change = Change::None;
     for alloca in function.allocas().filter(|&alloca| variable_addresses(alloca).next().is_some()) {
-        let is_unread = read_from_buffer(alloca, layout, ranges) || make_table(alloca, module);
+        let is_unread = read_from_buffer(alloca, layout, scope) || make_table(alloca, module);
         change = change.max(Change::Instructions.when(is_unread));
     }
+    let globals: Vec<Value> = function.possible_globals().into_iter().filter(is_private).collect();
+    for &array in globals.iter().filter(|&&global| is_static_of(global, function)) {
+        change = change.max(Change::Instructions.when(read_from_buffer(array, layout, scope)));
+    }
     let allocas: Vec<Value> = function.allocas().collect();
-    for variable in allocas.iter().copied().chain(function.possible_globals().into_iter().filter(is_private)) {
+    change = change.max(Change::Instructions.when(remove_unset_copies(&allocas, layout)));
+    for variable in allocas.iter().copied().chain(globals) {
         if all_accesses(variable, &|access| only_writes(access, variable, layout)) {
             let mut writes: Vec<Value> =
                 accesses(variable).filter(|write| write.block().function() == function).collect();
@@ -38,6 +43,33 @@ pub fn run(function: Function, Scope { ranges, .. }: Scope) -> Result<Change> {
         }
     }
     Ok(change)
+}
+
+/// Whether a global is memory of the thread that no other function reaches.
+fn is_static_of(global: Value, function: Function) -> bool {
+    let is_writable = !global.is_read_only() && global.ty().kind() == TypeKind::Pointer(0);
+    is_writable && all_accesses(global, &|access| access.block().function() == function)
+}
+
+/// Removes the copies from locals that nothing writes into other locals, which may as well keep what they hold.
+fn remove_unset_copies<'a>(allocas: &[Value<'a>], layout: Layout<'a>) -> bool {
+    let target = |access: Value<'a>| Transfer::of(access).map(|_| access.operand(0).address(layout).base);
+    let mut pending = allocas.to_vec();
+    let mut changed = false;
+    while let Some(alloca) = pending.pop() {
+        let only_reads = |access: Value<'a>| access.is(Opcode::Load) || target(access).is_some_and(|it| it != alloca);
+        if !accesses(alloca).all(only_reads) {
+            continue;
+        }
+        for copy in Vec::from_iter(accesses(alloca)) {
+            if let Some(local) = target(copy).filter(|it| it.is(Opcode::Alloca)) {
+                copy.erase();
+                pending.push(local);
+                changed = true;
+            }
+        }
+    }
+    changed
 }
 
 /// Whether SROA may find something to do: a local that is loaded or stored, at constant offsets alone.

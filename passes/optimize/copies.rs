@@ -1,16 +1,19 @@
-//! Reads a local array that is only a copy of part of a constant buffer from that buffer.
+//! Reads a local or static array that is only a copy of part of a constant buffer from that buffer.
 //!
-//! An element that nothing has written may read as any value, so it does not matter which of the stores have run.
+//! An element of a local that nothing has written may read as any value, so it does not matter which of the stores
+//! have run. A static has first values, and so must be filled before it is read.
 
 use std::collections::BTreeSet;
 
 use dxil::Op;
 use hlsl::layout::ROW_SIZE;
 
+use super::overwritten::is_filled_before;
 use crate::ffi::{Builder, IntPredicate, Layout, Opcode, TypeKind, Value};
 use crate::ir::storage::accesses;
 use crate::ir::vocabulary::Marker;
-use crate::ir::{Range, RangeId, Ranges};
+use crate::ir::{Range, RangeId};
+use crate::passes::Scope;
 
 /// A constant buffer has 4096 rows of up to 8 scalars.
 const MOST_ELEMENTS: u64 = 1 << 15;
@@ -21,8 +24,8 @@ const PACKED_READ_COST: usize = 4;
 
 /// `variable * scale + offset`
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    variable: Option<Value<'a>>,
+pub(super) struct Line<'a> {
+    pub variable: Option<Value<'a>>,
     scale: i64,
     offset: i64,
 }
@@ -57,7 +60,7 @@ impl<'a> Line<'a> {
     }
 
     /// Which element of an array a pointer leads to.
-    fn of_element(pointer: Value<'a>, size: i64, layout: Layout<'a>) -> Option<Self> {
+    pub fn of_element(pointer: Value<'a>, size: i64, layout: Layout<'a>) -> Option<Self> {
         let address = pointer.address(layout);
         let first = (address.offset % size == 0).then_some(address.offset / size)?;
         match address.terms[..] {
@@ -68,7 +71,7 @@ impl<'a> Line<'a> {
     }
 
     /// Each value of the variable that gives an element below `length`, with that element.
-    fn elements(self, length: usize) -> impl Iterator<Item = (i64, usize)> {
+    pub fn elements(self, length: usize) -> impl Iterator<Item = (i64, usize)> {
         let (first, step) = if self.scale == 0 {
             (self.offset, usize::MAX)
         } else {
@@ -185,18 +188,19 @@ impl<'a> Reach<'a> {
 }
 
 /// Says whether the array is now never read.
-pub fn read_from_buffer(alloca: Value, layout: Layout, ranges: &Ranges) -> bool {
-    try_read_from_buffer(alloca, layout, ranges).is_some()
+pub fn read_from_buffer<'a>(array: Value<'a>, layout: Layout<'a>, scope: Scope<'a>) -> bool {
+    try_read_from_buffer(array, layout, scope).is_some()
 }
 
-fn try_read_from_buffer<'a>(alloca: Value<'a>, layout: Layout<'a>, ranges: &Ranges) -> Option<()> {
-    let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = alloca.allocated_type()?.kind() else { return None };
+fn try_read_from_buffer<'a>(array: Value<'a>, layout: Layout<'a>, scope: Scope<'a>) -> Option<()> {
+    let TypeKind::Array(element, length @ ..=MOST_ELEMENTS) = array.allocated_type()?.kind() else { return None };
     let size = layout.size_of(element) as i64;
     let length = length as usize;
     let mut sources = Vec::new();
     let mut loads = Vec::new();
+    let mut stores = Vec::new();
     let mut buffer = None;
-    for access in accesses(alloca) {
+    for access in accesses(array) {
         if access.is(Opcode::Load) && access.ty() == element {
             loads.push(access);
             continue;
@@ -204,7 +208,7 @@ fn try_read_from_buffer<'a>(alloca: Value<'a>, layout: Layout<'a>, ranges: &Rang
         let stored = access.is(Opcode::Store).then(|| access.operand(0))?;
         let read = Some(stored).filter(|it| it.is(Opcode::ExtractValue) && it.ty() == element)?.operand(0);
         let range = fixed_range(read)?;
-        let starts = ranges.get(range).and_then(Range::declaration).map_or(&[][..], |it| &it.variables);
+        let starts = scope.ranges.get(range).and_then(Range::declaration).map_or(&[][..], |it| &it.variables);
         let buffer = buffer.get_or_insert(Buffer { read, columns: read.ty().member_count() as i64, starts });
         if !read.operand(0).operands().eq(buffer.read.operand(0).operands()) {
             return None;
@@ -215,6 +219,7 @@ fn try_read_from_buffer<'a>(alloca: Value<'a>, layout: Layout<'a>, ranges: &Rang
             Some(offset) => buffer.variable_around(offset),
             None => buffer.variable_at(position.offset),
         };
+        stores.push((access, target));
         sources.resize(length, None);
         for (index, element) in Some(target).filter(|target| target.variable == position.variable)?.elements(length) {
             let source = Source { position: index * position.scale + position.offset, variable };
@@ -224,6 +229,9 @@ fn try_read_from_buffer<'a>(alloca: Value<'a>, layout: Layout<'a>, ranges: &Rang
         }
     }
     let buffer = buffer.filter(|_| !loads.is_empty())?;
+    if !array.is_instruction() && !is_filled_before(&loads, &stores, length, scope.analyses) {
+        return None;
+    }
     let reach = |load: &Value<'a>| Reach::of(Line::of_element(load.operand(0), size, layout)?, &sources, &buffer);
     let reaches: Vec<(Reach, usize)> = loads.iter().map(reach).collect::<Option<_>>()?;
     if reaches.iter().filter(|(reach, _)| reach.chooses_column()).count() * PACKED_READ_COST > length {

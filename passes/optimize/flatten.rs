@@ -40,12 +40,14 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// `None` for what must not run where the program would not.
-fn cost(instruction: Value) -> Option<u32> {
+pub(super) fn cost(instruction: Value) -> Option<u32> {
     use Op::*;
     let of_one = match instruction.opcode()? {
         Opcode::Br | Opcode::ExtractValue | Opcode::BitCast | Opcode::Freeze | Opcode::FNeg | Opcode::Gep => 0,
         Opcode::Call if instruction.operation() == Some(Discard) => 0,
         Opcode::Load | Opcode::Phi => return None,
+        // Wherever its handle is at hand, the buffer is read anyway.
+        Opcode::Call if instruction.operation() == Some(CBufferLoadLegacy) && instruction.operand(1).is_constant() => 1,
         _ if !instruction.is_speculatable() => return None,
         Opcode::FDiv | Opcode::FRem | Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem => SLOW_COST,
         Opcode::Call => match instruction.operation() {

@@ -173,7 +173,8 @@ fn is_idle(call: Value) -> bool {
         }
 }
 
-fn fold<'a>(builder: &Builder<'a>, instruction: Value<'a>) -> Option<Value<'a>> {
+/// What an instruction comes to, if that is a constant, a value that exists or something simpler.
+pub(super) fn fold<'a>(builder: &Builder<'a>, instruction: Value<'a>) -> Option<Value<'a>> {
     match instruction.opcode()? {
         Opcode::Call => fold_call(builder, instruction),
         Opcode::FSub if instruction.is_fast() && instruction.operand(0) == instruction.operand(1) => {
@@ -181,6 +182,13 @@ fn fold<'a>(builder: &Builder<'a>, instruction: Value<'a>) -> Option<Value<'a>> 
         }
         Opcode::Alloca | Opcode::Store | Opcode::Br | Opcode::Ret => None,
         Opcode::Load => fold_load(instruction),
+        // These are most of a shader, and LLVM takes long to find that they stay.
+        Opcode::ExtractValue if instruction.operand(0).is(Opcode::Call) => None,
+        Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv
+            if !instruction.operands().any(Value::is_constant) =>
+        {
+            None
+        }
         Opcode::FMul if instruction.is_fast() && instruction.operands().any(|factor| is(factor, 0.0)) => {
             Some(instruction.ty().zero())
         }
@@ -208,6 +216,10 @@ fn is(value: Value, number: f64) -> bool {
 
 fn fold_call<'a>(builder: &Builder<'a>, call: Value<'a>) -> Option<Value<'a>> {
     let callee = Callee::of(call.callee()?)?;
+    // Handles and loads are most of the calls, and never fold.
+    if callee == Callee::Marker(Marker::Handle) || call.ty().is_aggregate() {
+        return None;
+    }
     let arguments: SmallVec<[Value; 16]> = call.as_call()?.arguments().collect();
     builder.take_place_of(call);
     match callee {

@@ -12,6 +12,7 @@ use std::hash::{Hash, Hasher};
 use dxil::Op;
 use rustc_hash::{FxHashMap, FxHasher};
 
+use super::flatten;
 use super::fold::Folder;
 use super::loads::Loads;
 use crate::ffi::{Attribute, Change, Function, Memory, Opcode, Value};
@@ -24,8 +25,19 @@ use crate::passes::{Result, Scope};
 const MOST_STEPS: usize = 32;
 /// How far an index is followed to show that it is uniform.
 const UNIFORM_DEPTH: u32 = 7;
+/// What one block may take on of work that not every path from it has, in the units of `flatten`.
+const MOST_SPECULATED: u32 = 12;
 
 pub fn run(function: Function, scope: Scope) -> Result<Change> {
+    share(function, scope, 0)
+}
+
+/// `hoist-values`: the same, but a little arithmetic that two arms have may also move to before both.
+pub fn run_speculating(function: Function, scope: Scope) -> Result<Change> {
+    share(function, scope, MOST_SPECULATED)
+}
+
+fn share(function: Function, scope: Scope, budget: u32) -> Result<Change> {
     let graph = scope.graph();
     let flow = Flow { graph, dominators: graph.dominators(), post_dominators: OnceCell::new(), loops: OnceCell::new() };
     let mut sharer = Sharer {
@@ -36,6 +48,7 @@ pub fn run(function: Function, scope: Scope) -> Result<Change> {
         loads: Loads::new(function.layout()),
         versions: vec![0; graph.blocks.len()],
         last_version: 0,
+        budgets: vec![budget; graph.blocks.len()],
         changed: false,
     };
     flow.dominators.preorder().into_iter().for_each(|block| sharer.block(block));
@@ -56,7 +69,7 @@ impl Flow<'_> {
     }
 
     /// The block that an instruction in `first` can move to so as to serve `second`, which `first` does not dominate.
-    fn common_place(&self, instruction: Value, first: usize, second: usize) -> Option<usize> {
+    fn common_place(&self, instruction: Value, first: usize, second: usize, budgets: &mut [u32]) -> Option<usize> {
         let fork =
             self.dominators.ancestors(second).take(MOST_STEPS).find(|&it| self.dominators.dominates(it, first))?;
         let post_dominators = self.post_dominators.get_or_init(|| self.graph.forward_post_dominators());
@@ -73,9 +86,17 @@ impl Flow<'_> {
             !operand.is_instruction()
                 || self.graph.number(operand.block()).is_some_and(|it| self.dominators.dominates(it, fork))
         };
+        if !instruction.operands().all(is_ready) {
+            return None;
+        }
         // Anticipated: every path from the fork computes the value anyway.
-        let is_anticipated = follows(second, fork) || is_on_each_way() && !needs_its_arm();
-        (is_anticipated && instruction.operands().all(is_ready)).then_some(fork)
+        if follows(second, fork) || is_on_each_way() && !needs_its_arm() {
+            return Some(fork);
+        }
+        let cost = (budgets[fork] > 0).then(|| flatten::cost(instruction))??;
+        let stays_as_rare = self.stays_inside(fork, first) && self.stays_inside(fork, second);
+        budgets[fork] = budgets[fork].checked_sub(cost).filter(|_| stays_as_rare)?;
+        Some(fork)
     }
 }
 
@@ -180,6 +201,8 @@ struct Sharer<'a> {
     /// For each block, the latest write to resources on any way to its end, or to where the walk is in it.
     versions: Vec<u32>,
     last_version: u32,
+    /// How much more each block may speculate.
+    budgets: Vec<u32>,
     changed: bool,
 }
 
@@ -260,7 +283,7 @@ impl<'a> Sharer<'a> {
         }
         if !flow.dominators.dominates(home, block) {
             let sees_the_same = |&fork: &usize| version.is_none_or(|version| version == self.versions[fork]);
-            let Some(fork) = flow.common_place(equal, home, block).filter(sees_the_same) else {
+            let Some(fork) = flow.common_place(equal, home, block, &mut self.budgets).filter(sees_the_same) else {
                 entry.insert((instruction, block));
                 return;
             };

@@ -2,6 +2,7 @@
 //!
 //! An element that nothing has written may read as any value, so it does not matter which of the stores have run.
 
+use super::copies::Line;
 use crate::ffi::{Linkage, Module, Opcode, TypeKind, Value};
 use crate::ir::storage::accesses;
 
@@ -9,6 +10,8 @@ use crate::ir::storage::accesses;
 const MOST_ELEMENTS: u64 = 1 << 12;
 /// How many global variables are searched for an equal table. A library may have thousands.
 const MOST_COMPARED: usize = 512;
+/// The longest table that is searched for each load from it.
+const MOST_SEARCHED: u64 = 256;
 
 /// Says whether the array is gone.
 pub fn make_table(alloca: Value, module: &Module) -> bool {
@@ -49,4 +52,16 @@ fn constant_contents<'a>(alloca: Value<'a>, module: &'a Module) -> Option<Value<
     }
     let elements: Vec<Value> = elements.into_iter().map(|known| known.unwrap_or(element.zero())).collect();
     (!elements.is_empty()).then(|| ty.const_aggregate(&elements))
+}
+
+/// What a load from a table gives, if all the elements that it may reach are equal.
+pub fn uniform_element(load: Value<'_>) -> Option<Value<'_>> {
+    let layout = load.block().function().layout();
+    let table = Some(load.operand(0).address(layout).base).filter(|base| base.is_read_only())?;
+    let TypeKind::Array(element, length @ ..=MOST_SEARCHED) = table.allocated_type()?.kind() else { return None };
+    let contents = table.initializer().filter(|_| element == load.ty())?;
+    let line = Line::of_element(load.operand(0), layout.size_of(element) as i64, layout)?;
+    let mut reached = line.elements(length as usize).map(|(_, index)| contents.member(index as u32));
+    let first = reached.next()??;
+    (!first.is_undef() && reached.all(|other| other == Some(first))).then_some(first)
 }

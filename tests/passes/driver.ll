@@ -55,3 +55,50 @@ loop:
 done:
   ret void
 }
+
+; The DXIL operations that the peephole rules know.
+define i32 @dx.UMin.i32(i32 %a, i32 %b) {
+  %result = call i32 @llvm.umin.i32(i32 %a, i32 %b)
+  ret i32 %result
+}
+
+define i32 @dx.UMax.i32(i32 %a, i32 %b) {
+  %result = call i32 @llvm.umax.i32(i32 %a, i32 %b)
+  ret i32 %result
+}
+
+define i32 @dx.IMin.i32(i32 %a, i32 %b) {
+  %result = call i32 @llvm.smin.i32(i32 %a, i32 %b)
+  ret i32 %result
+}
+
+define i32 @dx.IMax.i32(i32 %a, i32 %b) {
+  %result = call i32 @llvm.smax.i32(i32 %a, i32 %b)
+  ret i32 %result
+}
+
+define float @dx.FMin.f32(float %a, float %b) {
+  %result = call float @llvm.minnum.f32(float %a, float %b)
+  ret float %result
+}
+
+define float @dx.FMax.f32(float %a, float %b) {
+  %result = call float @llvm.maxnum.f32(float %a, float %b)
+  ret float %result
+}
+
+define float @dx.FAbs.f32(float %x) {
+  %result = call float @llvm.fabs.f32(float %x)
+  ret float %result
+}
+
+define float @dx.Saturate.f32(float %x) {
+  %positive = call float @llvm.maxnum.f32(float %x, float 0.0)
+  %result = call float @llvm.minnum.f32(float %positive, float 1.0)
+  ret float %result
+}
+
+define i32 @dx.Bfrev.i32(i32 %x) {
+  %result = call i32 @llvm.bitreverse.i32(i32 %x)
+  ret i32 %result
+}

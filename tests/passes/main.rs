@@ -6,6 +6,7 @@ mod copies;
 mod examples;
 mod integers;
 mod memory;
+mod rewrites;
 mod shapes;
 mod vectors;
 
