@@ -1,4 +1,4 @@
-//! Lists the functions of LLVM and the C libraries that compiles run, so that the linker can put them side by side.
+//! Lists the functions that compiles run, so that the linker can put them side by side.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -9,18 +9,26 @@ use hlslc_jobs::Job;
 
 use crate::process::{Bench, compile, run};
 
-/// The text of `ffi/link_order.txt`. Functions that about as many jobs run stand together, the commonest first.
+/// `17h`, 16 digits and `E`.
+const HASH_LENGTH: usize = 20;
+
+/// The text of `ffi/link_order.txt`. Functions that about as many jobs run make a paragraph, the commonest first.
 pub fn measure(bench: &Bench, jobs: &[Job]) -> Result<String> {
     let mut counts = BTreeMap::<String, usize>::new();
     for job in jobs {
         for name in functions_in(&trace(bench, job).with_context(|| format!("in job {}", job.id))?) {
-            *counts.entry(name.to_owned()).or_default() += 1;
+            *counts.entry(name).or_default() += 1;
         }
     }
     let mut names: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
-    names.sort_by_key(|&(_, count)| (jobs.len() / count).ilog2());
-    let heading = "# Written by ./x bench --link-order; see docs/performance.md.".to_owned();
-    Ok(std::iter::once(heading).chain(names.into_iter().map(|(name, _)| name)).map(|line| line + "\n").collect())
+    let rarity = |&(_, count): &(String, usize)| (jobs.len() / count).ilog2();
+    names.sort_by_key(rarity);
+    let mut text = "# Written by ./x bench --link-order; see docs/performance.md.\n".to_owned();
+    for paragraph in names.chunk_by(|a, b| rarity(a) == rarity(b)) {
+        text.push('\n');
+        text.extend(paragraph.iter().flat_map(|(name, _)| [name, "\n"]));
+    }
+    Ok(text)
 }
 
 fn trace(bench: &Bench, job: &Job) -> Result<String> {
@@ -33,17 +41,22 @@ fn trace(bench: &Bench, job: &Job) -> Result<String> {
     Ok(fs::read_to_string(file)?)
 }
 
-/// Leaves out Rust's functions, whose names change with every build, and what is no symbol.
-fn functions_in(trace: &str) -> BTreeSet<&str> {
-    let is_rust =
-        |name: &str| name.starts_with("_R") || name.rsplit_once("17h").is_some_and(|(_, hash)| hash.len() >= 17);
+/// Leaves out what is no symbol. The hash that ends a name of Rust's differs between builds, and becomes `*`.
+fn functions_in(trace: &str) -> BTreeSet<String> {
+    let lasting = |name: &str| match name.rmatch_indices("17h").find(|&(at, _)| name.len() - at >= HASH_LENGTH) {
+        Some((at, _)) if name.as_bytes()[at + HASH_LENGTH - 1] == b'E' => format!("{}17h*", &name[..at]),
+        _ => name.to_owned(),
+    };
     let names = trace.lines().filter_map(|line| line.strip_prefix("fn=")?.split('\'').next());
-    names.filter(|name| !is_rust(name) && !name.starts_with(['0', '('])).collect()
+    names.filter(|name| !name.starts_with(['0', '('])).map(lasting).collect()
 }
 
 #[test]
 fn only_lasting_names_are_listed() {
     let trace = "fn=_ZN4llvm5Value4dumpEv'2\n0 5\ncfn=free\nfn=_ZN4hlsl5lexer3lex17hc08f49df720435cbE\nfn=_RNvCs1_3std\n\
                  fn=(below main)\nfn=0x00000000012bc350\nfn=malloc\nfn=_ZN4llvm5Value4dumpEv\n";
-    assert_eq!(Vec::from_iter(functions_in(trace)), ["_ZN4llvm5Value4dumpEv", "malloc"]);
+    assert_eq!(
+        Vec::from_iter(functions_in(trace)),
+        ["_RNvCs1_3std", "_ZN4hlsl5lexer3lex17h*", "_ZN4llvm5Value4dumpEv", "malloc"]
+    );
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod checkout;
 mod jobs;
+mod library;
 mod link_order;
 mod plot;
 mod process;
@@ -28,7 +29,7 @@ const MARKS: [&str; 2] = ["<!-- ./x bench: start -->\n", "<!-- ./x bench: end --
 #[derive(Parser)]
 #[command(name = "./x bench")]
 struct Options {
-    /// Files with one job a line: {"id": …, "args": […], "cwd": …}; by default, those of ten public engines
+    /// Files with one job a line: {"id": …, "args": […], "cwd": …}; by default, those of fourteen public codebases
     lists: Vec<PathBuf>,
     /// Time the shaders of the project's tests, which need no download
     #[arg(long, conflicts_with = "lists")]
@@ -90,7 +91,9 @@ fn main() -> Result<()> {
         );
     }
     text += &report::stages(&timed);
-    text += &report::batch(&batch::measure(&bench, &timed.iter().map(|timed| timed.job).collect::<Vec<_>>())?);
+    let compiled: Vec<_> = timed.iter().map(|timed| timed.job).collect();
+    text += &report::library(&library::measure(&bench, &compiled)?);
+    text += &report::batch(&batch::measure(&bench, &compiled)?);
     if options.growth {
         text += &report::scaling(&scaling::measure(&bench)?);
     }

@@ -4,6 +4,7 @@ use std::{fs, thread};
 
 use crate::batch::Builds;
 use crate::jobs::group;
+use crate::library::Call;
 use crate::scaling::Growth;
 use crate::single::Timed;
 
@@ -70,6 +71,17 @@ pub fn stages(timed: &[Timed]) -> String {
         format!("{name} | {:.2} | {:.0}%", sum * 1e3 / timed.len() as f64, sum * 100.0 / total)
     };
     format!("### Where hlslc's time goes\n\n{}", table("Stage | ms a job | Share", sums.into_iter().map(row)))
+}
+
+pub fn library(calls: &[Call]) -> String {
+    let row = |name: &str, calls: &[Call]| {
+        let mean = geometric_mean(calls.iter().map(|call| call.theirs / call.ours));
+        let sum = |seconds: fn(&Call) -> f64| calls.iter().map(seconds).sum::<f64>();
+        format!("{name} | {} | {mean:.1} | {:.1}", calls.len(), sum(|call| call.theirs) / sum(|call| call.ours))
+    };
+    let groups = calls.chunk_by(|a, b| group(a.job) == group(b.job)).map(|calls| row(group(calls[0].job), calls));
+    let rows = groups.chain([row("**All**", calls)]);
+    format!("### The library\n\n{}", table("Jobs | Count | Speed-up, mean | Speed-up, total", rows))
 }
 
 pub fn batch(&Builds { theirs, one_thread, two_threads, unchanged }: &Builds) -> String {
