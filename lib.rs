@@ -66,3 +66,5 @@ pub use driver::{
     Artifact, Compiler, FileLoader, FileSystem, Location, Message, Note, Options, Output, Severity, Status, UsageError,
     original,
 };
+#[doc(hidden)]
+pub use ffi::Allocator;

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::cleanup::Cleanup;
+use super::company::Company;
 use super::files::SourceCache;
 use super::options::Action;
 use super::record::{Files, Question, Recorder};
@@ -20,7 +20,7 @@ pub(crate) const STACK_SIZE: usize = 256 << 20;
 /// between threads if its loader can.
 pub struct Compiler<L> {
     files: SourceCache<L>,
-    cleanup: Cleanup,
+    company: Company,
 }
 
 /// Why a job ended early.
@@ -47,12 +47,12 @@ impl From<dxil::metadata::Malformed> for Failure {
 impl<L: FileLoader> Compiler<L> {
     /// A compiler that gets the input and its includes from `loader`.
     pub fn new(loader: L) -> Self {
-        Self { files: SourceCache::new(loader), cleanup: Cleanup::Free }
+        Self { files: SourceCache::new(loader, Company::Others), company: Company::Others }
     }
 
     /// A compiler for a process that ends after one compile.
     pub(crate) fn for_last_compile(loader: L) -> ManuallyDrop<Self> {
-        ManuallyDrop::new(Self { cleanup: Cleanup::LeaveToExit, ..Self::new(loader) })
+        ManuallyDrop::new(Self { files: SourceCache::new(loader, Company::Alone), company: Company::Alone })
     }
 
     /// Compiles the input that `options` name.
@@ -67,7 +67,7 @@ impl<L: FileLoader> Compiler<L> {
 
     fn compile_input(&self, options: &Options, given: Option<&[u8]>) -> Output {
         run(options, given, &self.files, |source, files, output| {
-            stages::run(options, source, files, output, self.cleanup).map(|left| self.cleanup.release(left))
+            stages::run(options, source, files, output, self.company).map(|left| self.company.release(left))
         })
     }
 }

@@ -8,6 +8,8 @@ use std::{fs, io};
 
 use hlsl::SourceText;
 
+use super::company::Company;
+
 /// Supplies the files that a compile reads. Paths have forward slashes.
 ///
 /// Functions from a path to its bytes are loaders, and so are maps of paths to contents.
@@ -137,12 +139,13 @@ pub(crate) fn no_such_file() -> io::Error {
 /// A loader's files as decoded text. Each is read once, however many compiles on however many threads include it.
 pub(crate) struct SourceCache<L> {
     loader: L,
+    company: Company,
     texts: Mutex<HashMap<String, Option<Arc<SourceText>>>>,
 }
 
 impl<L> SourceCache<L> {
-    pub fn new(loader: L) -> Self {
-        Self { loader, texts: Mutex::default() }
+    pub fn new(loader: L, company: Company) -> Self {
+        Self { loader, company, texts: Mutex::default() }
     }
 }
 
@@ -158,7 +161,7 @@ impl<L: FileLoader> hlsl::FileLoader for SourceCache<L> {
         if let Some(known) = texts.get(path) {
             return Ok(known.clone());
         }
-        let text = if_present(self.loader.read(path))?.map(|bytes| Arc::new(SourceText::decode(&bytes)));
+        let text = if_present(self.loader.read(path))?.map(|bytes| self.company.decode(&bytes));
         texts.insert(path.to_owned(), text.clone());
         Ok(text)
     }

@@ -8,7 +8,7 @@ use dxil::metadata::{self, Detail};
 use dxil::program::ResourceClass;
 use hlsl::{Diagnostic, Group, Interner, SourceMap, Span};
 
-use super::cleanup::Cleanup;
+use super::company::Company;
 use super::compile::Failure;
 use super::message::Reporter;
 use super::package::package;
@@ -22,7 +22,7 @@ pub(super) struct Job<'a> {
     pub options: &'a Options,
     pub loader: &'a dyn FileLoader,
     pub output: &'a mut Output,
-    pub cleanup: Cleanup,
+    pub company: Company,
     pub diagnostics: Vec<Diagnostic>,
     times: Vec<(&'static str, Duration)>,
     stage_start: Instant,
@@ -53,9 +53,9 @@ impl Declarations {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(options: &'a Options, loader: &'a dyn FileLoader, output: &'a mut Output, cleanup: Cleanup) -> Self {
+    pub fn new(options: &'a Options, loader: &'a dyn FileLoader, output: &'a mut Output, company: Company) -> Self {
         let stage_start = Instant::now();
-        Self { options, loader, output, cleanup, diagnostics: Vec::new(), times: Vec::new(), stage_start }
+        Self { options, loader, output, company, diagnostics: Vec::new(), times: Vec::new(), stage_start }
     }
 
     /// Optimises, binds, exports, validates and packages a unit.
@@ -69,7 +69,7 @@ impl<'a> Job<'a> {
         let declarations = Declarations::of(&locations, &bindings);
         let emitted = Emitted::export(&module, program, bindings, &locations);
         let emitted = emitted.map_err(|failure| self.fail(failure, &locations))?;
-        self.cleanup.release(module);
+        self.company.release(module);
         self.end_stage("export");
 
         if settings.validates() {

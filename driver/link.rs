@@ -5,7 +5,7 @@ use dxil::program::ModuleOptions;
 use dxil::validate::{self, Rule};
 use dxil::{Program, ShaderModel};
 
-use super::cleanup::Cleanup;
+use super::company::Company;
 use super::compile::Failure;
 use super::finish::Job;
 use super::package::read;
@@ -57,7 +57,7 @@ pub(super) fn run(
     let module_options = ModuleOptions { native_16bit: native_16bit(&libraries)?, ..settings.module };
     let program = Program::new(model, settings.validator.unwrap_or(model.default_validator()), module_options);
 
-    let mut job = Job::new(options, loader, output, Cleanup::Free);
+    let mut job = Job::new(options, loader, output, Company::Others);
     let unit = import::link(&libraries, settings, program).map_err(Failure::Rejected)?;
     job.end_stage("link");
     let result = job.finish(unit);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use hlsl::{Diagnostic, Group, SourceText, Span};
 
-use super::cleanup::Cleanup;
+use super::company::Company;
 use super::compile::Failure;
 use super::finish::Job;
 use super::options::Action;
@@ -27,7 +27,7 @@ pub(super) fn run(
         return Ok(());
     }
     let bytes = decoded(&bytes);
-    let mut job = Job::new(options, loader, output, Cleanup::Free);
+    let mut job = Job::new(options, loader, output, Company::Others);
     let module = parse(&options.input, &bytes).map_err(Failure::Rejected)?;
     job.end_stage("read");
     let result = ffi::catch_fatal_error(|| compile(&mut job, &module, str::from_utf8(&bytes).unwrap_or_default()));

@@ -1,9 +1,13 @@
 //! The `hlslc` program.
 
-/// The library leaves this choice to its host, and with glibc `ffi/heap.rs` does better.
+// The library leaves the choice of an allocator to its host.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+use hlslc::Allocator;
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+use mimalloc::MiMalloc as Allocator;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Allocator = Allocator;
 
 fn main() {
     hlslc::main()

@@ -1,8 +1,8 @@
 //! Options, the compile sequence and its outputs.
 
 mod build;
-mod cleanup;
 pub(crate) mod cli;
+mod company;
 mod compile;
 mod containers;
 mod debug;
@@ -19,6 +19,7 @@ mod package;
 mod paths;
 mod record;
 mod replace;
+mod shared;
 mod source;
 mod stages;
 mod text_formats;

@@ -8,6 +8,7 @@ use hlsl::{Diagnostic, Interner, PreprocessOptions, Preprocessed, SourceMap, Sou
 
 use super::compile::Failure;
 use super::options::{Action, Options};
+use super::shared;
 use crate::ir::{Settings, Target};
 
 /// The macros that do not depend on options. Sources test them to learn what the compiler can do, so they are DXC's.
@@ -36,7 +37,7 @@ impl Input {
     /// The caller's bytes, under the name that the options give.
     pub fn given(options: &Options, bytes: &[u8]) -> Self {
         let path = if options.input.is_empty() { "hlsl.hlsl" } else { &options.input };
-        Self { path: path.to_owned(), text: Arc::new(SourceText::decode(bytes)) }
+        Self { path: path.to_owned(), text: shared::text(bytes) }
     }
 
     /// The file that the options name. As for an `#include`, backslashes and the wrong letter case will do.

@@ -4,9 +4,9 @@ use dxil::container::{Container, Part};
 use dxil::root_signature::{Scope, Version};
 use hlsl::interface::{self, Interface};
 use hlsl::types::Orientation;
-use hlsl::{CheckOptions, Interner, Preprocessed, hir};
+use hlsl::{CheckOptions, Interner, Precedents, Preprocessed, hir};
 
-use super::cleanup::Cleanup;
+use super::company::Company;
 use super::compile::Failure;
 use super::finish::{Declarations, Job};
 use super::message::Reporter;
@@ -32,7 +32,7 @@ pub(crate) fn run(
     source: Source,
     loader: &dyn FileLoader,
     output: &mut Output,
-    cleanup: Cleanup,
+    company: Company,
 ) -> Result<(Preprocessed, Option<Translated>), Failure> {
     let Source { preprocessed, interner, diagnostics, time } = source;
     if options.inspection.includes {
@@ -41,7 +41,7 @@ pub(crate) fn run(
     if options.wants(Artifact::Preprocessed) {
         output.add(Artifact::Preprocessed, hlsl::print_tokens(&preprocessed, &interner));
     }
-    let mut job = Job::new(options, loader, output, cleanup);
+    let mut job = Job::new(options, loader, output, company);
     job.diagnostics = diagnostics;
     job.add_time("preprocess", time);
     let mut sequence = Sequence { job, preprocessed: &preprocessed };
@@ -49,7 +49,7 @@ pub(crate) fn run(
     let result = match options.settings.target {
         _ if preprocessed.incomplete => sequence.without_program(&interner, |_| Err(Failure::Reported)),
         _ if only_preprocesses => sequence.without_program(&interner, |_| Ok(())),
-        Some(Target::Shader(model)) => sequence.shader(model, interner).map(Some),
+        Some(Target::Shader(model)) => sequence.shader(model, interner, precedents(options, model, company)).map(Some),
         _ => sequence.without_program(&interner, Sequence::root_signature_alone),
     };
     if result.is_ok() && !only_preprocesses {
@@ -58,15 +58,33 @@ pub(crate) fn run(
     Ok((preprocessed, result?))
 }
 
+/// What earlier compiles have checked. It is of no use to a library that exports functions which are not marked.
+fn precedents(options: &Options, model: dxil::ShaderModel, company: Company) -> Option<&'static Precedents> {
+    let settings = &options.settings;
+    let exports_unmarked = !settings.exports.is_empty() || settings.external_linkage.unwrap_or(model.is_offline());
+    company.precedents().filter(|_| !(model.is_library() && exports_unmarked))
+}
+
 struct Sequence<'a> {
     job: Job<'a>,
     preprocessed: &'a Preprocessed,
 }
 
 impl Sequence<'_> {
-    fn shader(&mut self, model: dxil::ShaderModel, interner: Interner) -> Result<Translated, Failure> {
-        let program = self.check(model, interner);
+    fn shader(
+        &mut self,
+        model: dxil::ShaderModel,
+        interner: Interner,
+        precedents: Option<&Precedents>,
+    ) -> Result<Translated, Failure> {
+        let preprocessor_count = self.job.diagnostics.len();
+        let program = self.check(model, interner, precedents);
         let interface = self.check_interface(model, &program);
+        // An error may suggest a name that was left out.
+        if interface.is_none() && program.is_abridged {
+            self.job.diagnostics.truncate(preprocessor_count);
+            return self.shader(model, program.names.clone(), None);
+        }
         self.job.end_stage("check");
         let front_end_count = self.job.diagnostics.len();
         let result = match interface {
@@ -84,7 +102,7 @@ impl Sequence<'_> {
         })
     }
 
-    fn check(&mut self, model: dxil::ShaderModel, interner: Interner) -> hir::Program {
+    fn check(&mut self, model: dxil::ShaderModel, interner: Interner, precedents: Option<&Precedents>) -> hir::Program {
         let settings = &self.job.options.settings;
         let check_options = CheckOptions {
             version: settings.language,
@@ -94,9 +112,13 @@ impl Sequence<'_> {
             entry: (!model.is_library()).then(|| settings.entry.clone()),
             legacy_compatibility: settings.backward_compatible,
             payload_qualifiers: settings.payload_qualifiers,
-            analyses: self.job.options.warnings.analyses(&self.preprocessed.warning_pragmas),
+            hidden_groups: self.job.options.warnings.hidden_groups(&self.preprocessed.warning_pragmas),
         };
-        hlsl::check(&self.preprocessed.tokens, interner, &check_options, &mut self.job.diagnostics)
+        let tokens = &self.preprocessed.tokens;
+        match precedents {
+            Some(precedents) => precedents.check(tokens, interner, &check_options, &mut self.job.diagnostics),
+            None => hlsl::check(tokens, interner, &check_options, &mut self.job.diagnostics),
+        }
     }
 
     /// None if the front end has found an error, or a warning that counts as one.

@@ -55,6 +55,9 @@ unsafe extern "C" {
         value: LLVMValueRef,
     );
     pub fn hlslc_described_value(record: LLVMDbgRecordRef) -> LLVMValueRef;
+    pub fn hlslc_value_kind(value: LLVMValueRef) -> ::core::ffi::c_uint;
+    pub fn hlslc_instruction_opcode(value: LLVMValueRef) -> ::core::ffi::c_uint;
+    pub fn hlslc_callee(value: LLVMValueRef) -> LLVMValueRef;
     pub fn hlslc_operand_count(value: LLVMValueRef) -> ::core::ffi::c_uint;
     pub fn hlslc_operand(value: LLVMValueRef, index: ::core::ffi::c_uint) -> LLVMValueRef;
     pub fn hlslc_block_id(block: LLVMBasicBlockRef) -> ::core::ffi::c_uint;

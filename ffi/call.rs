@@ -5,6 +5,7 @@ use std::ops::Deref;
 use llvm_sys::core::*;
 
 use super::attributes::attribute_kind;
+use super::bindings::hlslc_callee;
 use super::{Function, Value};
 
 /// A value that is known to be a call.
@@ -24,7 +25,7 @@ impl<'m> Value<'m> {
 
     /// `None` unless this is a direct call.
     pub fn callee(self) -> Option<Function<'m>> {
-        Value::new(unsafe { LLVMGetCalledValue(self.as_call()?.0.0) }).as_function()
+        Value::non_null(unsafe { hlslc_callee(self.0) }).map(|callee| Function::new(callee.0))
     }
 }
 

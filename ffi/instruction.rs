@@ -2,7 +2,7 @@
 
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
-use llvm_sys::{LLVMAtomicOrdering, LLVMFastMathFlags, LLVMFastMathNoSignedZeros};
+use llvm_sys::{LLVMAtomicOrdering, LLVMFastMathFlags, LLVMFastMathNoSignedZeros, LLVMOpcode};
 use smallvec::SmallVec;
 
 use super::bindings::*;
@@ -24,10 +24,11 @@ pub struct Address<'m> {
 impl<'m> Value<'m> {
     /// Of an instruction or constant expression; `None` for other values.
     pub fn opcode(self) -> Option<Opcode> {
-        match self.kind() {
-            ValueKind::Instruction => Opcode::from_raw(unsafe { LLVMGetInstructionOpcode(self.0) }),
-            ValueKind::Expression => Opcode::from_raw(unsafe { LLVMGetConstOpcode(self.0) }),
-            _ => None,
+        match unsafe { hlslc_instruction_opcode(self.0) } {
+            0 if self.kind() == ValueKind::Expression => Opcode::from_raw(unsafe { LLVMGetConstOpcode(self.0) }),
+            0 => None,
+            // SAFETY: the shim gives the values of the same enumeration.
+            raw => Opcode::from_raw(unsafe { std::mem::transmute::<u32, LLVMOpcode>(raw) }),
         }
     }
 

@@ -16,6 +16,7 @@
 //! This is why none of `ffi` leaves the crate. An `unsafe` block that is one call into LLVM, with live handles of the
 //! kinds that the call takes, rests on this rule alone and has no comment. Every other says why it is sound.
 
+mod allocator;
 mod analyses;
 mod attributes;
 mod bindings;
@@ -36,6 +37,8 @@ mod opcode;
 mod phi;
 mod prefetch;
 mod process;
+#[cfg(not(windows))]
+mod stack;
 mod terminator;
 mod types;
 mod value;
@@ -44,6 +47,7 @@ pub mod windows;
 
 use std::ffi::{CStr, CString, c_char};
 
+pub use allocator::Allocator;
 pub use analyses::{Analyses, Loop};
 pub use attributes::{Attribute, Memory};
 pub use block::Block;
@@ -59,7 +63,7 @@ pub use opcode::{AtomicOp, FloatPredicate, IntPredicate, Opcode};
 pub use phi::Phi;
 pub use process::{catch_fatal_error, try_fatal_error, with_default_floats};
 #[cfg(not(windows))]
-pub use stacker::maybe_grow as with_stack;
+pub use stack::with_stack;
 pub use types::{Context, Type, TypeKind};
 pub use value::{Value, ValueKind};
 #[cfg(windows)]

@@ -7,7 +7,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMLinkage, LLVMValueKind};
 
-use super::bindings::{hlslc_operand, hlslc_operand_count, hlslc_packed_data};
+use super::bindings::{hlslc_operand, hlslc_operand_count, hlslc_packed_data, hlslc_value_kind};
 use super::{Context, Function, InModule, Linkage, Opcode, Type, borrow_name, take_message, walk};
 
 /// An instruction, argument, constant or global. Equal constants are the same handle.
@@ -68,7 +68,8 @@ impl<'m> Value<'m> {
 
     pub fn kind(self) -> ValueKind {
         use LLVMValueKind::*;
-        match unsafe { LLVMGetValueKind(self.0) } {
+        // SAFETY: the shim gives the values of the same enumeration.
+        match unsafe { std::mem::transmute::<u32, LLVMValueKind>(hlslc_value_kind(self.0)) } {
             LLVMInstructionValueKind => ValueKind::Instruction,
             LLVMArgumentValueKind => ValueKind::Argument,
             LLVMGlobalVariableValueKind => ValueKind::Global,

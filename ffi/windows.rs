@@ -17,8 +17,7 @@ use windows_sys::Win32::System::Threading::{
 
 /// Runs `job` with `needed` bytes of stack, on a new stack of `size` bytes if this one has less.
 ///
-/// The stacker crate would commit all of that memory for each compile, where this only reserves it. It would also
-/// misjudge the stack of a host that runs its jobs on fibers.
+/// That memory is only reserved. The caller may be on a fiber of the host's.
 pub fn with_stack<T>(needed: usize, size: usize, job: impl FnOnce() -> T) -> T {
     let mut lowest = 0;
     let mut highest = 0;

@@ -267,6 +267,22 @@ pub enum Decl<'a> {
     Empty,
 }
 
+impl Decl<'_> {
+    /// The name of a function, a variable or a struct's definition, if it has no qualifier and is the only one.
+    pub fn sole_name(self) -> Option<Ident> {
+        let name = match self {
+            Self::Function(function) => &function.name,
+            Self::Variables(Variables { specifier, declarators }) => match (specifier.base, declarators) {
+                (BaseType::Record(record), []) if record.members.is_some() => &record.name,
+                (BaseType::Named(_), [declarator]) => &declarator.name,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        name.as_plain().map(|_| name.last.ident)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Block<'a> {
     pub statements: &'a [Stmt<'a>],

@@ -19,6 +19,7 @@ mod limits;
 mod nesting;
 mod options;
 mod parse;
+mod precedent;
 mod predeclared;
 mod preprocess;
 mod source;
@@ -29,6 +30,7 @@ pub mod types;
 pub use check::check;
 pub use diagnostic::{Analyses, Diagnostic, Group, GroupFacts, Severity, Shown};
 pub use options::{CheckOptions, Version};
+pub use precedent::Precedents;
 pub use preprocess::{
     FileLoader, PreprocessOptions, Preprocessed, WarningControl, WarningPragma, normalize_path, preprocess,
     print_tokens,

@@ -228,11 +228,17 @@ impl Levels {
     ///
     /// As in C++, what `using namespace` brings in appears in the nearest namespace around both the directive and
     /// the nominated namespace, so the scopes on the way there hide it.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, nesting: &Nesting) -> Option<(ScopeId, ScopeList)> {
         let scope = self.next?;
         let node = nesting.node(scope);
         self.next = node.parent;
+        let is_plain = node.directives.is_empty() && self.waiting.is_empty();
+        Some((scope, if is_plain { ScopeList::new() } else { self.joined(nesting, scope) }))
+    }
+
+    fn joined(&mut self, nesting: &Nesting, scope: ScopeId) -> ScopeList {
+        let node = nesting.node(scope);
         if !node.directives.is_empty() {
             self.waiting.extend(nesting.nominated_for(scope, self.name, self.position, |_| false));
         }
@@ -244,6 +250,6 @@ impl Levels {
                 !is_inside
             });
         }
-        Some((scope, joined))
+        joined
     }
 }

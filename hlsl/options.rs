@@ -1,7 +1,7 @@
 //! What the command line tells the parser and the checker.
 
-use crate::Analyses;
 use crate::types::Orientation;
+use crate::{Analyses, Group};
 
 /// A version of the language, as `-HV` names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,7 +33,7 @@ impl Version {
 }
 
 /// The settings that change what a program means or whether it is accepted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct CheckOptions {
     /// `-HV`
     pub version: Version,
@@ -49,8 +49,16 @@ pub struct CheckOptions {
     pub legacy_compatibility: bool,
     /// Whether payload access qualifiers are in force.
     pub payload_qualifiers: bool,
-    /// The warnings that cost time to find, and that someone wants.
-    pub analyses: Analyses,
+    /// The checker need not look for the warnings of these, since nobody would see them.
+    pub hidden_groups: Vec<Group>,
+}
+
+impl CheckOptions {
+    /// The work that it takes to find the other warnings.
+    pub(crate) fn analyses(&self) -> Analyses {
+        let costly = Group::ALL.iter().filter(|group| !group.facts().analysis.is_empty());
+        costly.filter(|group| !self.hidden_groups.contains(group)).map(|group| group.facts().analysis).collect()
+    }
 }
 
 impl Default for CheckOptions {
@@ -63,7 +71,7 @@ impl Default for CheckOptions {
             entry: None,
             legacy_compatibility: false,
             payload_qualifiers: true,
-            analyses: Analyses::empty(),
+            hidden_groups: Group::ALL.iter().copied().filter(|group| !group.facts().is_on_by_default).collect(),
         }
     }
 }

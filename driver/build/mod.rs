@@ -61,6 +61,9 @@ impl Build {
     /// `read_again` gives the build that the command line asks for now, which changes with its response files.
     pub fn run(mut self, read_again: impl Fn() -> Result<Self, String>) -> Status {
         threads::join_job_server();
+        if !self.watch {
+            crate::ffi::Allocator::keep_small_blocks();
+        }
         loop {
             let sources = Sources::default();
             for path in &self.response_files {

@@ -10,6 +10,7 @@ use jobserver::{Acquired, Client, HelperThread};
 
 use super::Build;
 use crate::driver::compile::STACK_SIZE;
+use crate::ffi::Allocator;
 
 static JOB_SERVER: OnceLock<Option<Client>> = OnceLock::new();
 
@@ -78,13 +79,14 @@ fn on_threads<R: Send>(count: usize, work: impl Fn() -> Vec<R> + Sync) -> io::Re
     }
     let server = JOB_SERVER.get().and_then(Option::as_ref).filter(|_| count > 1);
     let tokens = server.map(|server| Tokens::request(server, count - 1)).transpose()?;
+    let work = || Allocator::recycling(&work);
     let work_with_token = || match &tokens {
         Some(tokens) => tokens.wait().map(|_token| work()).unwrap_or_default(),
         None => work(),
     };
     thread::scope(|scope| {
         let builder = || thread::Builder::new().stack_size(STACK_SIZE);
-        let first = builder().spawn_scoped(scope, &work)?;
+        let first = builder().spawn_scoped(scope, work)?;
         let others: Vec<_> = (1..count).map_while(|_| builder().spawn_scoped(scope, work_with_token).ok()).collect();
         let first = first.join();
         tokens.iter().for_each(Tokens::stop_waiting);

@@ -7,7 +7,7 @@ use hlsl::{Diagnostic, TokenFlags};
 
 use super::cache::{Cache, Digest};
 use super::sources::Memo;
-use crate::driver::cleanup::Cleanup;
+use crate::driver::company::Company;
 use crate::driver::compile::Failure;
 use crate::driver::options::Action;
 use crate::driver::record::Recorder;
@@ -50,7 +50,7 @@ impl<'a> Twins<'a> {
         let has_warnings = !source.diagnostics.is_empty();
         let mut source = Some(source);
         let mut run = |options: &Options, output: &mut Output| {
-            stages::run(options, source.take().expect("a job is translated once"), files, output, Cleanup::Free)
+            stages::run(options, source.take().expect("a job is translated once"), files, output, Company::Others)
         };
         let mut own_result = None;
         let first = key.and_then(|key| {

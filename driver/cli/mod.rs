@@ -15,6 +15,7 @@ use super::message::MessageFormat;
 use super::options::{Action, HandOver};
 use super::write::{self, Inputs};
 use super::{Artifact, Compiler, FileSystem, Message, Options, Output, Status, build, original};
+use crate::ffi::Allocator;
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ! {
@@ -53,6 +54,7 @@ fn run() -> Result<Status, String> {
         Some(word) if commands::is_command(word) => return commands::run(arguments),
         Some(_) => {}
     }
+    Allocator::keep_small_blocks();
     let mut options = match Options::parse_command(&arguments.words, default_format()) {
         Ok(options) => options,
         Err(error) => {

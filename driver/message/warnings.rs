@@ -1,6 +1,6 @@
 //! Decides, from `-W` options and pragmas, whether a diagnostic is dropped, a warning or an error.
 
-use hlsl::{Analyses, Diagnostic, Group, MacroUses, Severity, Shown, SourceMap, Span, WarningControl, WarningPragma};
+use hlsl::{Diagnostic, Group, MacroUses, Severity, Shown, SourceMap, Span, WarningControl, WarningPragma};
 use rustc_hash::FxHashMap;
 
 /// The command line's say on warnings.
@@ -25,19 +25,18 @@ impl WarningOptions {
         self.options.push(option.to_owned());
     }
 
-    /// The analyses whose warnings can be shown somewhere in a source with these pragmas.
-    pub fn analyses(&self, pragmas: &[WarningPragma]) -> Analyses {
-        let is_wanted = |&group: &Group| {
+    /// The groups whose warnings are shown nowhere in a source with these pragmas.
+    pub fn hidden_groups(&self, pragmas: &[WarningPragma]) -> Vec<Group> {
+        let is_hidden = |&group: &Group| {
             let turns_on = |pragma: &WarningPragma| match &pragma.control {
                 WarningControl::Warn(named) | WarningControl::Deny(named) => group.is_within(named),
                 _ => false,
             };
             let treatment = self.treatment(group, false);
             let is_silenced = self.silent && treatment.is_error != Some(true);
-            (treatment.enabled && !is_silenced) || pragmas.iter().any(turns_on)
+            (!treatment.enabled || is_silenced) && !pragmas.iter().any(turns_on)
         };
-        let costly = Group::ALL.iter().copied().filter(|group| !group.facts().analysis.is_empty());
-        costly.filter(is_wanted).map(|group| group.facts().analysis).collect()
+        Group::ALL.iter().copied().filter(is_hidden).collect()
     }
 
     /// Warnings about the options and pragmas that name no group.

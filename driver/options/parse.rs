@@ -81,6 +81,8 @@ fn recognize(argument: &str) -> Option<(&'static Flag, Option<&str>)> {
     let word = argument.strip_prefix("--").or_else(|| argument.strip_prefix(['-', '/']))?;
     let matches =
         table::flags().flat_map(|flag| flag.names.iter().map(move |name| (flag, name.trim_start_matches('-'))));
+    // Most names differ in their first letter, which is quicker to compare.
+    let matches = matches.filter(|(_, name)| name.bytes().next() == word.bytes().next());
     let matches = matches.filter_map(|(flag, name)| {
         let rest = word.strip_prefix(name)?;
         let value = match flag.operand {

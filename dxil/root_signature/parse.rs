@@ -98,7 +98,7 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn peek(&self) -> Token<'a> {
         let rest = self.text[self.position..].trim_start();
-        let length = match rest.find(|c: char| c.is_whitespace() || ",()=|".contains(c)) {
+        let length = match rest.find(|c: char| matches!(c, ',' | '(' | ')' | '=' | '|') || c.is_whitespace()) {
             Some(0) => 1,
             end => end.unwrap_or(rest.len()),
         };

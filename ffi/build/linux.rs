@@ -12,13 +12,12 @@ const LINK_ORDER: &str = "ffi/link_order.txt";
 /// static if the system has the archives for that. Tests and libraries are linked as usual.
 pub fn speed_up_start(llvm: &LlvmConfig) {
     println!("cargo::rustc-link-arg-bins=-no-pie");
-    // A compile runs a quarter of LLVM's code. Gathered in one place, only that much is paged in.
+    // A compile runs a quarter of the code. Gathered in one place, only that much is paged in.
     println!("cargo::rerun-if-changed={LINK_ORDER}");
     let list = Path::new(env!("CARGO_MANIFEST_DIR")).join(LINK_ORDER);
-    let order = [format!("--symbol-ordering-file={}", list.display()), "--no-warn-symbol-ordering".to_owned()];
-    let arguments = order.iter().flat_map(|option| ["-Xlinker", option]);
-    if linker_accepts(arguments.clone()) == Some(true) {
-        arguments.for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    link_if_accepted(&[format!("--symbol-ordering-file={}", list.display()), "--no-warn-symbol-ordering".to_owned()]);
+    if let Some(script) = write_script(&list) {
+        link_if_accepted(&[format!("--script={}", script.display())]);
     }
     // An LLVM that brings its own C++ library, as conda-forge's does, may need a newer one than the system's archive.
     let has_own_runtime = llvm.library_folder().join("libstdc++.so").exists();
@@ -26,6 +25,32 @@ pub fn speed_up_start(llvm: &LlvmConfig) {
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
         println!("cargo::rustc-link-arg-bins=-Wl,--start-group,-lgcc_eh,-lgcc,-lc,--end-group");
+    }
+}
+
+/// A script that adds to the linker's own. The names of Rust's functions end in a hash, so only patterns can order them.
+fn write_script(list: &Path) -> Option<PathBuf> {
+    // This constructor only fills 140 KB of tables about the vector libraries of CPUs.
+    let mut sections = "/DISCARD/ : { *libLLVMAnalysis.a:TargetLibraryInfo.cpp.o(.init_array) }\n".to_owned();
+    // Matching takes seconds, and an unoptimised build has other functions.
+    if env::var("PROFILE").ok()? == "release" {
+        let group = |names: &str| {
+            let patterns = names.lines().filter(|name| name.ends_with('*'));
+            let sections: String = patterns.map(|name| format!(".text.{name} .text.unlikely.{name}\n")).collect();
+            if sections.is_empty() { sections } else { format!("*({sections})\n") }
+        };
+        let groups: String = fs::read_to_string(list).ok()?.replace('\r', "").split("\n\n").map(group).collect();
+        sections += &format!(".text.common : {{\n{groups}}}\n");
+    }
+    let script = Path::new(&env::var_os("OUT_DIR")?).join("start.ld");
+    fs::write(&script, format!("SECTIONS {{\n{sections}}} INSERT BEFORE .text;\n")).ok()?;
+    Some(script)
+}
+
+fn link_if_accepted(options: &[String]) {
+    let arguments = options.iter().flat_map(|option| ["-Xlinker", option]);
+    if linker_accepts(arguments.clone()) == Some(true) {
+        arguments.for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
     }
 }
 

@@ -71,13 +71,46 @@ LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record) {
   return is_plain ? wrap(variable->getVariableLocationOp(0)) : nullptr;
 }
 
-unsigned hlslc_operand_count(LLVMValueRef value) {
-  auto *user = dyn_cast<User>(unwrap(value));
+namespace {
+
+// By the ID of a value.
+struct Classes {
+  unsigned char kinds[256] = {};
+  unsigned char opcodes[256] = {};
+
+  constexpr Classes() {
+    for (unsigned char &kind : kinds)
+      kind = LLVMInstructionValueKind;
+#define LLVM_C_API 1
+#define HANDLE_VALUE(Name) kinds[Value::Name##Val] = LLVM##Name##ValueKind;
+#include <llvm/IR/Value.def>
+#define HANDLE_INST(Number, Name, Class) opcodes[Value::InstructionVal + Number] = LLVM##Name;
+#include <llvm/IR/Instruction.def>
+  }
+};
+
+constexpr Classes classes;
+
+unsigned operand_count(Value *value) {
+  auto *user = dyn_cast<User>(value);
   return user ? user->getNumOperands() : 0;
 }
 
+} // namespace
+
+unsigned hlslc_value_kind(LLVMValueRef value) { return classes.kinds[unwrap(value)->getValueID()]; }
+
+unsigned hlslc_instruction_opcode(LLVMValueRef value) { return classes.opcodes[unwrap(value)->getValueID()]; }
+
+LLVMValueRef hlslc_callee(LLVMValueRef value) {
+  auto *call = dyn_cast<CallInst>(unwrap(value));
+  return call ? wrap(dyn_cast<Function>(call->getCalledOperand())) : nullptr;
+}
+
+unsigned hlslc_operand_count(LLVMValueRef value) { return operand_count(unwrap(value)); }
+
 LLVMValueRef hlslc_operand(LLVMValueRef value, unsigned index) {
-  return index < hlslc_operand_count(value) ? wrap(unwrap<User>(value)->getOperand(index)) : nullptr;
+  return index < operand_count(unwrap(value)) ? wrap(unwrap<User>(value)->getOperand(index)) : nullptr;
 }
 
 unsigned hlslc_block_id(LLVMBasicBlockRef block) { return unwrap(block)->getNumber(); }

@@ -31,6 +31,12 @@ void hlslc_describe(LLVMBasicBlockRef block, LLVMValueRef before, LLVMMetadataRe
 // The value that such a record gives its variable, or null if it is lost or would have to be computed.
 LLVMValueRef hlslc_described_value(LLVMDbgRecordRef record);
 
+// The `LLVMValueKind` of a value, and the `LLVMOpcode` of an instruction or else 0. The passes ask this of every value,
+// and LLVM's own functions take several branches for it.
+unsigned hlslc_value_kind(LLVMValueRef value);
+unsigned hlslc_instruction_opcode(LLVMValueRef value);
+// The function that a value is a direct call of, or null.
+LLVMValueRef hlslc_callee(LLVMValueRef value);
 // 0 for a value that is no instruction, constant expression or other user.
 unsigned hlslc_operand_count(LLVMValueRef value);
 // Null if there is no such operand.

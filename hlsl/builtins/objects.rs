@@ -1,5 +1,9 @@
 //! The built-in object types: their names, their template parameters and what their elements may be.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::constants::{RAY_FLAG_FORCE_OMM_2_STATE, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS};
 use super::{Access, Dimension, NodeKind, ResourceClass, SubobjectKind, Topology};
 use crate::CheckOptions;
@@ -160,8 +164,12 @@ enum Element {
 impl ObjectKind {
     /// The type that a name in the global namespace stands for.
     pub fn from_name(name: &str) -> Option<Self> {
-        let found = NAMES.iter().find(|(known, _)| *known == name).map(|&(_, kind)| kind);
-        found.or_else(|| EFFECT_NAMES.contains(&name).then_some(Self::Effect))
+        // Every name that a program declares is tried.
+        static BY_NAME: LazyLock<FxHashMap<&str, ObjectKind>> = LazyLock::new(|| {
+            let effects = EFFECT_NAMES.iter().map(|&name| (name, ObjectKind::Effect));
+            effects.chain(NAMES.iter().copied()).collect()
+        });
+        BY_NAME.get(name).copied()
     }
 
     /// The type that a name in the namespace `dx` stands for.

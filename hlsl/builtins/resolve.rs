@@ -1,5 +1,8 @@
 //! Chooses the overload of a built-in function or method, and gives its parameters and result their types.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::objects::{any_leaf, is_data};
@@ -78,6 +81,21 @@ impl Receiver {
         tables.iter().copied().flatten()
     }
 
+    /// The rows of one name, in order.
+    fn overloads(self, name: &str) -> SmallVec<[&'static Row; 4]> {
+        /// There are hundreds of these, and every name that a program declares is tried.
+        static GLOBAL: LazyLock<FxHashMap<&str, SmallVec<[&Row; 2]>>> = LazyLock::new(|| {
+            let count = functions::GLOBAL.iter().map(|table| table.len()).sum();
+            let mut by_name: FxHashMap<_, SmallVec<_>> = FxHashMap::with_capacity_and_hasher(count, Default::default());
+            Receiver::Global.rows().for_each(|row| by_name.entry(row.0).or_default().push(row));
+            by_name
+        });
+        match self {
+            Self::Global => GLOBAL.get(name).map_or(&[][..], |rows| rows).into(),
+            _ => self.rows().filter(|row| row.0 == name).collect(),
+        }
+    }
+
     fn object(self) -> Option<Object> {
         match self {
             Self::Object(object) => Some(object),
@@ -92,7 +110,7 @@ impl Receiver {
 
 /// Whether the receiver has a function or method of this name.
 pub(crate) fn is_callable(receiver: Receiver, name: &str) -> bool {
-    receiver.rows().any(|row| row.0 == name) || receiver.unsupported(name).is_some()
+    !receiver.overloads(name).is_empty() || receiver.unsupported(name).is_some()
 }
 
 /// The names of the receiver's functions or methods, for suggestions.
@@ -111,7 +129,7 @@ pub(crate) fn resolve(
     // A typed buffer shares its signatures with the one-dimensional textures.
     let dimension = object.and_then(|object| object.kind.dimension()).unwrap_or(Dimension::D1);
     let overloads = || {
-        let rows = call.receiver.rows().filter(|row| row.0 == call.name);
+        let rows = call.receiver.overloads(call.name).into_iter();
         rows.map(|&(_, intrinsic, text)| (intrinsic, Signature::read(text, dimension)))
     };
     for (intrinsic, signature) in overloads() {

@@ -127,7 +127,7 @@ impl Checker<'_> {
     pub(super) fn warn_of_narrowing(&mut self, expr: ExprId, to: TypeId) {
         let Some((source, _)) = self.numeric(self.type_of(expr)) else { return };
         let Some((target, _)) = self.numeric(to) else { return };
-        if is_narrowing(source, target) && !self.fits(expr, source, target) {
+        if is_narrowing(source, target) && !self.hides(Group::Conversion) && !self.fits(expr, source, target) {
             self.warn_of_change(Group::Conversion, expr, to, "may lose data");
         }
     }

@@ -140,7 +140,7 @@ impl<'a> Checker<'a> {
             }
         };
         self.context.scope = scope;
-        members.iter().for_each(|&member| self.declaration(member));
+        members.iter().for_each(|&member| self.outer_declaration(member));
         self.context.scope = owner;
         Ok(())
     }

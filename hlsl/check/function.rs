@@ -89,6 +89,7 @@ impl<'a> Checker<'a> {
             self.bind(name, Entity::Error);
             return Ok(());
         }
+        self.effects.note();
         let namespace = self.scopes.namespace(self.context.scope);
         let function = self.within(namespace, |checker| checker.declare_function(syntax));
         let function = Overload::Function(function.inspect_err(|_| self.bind(name, Entity::Error))?);

@@ -83,6 +83,7 @@ impl<'a> Checker<'a> {
     }
 
     fn new_instance(&mut self, span: Span) -> Checked<InstanceId> {
+        self.effects.note();
         let parent = self.context.instance;
         let depth = parent.map_or(1, |parent| self.instances.causes[parent].depth + 1);
         let message = if depth > limits::TEMPLATE_DEPTH {

@@ -21,6 +21,7 @@ mod enumeration;
 mod expression;
 mod flow;
 mod function;
+mod inert;
 mod initializer;
 mod inner_label;
 mod instance;
@@ -51,12 +52,16 @@ mod template_argument;
 mod term;
 mod variable;
 
+use std::ops::Range;
+
+use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use crate::hir::{Buffer, BufferId, Expr, ExprId, ExprKind, Program};
 use crate::layout::LayoutOptions;
+use crate::parse::Extent;
 use crate::types::{Orientation, Scalar, Shape, Type, TypeId, Types};
-use crate::{CheckOptions, Diagnostic, Group, Interner, Span, Symbol, Token, limits, parse};
+use crate::{Analyses, CheckOptions, Diagnostic, Group, Interner, Span, Symbol, Token, limits, parse};
 use blocks::Blocks;
 use body::Body;
 use function::Callee;
@@ -67,27 +72,34 @@ use scope::{ScopeId, Scopes};
 use template::Template;
 
 /// Parses and checks a translation unit. If `diagnostics` gains an error, the program is incomplete.
-pub fn check(
+pub fn check(tokens: &[Token], names: Interner, options: &CheckOptions, diagnostics: &mut Vec<Diagnostic>) -> Program {
+    check_omitting(tokens, None, &Bump::new(), names, options, diagnostics).0
+}
+
+/// The same, without the declarations that have the `omitted` tokens. Given those, it also lists the [inert] ones.
+pub(crate) fn check_omitting<'a>(
     tokens: &[Token],
+    omitted: Option<&[Range<u32>]>,
+    arena: &'a Bump,
     mut names: Interner,
-    options: &CheckOptions,
+    options: &'a CheckOptions,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Program {
-    let arena = bumpalo::Bump::new();
-    let items = parse::parse(tokens, &arena, &mut names, options);
+) -> (Program, Vec<Extent<'a>>) {
+    let unit = parse::parse(tokens, omitted, arena, &mut names, options);
     let mut checker = Checker::new(names, options);
     checker.program.exprs.reserve(tokens.len() / 2);
-    for item in items {
+    for item in unit.items {
         item.diagnostics.into_iter().for_each(|diagnostic| checker.report(diagnostic));
-        checker.declaration(item.declaration);
+        checker.outer_declaration(item.declaration);
     }
     checker.finish_instances();
     checker.analyze_program();
     if options.native_16_bit_types {
         promotion::promote_minimum_precision(&mut checker.program);
     }
+    let inert = checker.inert_among(unit.extents);
     diagnostics.append(&mut checker.diagnostics);
-    checker.program
+    (checker.program, inert)
 }
 
 /// An error that has been reported. In the definition of a template, also something that only an instance can tell.
@@ -110,6 +122,7 @@ fn check_all<I, T, C: FromIterator<T>>(
 struct Checker<'a> {
     program: Program,
     options: &'a CheckOptions,
+    analyses: Analyses,
     diagnostics: Vec<Diagnostic>,
     /// How many errors have been reported.
     errors: usize,
@@ -127,6 +140,7 @@ struct Checker<'a> {
     /// The methods of the structs being defined, whose bodies can use members that follow them.
     waiting_methods: Vec<Waiting<'a>>,
     resolved_intrinsics: FxHashMap<intrinsic::Key, crate::builtins::Resolved>,
+    effects: inert::Effects,
 }
 
 /// Where the code being checked stands.
@@ -165,6 +179,7 @@ impl<'a> Checker<'a> {
             scopes: Scopes::new(&mut names),
             program: Program { names, types, buffers: vec![globals], ..Program::default() },
             options,
+            analyses: options.analyses(),
             diagnostics: Vec::new(),
             errors: 0,
             context: Context::default(),
@@ -179,6 +194,7 @@ impl<'a> Checker<'a> {
             passed_templates: Default::default(),
             waiting_methods: Vec::new(),
             resolved_intrinsics: FxHashMap::default(),
+            effects: inert::Effects::default(),
         }
     }
 
@@ -204,6 +220,10 @@ impl<'a> Checker<'a> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
+        if !diagnostic.is_error() && diagnostic.group.is_some_and(|group| self.hides(group)) {
+            return;
+        }
+        self.effects.note();
         if let Some(has_failed) = &mut self.context.trial {
             *has_failed |= diagnostic.is_error();
             return;
@@ -228,6 +248,10 @@ impl<'a> Checker<'a> {
             true => diagnostic.is_error() && errors.insert(diagnostic.span),
             false => self.context.instance.is_none() || !errors.contains(&diagnostic.span),
         }
+    }
+
+    fn hides(&self, group: Group) -> bool {
+        self.options.hidden_groups.contains(&group)
     }
 
     fn has_given_up(&self) -> bool {

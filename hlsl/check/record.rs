@@ -201,6 +201,7 @@ impl<'a> Checker<'a> {
             && !self.try_complete(id, span)?
         {
             self.records[id].early_use.get_or_insert(span);
+            self.effects.note();
             return Ok(());
         }
         self.require_complete(element, span)

@@ -310,6 +310,7 @@ impl<'a> Checker<'a> {
     pub(super) fn definition_scope(&mut self, name: &Name<'a>) -> Checked<ScopeId> {
         let current = self.context.scope;
         let Some(qualifier) = self.qualifier(name.qualifiers)? else { return Ok(current) };
+        self.effects.note();
         let owner = self.scope_of(qualifier, name.last.ident)?;
         if self.scopes.get(current).kind != ScopeKind::Parameters {
             return Ok(owner);

@@ -64,6 +64,9 @@ pub struct Program {
     pub buffers: Vec<Buffer>,
     /// With methods and the instances of templates, used or not.
     pub functions: Vec<Function>,
+    /// Whether [`Precedents`](crate::Precedents) left out declarations that nothing mentions. That changes no output and
+    /// no warning. An error may lack a suggestion, so a program that has one should be checked again in full.
+    pub is_abridged: bool,
 }
 
 bitflags::bitflags! {

@@ -1,6 +1,7 @@
 //! Splits text into lexemes: tokens that are not yet tied to one compile.
 
 mod outline;
+mod shared;
 
 use std::borrow::Cow;
 
@@ -22,13 +23,14 @@ pub(crate) struct Lexeme {
 
 impl Lexeme {
     /// The lexeme's characters, with continued lines joined.
-    #[inline]
+    #[inline(always)]
     pub fn spelling(self, text: &str) -> Cow<'_, str> {
         let written = &text[self.start as usize..][..self.length as usize];
         if self.flags.contains(TokenFlags::CONTINUED) { join_lines(written).into() } else { written.into() }
     }
 }
 
+#[cold]
 fn join_lines(written: &str) -> String {
     let mut joined = String::new();
     let mut rest = written;
@@ -44,11 +46,20 @@ fn join_lines(written: &str) -> String {
 pub(crate) fn lex<'a>(text: &str, mut at: usize, lexemes: &'a mut Vec<Lexeme>) -> &'a [Lexeme] {
     let bytes = text.as_bytes();
     lexemes.clear();
-    lexemes.reserve((bytes.len() - at) / 4);
     let mut flags = TokenFlags::LINE_START;
-    while let Some(&byte) = bytes.get(at) {
+    while at < bytes.len() {
+        let indent = bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        flags |= if indent > 0 { TokenFlags::SPACE_BEFORE } else { TokenFlags::empty() };
+        at += indent;
+        let Some(&byte) = bytes.get(at) else { break };
+        if let Some((kind, end)) = plain_token(bytes, at) {
+            lexemes.push(Lexeme { start: at as u32, length: (end - at) as u16, kind, flags });
+            flags = TokenFlags::empty();
+            at = end;
+            continue;
+        }
         let blank_end = match byte {
-            b' ' | b'\t' | 0x0B | 0x0C | 0 | 0x1A => Some(at + 1),
+            0x0B | 0x0C | 0 | 0x1A => Some(at + 1),
             b'\n' | b'\r' => {
                 flags |= TokenFlags::LINE_START;
                 Some(at + 1)
@@ -84,6 +95,33 @@ pub(crate) fn lex<'a>(text: &str, mut at: usize, lexemes: &'a mut Vec<Lexeme>) -
     }
     lexemes
 }
+
+/// The kind and the end of the token at `at`, if it is one of the commonest: a word in ASCII, or a lone punctuator.
+#[inline(always)]
+fn plain_token(bytes: &[u8], at: usize) -> Option<(TokenKind, usize)> {
+    let kind = PLAIN_STARTS[bytes[at] as usize]?;
+    if kind != TokenKind::Identifier {
+        return Some((kind, at + 1));
+    }
+    let length = bytes[at..].iter().position(|&byte| !IS_WORD_BYTE[byte as usize])?;
+    let may_go_on = matches!(bytes[at + length], b'\\' | 0x80..);
+    (!may_go_on && length <= MAX_TOKEN_LENGTH).then_some((kind, at + length))
+}
+
+/// The bytes that alone decide the kind of a token.
+const PLAIN_STARTS: [Option<TokenKind>; 256] = {
+    let mut table = [None; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = match byte {
+            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' => Some(punctuation(&[byte])),
+            _ if IS_WORD_BYTE[byte as usize] && !byte.is_ascii_digit() => Some(TokenKind::Identifier),
+            _ => None,
+        };
+        byte += 1;
+    }
+    table
+};
 
 /// White space within a line. Like Clang, this takes in Unicode's spaces, which text pasted from a web page has.
 fn is_blank(character: char) -> bool {
@@ -228,7 +266,7 @@ fn number_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 #[inline(always)]
-fn punctuation(bytes: &[u8]) -> TokenKind {
+const fn punctuation(bytes: &[u8]) -> TokenKind {
     use TokenKind::*;
     match bytes {
         [b'(', ..] => LeftParen,

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::shared::Shared;
 use super::{IS_WORD_BYTE, Lexeme, comment_end, continuation, is_blank, is_continued, lex, quoted_end};
 
 /// A file as a list of sections, each lexed when a compile needs it.
@@ -13,8 +14,8 @@ pub(crate) struct Outline {
     /// The offsets of backslashes that continue a `//` comment, but may be half a character of another encoding.
     pub doubtful_continuations: Vec<usize>,
     was_opened: AtomicBool,
-    /// The lexemes of each section. They are kept from a file's second reading on, since most files have only one.
-    kept: OnceLock<Vec<OnceLock<Vec<Lexeme>>>>,
+    /// Made when a second compile opens the file, since most files serve only one.
+    shared: OnceLock<Shared>,
 }
 
 /// One directive, or the text between two.
@@ -61,22 +62,22 @@ impl Outline {
         outline
     }
 
-    /// Notes that the file is about to be read.
-    pub fn open(&self) {
+    /// Notes that a compile is about to read the file, whose text this is.
+    pub fn open(&self, text: &str) {
         if self.was_opened.swap(true, Ordering::Relaxed) {
-            self.kept.get_or_init(|| vec![OnceLock::new(); self.sections.len()]);
+            self.shared.get_or_init(|| Shared::new(self, text));
         }
     }
 
-    /// The lexemes of a section, given the text of the file. A directive's start after the `#`.
-    pub fn lexemes<'a>(&'a self, section: usize, text: &str, scratch: &'a mut Vec<Lexeme>) -> &'a [Lexeme] {
+    /// The lexemes of all sections, if several compiles read the file.
+    pub fn shared(&self) -> Option<&Shared> {
+        self.shared.get()
+    }
+
+    /// Lexes a section, given the text of the file. A directive starts after the `#`.
+    pub fn lex<'a>(&self, section: usize, text: &str, scratch: &'a mut Vec<Lexeme>) -> &'a [Lexeme] {
         let Range { start, end } = self.sections[section].bytes;
-        let text = &text[..end as usize];
-        let start = start as usize;
-        match self.kept.get() {
-            Some(kept) => kept[section].get_or_init(|| lex(text, start, scratch).to_vec()),
-            None => lex(text, start, scratch),
-        }
+        lex(&text[..end as usize], start as usize, scratch)
     }
 
     fn push_text(&mut self, bytes: &[u8], range: Range<usize>) {
@@ -153,7 +154,7 @@ fn directive_name(line: &str, mut at: usize) -> &[u8] {
 /// In Shift-JIS, GBK and Big5, the second byte of a character can be that of a backslash.
 fn doubtful_continuations(text: &str) -> Vec<usize> {
     let mut backslashes = Vec::new();
-    if !text.contains(char::REPLACEMENT_CHARACTER) {
+    if text.is_ascii() || !text.contains(char::REPLACEMENT_CHARACTER) {
         return backslashes;
     }
     let mut at = 0;

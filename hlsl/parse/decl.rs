@@ -1,7 +1,7 @@
 //! Declarations, and those among them that begin with a keyword of their own.
 
 use super::meaning::Meaning;
-use super::{Parsed, Parser, is_name};
+use super::{Extent, Parsed, Parser, is_name};
 use crate::ast::{Attribute, Buffer, Decl, Position, Takes, Template, TemplateParameter};
 use crate::{Group, TokenKind, Version, sym};
 
@@ -15,7 +15,28 @@ pub(super) enum Place {
 }
 
 impl<'a> Parser<'a, '_> {
-    pub(super) fn declaration_or_recover(&mut self, place: Place) -> Decl<'a> {
+    /// The next declaration of a file, namespace, buffer or struct.
+    pub(super) fn member(&mut self, place: Place) -> Decl<'a> {
+        let Some(omitted) = self.omitted else { return self.declaration_or_recover(place) };
+        let start = self.position as u32;
+        if let Some((first, rest)) = omitted.split_first().filter(|(first, _)| first.start == start) {
+            self.omitted = Some(rest);
+            self.seek(first.end as usize);
+            return Decl::Empty;
+        }
+        let earlier_diagnostics = self.diagnostics.len();
+        let earlier_extents = self.extents.len();
+        let declaration = self.declaration_or_recover(place);
+        if !matches!(declaration, Decl::Namespace(..)) {
+            let members = self.extents.split_off(earlier_extents);
+            if self.diagnostics.len() == earlier_diagnostics {
+                self.extents.push(Extent { declaration, tokens: start..self.position as u32, members });
+            }
+        }
+        declaration
+    }
+
+    fn declaration_or_recover(&mut self, place: Place) -> Decl<'a> {
         let start = self.position;
         let mark = self.names.mark();
         self.operators = 0;
@@ -32,7 +53,7 @@ impl<'a> Parser<'a, '_> {
         self.nested(|parser| {
             let mut declarations = Vec::new();
             while !matches!(parser.token.kind, TokenKind::RightBrace | TokenKind::End) {
-                match parser.declaration_or_recover(place) {
+                match parser.member(place) {
                     Decl::Group(group) => declarations.extend_from_slice(group),
                     declaration => declarations.push(declaration),
                 }

@@ -10,6 +10,8 @@ mod names;
 mod specifier;
 mod stmt;
 
+use std::ops::Range;
+
 use bumpalo::Bump;
 
 use crate::ast::{Decl, Ident, Position};
@@ -22,14 +24,33 @@ pub(crate) struct Item<'a> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Parses a translation unit. The last token is [`TokenKind::End`].
+/// A declaration outside functions about which the parser has nothing to say.
+pub(crate) struct Extent<'a> {
+    pub declaration: Decl<'a>,
+    pub tokens: Range<u32>,
+    /// Those inside it, if it is a struct.
+    pub members: Vec<Extent<'a>>,
+}
+
+/// A translation unit.
+#[derive(Default)]
+pub(crate) struct Unit<'a> {
+    pub items: Vec<Item<'a>>,
+    /// Those of the file and its namespaces, in order.
+    pub extents: Vec<Extent<'a>>,
+}
+
+/// Parses a translation unit, whose last token is [`TokenKind::End`].
+///
+/// `omitted` has the tokens of whole declarations to leave out, in order. Without it, the unit has no extents.
 pub(crate) fn parse<'a>(
     tokens: &[Token],
+    omitted: Option<&[Range<u32>]>,
     arena: &'a Bump,
     interner: &mut Interner,
     options: &CheckOptions,
-) -> Vec<Item<'a>> {
-    let Some(&token) = tokens.first() else { return Vec::new() };
+) -> Unit<'a> {
+    let Some(&token) = tokens.first() else { return Unit::default() };
     let mut parser = Parser {
         tokens,
         position: 0,
@@ -44,13 +65,15 @@ pub(crate) fn parse<'a>(
         operators: 0,
         in_template_arguments: false,
         errors: 0,
+        omitted,
+        extents: Vec::new(),
     };
     let mut items = Vec::new();
     while !parser.at(TokenKind::End) {
-        let declaration = parser.declaration_or_recover(decl::Place::File);
+        let declaration = parser.member(decl::Place::File);
         items.push(Item { declaration, diagnostics: std::mem::take(&mut parser.diagnostics) });
     }
-    items
+    Unit { items, extents: parser.extents }
 }
 
 /// A syntax error that has been reported.
@@ -76,6 +99,9 @@ struct Parser<'a, 't> {
     operators: u32,
     /// Whether a `>` ends the expression.
     in_template_arguments: bool,
+    /// The declarations to leave out that are still to come.
+    omitted: Option<&'t [Range<u32>]>,
+    extents: Vec<Extent<'a>>,
 }
 
 impl<'a> Parser<'a, '_> {

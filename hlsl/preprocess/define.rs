@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{OpenFile, Preprocessor, make_token};
+use super::{OpenFile, Preprocessor};
 use crate::lexer::Lexeme;
 use crate::{Diagnostic, FileId, Group, Span, Symbol, Token, TokenFlags, TokenKind, sym};
 
@@ -173,10 +173,10 @@ impl Preprocessor<'_> {
     pub(super) fn body<'m>(&mut self, definition: &'m Macro) -> &'m [Token] {
         let Some(Place { file, section, first_lexeme }) = definition.place else { return &[] };
         definition.body.get_or_init(|| {
-            let (text, base) = self.output.sources.placed_text(file);
-            let line = text.outline().lexemes(section as usize, text.as_str(), &mut self.lexemes);
-            let body = line[first_lexeme as usize..].iter();
-            body.map(|&lexeme| make_token(lexeme, text.as_str(), base, self.interner)).collect()
+            let text = self.output.sources.placed_text(file);
+            let mut body = Vec::new();
+            self.reader.read(text, section as usize, |all| first_lexeme as usize..all.len(), self.interner, &mut body);
+            body.into()
         })
     }
 

@@ -194,6 +194,7 @@ impl Preprocessor<'_> {
                 .load(path)
                 .map_err(|error| Diagnostic::error(span, format!("cannot read `{path}`: {error}")))?,
         };
+        text.iter().for_each(|text| text.open());
         self.loaded.insert(path.to_owned(), text.clone());
         Ok(text)
     }

@@ -10,6 +10,7 @@ mod expand;
 mod include;
 mod pragma;
 mod print;
+mod reader;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +26,7 @@ pub use print::print_tokens;
 
 use self::define::Macro;
 use self::directive::Conditional;
+use self::reader::Reader;
 use crate::lexer::{Lexeme, MAX_TOKEN_LENGTH, SectionKind};
 use crate::{
     Diagnostic, FileId, Group, Interner, SourceMap, SourceText, Span, Symbol, Token, TokenFlags, TokenKind, sym,
@@ -88,7 +90,7 @@ pub fn preprocess(
         loaded: FxHashMap::default(),
         included_once: IncludedOnce::default(),
         macros: Vec::new(),
-        lexemes: Vec::new(),
+        reader: Reader::default(),
         line: Vec::new(),
         pending: Vec::new(),
         expanding: Vec::new(),
@@ -100,6 +102,7 @@ pub fn preprocess(
         end_of_input: Span::default(),
     };
     preprocessor.define_builtins();
+    text.open();
     preprocessor.end_of_input = preprocessor.enter_file(name.into(), text, Span::default()).last_character();
     preprocessor.enter_command_line();
     preprocessor.run();
@@ -128,8 +131,7 @@ struct Preprocessor<'a> {
     included_once: IncludedOnce,
     /// Indexed by symbol.
     macros: Vec<Option<Rc<Macro>>>,
-    /// Room for the lexemes of one section.
-    lexemes: Vec<Lexeme>,
+    reader: Reader,
     /// Room for the tokens of one directive.
     line: Vec<Token>,
     /// The tokens to be read next, the first of them last.
@@ -151,8 +153,6 @@ fn end_token(span: Span) -> Token {
 
 impl Preprocessor<'_> {
     fn run(&mut self) {
-        // Untouched pages cost nothing, whereas growing the list would copy it.
-        self.output.tokens.reserve(1 << 17);
         loop {
             self.pass_plain_tokens();
             let mut token = self.next_expanded();
@@ -209,7 +209,6 @@ impl Preprocessor<'_> {
             return span;
         }
         self.report_doubtful_continuations(id, &text, span);
-        text.outline().open();
         self.files.push(OpenFile { id, text, base: span.start, next_section: 0, conditionals: Vec::new() });
         span
     }
@@ -254,16 +253,20 @@ impl Preprocessor<'_> {
             self.leave_file();
             return true;
         };
-        let lexemes = text.outline().lexemes(file.next_section, text.as_str(), &mut self.lexemes);
+        let index = file.next_section;
         file.next_section += 1;
-        let count = lexemes.len();
-        let tokens = lexemes.iter().map(|&lexeme| make_token(lexeme, text.as_str(), base, self.interner));
+        let count;
         match section.kind {
-            SectionKind::Text => self.pending.extend(tokens.rev()),
+            SectionKind::Text => {
+                // Nothing is pending, or this section would not be read yet.
+                count = self.reader.read((&text, base), index, |all| 0..all.len(), self.interner, &mut self.pending);
+                self.pending.reverse();
+            }
             SectionKind::Directive => {
                 let mut line = std::mem::take(&mut self.line);
                 line.clear();
-                line.extend(tokens.take(define::needed_lexemes(lexemes, text.as_str())));
+                let needed = |all: &[Lexeme]| 0..define::needed_lexemes(all, text.as_str());
+                count = self.reader.read((&text, base), index, needed, self.interner, &mut line);
                 self.directive(&line, section.block_end as usize);
                 self.line = line;
             }
@@ -350,21 +353,6 @@ impl Preprocessor<'_> {
             text.push_str(token.spelling(self.interner));
         }
         text
-    }
-}
-
-#[inline(always)]
-fn make_token(lexeme: Lexeme, text: &str, base: u32, interner: &mut Interner) -> Token {
-    let symbol = match lexeme.kind.punctuation() {
-        Some(_) => sym::EMPTY,
-        None => interner.intern(&lexeme.spelling(text)),
-    };
-    let start = base + lexeme.start;
-    Token {
-        kind: lexeme.kind,
-        flags: lexeme.flags,
-        symbol,
-        span: Span { start, end: start + u32::from(lexeme.length) },
     }
 }
 

@@ -1,7 +1,7 @@
 //! The pragmas that DXC knows. Like DXC, this ignores all others, `#pragma warning` among them.
 
-use super::{Preprocessor, make_token, unquote};
-use crate::{Diagnostic, Group, Span, Token, TokenFlags, TokenKind, lexer, sym};
+use super::{Preprocessor, unquote};
+use crate::{Diagnostic, Group, Span, Token, TokenFlags, TokenKind, sym};
 
 /// A `#pragma dxc diagnostic`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,9 +52,7 @@ impl Preprocessor<'_> {
             return self.error(word.span, "_Pragma needs one string");
         };
         let text = unquote(&self.interner[symbol]);
-        let lexemes = lexer::lex(&text, 0, &mut self.lexemes).iter().copied();
-        let line: Vec<Token> =
-            lexemes.map(|lexeme| Token { span: word.span, ..make_token(lexeme, &text, 0, self.interner) }).collect();
+        let line = self.reader.read_text(&text, word.span, self.interner);
         self.pragma(word.span, &line);
         self.inherited_flags = TokenFlags::LINE_START;
     }

@@ -123,7 +123,7 @@ impl SourceMap {
     }
 
     /// The text of `file`, and the position of its first byte.
-    pub(crate) fn placed_text(&self, file: FileId) -> (&SourceText, u32) {
+    pub(crate) fn placed_text(&self, file: FileId) -> (&Arc<SourceText>, u32) {
         let file = &self.files[file.0 as usize];
         (&file.text, file.start)
     }

@@ -67,6 +67,11 @@ impl SourceText {
         self.outline.get_or_init(|| Outline::new(&self.text))
     }
 
+    /// Notes that one more compile is about to read it.
+    pub(crate) fn open(&self) {
+        self.outline().open(&self.text);
+    }
+
     /// The whole text.
     pub fn as_str(&self) -> &str {
         &self.text

@@ -98,6 +98,11 @@ impl Interner {
         &self.text[self.range(symbol)]
     }
 
+    /// The strings of all symbols, in order.
+    pub(crate) fn strings(&self) -> impl Iterator<Item = &str> {
+        self.bounds.array_windows().map(|&[start, end]| &self.text[start as usize..end as usize])
+    }
+
     /// How many symbols exist; every [`Symbol::index`] is below it.
     pub fn count(&self) -> usize {
         self.bounds.len() - 1

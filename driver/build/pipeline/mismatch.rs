@@ -9,7 +9,7 @@ use super::{Member, Pipeline};
 use crate::driver::build::Results;
 use crate::driver::build::jobs::label;
 use crate::driver::build::quote::{self, Quote};
-use crate::driver::cleanup::Cleanup;
+use crate::driver::company::Company;
 use crate::driver::finish::Declarations;
 use crate::driver::{Message, compile, stages};
 
@@ -152,7 +152,7 @@ fn declarations(results: &Results, job: usize) -> Declared {
     let mut found = Declared::default();
     if let Ok(options) = &results.plan.options[job] {
         compile::run(options, None, &results.sources.within(directory), |source, files, output| {
-            let (preprocessed, translated) = stages::run(options, source, files, output, Cleanup::Free)?;
+            let (preprocessed, translated) = stages::run(options, source, files, output, Company::Others)?;
             let declared = translated.map(|it| it.declarations).unwrap_or_default();
             let quote = |(declaration, span)| Some((declaration, Quote::of(&preprocessed.sources, span, directory)?));
             found.explicit.extend(declared.explicit.iter().map(|&(class, id)| Declaration::Resource(class, id)));

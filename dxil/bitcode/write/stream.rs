@@ -26,6 +26,7 @@ impl Stream {
     }
 
     /// Writes up to 32 bits.
+    #[inline(always)]
     fn fixed(&mut self, value: u64, width: u32) {
         self.pending |= value << self.pending_count;
         self.pending_count += width;
@@ -36,6 +37,7 @@ impl Stream {
         }
     }
 
+    #[inline(always)]
     fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
@@ -66,10 +68,14 @@ impl Stream {
         self.bytes[length_at..length_at + 4].copy_from_slice(&(words as u32).to_le_bytes());
     }
 
-    pub fn record(&mut self, code: u32, operands: &[u64]) {
+    fn start_record(&mut self, code: u32, length: usize) {
         self.fixed(abbreviation::NONE, ID_WIDTH);
         self.vbr(code.into(), 6);
-        self.vbr(operands.len() as u64, 6);
+        self.vbr(length as u64, 6);
+    }
+
+    pub fn record(&mut self, code: u32, operands: &[u64]) {
+        self.start_record(code, operands.len());
         for &operand in operands {
             self.vbr(operand, 6);
         }
@@ -77,7 +83,8 @@ impl Stream {
 
     /// Writes a record of some numbers and then text.
     pub fn text_record(&mut self, code: u32, numbers: &[u64], text: &str) {
-        self.record(code, &numbers.iter().copied().chain(text.bytes().map(u64::from)).collect::<Vec<_>>());
+        self.start_record(code, numbers.len() + text.len());
+        numbers.iter().copied().chain(text.bytes().map(u64::from)).for_each(|operand| self.vbr(operand, 6));
     }
 
     /// Defines the open block's only abbreviation, which [`Stream::bytes_record`] uses: `code` and an array of bytes.
@@ -94,8 +101,8 @@ impl Stream {
     pub fn bytes_record(&mut self, bytes: &[u8]) {
         self.fixed(abbreviation::FIRST_DEFINED, ID_WIDTH);
         self.vbr(bytes.len() as u64, 6);
-        for &byte in bytes {
-            self.fixed(byte.into(), 8);
-        }
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.fixed(u32::from_le_bytes(word).into(), 32));
+        rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
     }
 }

@@ -14,7 +14,7 @@ use crate::{Analyses, Span};
 
 impl Checker<'_> {
     pub(super) fn wants(&self, analysis: Analyses) -> bool {
-        self.options.analyses.intersects(analysis)
+        self.analyses.intersects(analysis)
     }
 
     /// Looks at the function just checked, whose expressions start at `first_expr` and whose closing brace is `end`.

@@ -25,7 +25,7 @@ fn check(bytes: &[u8]) {
         entry: (!sources.mentions("lib_")).then(|| "main".to_owned()),
         legacy_compatibility: sources.mentions("-Gec"),
         shader_model_minor: 9,
-        analyses: hlsl::Analyses::all(),
+        hidden_groups: Vec::new(),
         ..CheckOptions::default()
     };
     let program = hlsl::check(&preprocessed.tokens, interner, &options, &mut diagnostics);
