@@ -48,7 +48,7 @@ with_qemu() {
 cargo_for_arm64() {
     triple=aarch64-unknown-linux-gnu
     local libraries=$arm_root/usr/lib/aarch64-linux-gnu
-    rust_flags=(--cfg qemu -L "$libraries")
+    rust_flags=(-L "$libraries")
     install_packages g++-aarch64-linux-gnu qemu-user
     install_arm_packages
     set_for_target LINKER aarch64-linux-gnu-gcc

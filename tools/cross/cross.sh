@@ -34,7 +34,13 @@ cross() {
         install_test_tools
         arguments+=(--no-fail-fast)
     fi
+    arguments+=("$@")
+    # Under QEMU, a test can use this machine's tools, such as CMake. Under Wine it cannot.
+    if [ "$command $platform" = "test arm64" ]; then
+        [[ " $* " == *" -- "* ]] || arguments+=(--)
+        arguments+=(--include-ignored)
+    fi
     # Microsoft's programs for this machine cannot judge there.
     unset DXC_BIN
-    "cargo_for_$platform" "$command" "${arguments[@]}" "$@"
+    "cargo_for_$platform" "$command" "${arguments[@]}"
 }
