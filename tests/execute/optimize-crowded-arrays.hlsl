@@ -2,7 +2,6 @@
 // run: -T cs_6_6
 // given t0: 3 7 0 199 1
 // expect u0: 51 9 1203 55 3
-// fires: hide-crowds
 StructuredBuffer<uint> given : register(t0);
 RWStructuredBuffer<uint> result : register(u0);
 
