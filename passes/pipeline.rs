@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::runner::Runner;
 use super::{Contents, Failure, Pass, Report, Result, Target, Tracing, crowds, legalize, meaning, optimize, promote};
-use crate::ffi::{Attribute, ExtensionPoint, Function, LlvmPass};
+use crate::ffi::{Attribute, Block, ExtensionPoint, Function, LlvmPass};
 use crate::ir::storage::Transfer;
 use crate::ir::vocabulary::{Callee, Marker};
 use crate::ir::{RangeId, Settings, Unit};
@@ -17,6 +17,8 @@ use crate::ir::{RangeId, Settings, Unit};
 const MOST_ROUNDS: u32 = 8;
 /// InstCombine's time grows faster than its input, so it gets no scalar function of more instructions.
 const MOST_COMBINED: usize = 2000;
+/// Nor does it get any function of more phis: it compares each with its neighbours, and moves code through them all.
+const MOST_COMBINED_PHIS: usize = 1000;
 
 /// Optimises and legalizes what a front end made, so that it can be exported.
 pub fn run(unit: &mut Unit, settings: &Settings, tracing: &Tracing) -> Result<Report> {
@@ -227,7 +229,7 @@ impl<'r, 'a> Pipeline<'r, 'a> {
     fn needs_instcombine(&self) -> bool {
         let contents = self.runner.contents(self.function);
         if contents.intersects(Contents::VECTORS | Contents::AGGREGATES) {
-            return true;
+            return self.function.blocks().flat_map(Block::phis).nth(MOST_COMBINED_PHIS).is_none();
         }
         let is_transfer = |callee: Function| callee.calls().next().is_some_and(|call| Transfer::of(*call).is_some());
         let has_work = contents.intersects(Contents::OTHER_WIDTHS | Contents::SWITCHES)
