@@ -128,6 +128,14 @@ impl<'a> FunctionBuilder<'a> {
         Ok(if is_array { Rvalue::elements(self.b, items) } else { Rvalue::fields(items) })
     }
 
+    /// Whether a type is or holds an array that [`Self::read`] leaves in memory.
+    pub fn has_array_in_memory(&self, ty: TypeId) -> bool {
+        match self.types.get(ty) {
+            Type::Array(..) => size_to_copy(self.types, ty) > SMALL_ARRAY,
+            _ => self.types.fields(ty).iter().any(|field| self.has_array_in_memory(field.ty)),
+        }
+    }
+
     pub fn write(&mut self, target: &Place<'a>, value: Rvalue<'a>) -> Result<()> {
         match value {
             Rvalue::Parts(parts) => self.store(target, &parts),

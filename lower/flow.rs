@@ -126,7 +126,8 @@ impl<'a> FunctionBuilder<'a> {
                 self.uninitialized(ty)
             }));
         }
-        let in_memory = component_count(self.types, ty) > MOST_PHIS_FOR_A_VALUE && !self.types.holds_objects(ty);
+        let is_large = component_count(self.types, ty) > MOST_PHIS_FOR_A_VALUE || self.has_array_in_memory(ty);
+        let in_memory = is_large && !self.types.holds_objects(ty);
         let memory = in_memory
             .then(|| self.build_variable(&Blueprint { ty, home: Home::Stack, global: None, init: None }))
             .transpose()?;

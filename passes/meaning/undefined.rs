@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::ffi::{Builder, Change, Function, Opcode, TypeKind, Value};
+use crate::passes::optimize::is_private_array;
 use crate::passes::{Result, Scope};
 
 fn is_local_load(value: Value) -> bool {
@@ -66,15 +67,11 @@ fn erase_copies(unwritten: Value) {
         for user in Vec::from_iter(value.users()) {
             if user.is(Opcode::Freeze) {
                 pending.push(user);
-            } else if user.is(Opcode::Store) && is_local_array(user.operand(1).address(layout).base) {
+            } else if user.is(Opcode::Store) && is_private_array(user.operand(1).address(layout).base) {
                 user.erase();
             }
         }
     }
-}
-
-fn is_local_array(variable: Value) -> bool {
-    variable.is(Opcode::Alloca) && variable.allocated_type().is_some_and(|ty| matches!(ty.kind(), TypeKind::Array(..)))
 }
 
 fn mark_unset(freeze: Value<'_>) -> Value<'_> {

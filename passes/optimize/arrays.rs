@@ -3,6 +3,7 @@
 //! fills: SROA would keep the parts that are only copied in memory.
 
 use super::copies::read_from_buffer;
+use super::moves::merge_moved_arrays;
 use super::tables::make_table;
 use crate::ffi::{Change, Function, Layout, Linkage, Opcode, TypeKind, Value};
 use crate::ir::storage::{Transfer, accesses, all_accesses};
@@ -16,7 +17,8 @@ pub fn run<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
     let module = function.module();
     let layout = function.layout();
     let is_private = |global: &Value| global.linkage() == Linkage::Internal;
-    let mut change = Change::None;
+    let mut change =
+        Change::Instructions.when(scope.target.optimizes && merge_moved_arrays(function, || scope.graph()));
     for alloca in function.allocas().filter(|&alloca| variable_addresses(alloca).next().is_some()) {
         let is_unread = read_from_buffer(alloca, layout, scope) || make_table(alloca, module);
         change = change.max(Change::Instructions.when(is_unread));
@@ -45,13 +47,19 @@ pub fn run<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
     Ok(change)
 }
 
+/// Whether a variable is a local or static array, which no other thread or shader sees.
+pub fn is_private_array(variable: Value) -> bool {
+    variable.ty().kind() == TypeKind::Pointer(0)
+        && variable.allocated_type().is_some_and(|ty| matches!(ty.kind(), TypeKind::Array(..)))
+}
+
 /// Whether a global is memory of the thread that no other function reaches.
 fn is_static_of(global: Value, function: Function) -> bool {
     let is_writable = !global.is_read_only() && global.ty().kind() == TypeKind::Pointer(0);
     is_writable && all_accesses(global, &|access| access.block().function() == function)
 }
 
-/// Removes the copies from locals that nothing writes into other locals, which may as well keep what they hold.
+/// Removes the copies from locals that nothing writes into other arrays, which may as well keep what they hold.
 fn remove_unset_copies<'a>(allocas: &[Value<'a>], layout: Layout<'a>) -> bool {
     let target = |access: Value<'a>| Transfer::of(access).map(|_| access.operand(0).address(layout).base);
     let mut pending = allocas.to_vec();
@@ -62,9 +70,9 @@ fn remove_unset_copies<'a>(allocas: &[Value<'a>], layout: Layout<'a>) -> bool {
             continue;
         }
         for copy in Vec::from_iter(accesses(alloca)) {
-            if let Some(local) = target(copy).filter(|it| it.is(Opcode::Alloca)) {
+            if let Some(array) = target(copy).filter(|&it| is_private_array(it)) {
                 copy.erase();
-                pending.push(local);
+                pending.extend(array.is_instruction().then_some(array));
                 changed = true;
             }
         }

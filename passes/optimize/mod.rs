@@ -13,6 +13,7 @@ mod fold;
 mod join_vectors;
 mod loads;
 mod merge_accesses;
+mod moves;
 mod narrow_loads;
 mod overwritten;
 mod reassociate;
@@ -23,7 +24,7 @@ mod unroll;
 mod whole_vectors;
 
 pub use array_loops::is_surely_unrolled;
-pub use arrays::has_fixed_local;
+pub use arrays::{has_fixed_local, is_private_array};
 
 use super::{Contents, Pass};
 

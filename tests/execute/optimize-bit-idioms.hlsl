@@ -2,8 +2,10 @@
 // run: -T cs_6_0
 // check: Bfrev
 // check-not: 1431655765
+// check-not: 252645135
 // given t0: 0x12345678 1 0
 // expect u0: 0x1e6a2c48 0x1e000000 3 1, 0x80000000 0x80000000 31 1, 0 0 32 0
+// expect u0: 0x1e400000 0 0 0, 0x80000000 0 0 0, 0 0 0 0
 StructuredBuffer<uint> given : register(t0);
 RWStructuredBuffer<uint4> result : register(u0);
 
@@ -19,4 +21,5 @@ uint reversed(uint bits) {
 void main(uint i : SV_DispatchThreadID) {
     uint x = given[i];
     result[i] = uint4(reversed(x), reversed(x & 255), 31 - firstbithigh(x), (uint)(float)sign((float)x));
+    result[3 + i] = uint4(reversed(x & 1023), 0, 0, 0);
 }

@@ -3,6 +3,7 @@
 use dxil::Op;
 use smallvec::SmallVec;
 
+use super::facts::known_constant;
 use super::logic::negated;
 use super::{Combiner, is_single};
 use crate::ffi::{IntPredicate, Opcode, Value};
@@ -15,9 +16,17 @@ const MOST_ENTRIES: u32 = 16;
 const MOST_PHIS: usize = 256;
 /// The longest chain of selects that an operation is moved into.
 const MOST_NESTED: u32 = 8;
+/// How far an arm is followed to see what its condition settles.
+const DEPTH: u32 = 4;
 
 fn is_number(value: Value) -> bool {
     value.as_int().is_some() || value.as_float().is_some()
+}
+
+/// The one operand that is no constant, with its position.
+fn only_variable(instruction: Value<'_>) -> Option<(u32, Value<'_>)> {
+    let mut variables = (0..).zip(instruction.operands()).filter(|(_, operand)| !operand.is_constant());
+    variables.next().filter(|_| variables.next().is_none())
 }
 
 /// Whether an instruction computes a function of its operands alone, with no regard to other lanes.
@@ -42,12 +51,43 @@ impl<'a> Combiner<'a> {
         if select.ty() == self.flag && (yes.as_int().is_some() || no.as_int().is_some()) {
             return self.select_as_logic(select, condition, yes, no);
         }
+        let known = [self.given(select, yes, true, DEPTH), self.given(select, no, false, DEPTH)];
+        if known != [yes, no] {
+            return Some(self.at(select).select(condition, known[0], known[1]));
+        }
         self.nested_select(select, condition, yes, no).or_else(|| self.select_as_extreme(select)).or_else(|| {
             let position = self.only_difference(&[yes, no])?;
             let builder = self.at(select);
             let chosen = builder.select(condition, yes.operand(position), no.operand(position));
             Some(self.copy_with(yes, position, chosen))
         })
+    }
+
+    /// What an arm of a select comes to where the condition `holds`, or does not.
+    fn given(&self, select: Value<'a>, arm: Value<'a>, holds: bool, depth: u32) -> Value<'a> {
+        let condition = select.operand(0);
+        let equality = known_constant(condition, holds);
+        if arm.is(Opcode::Select) && depth > 0 {
+            let test = arm.operand(0);
+            let by_equality = || {
+                let ((x, number), (y, other)) = equality.zip(known_constant(test, true))?;
+                (x == y).then_some(number == other)
+            };
+            if let Some(verdict) = (test == condition).then_some(holds).or_else(by_equality) {
+                return self.given(select, arm.operand(if verdict { 1 } else { 2 }), holds, depth - 1);
+            }
+        }
+        equality.and_then(|(x, number)| self.evaluate(arm, x, number, DEPTH)).unwrap_or(arm)
+    }
+
+    /// The constant that a value is if `x` is `number`, where it is computed from nothing else.
+    fn evaluate(&self, value: Value<'a>, x: Value<'a>, number: Value<'a>, depth: u32) -> Option<Value<'a>> {
+        if value == x {
+            return Some(number);
+        }
+        let (position, operand) = (depth > 0 && value.is_instruction()).then(|| only_variable(value))??;
+        let operand = self.evaluate(operand, x, number, depth - 1)?;
+        (is_arithmetic(value) && value.ty().bits() != 16).then(|| self.result_for(value, position, operand))?
     }
 
     fn select_as_logic(&self, select: Value<'a>, test: Value<'a>, yes: Value<'a>, no: Value<'a>) -> Option<Value<'a>> {
@@ -67,8 +107,6 @@ impl<'a> Combiner<'a> {
         let builder = || self.at(select);
         // The joint condition is shared by all the components of a vector.
         match (parts(yes), parts(no)) {
-            (Some([inner, chosen, _]), _) if inner == test => Some(builder().select(test, chosen, no)),
-            (_, Some([inner, _, chosen])) if inner == test => Some(builder().select(test, yes, chosen)),
             (Some([inner, chosen, other]), _) if other == no && is_single(yes) => {
                 Some(builder().select(builder().and(test, inner), chosen, no))
             }
@@ -144,8 +182,7 @@ impl<'a> Combiner<'a> {
 
     /// Works out an operation on constants and a choice of constants, for each of those.
     pub(super) fn of_constant_choice(&self, instruction: Value<'a>) -> Option<Value<'a>> {
-        let mut variables = (0..).zip(instruction.operands()).filter(|(_, operand)| !operand.is_constant());
-        let (position, choice) = variables.next().filter(|_| variables.next().is_none())?;
+        let (position, choice) = only_variable(instruction)?;
         let is_of_constants = match choice.opcode()? {
             Opcode::Phi => {
                 is_single(choice) && choice.operand_count() <= MOST_ENTRIES && choice.operands().all(is_number)

@@ -5,11 +5,30 @@
 use rustc_hash::FxHashMap;
 
 use super::logic::negated;
-use crate::ffi::{IntPredicate, Opcode, Value};
+use crate::ffi::{FloatPredicate, IntPredicate, Opcode, Value};
 use crate::ir::graph::{Graph, Tree};
 
 /// How far a condition is taken apart.
 const DEPTH: u32 = 4;
+
+/// The value that a comparison shows to be a constant, where it `holds` or does not, and that constant.
+pub fn known_constant(test: Value<'_>, holds: bool) -> Option<(Value<'_>, Value<'_>)> {
+    let is_fixed = match test.opcode()? {
+        Opcode::ICmp => {
+            test.int_predicate() == Some(if holds { IntPredicate::Eq } else { IntPredicate::Ne })
+                && test.operand(1).as_int().is_some()
+        }
+        // A zero equals the other zero, and denormals may too.
+        Opcode::FCmp => {
+            test.float_predicate() == Some(if holds { FloatPredicate::Oeq } else { FloatPredicate::Une })
+                && test.operand(1).as_float().is_some_and(|number| (number as f32).is_normal())
+        }
+        _ => false,
+    };
+    // With minimum precision, a device may compare fewer bits than it holds.
+    let x = is_fixed.then(|| test.operand(0)).filter(|x| !x.is_constant() && x.ty().bits() >= 32)?;
+    Some((x, test.operand(1)))
+}
 
 #[derive(Clone, Copy)]
 enum Fact<'a> {
@@ -57,14 +76,10 @@ impl<'a> Facts<'a> {
             self.learn(opposite, !holds, block, depth - 1);
         } else if condition.is(if holds { Opcode::And } else { Opcode::Or }) {
             condition.operands().for_each(|part| self.learn(part, holds, block, depth - 1));
-        } else if let Some(predicate) = condition.int_predicate() {
-            let left = condition.operand(0);
-            let right = condition.operand(1);
-            let are_equal = predicate == if holds { IntPredicate::Eq } else { IntPredicate::Ne };
-            let is_fixed = are_equal && right.as_int().is_some();
-            if !left.is_constant() && left.ty() == left.context().i32() {
-                self.add(left, if is_fixed { Fact::Equals(right) } else { Fact::Tested(condition, holds) }, block);
-            }
+        } else if let Some((x, number)) = known_constant(condition, holds) {
+            self.add(x, Fact::Equals(number), block);
+        } else if condition.is(Opcode::ICmp) && !condition.operand(0).is_constant() {
+            self.add(condition.operand(0), Fact::Tested(condition, holds), block);
         }
     }
 

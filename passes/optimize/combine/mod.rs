@@ -12,10 +12,12 @@ mod floats;
 mod integers;
 mod logic;
 mod reversal;
+mod stores;
 
 use bounds::Bounds;
 use facts::Facts;
 use smallvec::SmallVec;
+use stores::Stores;
 
 use super::fold::fold;
 use super::tables::uniform_element;
@@ -38,6 +40,7 @@ pub fn run<'a>(function: Function<'a>, scope: Scope<'a>) -> Result<Change> {
         group_size: scope.target.group_size,
         notes: InstructionMap::default(),
         facts: Facts::default(),
+        stores: Stores::default(),
         change: Change::None,
     };
     for number in dominators.preorder() {
@@ -67,6 +70,7 @@ struct Combiner<'a> {
     group_size: Option<[u32; 3]>,
     notes: InstructionMap<Note>,
     facts: Facts<'a>,
+    stores: Stores<'a>,
     change: Change,
 }
 
@@ -103,6 +107,10 @@ impl<'a> Combiner<'a> {
     /// What is to stand for an instruction. Anything new is built right before it, or after the phis.
     fn improve(&mut self, instruction: Value<'a>, opcode: Opcode) -> Option<Value<'a>> {
         use Opcode::*;
+        if let Some(dead) = self.stores.pass(instruction, opcode) {
+            self.change = self.change.max(Change::Instructions);
+            self.erase(dead);
+        }
         if matches!(opcode, ExtractValue | Alloca | Ret | Unreachable) {
             return None;
         }

@@ -23,8 +23,8 @@ impl<'a> Search<'a> {
     /// `None` unless the value only moves the bits of one source.
     fn origins(&mut self, value: Value<'a>, depth: u32) -> Option<Origins> {
         self.budget = self.budget.checked_sub(1)?;
-        let opcode = value.opcode().filter(|opcode| opcode.is_binary() && depth > 0 && self.source != Some(value));
-        let number = opcode.and_then(|_| constant(value.operand(1)));
+        let opcode = value.opcode().filter(|_| depth > 0 && self.source != Some(value));
+        let number = opcode.filter(|opcode| opcode.is_binary()).and_then(|_| constant(value.operand(1)));
         let mut moved = |from: &dyn Fn(u32) -> Option<u32>| {
             let inner = self.origins(value.operand(0), depth - 1)?;
             Some(std::array::from_fn(|bit| *inner.get(from(bit as u32)? as usize)?))
@@ -33,6 +33,8 @@ impl<'a> Search<'a> {
             (Some(Opcode::Shl), Some(count)) => moved(&|bit| bit.checked_sub(count)),
             (Some(Opcode::LShr), Some(count)) => moved(&|bit| bit.checked_add(count)),
             (Some(Opcode::And), Some(mask)) => moved(&|bit| (mask >> bit & 1 != 0).then_some(bit)),
+            // A part of the whole may have been found already.
+            (Some(Opcode::Call), _) if value.operation() == Some(Op::Bfrev) => moved(&|bit| Some(31 - bit)),
             (Some(Opcode::Or), None) => {
                 let a = self.origins(value.operand(0), depth - 1)?;
                 let b = self.origins(value.operand(1), depth - 1)?;

@@ -10,6 +10,9 @@
 ; check: %twice = fmul nsz float %once, 5.0
 ; check: %short = mul i16 %x, 4
 ; check: select i1 %c, float 1.000000e+00, float -2.000000e+00
+; check: select i1 %is_four, i32 17, i32 %x
+; check: store i32 2, ptr %p
+; check-not: store i32 1,
 ; check-not: %masked
 ; check-not: sitofp
 declare void @use(i32)
@@ -68,4 +71,20 @@ define void @floats(float %a, float %b, i1 %c) {
 define i16 @minimum_precision(i16 %x) {
   %short = mul i16 %x, 4
   ret i16 %short
+}
+
+define i32 @arm(i32 %x) {
+  %is_four = icmp eq i32 %x, 4
+  %scaled = mul i32 %x, 3
+  %raised = add i32 %scaled, 5
+  %result = select i1 %is_four, i32 %raised, i32 %x
+  ret i32 %result
+}
+
+define i32 @stores(ptr %p, ptr %q) {
+  store i32 1, ptr %p
+  store i32 2, ptr %p
+  %seen = load i32, ptr %q
+  store i32 3, ptr %p
+  ret i32 %seen
 }
