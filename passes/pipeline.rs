@@ -19,6 +19,8 @@ const MOST_ROUNDS: u32 = 8;
 const MOST_COMBINED: usize = 2000;
 /// Nor does it get any function of more phis: it compares each with its neighbours, and moves code through them all.
 const MOST_COMBINED_PHIS: usize = 1000;
+/// In a longer function, the little that the group's size removes is not worth three more walks.
+const MOST_FOR_GROUP_SIZE: usize = 1500;
 
 /// Optimises and legalizes what a front end made, so that it can be exported.
 pub fn run(unit: &mut Unit, settings: &Settings, tracing: &Tracing) -> Result<Report> {
@@ -214,7 +216,7 @@ impl<'r, 'a> Pipeline<'r, 'a> {
     /// Combines once more, with the bounds that `[numthreads]` gives a thread's place in its group.
     fn use_group_size(&self, size: [u32; 3], uses: &mut Uses) -> Result<()> {
         let is_place = |callee| matches!(callee, Callee::Operation(Op::ThreadIdInGroup | Op::FlattenedThreadIdInGroup));
-        if self.function.calls_of(is_place).is_empty() {
+        if self.function.calls_of(is_place).is_empty() || self.is_longer_than(MOST_FOR_GROUP_SIZE) {
             return Ok(());
         }
         self.ours(&optimize::DEAD)?;
@@ -234,7 +236,11 @@ impl<'r, 'a> Pipeline<'r, 'a> {
         let is_transfer = |callee: Function| callee.calls().next().is_some_and(|call| Transfer::of(*call).is_some());
         let has_work = contents.intersects(Contents::OTHER_WIDTHS | Contents::SWITCHES)
             || self.function.possible_callees().into_iter().any(is_transfer);
-        has_work && self.function.instructions().nth(MOST_COMBINED).is_none()
+        has_work && !self.is_longer_than(MOST_COMBINED)
+    }
+
+    fn is_longer_than(&self, instructions: usize) -> bool {
+        self.function.instructions().nth(instructions).is_some()
     }
 
     fn instcombine(&self) -> Result<()> {
