@@ -14,6 +14,7 @@ macro_rules! mirror {
                 match self { $(Self::$variant => $raw::$raw_variant),* }
             }
 
+            #[inline]
             #[allow(unreachable_patterns)]
             pub(super) fn from_raw(raw: $raw) -> Option<Self> {
                 match raw { $($raw::$raw_variant => Some(Self::$variant),)* _ => None }
