@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::Precedents;
+use super::{CAPACITY, Known, Precedents};
 use crate::{CheckOptions, FileLoader, Group, Interner, PreprocessOptions, SourceText, preprocess};
 
 struct NoFiles;
@@ -72,6 +72,16 @@ fn what_reaches_beyond_its_name_is_never_omitted() {
 #[test]
 fn a_warning_that_nobody_sees_keeps_nothing() {
     assert_eq!(checked_again("void a(int x) { x + 1; }", ""), "");
+}
+
+#[test]
+fn all_is_forgotten_when_the_capacity_is_reached() {
+    let precedents = Precedents::default();
+    *precedents.known.write().unwrap() = Known { count: CAPACITY - 2, ..Known::default() };
+    let source = "void a() {} void b() {} void c() {}";
+    check(&precedents, source, Some("main"));
+    assert_eq!(precedents.known.read().unwrap().count, 1);
+    assert_eq!(check(&precedents, source, Some("main")).0, "a b");
 }
 
 #[test]

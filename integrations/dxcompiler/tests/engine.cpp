@@ -394,6 +394,8 @@ static void leaks(Engine &) {
     }
     return heap_in_use();
   };
+  // The library remembers each new variant of the shader, within a bound that has tests of its own.
+  bytes_after(compiles / 2);
   long before = bytes_after(4), growth = bytes_after(compiles / 2) - before;
   std::printf("the heap grew by %ld bytes in %d compiles\n", growth, compiles);
   CHECK(growth < 4 * compiles);
