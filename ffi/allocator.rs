@@ -35,7 +35,7 @@ struct Pool {
 // SAFETY: nothing but the pool refers to its blocks.
 unsafe impl Send for Pool {}
 
-/// It is the system's allocator until [`Allocator::keep_small_blocks`] is called.
+/// It is the system's allocator until `keep_small_blocks` is called.
 pub struct Allocator;
 
 impl Allocator {
