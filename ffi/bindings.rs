@@ -105,6 +105,7 @@ unsafe extern "C" {
     pub fn hlslc_register_callback(manager: *mut HlslcManager, point: HlslcPoint, pass: ::core::ffi::c_uint);
     pub fn hlslc_run_point(manager: *mut HlslcManager, point: HlslcPoint, function: LLVMValueRef);
     pub fn hlslc_run_callback(manager: *mut HlslcManager, pass: ::core::ffi::c_uint, function: LLVMValueRef) -> bool;
+    pub fn hlslc_forget_analyses(manager: *mut HlslcManager, function: LLVMValueRef);
     pub fn hlslc_llvm_pass_name(pass: ::core::ffi::c_uint) -> *const ::core::ffi::c_char;
     pub fn hlslc_llvm_pass_switch(pass: ::core::ffi::c_uint, bit: ::core::ffi::c_uint) -> *const ::core::ffi::c_char;
     pub fn hlslc_llvm_pass_defaults(pass: ::core::ffi::c_uint) -> ::core::ffi::c_uint;

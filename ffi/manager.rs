@@ -154,6 +154,10 @@ impl<'a, 'm> PassManager<'a, 'm> {
         self.unless_panicked(unsafe { hlslc_run_llvm_pass(self.raw, pass.number, pass.switches, function.0) })
     }
 
+    pub fn forget_analyses(&self, function: Function<'m>) {
+        unsafe { hlslc_forget_analyses(self.raw, function.0) }
+    }
+
     fn unless_panicked<T>(&self, result: T) -> T {
         self.state.panic.take().map_or(result, |panic| resume_unwind(panic))
     }

@@ -45,6 +45,7 @@ pub fn run(unit: &mut Unit, settings: &Settings, tracing: &Tracing) -> Result<Re
         for function in module.definitions() {
             let group_size = group_sizes.get(function.name()).copied();
             Pipeline::new(runner, function, &options).run(group_size, &mut uses)?;
+            runner.finish(function);
         }
         Ok(())
     })?;

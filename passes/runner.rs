@@ -255,6 +255,11 @@ impl<'a> Runner<'_, 'a> {
         self.journal.record(name, false, function);
     }
 
+    /// A function's analyses take more memory than its code, and a library may have thousands.
+    pub fn finish(&self, function: Function<'a>) {
+        self.manager.forget_analyses(function);
+    }
+
     pub fn warn(&self, failure: Failure) {
         self.journal.report.borrow_mut().warnings.push(failure);
     }

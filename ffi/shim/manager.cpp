@@ -112,6 +112,10 @@ bool hlslc_run_callback(HlslcManager *manager, unsigned pass, LLVMValueRef funct
   return !preserved.areAllPreserved();
 }
 
+void hlslc_forget_analyses(HlslcManager *manager, LLVMValueRef function) {
+  manager->functions.clear(*unwrap<Function>(function), "");
+}
+
 bool hlslc_dominates(HlslcManager *manager, LLVMBasicBlockRef dominator, LLVMBasicBlockRef block) {
   return analysis<DominatorTreeAnalysis>(manager, block).dominates(unwrap(dominator), unwrap(block));
 }

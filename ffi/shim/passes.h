@@ -38,6 +38,8 @@ void hlslc_manager_dispose(HlslcManager *manager);
 void hlslc_register_callback(HlslcManager *manager, HlslcPoint point, unsigned pass);
 void hlslc_run_point(HlslcManager *manager, HlslcPoint point, LLVMValueRef function);
 bool hlslc_run_callback(HlslcManager *manager, unsigned pass, LLVMValueRef function);
+// Frees the analyses that are kept for a function.
+void hlslc_forget_analyses(HlslcManager *manager, LLVMValueRef function);
 
 // The name of one of LLVM's passes; null past the last.
 const char *hlslc_llvm_pass_name(unsigned pass);
