@@ -79,6 +79,8 @@ fn main() -> Result<()> {
     }
 
     let mut text = report::setting(&version(&bench.ours)?, &version(&bench.theirs)?, bench.repeats);
+    // This comes first, since a child's peak of memory counts as no less than this process's.
+    let growth = options.growth.then(|| scaling::measure(&bench)).transpose()?;
     let timed = single::measure(&bench, &jobs)?;
     ensure!(!timed.is_empty(), "no job compiles with both compilers");
     text += &report::single(&timed, jobs.len() - timed.len());
@@ -94,9 +96,7 @@ fn main() -> Result<()> {
     let compiled: Vec<_> = timed.iter().map(|timed| timed.job).collect();
     text += &report::library(&library::measure(&bench, &compiled)?);
     text += &report::batch(&batch::measure(&bench, &compiled)?);
-    if options.growth {
-        text += &report::scaling(&scaling::measure(&bench)?);
-    }
+    text.extend(growth.as_deref().map(report::scaling));
     print!("{text}");
     options.update.map_or(Ok(()), |page| update(&page, &text).with_context(|| format!("in {}", page.display())))
 }

@@ -1,7 +1,7 @@
 //! One process a job, with each compiler in turn.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -33,10 +33,10 @@ impl Timed<'_> {
 
 /// Leaves out, and names, the jobs that either compiler fails.
 pub fn measure<'j>(bench: &Bench, jobs: &'j [Job]) -> Result<Vec<Timed<'j>>> {
-    let mut timed = vec![];
+    let mut finished = vec![];
     for (job, done) in jobs.iter().zip(1..) {
-        match outcomes(bench, job).with_context(|| format!("in job {}", job.id))? {
-            [Some(ours), Some(theirs)] => timed.push(Timed { job, ours, theirs, stages: stages(bench, job)? }),
+        match runs(bench, job, done).with_context(|| format!("in job {}", job.id))? {
+            [Some(ours), Some(theirs)] => finished.push((job, ours, theirs, stages(bench, job)?)),
             [ours, _] => {
                 eprintln!("{}: left out, since {} fails", job.id, if ours.is_some() { "dxc" } else { "hlslc" })
             }
@@ -45,22 +45,33 @@ pub fn measure<'j>(bench: &Bench, jobs: &'j [Job]) -> Result<Vec<Timed<'j>>> {
             eprintln!("{done} of {} jobs", jobs.len());
         }
     }
-    Ok(timed)
+    // Only now, since a child's peak of memory counts as no less than this process's.
+    let count = |(job, ours, theirs, stages)| Ok(Timed { job, ours: outcome(ours)?, theirs: outcome(theirs)?, stages });
+    finished.into_iter().map(count).collect()
+}
+
+/// A compile that succeeded, and a copy of its output.
+struct Run {
+    cost: Cost,
+    output: PathBuf,
 }
 
 /// Ours and dxc's.
-fn outcomes(bench: &Bench, job: &Job) -> Result<[Option<Outcome>; 2]> {
+fn runs(bench: &Bench, job: &Job, number: usize) -> Result<[Option<Run>; 2]> {
     let [our_file, their_file] = ["ours.dxil", "theirs.dxil"].map(|name| bench.file(name));
     let time = |compiler, output| run(&mut compile(compiler, job, output));
     let [ours, theirs] = bench.fastest([&|| time(&bench.ours, &our_file), &|| time(&bench.theirs, &their_file)])?;
-    Ok([outcome(ours, &our_file)?, outcome(theirs, &their_file)?])
+    let keep = |cost: Option<Cost>, file: &Path| {
+        let output = file.with_extension(number.to_string());
+        cost.map(|cost| fs::copy(file, &output).map(|_| Run { cost, output })).transpose()
+    };
+    Ok([keep(ours, &our_file)?, keep(theirs, &their_file)?])
 }
 
-fn outcome(cost: Option<Cost>, output: &Path) -> Result<Option<Outcome>> {
-    let Some(cost) = cost else { return Ok(None) };
+fn outcome(Run { cost, output }: Run) -> Result<Outcome> {
     let module = Container::parse(&fs::read(output)?)?.module(Part::PROGRAM)?;
     let instructions: usize = module.definitions().map(|(_, function)| function.iter().count()).sum();
-    Ok(Some(Outcome { cost, instructions: instructions.max(1) as f64 }))
+    Ok(Outcome { cost, instructions: instructions.max(1) as f64 })
 }
 
 fn stages(bench: &Bench, job: &Job) -> Result<Vec<(String, f64)>> {
